@@ -1,0 +1,62 @@
+# Starts throwaway servers on free loopback ports, and stops them when the script ends.
+
+SCRATCH=$(mktemp -d "${TMPDIR:-/tmp}/croupier-tests.XXXXXX")
+chmod 755 "$SCRATCH"
+REDIS_PID=
+
+stop_servers() {
+  if [[ -n $REDIS_PID ]]; then
+    kill "$REDIS_PID" && wait "$REDIS_PID" || true
+  fi
+  if [[ -f $SCRATCH/postgres/postmaster.pid ]]; then
+    as_postgres pg_ctl stop --silent --pgdata "$SCRATCH/postgres" --mode immediate || true
+  fi
+  rm -rf "$SCRATCH"
+}
+trap stop_servers EXIT
+
+# A port below the ephemeral range, where no outgoing connection can take it first.
+free_port() {
+  local port
+  while port=$((20000 + RANDOM % 10000)) && (: <"/dev/tcp/127.0.0.1/$port") 2>/dev/null; do :; done
+  echo "$port"
+}
+
+# PostgreSQL refuses to run as root.
+as_postgres() {
+  if [[ $EUID == 0 ]]; then
+    (cd "$SCRATCH" && setpriv --reuid nobody --regid "$(id -g nobody)" --clear-groups "$@")
+  else
+    "$@"
+  fi
+}
+
+# Exports CROUPIER_TEST_DATABASE_URL. Arguments are settings, such as `-c shared_buffers=1GB`.
+start_postgres() {
+  need_postgres
+  local data=$SCRATCH/postgres port
+  port=$(free_port)
+  mkdir "$data"
+  [[ $EUID != 0 ]] || chown nobody "$data"
+  as_postgres initdb --pgdata "$data" --username croupier --auth trust \
+    --encoding UTF8 --no-locale --no-sync >/dev/null
+  as_postgres pg_ctl start --silent --wait --pgdata "$data" --log "$data/log" \
+    --options "-h 127.0.0.1 -p $port -k '' -c max_connections=300 $*" ||
+    fail "PostgreSQL did not start: $(cat "$data/log")"
+  export CROUPIER_TEST_DATABASE_URL=postgres://croupier@127.0.0.1:$port/postgres
+}
+
+# Exports CROUPIER_TEST_REDIS_URL.
+start_redis() {
+  need_redis
+  local port
+  port=$(free_port)
+  redis-server --bind 127.0.0.1 --port "$port" --dir "$SCRATCH" --save '' \
+    --appendonly yes --logfile "$SCRATCH/redis.log" &
+  REDIS_PID=$!
+  until [[ $(redis-cli -p "$port" ping 2>/dev/null) == PONG ]]; do
+    kill -0 "$REDIS_PID" 2>/dev/null || fail "Redis did not start: $(cat "$SCRATCH/redis.log")"
+    sleep 0.05
+  done
+  export CROUPIER_TEST_REDIS_URL=redis://127.0.0.1:$port
+}

@@ -1,0 +1,60 @@
+# Finds or installs the programs that the tests need. Servers come from the system's package
+# manager; everything else goes under target/tools.
+
+TOOLS=$PWD/target/tools
+BUF_VERSION=1.76.0
+
+fail() {
+  echo "tests/run: $*" >&2
+  exit 1
+}
+
+# system_install DEBIAN_PACKAGE HOMEBREW_FORMULA
+system_install() {
+  echo "tests/run: installing $1" >&2
+  if command -v apt-get >/dev/null; then
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    [[ $EUID == 0 ]] || as_root=(sudo "${as_root[@]}")
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$1" >&2
+  elif command -v brew >/dev/null; then
+    brew install "$2" >&2
+  else
+    fail "install $1, then run this again"
+  fi
+}
+
+need_redis() {
+  command -v redis-server >/dev/null || system_install redis-server redis
+}
+
+# Debian keeps PostgreSQL's server programs off the PATH.
+postgres_bin() {
+  local initdb
+  initdb=$(compgen -G '/usr/lib/postgresql/*/bin/initdb' | sort -V | tail -n 1)
+  initdb=${initdb:-$(command -v initdb)} && dirname "$initdb"
+}
+
+need_postgres() {
+  postgres_bin >/dev/null || system_install postgresql postgresql
+  PATH=$(postgres_bin):$PATH
+}
+
+need_buf() {
+  local home=$TOOLS/buf-$BUF_VERSION
+  PATH=$home/node_modules/.bin:$PATH
+  [[ -x $home/node_modules/.bin/buf ]] && return
+  command -v npm >/dev/null || system_install npm node
+  npm install --silent --no-save --prefix "$home" "@bufbuild/buf@$BUF_VERSION" >&2
+}
+
+# Exports CROUPIER_TEST_PYTHON, an interpreter that has tests/requirements.txt.
+need_python() {
+  local home=$TOOLS/python
+  export CROUPIER_TEST_PYTHON=$home/bin/python
+  cmp -s tests/requirements.txt "$home/requirements.txt" && return
+  python3 -c 'import ensurepip' 2>/dev/null || system_install python3-venv python
+  python3 -m venv "$home"
+  "$CROUPIER_TEST_PYTHON" -m pip install --quiet --requirement tests/requirements.txt >&2
+  cp tests/requirements.txt "$home/"
+}
