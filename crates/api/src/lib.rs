@@ -2,6 +2,7 @@
 //!
 //! Modules follow the protobuf packages, as in `croupier_api::tables::v1`.
 
+pub mod cards;
 mod encoded;
 
 #[allow(missing_docs, clippy::all, rustdoc::all)]
