@@ -1,0 +1,3 @@
+//! Texas Hold'em as pure state machines.
+
+pub mod hand;
