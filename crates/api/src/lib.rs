@@ -4,6 +4,7 @@
 
 pub mod cards;
 mod encoded;
+pub mod error;
 
 #[allow(missing_docs, clippy::all, rustdoc::all)]
 mod generated {

@@ -1,0 +1,78 @@
+//! Access tokens: EdDSA JWTs that the accounts service signs and every service verifies locally.
+
+mod feed;
+mod revocations;
+mod token;
+mod verifier;
+
+use std::sync::Arc;
+
+use croupier_game::{PlayerId, Timestamp};
+use tonic::{Code, Request, Status};
+
+pub use feed::POLL_INTERVAL;
+pub use token::{AUDIENCE, SigningKey};
+pub use verifier::Verifier;
+
+use crate::error;
+
+/// The player behind a call, as their access token tells it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Caller {
+    /// Who.
+    pub player: PlayerId,
+    /// Their name when the token was issued; already clean.
+    pub name: Arc<str>,
+    /// Whether they had not registered.
+    pub guest: bool,
+    /// The session that the token belongs to.
+    pub session: Arc<str>,
+    /// Raised by a ban or a deletion, which so revokes every earlier token.
+    pub generation: i64,
+    /// When the token expires; a whole second.
+    pub expires_at: Timestamp,
+}
+
+impl Caller {
+    /// The caller of a request. Only a public RPC can be without one.
+    pub fn of<T>(request: &Request<T>) -> Result<Self, Status> {
+        request
+            .extensions()
+            .get()
+            .cloned()
+            .ok_or_else(|| AuthError::Missing.into())
+    }
+}
+
+/// Why a caller was not let in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum AuthError {
+    /// `TOKEN_MISSING`.
+    #[error("this call needs the header `authorization: Bearer TOKEN`")]
+    Missing,
+    /// `TOKEN_EXPIRED`.
+    #[error("the access token has expired; refresh the session")]
+    Expired,
+    /// `TOKEN_INVALID`.
+    #[error("the token is malformed, or not one of this server's")]
+    Invalid,
+    /// `TOKEN_REVOKED`.
+    #[error("the access token was revoked: its session has ended, or the account is closed")]
+    Revoked,
+    /// `KEYS_UNAVAILABLE`.
+    #[error("the token cannot be checked until the accounts service answers")]
+    KeysUnavailable,
+}
+
+impl From<AuthError> for Status {
+    fn from(refusal: AuthError) -> Self {
+        let reason = match refusal {
+            AuthError::Missing => "TOKEN_MISSING",
+            AuthError::Expired => "TOKEN_EXPIRED",
+            AuthError::Invalid => "TOKEN_INVALID",
+            AuthError::Revoked => "TOKEN_REVOKED",
+            AuthError::KeysUnavailable => return error::unavailable("KEYS_UNAVAILABLE", refusal),
+        };
+        error::status(Code::Unauthenticated, reason, refusal)
+    }
+}

@@ -1,0 +1,139 @@
+//! Checks access tokens without calling anyone.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use croupier_api::accounts::v1::{PollAccessResponse, VerifyingKey};
+use croupier_game::PlayerId;
+use parking_lot::RwLock;
+use quick_cache::sync::Cache;
+use tokio::sync::watch;
+
+use super::revocations::Revocations;
+use super::{AuthError, Caller, token};
+use crate::clock;
+
+const MAX_TOKEN_BYTES: usize = 2048;
+const CACHED_TOKENS: usize = 50_000;
+/// After this long without news, an unknown key may be one that we have missed.
+const KEYS_STALE_AFTER: Duration = Duration::from_secs(20);
+
+/// Verifies access tokens against the keys and revocations that it has been told of.
+/// Clones share them.
+#[derive(Clone)]
+pub struct Verifier(Arc<Shared>);
+
+struct Shared {
+    state: RwLock<State>,
+    verified: Cache<String, Caller>,
+    revoked: watch::Sender<()>,
+    evictions: watch::Sender<Vec<PlayerId>>,
+}
+
+#[derive(Default)]
+struct State {
+    keys: Vec<VerifyingKey>,
+    updated: Option<Instant>,
+    revocations: Revocations,
+}
+
+impl Default for Verifier {
+    /// A verifier that knows no keys yet.
+    fn default() -> Self {
+        Self(Arc::new(Shared {
+            state: RwLock::default(),
+            verified: Cache::new(CACHED_TOKENS),
+            revoked: watch::Sender::default(),
+            evictions: watch::Sender::default(),
+        }))
+    }
+}
+
+impl Verifier {
+    /// The caller that `token` stands for, if it is good now.
+    pub fn verify(&self, token: &str) -> Result<Caller, AuthError> {
+        if token.len() > MAX_TOKEN_BYTES {
+            return Err(AuthError::Invalid);
+        }
+        let caller = match self.0.verified.get(token) {
+            Some(caller) => caller,
+            None => {
+                // The lock is held until the token is cached, lest it outlive a withdrawn key.
+                let state = self.0.state.read();
+                let caller = token::open(token, |id| state.key(id))?;
+                self.0.verified.insert(token.to_owned(), caller.clone());
+                caller
+            }
+        };
+        self.check(&caller).map(|()| caller)
+    }
+
+    /// Takes in news from the accounts service.
+    pub fn update(&self, news: PollAccessResponse) {
+        let mut state = self.0.state.write();
+        if state.keys.iter().any(|key| !news.keys.contains(key)) {
+            self.0.verified.clear();
+        }
+        state.keys = news.keys;
+        state.updated = Some(Instant::now());
+        if !news.revocations.is_empty() {
+            state.revocations.forget_expired(clock::now());
+            for revocation in news.revocations {
+                state.revocations.insert(revocation);
+            }
+            self.0.revoked.send_replace(());
+        }
+        let evicted: Vec<_> = news
+            .evicted_player_ids
+            .iter()
+            .filter_map(|id| id.parse().ok())
+            .collect();
+        self.0.evictions.send_if_modified(|players| {
+            *players = evicted;
+            !players.is_empty()
+        });
+    }
+
+    /// The banned or deleted players who still have chips at a table. It reads as changed at every
+    /// poll that finds some, so an eviction that failed is tried again.
+    pub fn evictions(&self) -> watch::Receiver<Vec<PlayerId>> {
+        self.0.evictions.subscribe()
+    }
+
+    /// Resolves when `caller`'s token expires or is revoked.
+    pub(crate) async fn lapsed(&self, caller: &Caller) -> AuthError {
+        let mut revoked = self.0.revoked.subscribe();
+        loop {
+            if let Err(lapse) = self.check(caller) {
+                return lapse;
+            }
+            let left = caller.expires_at.since(clock::now());
+            let _check_either_way = tokio::time::timeout(left, revoked.changed()).await;
+        }
+    }
+
+    fn check(&self, caller: &Caller) -> Result<(), AuthError> {
+        if caller.expires_at <= clock::now() {
+            Err(AuthError::Expired)
+        } else if self.0.state.read().revocations.cover(caller) {
+            Err(AuthError::Revoked)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl State {
+    fn key(&self, id: &str) -> Result<Vec<u8>, AuthError> {
+        match self.keys.iter().find(|key| key.key_id == id) {
+            Some(key) => Ok(key.public_key.clone()),
+            None if self
+                .updated
+                .is_some_and(|at| at.elapsed() < KEYS_STALE_AFTER) =>
+            {
+                Err(AuthError::Invalid)
+            }
+            None => Err(AuthError::KeysUnavailable),
+        }
+    }
+}

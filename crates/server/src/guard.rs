@@ -1,0 +1,99 @@
+//! Ends server streams that should not go on, and counts those that are open.
+
+use std::collections::HashMap;
+use std::future::pending;
+use std::pin::Pin;
+use std::sync::Arc;
+
+use futures::{Stream, StreamExt, stream};
+use parking_lot::Mutex;
+use tonic::{Code, Request, Status};
+
+use crate::layers::Principal;
+use crate::{Caller, Failure, Lifecycle, Verifier, error};
+
+/// The type of a guarded response stream.
+pub type GuardedStream<T> = Pin<Box<dyn Stream<Item = Result<T, Status>> + Send>>;
+
+/// The open streams of one server.
+pub(crate) struct Streams {
+    pub verifier: Verifier,
+    pub lifecycle: Lifecycle,
+    pub max_each: usize,
+    pub open: Mutex<HashMap<Principal, usize>>,
+}
+
+/// A place among a player's open streams. Every server stream is wrapped in one.
+pub struct StreamGuard {
+    streams: Arc<Streams>,
+    principal: Principal,
+    caller: Option<Caller>,
+}
+
+impl StreamGuard {
+    /// Takes a place for a request on the public listener, or answers `TOO_MANY_STREAMS`.
+    pub fn of<T>(request: &Request<T>) -> Result<Self, Status> {
+        let extensions = request.extensions();
+        let (Some(streams), Some(&principal)) =
+            (extensions.get::<Arc<Streams>>(), extensions.get())
+        else {
+            return Err(error::internal(
+                "a stream was opened outside the public listener",
+            ));
+        };
+        let mut open = streams.open.lock();
+        if open.get(&principal).copied().unwrap_or(0) >= streams.max_each {
+            let message = format!("at most {} streams may be open at once", streams.max_each);
+            let failure = Failure::new(Code::ResourceExhausted, "TOO_MANY_STREAMS", message);
+            return Err(failure.with("limit", streams.max_each).into());
+        }
+        *open.entry(principal).or_default() += 1;
+        Ok(Self {
+            streams: Arc::clone(streams),
+            principal,
+            caller: extensions.get().cloned(),
+        })
+    }
+
+    /// Passes `inner` on until it ends, the caller's token expires or is revoked (UNAUTHENTICATED),
+    /// or the server shuts down (UNAVAILABLE).
+    pub fn wrap<T: Send + 'static>(
+        self,
+        inner: impl Stream<Item = Result<T, Status>> + Send + 'static,
+    ) -> GuardedStream<T> {
+        let both = (Box::pin(self.cut_off()), Box::pin(inner));
+        Box::pin(stream::unfold(Some(both), |both| async {
+            let (mut cut_off, mut inner) = both?;
+            tokio::select! {
+                biased;
+                status = &mut cut_off => Some((Err(status), None)),
+                item = inner.next() => item.map(|item| (item, Some((cut_off, inner)))),
+            }
+        }))
+    }
+
+    async fn cut_off(self) -> Status {
+        let lapsed = async {
+            match &self.caller {
+                Some(caller) => self.streams.verifier.lapsed(caller).await,
+                None => pending().await,
+            }
+        };
+        tokio::select! {
+            lapse = lapsed => lapse.into(),
+            () = self.streams.lifecycle.draining().cancelled_owned() => {
+                error::unavailable("SHUTTING_DOWN", "this server is shutting down; connect again")
+            }
+        }
+    }
+}
+
+impl Drop for StreamGuard {
+    fn drop(&mut self) {
+        let mut open = self.streams.open.lock();
+        match open.get_mut(&self.principal) {
+            Some(count) if *count > 1 => *count -= 1,
+            _ => drop(open.remove(&self.principal)),
+        }
+    }
+}

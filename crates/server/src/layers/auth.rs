@@ -1,0 +1,85 @@
+//! Lets in players on the public listener, and holders of the secret on the internal one.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::middleware::Next;
+use axum::response::Response;
+use croupier_game::PlayerId;
+use http::header::AUTHORIZATION;
+use ipnet::IpNet;
+use tonic::Status;
+
+use super::ClientAddress;
+use crate::Secret;
+use crate::auth::AuthError;
+use crate::guard::Streams;
+use crate::rate::RateLimiter;
+
+/// Whom a limit is counted against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Principal {
+    Player(PlayerId),
+    Stranger(ClientAddress),
+}
+
+pub struct Door {
+    pub public_rpcs: HashSet<&'static str>,
+    pub proxies: Vec<IpNet>,
+    pub calls: RateLimiter<Principal>,
+    pub streams: Arc<Streams>,
+}
+
+impl Door {
+    fn admit(&self, request: &mut Request) -> Result<(), Status> {
+        let address = ClientAddress::find(request, &self.proxies);
+        let verified = bearer(request).and_then(|token| self.streams.verifier.verify(token));
+        // A client that sends its stale token everywhere must still be able to refresh it.
+        let principal = match verified {
+            Ok(caller) => {
+                let player = caller.player;
+                tracing::Span::current().record("player", tracing::field::display(player));
+                request.extensions_mut().insert(caller);
+                Principal::Player(player)
+            }
+            Err(_) if self.public_rpcs.contains(request.uri().path()) => {
+                Principal::Stranger(address)
+            }
+            Err(refusal) => return Err(refusal.into()),
+        };
+        self.calls.check(&principal)?;
+        let extensions = request.extensions_mut();
+        extensions.insert(address);
+        extensions.insert(principal);
+        extensions.insert(Arc::clone(&self.streams));
+        Ok(())
+    }
+}
+
+pub async fn players(State(door): State<Arc<Door>>, mut request: Request, next: Next) -> Response {
+    match door.admit(&mut request) {
+        Ok(()) => next.run(request).await,
+        Err(status) => status.into_http(),
+    }
+}
+
+pub async fn services(State(secret): State<Arc<Secret>>, request: Request, next: Next) -> Response {
+    match bearer(&request) {
+        Ok(offered) if secret.matches(offered) => next.run(request).await,
+        Ok(_) => Status::from(AuthError::Invalid).into_http(),
+        Err(refusal) => Status::from(refusal).into_http(),
+    }
+}
+
+fn bearer(request: &Request) -> Result<&str, AuthError> {
+    let header = request
+        .headers()
+        .get(AUTHORIZATION)
+        .ok_or(AuthError::Missing)?;
+    let header = header.to_str().map_err(|_| AuthError::Invalid)?.trim();
+    match header.split_once(' ') {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim_start()),
+        _ => Err(AuthError::Missing),
+    }
+}

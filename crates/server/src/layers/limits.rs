@@ -1,0 +1,66 @@
+//! Bounds the size, the duration and the number of calls.
+
+use std::error::Error;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::{self, Body};
+use axum::extract::{Request, State};
+use axum::middleware::Next;
+use axum::response::Response;
+use http_body_util::LengthLimitError;
+use tokio::sync::Semaphore;
+use tonic::{Code, Status};
+
+use crate::{Failure, error};
+
+/// How long a call may take to answer, or a stream to open.
+const CALL_TIMEOUT: Duration = Duration::from_secs(30);
+const FRAME_HEADER_BYTES: usize = 5;
+
+pub struct Limits {
+    pub max_request_bytes: usize,
+    pub calls: Semaphore,
+}
+
+impl Limits {
+    async fn run(&self, request: Request, next: Next) -> Result<Response, Status> {
+        // The request is read first, so that a slow sender holds no place among the calls.
+        let (head, body) = request.into_parts();
+        let body = body::to_bytes(body, self.max_request_bytes + FRAME_HEADER_BYTES).await;
+        let body = body.map_err(|failure| self.unreadable(&failure))?;
+        let _place = self.calls.try_acquire().map_err(|_| error::overloaded())?;
+        Ok(next.run(Request::from_parts(head, Body::from(body))).await)
+    }
+
+    fn unreadable(&self, failure: &axum::Error) -> Status {
+        if failure
+            .source()
+            .is_some_and(|cause| cause.is::<LengthLimitError>())
+        {
+            let message = format!("a request may be at most {} bytes", self.max_request_bytes);
+            let failure = Failure::new(Code::InvalidArgument, "REQUEST_TOO_LARGE", message);
+            failure.with("limit", self.max_request_bytes).into()
+        } else {
+            error::status(
+                Code::InvalidArgument,
+                "REQUEST_UNREADABLE",
+                format_args!("cannot read the request: {failure}"),
+            )
+        }
+    }
+}
+
+pub async fn enforce(State(limits): State<Arc<Limits>>, request: Request, next: Next) -> Response {
+    let late = |_| {
+        Err(error::status(
+            Code::DeadlineExceeded,
+            "TIMED_OUT",
+            "the call took too long; it may have taken effect",
+        ))
+    };
+    tokio::time::timeout(CALL_TIMEOUT, limits.run(request, next))
+        .await
+        .unwrap_or_else(late)
+        .unwrap_or_else(Status::into_http)
+}

@@ -1,0 +1,33 @@
+//! What every Croupier service shares.
+//!
+//! A process binds one [`Server`], lets each of its services mount itself on the public or the
+//! internal listener, and runs it. Tracing, authentication and limits are tower layers around
+//! everything mounted, so a handler only asks for its [`Caller`].
+
+mod args;
+pub mod auth;
+mod channel;
+pub mod clock;
+pub mod error;
+mod guard;
+mod layers;
+mod lifecycle;
+mod logging;
+pub mod paging;
+pub mod random;
+pub mod rate;
+mod secret;
+mod server;
+pub mod sql;
+pub mod text;
+
+pub use args::{AccountsArgs, Defaults, ServerArgs};
+pub use auth::{Caller, Verifier};
+pub use channel::InternalChannel;
+pub use error::Failure;
+pub use guard::{GuardedStream, StreamGuard};
+pub use layers::ClientAddress;
+pub use lifecycle::{Lifecycle, termination};
+pub use logging::LogArgs;
+pub use secret::Secret;
+pub use server::{Mountable, ServeError, Server};

@@ -1,0 +1,330 @@
+//! The two listeners of a process, from binding to shutdown.
+
+use std::collections::HashSet;
+use std::convert::Infallible;
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::middleware::{from_fn, from_fn_with_state};
+use tokio::sync::Semaphore;
+use tonic::body::Body;
+use tonic::server::NamedService;
+use tonic::service::Routes;
+use tonic::transport::server::TcpIncoming;
+use tonic_health::ServingStatus;
+use tonic_health::pb::health_server::HealthServer;
+use tonic_health::server::{HealthReporter, HealthService};
+use tower::{Layer, Service};
+
+use crate::guard::Streams;
+use crate::layers::{auth, cors, limits, trace};
+use crate::rate::RateLimiter;
+use crate::{Lifecycle, Secret, ServerArgs, Verifier};
+
+const MAX_PUBLIC_REQUEST_BYTES: usize = 64 << 10;
+const MAX_INTERNAL_REQUEST_BYTES: usize = 4 << 20;
+const MAX_CALLS_PER_CONNECTION: u32 = 1024;
+const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(30);
+const KEEPALIVE_TIMEOUT: Duration = Duration::from_secs(20);
+/// The name under which health stays SERVING until the process exits.
+const LIVENESS: &str = "liveness";
+
+/// A generated gRPC server, such as `TableServiceServer<T>`.
+pub trait Mountable:
+    Service<
+        http::Request<Body>,
+        Response = http::Response<Body>,
+        Error = Infallible,
+        Future: Send + 'static,
+    > + NamedService
+    + Clone
+    + Send
+    + Sync
+    + 'static
+{
+}
+
+impl<S> Mountable for S where
+    S: Service<
+            http::Request<Body>,
+            Response = http::Response<Body>,
+            Error = Infallible,
+            Future: Send + 'static,
+        > + NamedService
+        + Clone
+        + Send
+        + Sync
+        + 'static
+{
+}
+
+/// Why a server could not start or go on.
+#[derive(Debug, thiserror::Error)]
+pub enum ServeError {
+    /// An address is taken or not ours.
+    #[error("cannot listen on {address} ({flag}): {cause}")]
+    Bind {
+        /// The flag that sets the address.
+        flag: &'static str,
+        /// The address.
+        address: SocketAddr,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The descriptors are not fit for reflection.
+    #[error(transparent)]
+    Reflection(#[from] tonic_reflection::server::Error),
+    /// A listener failed.
+    #[error(transparent)]
+    Transport(#[from] tonic::transport::Error),
+}
+
+/// A public and an internal listener, and the services mounted on them.
+pub struct Server {
+    args: ServerArgs,
+    public: Listener,
+    internal: Listener,
+    public_rpcs: HashSet<&'static str>,
+    verifier: Verifier,
+    lifecycle: Lifecycle,
+}
+
+impl Server {
+    /// Binds both listeners. Connections wait until [`Self::run`].
+    pub async fn bind(args: ServerArgs) -> Result<Self, ServeError> {
+        Ok(Self {
+            public: Listener::bind("--listen", args.listen)?,
+            internal: Listener::bind("--internal-listen", args.internal_listen)?,
+            args,
+            public_rpcs: HashSet::new(),
+            verifier: Verifier::default(),
+            lifecycle: Lifecycle::default(),
+        })
+    }
+
+    /// Where players connect.
+    pub fn public_address(&self) -> SocketAddr {
+        self.public.address
+    }
+
+    /// Where services and operators connect.
+    pub fn internal_address(&self) -> SocketAddr {
+        self.internal.address
+    }
+
+    /// What checks tokens on the public listener. It knows no keys until it is told to
+    /// [follow](Verifier::follow) the accounts service.
+    pub fn verifier(&self) -> &Verifier {
+        &self.verifier
+    }
+
+    /// For background work that should end with the server.
+    pub fn lifecycle(&self) -> &Lifecycle {
+        &self.lifecycle
+    }
+
+    /// Serves `service` to players. Every RPC needs an access token, except `public_rpcs`, which
+    /// are paths such as `/croupier.accounts.v1.AccountService/LogIn`.
+    pub fn mount_public(&mut self, service: impl Mountable, public_rpcs: &[&'static str]) {
+        self.public.mount(service);
+        self.public_rpcs.extend(public_rpcs);
+    }
+
+    /// Serves `service` to those who hold the internal secret.
+    pub fn mount_internal(&mut self, service: impl Mountable) {
+        self.internal.mount(service);
+    }
+
+    /// Serves plain HTTP routes to anyone, on the public listener.
+    pub fn mount_http(&mut self, routes: Router) {
+        self.public.http = std::mem::take(&mut self.public.http).merge(routes);
+    }
+
+    /// Serves until `stop` resolves, as [`termination`](crate::termination) does on SIGTERM. Then
+    /// it fails readiness, waits for the shutdown delay, ends streams, and gives calls and
+    /// background work the grace time to finish.
+    pub async fn run(
+        self,
+        internal_secret: Secret,
+        stop: impl Future<Output = ()>,
+    ) -> Result<(), ServeError> {
+        let Self {
+            args,
+            public,
+            internal,
+            public_rpcs,
+            verifier,
+            lifecycle,
+        } = self;
+        let _stop_work_however_this_ends = lifecycle.stopping.clone().drop_guard();
+        let _end_streams_too = lifecycle.draining.clone().drop_guard();
+
+        let mut health = HealthReporter::new();
+        let ready = [&[""], &public.services[..], &internal.services[..]].concat();
+        for name in ready.iter().chain([&LIVENESS]) {
+            health
+                .set_service_status(name, ServingStatus::Serving)
+                .await;
+        }
+
+        let door = Arc::new(auth::Door {
+            public_rpcs,
+            proxies: args.trusted_proxies.clone(),
+            calls: RateLimiter::new("calls", args.call_rate),
+            streams: Arc::new(Streams {
+                verifier,
+                lifecycle: lifecycle.clone(),
+                max_each: args.max_streams_per_player,
+                open: Default::default(),
+            }),
+        });
+        let public = public
+            .guard(&args, MAX_PUBLIC_REQUEST_BYTES, |routes| {
+                routes.route_layer(from_fn_with_state(door, auth::players))
+            })
+            .serve(&args, health.clone(), &lifecycle);
+        let internal = internal
+            .guard(&args, MAX_INTERNAL_REQUEST_BYTES, |routes| {
+                routes.route_layer(from_fn_with_state(
+                    Arc::new(internal_secret),
+                    auth::services,
+                ))
+            })
+            .serve(&args, health.clone(), &lifecycle);
+
+        let finished = async {
+            tokio::try_join!(public, internal)?;
+            lifecycle.stopping.cancel();
+            lifecycle.tasks.close();
+            lifecycle.tasks.wait().await;
+            Ok(())
+        };
+        let out_of_time = async {
+            stop.await;
+            tracing::info!("shutting down");
+            for name in &ready {
+                health
+                    .set_service_status(name, ServingStatus::NotServing)
+                    .await;
+            }
+            tokio::time::sleep(args.shutdown_delay).await;
+            lifecycle.draining.cancel();
+            // This ends the streams of those who watch our health.
+            for name in ready.iter().chain([&LIVENESS]) {
+                health.clear_service_status(name).await;
+            }
+            tokio::time::sleep(args.shutdown_grace).await;
+            tracing::warn!("the grace time is over; abandoning what has not finished");
+        };
+        tokio::select! {
+            outcome = finished => outcome,
+            () = out_of_time => Ok(()),
+        }
+    }
+}
+
+struct Listener {
+    incoming: TcpIncoming,
+    address: SocketAddr,
+    services: Vec<&'static str>,
+    grpc: Routes,
+    http: Router,
+}
+
+impl Listener {
+    fn bind(flag: &'static str, address: SocketAddr) -> Result<Self, ServeError> {
+        let failed = |cause| ServeError::Bind {
+            flag,
+            address,
+            cause,
+        };
+        let incoming = TcpIncoming::bind(address).map_err(failed)?;
+        Ok(Self {
+            address: incoming.local_addr().map_err(failed)?,
+            incoming: incoming
+                .with_nodelay(Some(true))
+                .with_keepalive(Some(KEEPALIVE_INTERVAL)),
+            services: Vec::new(),
+            grpc: Routes::default(),
+            http: Router::new(),
+        })
+    }
+
+    fn mount<S: Mountable>(&mut self, service: S) {
+        self.services.push(S::NAME);
+        self.grpc = std::mem::take(&mut self.grpc).add_service(service);
+    }
+
+    /// Wraps what is mounted so far; health and reflection come later and stay open to all.
+    fn guard(
+        mut self,
+        args: &ServerArgs,
+        max_request_bytes: usize,
+        authenticate: impl FnOnce(Router) -> Router,
+    ) -> Self {
+        if !self.services.is_empty() {
+            let calls = Semaphore::new(args.max_calls as usize);
+            let limits = Arc::new(limits::Limits {
+                max_request_bytes,
+                calls,
+            });
+            let limited = self
+                .grpc
+                .into_axum_router()
+                .route_layer(from_fn_with_state(limits, limits::enforce));
+            self.grpc = authenticate(limited)
+                .route_layer(from_fn(trace::record))
+                .into();
+        }
+        self
+    }
+
+    async fn serve(
+        mut self,
+        args: &ServerArgs,
+        health: HealthReporter,
+        lifecycle: &Lifecycle,
+    ) -> Result<(), ServeError> {
+        let health = HealthServer::new(HealthService::from_health_reporter(health));
+        self.mount(health.max_decoding_message_size(MAX_PUBLIC_REQUEST_BYTES));
+        let reflection = || {
+            let all = tonic_reflection::server::Builder::configure()
+                .register_encoded_file_descriptor_set(croupier_api::DESCRIPTORS)
+                .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+                .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET);
+            self.services
+                .iter()
+                .fold(all, |all, name| all.with_service_name(*name))
+        };
+        let grpc = self
+            .grpc
+            .add_service(
+                reflection()
+                    .build_v1()?
+                    .max_decoding_message_size(MAX_PUBLIC_REQUEST_BYTES),
+            )
+            .add_service(
+                reflection()
+                    .build_v1alpha()?
+                    .max_decoding_message_size(MAX_PUBLIC_REQUEST_BYTES),
+            )
+            .prepare();
+        let routes = self
+            .http
+            .fallback_service(tonic_web::GrpcWebLayer::new().layer(grpc))
+            .with_state(());
+        tonic::transport::Server::builder()
+            .accept_http1(true)
+            .max_concurrent_streams(MAX_CALLS_PER_CONNECTION)
+            .http2_keepalive_interval(Some(KEEPALIVE_INTERVAL))
+            .http2_keepalive_timeout(Some(KEEPALIVE_TIMEOUT))
+            .layer(cors::layer(&args.allowed_origins))
+            .add_routes(routes.into())
+            .serve_with_incoming_shutdown(self.incoming, lifecycle.draining().cancelled_owned())
+            .await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! Brings a service's tables up to date.
+
+use sqlx::{AssertSqlSafe, Executor};
+
+use super::{Database, Dialect};
+
+/// The key of the advisory lock that migrations take: "croupier" in ASCII.
+const LOCK_KEY: i64 = i64::from_be_bytes(*b"croupier");
+
+/// A migration failed, and nothing was changed.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot migrate the tables of {service}: {cause}")]
+pub struct MigrateError {
+    service: &'static str,
+    cause: sqlx::Error,
+}
+
+impl Database {
+    /// Runs the `scripts` of `service` that have not run yet, in order, all or none.
+    ///
+    /// Replicas that start at once take turns, and each service counts its own versions. Scripts
+    /// are only ever appended, and leave the schema usable by the release before, which accepts a
+    /// version newer than its own. They are written for PostgreSQL; for SQLite, `BYTEA` becomes `BLOB`.
+    pub async fn migrate(
+        &self,
+        service: &'static str,
+        scripts: &[&str],
+    ) -> Result<(), MigrateError> {
+        self.run_scripts(service, scripts)
+            .await
+            .map_err(|cause| MigrateError { service, cause })
+    }
+
+    async fn run_scripts(&self, service: &str, scripts: &[&str]) -> sqlx::Result<()> {
+        let mut tx = self.write().await?;
+        if self.dialect == Dialect::Postgres {
+            sqlx::query("SELECT pg_advisory_xact_lock($1)")
+                .bind(LOCK_KEY)
+                .execute(&mut *tx)
+                .await?;
+        }
+        tx.execute(
+            "CREATE TABLE IF NOT EXISTS schema_versions (
+                 service TEXT NOT NULL, version BIGINT NOT NULL, PRIMARY KEY (service, version))",
+        )
+        .await?;
+        let applied: i64 = sqlx::query_scalar(
+            "SELECT COALESCE(MAX(version), 0) FROM schema_versions WHERE service = $1",
+        )
+        .bind(service)
+        .fetch_one(&mut *tx)
+        .await?;
+        for (version, script) in (1_i64..)
+            .zip(scripts)
+            .filter(|(version, _)| *version > applied)
+        {
+            let script = match self.dialect {
+                Dialect::Postgres => (*script).to_owned(),
+                Dialect::Sqlite => script.replace("BYTEA", "BLOB"),
+            };
+            tx.execute(AssertSqlSafe(script)).await?;
+            sqlx::query("INSERT INTO schema_versions (service, version) VALUES ($1, $2)")
+                .bind(service)
+                .bind(version)
+                .execute(&mut *tx)
+                .await?;
+        }
+        tx.commit().await
+    }
+}
