@@ -144,7 +144,7 @@ impl Hand {
     }
 
     /// The largest bet that any opponent could match.
-    pub(super) fn cover(&self, position: Position) -> Chips {
+    fn cover(&self, position: Position) -> Chips {
         let reaches = self.opponents(position).map(Player::reach);
         reaches.max().unwrap_or_default()
     }
@@ -166,11 +166,13 @@ impl Hand {
         increase * weight >= self.round.step
     }
 
-    /// The raises open to a player whose opponents could match any of them.
-    pub(super) fn nominal_range(&self, position: Position) -> Result<RaiseRange, Refusal> {
+    pub(super) fn raise_range(&self, position: Position) -> Result<RaiseRange, Refusal> {
         let (round, player) = (&self.round, &self.players[position]);
         if player.reach() <= round.bet {
             return Err(Refusal::CannotAffordRaise);
+        }
+        if self.cover(position) <= round.bet {
+            return Err(Refusal::NobodyToRaise);
         }
         if player.acted && !self.is_full(round.bet - player.bet) {
             return Err(Refusal::BettingNotReopened);
@@ -194,20 +196,6 @@ impl Hand {
             min: min.min(player.reach()),
             max: max.min(player.reach()),
         })
-    }
-
-    fn raise_range(&self, position: Position) -> Result<RaiseRange, Refusal> {
-        let mut range = self.nominal_range(position)?;
-        let cover = self.cover(position);
-        if cover <= self.round.bet {
-            return Err(Refusal::NobodyToRaise);
-        }
-        // A bet that puts every opponent all-in is large enough.
-        range.min = range.min.min(cover);
-        if self.structure.is_fixed() {
-            range.max = range.min;
-        }
-        Ok(range)
     }
 
     pub(super) fn act(

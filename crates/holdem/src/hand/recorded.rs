@@ -10,7 +10,7 @@ impl Hand {
     /// table never offers. Nothing is inserted or skipped.
     ///
     /// - `Check` and `Call` both mean whichever is due.
-    /// - The part of a legal raise that nobody can match does not count, so it may be a call.
+    /// - A raise that nobody can call counts as a call.
     /// - A player who had no decision to make may still check.
     /// - Hole cards are dealt, and hands shown, in any order.
     /// - After an all-in, hands are shown or mucked before, during or after the run-out.
@@ -69,32 +69,21 @@ impl Hand {
     }
 
     fn interpret(&self, position: Position, action: Action) -> Action {
-        let check_or_call = || {
-            if self.to_call(position).is_positive() {
-                Action::Call
-            } else {
-                Action::Check
+        let is_check_or_call = match action {
+            Action::Fold => false,
+            Action::Check | Action::Call => true,
+            Action::RaiseTo(to) => {
+                self.raise_range(position) == Err(Refusal::NobodyToRaise)
+                    && self.round.bet < to
+                    && to <= self.players[position].reach()
             }
         };
-        match action {
-            Action::Fold => action,
-            Action::Check | Action::Call => check_or_call(),
-            Action::RaiseTo(to) => {
-                let cover = self.cover(position);
-                let is_legal = || {
-                    let range = self.nominal_range(position);
-                    range.is_ok_and(|range| (range.min..=range.max).contains(&to))
-                };
-                if to <= cover || !is_legal() {
-                    action
-                } else if cover <= self.round.bet {
-                    check_or_call()
-                } else if self.structure.is_fixed() {
-                    Action::RaiseTo(cover)
-                } else {
-                    action
-                }
-            }
+        if !is_check_or_call {
+            action
+        } else if self.to_call(position).is_positive() {
+            Action::Call
+        } else {
+            Action::Check
         }
     }
 
