@@ -1,0 +1,133 @@
+//! Cuts a file into hands, so that one broken hand does not take the others with it.
+
+use std::borrow::Cow;
+
+use arrayvec::ArrayVec;
+use toml::de::DeTable;
+use toml_parser::Source;
+use toml_parser::lexer::{Token, TokenKind};
+
+use crate::error::excerpt;
+use crate::fields::Fields;
+use crate::{Error, Record};
+
+/// The longest text that one hand may have.
+pub const MAX_HAND_BYTES: usize = 1 << 20;
+
+/// The fields by which a hand is told from other tables.
+const HAND_FIELDS: [&str; 3] = ["variant", "starting_stacks", "actions"];
+
+/// The text of a file: UTF-8, or UTF-16 after a byte-order mark.
+///
+/// Bytes of any other encoding are replaced. They can only be in names and comments, since
+/// everything that decides a hand is ASCII.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
+        Cow::Owned(String::from_utf16_lossy(&units))
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes),
+    }
+}
+
+/// The text of one hand, not yet read.
+#[derive(Clone, Debug)]
+pub struct Section<'a> {
+    /// The name of its table in a `.phhs` file. It is the file's text: escape it to print it.
+    pub name: Option<String>,
+    /// The line of the file on which it starts, from 1.
+    pub line: usize,
+    body: &'a str,
+    has_hand_field: bool,
+}
+
+impl Section<'_> {
+    /// Reads the hand.
+    pub fn read(&self) -> Result<Record, Error> {
+        if self.body.len() > MAX_HAND_BYTES {
+            return Err(Error::TooLong);
+        }
+        let table = DeTable::parse(self.body).map_err(|error| {
+            let before = error.span().and_then(|span| self.body.get(..span.start));
+            Error::Syntax {
+                line: self.line + before.map_or(0, |text| text.matches('\n').count()),
+                message: error.message().replace(char::is_control, " "),
+            }
+        })?;
+        Record::from_fields(Fields(table.get_ref()))
+    }
+}
+
+/// The hands of a `.phh` file, which is one TOML document, or of a `.phhs` file, which has a table
+/// for each. The contents decide which it is. A file with nothing but comments has none.
+pub fn sections(text: &str) -> impl Iterator<Item = Section<'_>> {
+    let mut tables = tables(text).peekable();
+    let top = tables.next();
+    let is_single = top.as_ref().is_some_and(|top| top.has_hand_field);
+    let is_alone = tables.peek().is_none();
+    let says_something = |top: &Section| lines(top.body).any(|line| !line.is_empty());
+    let top = top.filter(|top| is_single || (is_alone && says_something(top)));
+    // After a hand at the top level, other tables are unknown fields of that hand.
+    (top.into_iter()).chain(tables.filter(move |table| table.has_hand_field || !is_single))
+}
+
+/// The text before the first `[header]`, and then the text under each.
+fn tables(text: &str) -> impl Iterator<Item = Section<'_>> {
+    let slice = |token: &Token| &text[token.span().start()..token.span().end()];
+    let mut lines = lines(text);
+    let mut next = Some((None, 1, 0));
+    let mut counted = (0, 1);
+    std::iter::from_fn(move || {
+        let (name, line, start) = next.take()?;
+        let (mut end, mut has_hand_field) = (text.len(), false);
+        for tokens in lines.by_ref() {
+            match tokens.as_slice() {
+                [open, key, close]
+                    if open.kind() == TokenKind::LeftSquareBracket
+                        && close.kind() == TokenKind::RightSquareBracket =>
+                {
+                    end = open.span().start();
+                    counted = (end, counted.1 + text[counted.0..end].matches('\n').count());
+                    let name = excerpt(unquote(slice(key)));
+                    next = Some((Some(name), counted.1, close.span().end()));
+                    break;
+                }
+                [key, ..] => {
+                    let key = unquote(slice(key));
+                    has_hand_field |= HAND_FIELDS.iter().any(|f| f.eq_ignore_ascii_case(key));
+                }
+                [] => {}
+            }
+        }
+        Some(Section {
+            name,
+            line,
+            body: &text[start..end],
+            has_hand_field,
+        })
+    })
+}
+
+/// The first few tokens of each line, without spaces and comments: enough to tell a header.
+fn lines(text: &str) -> impl Iterator<Item = ArrayVec<Token, 4>> {
+    let mut tokens = Source::new(text).lex();
+    std::iter::from_fn(move || {
+        let mut line = ArrayVec::new();
+        loop {
+            let token = tokens.next()?;
+            match token.kind() {
+                TokenKind::Newline | TokenKind::Eof => return Some(line),
+                TokenKind::Whitespace | TokenKind::Comment => {}
+                _ if line.is_full() => {}
+                _ => line.push(token),
+            }
+        }
+    })
+}
+
+fn unquote(key: &str) -> &str {
+    key.trim_matches(['\'', '"'])
+}
