@@ -1,6 +1,7 @@
 //! The `croupier` command: every service in one process, and the tools.
 
 mod commands;
+mod hand_file;
 
 use std::process::ExitCode;
 
