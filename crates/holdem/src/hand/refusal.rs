@@ -37,6 +37,6 @@ pub enum Refusal {
     UnknownCards,
     #[error("{0} has been dealt already")]
     DuplicateCard(Card),
-    #[error("the {street} is {} card(s), not {given}", street.new_cards())]
+    #[error("the {street} is {}, not {given}", if *street == Street::Flop { "3 cards" } else { "1 card" })]
     BoardSize { street: Street, given: usize },
 }

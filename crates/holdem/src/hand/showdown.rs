@@ -140,7 +140,8 @@ impl Hand {
         while let Some(pot) = self.pots.pop() {
             let winners = self.winners(pot);
             let count = winners.len() as i64;
-            for (rank, position) in (0..).zip(winners.iter()) {
+            // A pot of fewer chips than winners runs out before the last of them.
+            for (rank, position) in (0..pot.amount.0).zip(winners.iter()) {
                 let amount = pot.amount / count + Chips(i64::from(rank < pot.amount.0 % count));
                 self.players[position].stack += amount;
                 let Player { stack, shown, .. } = self.players[position];
