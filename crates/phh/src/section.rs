@@ -68,7 +68,7 @@ pub fn sections(text: &str) -> impl Iterator<Item = Section<'_>> {
     let top = tables.next();
     let is_single = top.as_ref().is_some_and(|top| top.has_hand_field);
     let is_alone = tables.peek().is_none();
-    let says_something = |top: &Section| lines(top.body).any(|line| !line.is_empty());
+    let says_something = |top: &Section| lines(top.body).any(|(line, _)| !line.is_empty());
     let top = top.filter(|top| is_single || (is_alone && says_something(top)));
     // After a hand at the top level, other tables are unknown fields of that hand.
     (top.into_iter()).chain(tables.filter(move |table| table.has_hand_field || !is_single))
@@ -83,11 +83,15 @@ fn tables(text: &str) -> impl Iterator<Item = Section<'_>> {
     std::iter::from_fn(move || {
         let (name, line, start) = next.take()?;
         let (mut end, mut has_hand_field) = (text.len(), false);
-        for tokens in lines.by_ref() {
+        let mut in_list = false;
+        for (tokens, last) in lines.by_ref() {
+            // An indented `[2]` after a comma is an array within an array.
+            let is_item = |open: &Token| in_list && !text[..open.span().start()].ends_with('\n');
             match tokens.as_slice() {
                 [open, key, close]
                     if open.kind() == TokenKind::LeftSquareBracket
-                        && close.kind() == TokenKind::RightSquareBracket =>
+                        && close.kind() == TokenKind::RightSquareBracket
+                        && !is_item(open) =>
                 {
                     end = open.span().start();
                     counted = (end, counted.1 + text[counted.0..end].matches('\n').count());
@@ -99,8 +103,9 @@ fn tables(text: &str) -> impl Iterator<Item = Section<'_>> {
                     let key = unquote(slice(key));
                     has_hand_field |= HAND_FIELDS.iter().any(|f| f.eq_ignore_ascii_case(key));
                 }
-                [] => {}
+                [] => continue,
             }
+            in_list = matches!(last, TokenKind::Comma | TokenKind::LeftSquareBracket);
         }
         Some(Section {
             name,
@@ -111,18 +116,23 @@ fn tables(text: &str) -> impl Iterator<Item = Section<'_>> {
     })
 }
 
-/// The first few tokens of each line, without spaces and comments: enough to tell a header.
-fn lines(text: &str) -> impl Iterator<Item = ArrayVec<Token, 4>> {
+/// Enough of each line to tell a header: its first few tokens and the kind of its last, not counting
+/// spaces and comments.
+fn lines(text: &str) -> impl Iterator<Item = (ArrayVec<Token, 4>, TokenKind)> {
     let mut tokens = Source::new(text).lex();
     std::iter::from_fn(move || {
-        let mut line = ArrayVec::new();
+        let (mut line, mut last) = (ArrayVec::new(), TokenKind::Newline);
         loop {
             let token = tokens.next()?;
             match token.kind() {
-                TokenKind::Newline | TokenKind::Eof => return Some(line),
+                TokenKind::Newline | TokenKind::Eof => return Some((line, last)),
                 TokenKind::Whitespace | TokenKind::Comment => {}
-                _ if line.is_full() => {}
-                _ => line.push(token),
+                kind => {
+                    last = kind;
+                    if !line.is_full() {
+                        line.push(token);
+                    }
+                }
             }
         }
     })
