@@ -8,6 +8,10 @@ mod reading;
 mod rules;
 mod verifying;
 
+use std::env;
+use std::path::Path;
+use std::process::Command;
+
 use croupier_phh::{Error, Record, sections};
 
 /// Reads a text that holds exactly one hand.
@@ -26,4 +30,12 @@ fn payout(record: Result<Record, Error>) -> String {
         }
         Err(error) => error.to_string(),
     }
+}
+
+/// Runs a script, named from the root of this crate.
+fn python(script: &str) -> Command {
+    let mut command =
+        Command::new(env::var_os("CROUPIER_TEST_PYTHON").expect("CROUPIER_TEST_PYTHON"));
+    command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join(script));
+    command
 }

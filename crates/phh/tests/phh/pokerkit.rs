@@ -2,23 +2,19 @@
 
 use std::env;
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use croupier_phh::export;
 
 use crate::exports::{plain, random_history};
+use crate::python;
 use crate::verifying::proven_hand;
 
 #[test]
 #[ignore = "needs Python with PokerKit"]
 fn pokerkit_pays_the_same() {
     let hands = env::var("CROUPIER_TEST_POKERKIT_HANDS").map_or(1000, |n| n.parse().unwrap());
-    let python = env::var_os("CROUPIER_TEST_PYTHON").expect("CROUPIER_TEST_PYTHON");
-    let mut judge = Command::new(python)
-        .arg(concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/tests/pokerkit_judge.py"
-        ))
+    let mut judge = python("tests/pokerkit_judge.py")
         .arg(hands.to_string())
         .stdin(Stdio::piped())
         .spawn()

@@ -6,7 +6,7 @@ use croupier_holdem::hand::{Blind, Entrant, Hand, History, Hole, Input, Next, Se
 use croupier_phh::{Error, Export, export};
 
 use crate::exports::plain;
-use crate::read;
+use crate::{python, read};
 
 fn deal() -> Deal {
     let mut entropy = Entropy::default();
@@ -134,4 +134,63 @@ fn a_changed_proof_or_payout_fails() {
         tampered("_proof_openings", "_other"),
         Error::MissingField("_proof_openings")
     );
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_python_verifier_agrees() {
+    let (text, proof) = proven_hand();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let verify = |text: &str, arguments: &[&str]| {
+        std::fs::write(&file, text).unwrap();
+        let output = python("../../docs/verify_deal.py")
+            .arg(file.path())
+            .args(arguments)
+            .output()
+            .unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_eq!(
+            output.status.success(),
+            !said.starts_with("FAILED"),
+            "{said}"
+        );
+        said
+    };
+    let commitment = proof.commitment.to_string();
+    assert_eq!(
+        verify(&text, &[&commitment, "cafe"]),
+        "9 cards match the commitment\n"
+    );
+    assert!(verify(&text, &[&"0".repeat(64)]).contains("not the commitment that you saw"));
+    assert!(verify(&text, &[&commitment, "beef"]).contains("your entropy"));
+
+    let (river, unused) = (deal().card(10), deal().card(40));
+    for (from, to, failure) in [
+        (
+            "\"cafe\"".to_owned(),
+            "\"caff\"".to_owned(),
+            "is not sealed",
+        ),
+        (
+            proof.openings[0].salt.to_string(),
+            "0".repeat(32),
+            "is not sealed",
+        ),
+        (
+            format!("\"{river}\""),
+            format!("\"{unused}\""),
+            "is not sealed",
+        ),
+        (format!("db {river}"), format!("db {unused}"), "not proven"),
+        (
+            proof.card_hashes[7].to_string(),
+            "0".repeat(64),
+            "commitment does not match",
+        ),
+    ] {
+        assert!(
+            verify(&text.replace(&from, &to), &[]).contains(failure),
+            "{to}"
+        );
+    }
 }
