@@ -34,6 +34,15 @@ pub struct Caller {
 }
 
 impl Caller {
+    /// The caller of a public RPC, or `None` if it came with no token. A bad token is an error,
+    /// so that a player is never taken for a stranger.
+    pub fn optional<T>(request: &Request<T>) -> Result<Option<Self>, Status> {
+        match request.extensions().get::<AuthError>() {
+            None | Some(AuthError::Missing) => Ok(request.extensions().get().cloned()),
+            Some(&refusal) => Err(refusal.into()),
+        }
+    }
+
     /// The caller of a request. Only a public RPC can be without one.
     pub fn of<T>(request: &Request<T>) -> Result<Self, Status> {
         request

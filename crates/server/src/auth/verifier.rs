@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use croupier_api::accounts::v1::{PollAccessResponse, VerifyingKey};
+use croupier_api::accounts::v1::{PollAccessResponse, Revocation, VerifyingKey};
 use croupier_game::PlayerId;
 use parking_lot::RwLock;
 use quick_cache::sync::Cache;
@@ -76,13 +76,8 @@ impl Verifier {
         }
         state.keys = news.keys;
         state.updated = Some(Instant::now());
-        if !news.revocations.is_empty() {
-            state.revocations.forget_expired(clock::now());
-            for revocation in news.revocations {
-                state.revocations.insert(revocation);
-            }
-            self.0.revoked.send_replace(());
-        }
+        drop(state);
+        self.revoke(news.revocations);
         let evicted: Vec<_> = news
             .evicted_player_ids
             .iter()
@@ -92,6 +87,24 @@ impl Verifier {
             *players = evicted;
             !players.is_empty()
         });
+    }
+
+    /// The keys that tokens are checked against.
+    pub fn keys(&self) -> Vec<VerifyingKey> {
+        self.0.state.read().keys.clone()
+    }
+
+    /// Refuses some tokens from now on, and ends their streams.
+    pub fn revoke(&self, revocations: Vec<Revocation>) {
+        if revocations.is_empty() {
+            return;
+        }
+        let mut state = self.0.state.write();
+        state.revocations.forget_expired(clock::now());
+        for revocation in revocations {
+            state.revocations.insert(revocation);
+        }
+        self.0.revoked.send_replace(());
     }
 
     /// The banned or deleted players who still have chips at a table. It reads as changed at every

@@ -43,7 +43,8 @@ impl Door {
                 request.extensions_mut().insert(caller);
                 Principal::Player(player)
             }
-            Err(_) if self.public_rpcs.contains(request.uri().path()) => {
+            Err(refusal) if self.public_rpcs.contains(request.uri().path()) => {
+                request.extensions_mut().insert(refusal);
                 Principal::Stranger(address)
             }
             Err(refusal) => return Err(refusal.into()),

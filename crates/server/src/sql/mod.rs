@@ -136,26 +136,20 @@ impl Database {
     /// Begins a transaction that writes. On SQLite it is the only one; on PostgreSQL it is READ
     /// COMMITTED, and locks the rows that it depends on.
     pub async fn write(&self) -> sqlx::Result<Transaction> {
-        begin(
-            &self.writers,
-            match self.dialect {
-                Dialect::Postgres => "BEGIN ISOLATION LEVEL READ COMMITTED",
-                Dialect::Sqlite => "BEGIN IMMEDIATE",
-            },
-        )
-        .await
+        let begin = match self.dialect {
+            Dialect::Postgres => "BEGIN ISOLATION LEVEL READ COMMITTED",
+            Dialect::Sqlite => "BEGIN IMMEDIATE",
+        };
+        self.writers.begin_with(begin).await
     }
 
     /// Begins a transaction whose reads are all of one moment.
     pub async fn snapshot(&self) -> sqlx::Result<Transaction> {
-        begin(
-            &self.pool,
-            match self.dialect {
-                Dialect::Postgres => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
-                Dialect::Sqlite => "BEGIN",
-            },
-        )
-        .await
+        let begin = match self.dialect {
+            Dialect::Postgres => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+            Dialect::Sqlite => "BEGIN",
+        };
+        self.pool.begin_with(begin).await
     }
 
     /// Waits for connections in use, and closes them all.
@@ -197,15 +191,6 @@ async fn pool(url: &str, size: u32, setup: &'static str) -> Result<AnyPool, Open
         }
         other => other.map_err(OpenError::Connect),
     }
-}
-
-/// BEGIN runs in a task of its own: a caller dropped halfway through it would hand the pool a
-/// connection that is inside a transaction and does not know it.
-async fn begin(pool: &AnyPool, statement: &'static str) -> sqlx::Result<Transaction> {
-    let pool = pool.clone();
-    tokio::spawn(async move { pool.begin_with(statement).await })
-        .await
-        .unwrap_or(Err(sqlx::Error::WorkerCrashed))
 }
 
 /// The status for a failed query: UNAVAILABLE if trying again may help, and otherwise INTERNAL.

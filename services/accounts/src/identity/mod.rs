@@ -1,0 +1,100 @@
+//! Who players are: names, passwords, sessions and the keys that sign their tokens.
+
+mod account;
+pub mod export;
+pub mod keys;
+pub mod name;
+pub mod oidc;
+pub mod password;
+pub mod players;
+mod reset;
+pub mod revocations;
+mod sessions;
+mod sign_in;
+
+use std::time::Duration;
+
+use croupier_api::accounts::v1::{Player, Session};
+use croupier_game::Timestamp;
+use croupier_server::sql::Database;
+use croupier_server::{Caller, Secret, Verifier};
+use ring::hmac;
+
+use crate::Settings;
+use crate::error::{Result, StartError};
+
+/// The longest that any replica's access tokens can last.
+pub const MAX_TOKEN_TTL: Duration = Duration::from_hours(1);
+/// How long a key or a revocation matters after the last token that it applies to was issued,
+/// with room for clocks that disagree.
+const TOKEN_HORIZON: Duration = MAX_TOKEN_TTL.saturating_add(Duration::from_mins(5));
+
+/// A player and their session's tokens.
+pub struct SignedIn {
+    pub player: Option<Player>,
+    pub session: Option<Session>,
+}
+
+pub struct Identity {
+    db: Database,
+    pub keys: keys::Keys,
+    pub verifier: Verifier,
+    mac: hmac::Key,
+    hasher: password::Hasher,
+    issuers: oidc::Issuers,
+    settings: Settings,
+}
+
+impl Identity {
+    pub async fn open(
+        db: Database,
+        secret: Secret,
+        settings: &Settings,
+        verifier: Verifier,
+    ) -> Result<Self, StartError> {
+        let mac = hmac::Key::new(hmac::HMAC_SHA256, &secret.derive("sessions"));
+        let issuers = oidc::Issuers::new(&settings.issuers).map_err(StartError::Issuer)?;
+        let keys = keys::Keys::new(secret, settings.signing_key_ttl);
+        keys.maintain(&db)
+            .await
+            .map_err(|cause| StartError::Keys(cause.to_string()))?;
+        Ok(Self {
+            db,
+            keys,
+            verifier,
+            mac,
+            hasher: password::Hasher::default(),
+            issuers,
+            settings: settings.clone(),
+        })
+    }
+
+    pub async fn reissue(&self, access_token: &str, expires_at: Timestamp) -> Result<String> {
+        let caller = self
+            .verifier
+            .verify(access_token)
+            .map_err(tonic::Status::from)?;
+        let key = self
+            .keys
+            .signer(&mut *self.db.pool().acquire().await?)
+            .await?;
+        Ok(key.sign(&Caller {
+            expires_at,
+            ..caller
+        }))
+    }
+
+    /// 64 hexadecimal digits that only the holder of the secret can work out from `parts`.
+    fn tag(&self, parts: &[&str]) -> String {
+        hex::encode(hmac::sign(&self.mac, &Self::message(parts)))
+    }
+
+    fn is_tag(&self, offered: &str, parts: &[&str]) -> bool {
+        hex::decode(offered)
+            .is_ok_and(|tag| hmac::verify(&self.mac, &Self::message(parts), &tag).is_ok())
+    }
+
+    fn message(parts: &[&str]) -> Vec<u8> {
+        serde_json::to_vec(parts).expect("strings are plain data")
+    }
+}

@@ -1,0 +1,159 @@
+//! The `players` table.
+
+use croupier_api::accounts::v1::{Balance, EntryKind, Player, PlayerState, Revocation};
+use croupier_game::PlayerId;
+use croupier_server::sql::{Database, Transaction};
+use croupier_server::{clock, random};
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, FromRow, Row};
+
+use super::name::Name;
+use super::revocations;
+use crate::error::{Error, Result};
+use crate::ledger::{Journal, stakes, statement};
+use crate::{batch, changes};
+
+macro_rules! select_where {
+    ($condition:literal) => {
+        concat!("SELECT id, name, name_key, state, generation, created_at, wallet, at_tables, last_entry FROM players WHERE ", $condition)
+    };
+}
+
+#[derive(Clone, Debug)]
+pub struct Account {
+    pub id: PlayerId,
+    pub name: String,
+    pub guest: bool,
+    pub state: PlayerState,
+    pub generation: i64,
+    created_at: i64,
+    pub balance: Balance,
+    pub last_entry: i64,
+}
+
+impl FromRow<'_, AnyRow> for Account {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        let state = PlayerState::try_from(row.try_get::<i32, _>("state")?).unwrap_or_default();
+        Ok(Self {
+            id: PlayerId::from_i64(row.try_get("id")?),
+            name: row.try_get("name")?,
+            guest: row.try_get::<Option<String>, _>("name_key")?.is_none()
+                && state != PlayerState::Deleted,
+            state,
+            generation: row.try_get("generation")?,
+            created_at: row.try_get("created_at")?,
+            balance: statement::balance(row.try_get("wallet")?, row.try_get("at_tables")?),
+            last_entry: row.try_get("last_entry")?,
+        })
+    }
+}
+
+impl Account {
+    /// This account, if it may be used.
+    pub fn active(self) -> Result<Self> {
+        match self.state {
+            PlayerState::Active => Ok(self),
+            PlayerState::Deleted => Err(Error::AccountDeleted),
+            PlayerState::Banned | PlayerState::Unspecified => Err(Error::AccountBanned),
+        }
+    }
+
+    pub fn to_proto(&self) -> Player {
+        Player {
+            player_id: self.id.to_string(),
+            name: self.name.clone(),
+            guest: self.guest,
+            create_time: Some(clock::to_proto(clock::from_sql(self.created_at))),
+            state: self.state.into(),
+        }
+    }
+}
+
+pub async fn get(connection: &mut AnyConnection, id: PlayerId) -> Result<Account> {
+    let found = sqlx::query_as(select_where!("id = $1"))
+        .bind(id.to_i64())
+        .fetch_optional(connection)
+        .await?;
+    found.ok_or(Error::PlayerNotFound)
+}
+
+/// [`get`], outside any transaction.
+pub async fn read(db: &Database, id: PlayerId) -> Result<Account> {
+    get(&mut *db.pool().acquire().await?, id).await
+}
+
+pub async fn lock(tx: &mut Transaction, id: PlayerId) -> Result<Account> {
+    let sql = batch::with_lock(batch::dialect(tx), select_where!("id = $1 {lock}"));
+    sqlx::query_as(sql)
+        .bind(id.to_i64())
+        .fetch_optional(&mut **tx)
+        .await?
+        .ok_or(Error::PlayerNotFound)
+}
+
+pub async fn named(connection: &mut AnyConnection, name: &Name) -> Result<Option<Account>> {
+    Ok(sqlx::query_as(select_where!("name_key = $1"))
+        .bind(&name.key)
+        .fetch_optional(connection)
+        .await?)
+}
+
+/// Makes a guest, with the starting grant.
+pub async fn create(tx: &mut Transaction, name: &Name, grant: i64) -> Result<Account> {
+    let id = PlayerId::person(u64::from_le_bytes(random::bytes()));
+    sqlx::query("INSERT INTO players (id, name, state, created_at) VALUES ($1, $2, $3, $4)")
+        .bind(id.to_i64())
+        .bind(&name.shown)
+        .bind(PlayerState::Active as i64)
+        .bind(clock::to_sql(clock::now()))
+        .execute(&mut **tx)
+        .await?;
+    if grant > 0 {
+        Journal::pay(
+            tx,
+            format!("grant/{id}"),
+            EntryKind::StartingGrant,
+            id,
+            grant,
+            "",
+        )
+        .await?;
+    }
+    get(tx, id).await
+}
+
+/// Registers a locked guest under `name`. If the name is taken, that is a lost race.
+pub async fn register(tx: &mut Transaction, account: &mut Account, name: &Name) -> Result<()> {
+    sqlx::query("UPDATE players SET name = $1, name_key = $2 WHERE id = $3")
+        .bind(&name.shown)
+        .bind(&name.key)
+        .bind(account.id.to_i64())
+        .execute(&mut **tx)
+        .await?;
+    (account.name, account.guest) = (name.shown.clone(), false);
+    Ok(changes::record(tx, [account.id]).await?)
+}
+
+/// Bans, unbans or deletes a locked player. Shutting them out revokes their access tokens and has
+/// their seats cashed out.
+pub async fn set_state(
+    tx: &mut Transaction,
+    account: &mut Account,
+    state: PlayerState,
+) -> Result<Vec<Revocation>> {
+    let shut_out = state != PlayerState::Active;
+    account.state = state;
+    account.generation += i64::from(shut_out);
+    sqlx::query("UPDATE players SET state = $1, generation = $2 WHERE id = $3")
+        .bind(state as i64)
+        .bind(account.generation)
+        .bind(account.id.to_i64())
+        .execute(&mut **tx)
+        .await?;
+    stakes::set_evicted(tx, account.id, shut_out).await?;
+    changes::record(tx, [account.id]).await?;
+    Ok(match shut_out {
+        true => vec![revocations::insert(tx, account.id, None, Some(account.generation)).await?],
+        false => Vec::new(),
+    })
+}

@@ -1,0 +1,232 @@
+//! Rankings, which each replica keeps in memory, as SQL can only find a rank by counting up to it.
+
+mod ranking;
+
+use std::collections::{HashMap, HashSet};
+
+use croupier_api::accounts::v1::{PlayerState, Standing};
+use croupier_game::{PlayerId, Timestamp};
+use croupier_server::sql::Database;
+use futures::TryStreamExt;
+use sqlx::Row;
+use sqlx::any::AnyRow;
+
+pub use ranking::Ranking;
+
+use crate::batch;
+
+const MILLIS_PER_DAY: u64 = 86_400_000;
+
+/// A span of time that winnings are counted over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Period {
+    Day,
+    Week,
+    AllTime,
+}
+
+impl Period {
+    /// Which day or week `time` is in, counting from the epoch, in UTC.
+    pub fn index(self, time: Timestamp) -> i64 {
+        let day = (time.as_millis() / MILLIS_PER_DAY).cast_signed();
+        match self {
+            Self::Day => day,
+            // The epoch was a Thursday, and weeks start on Monday.
+            Self::Week => (day + 3) / 7,
+            Self::AllTime => 0,
+        }
+    }
+}
+
+/// Which ranking.
+#[derive(Debug)]
+pub enum Board {
+    NetWorth,
+    Winnings(String, Period),
+}
+
+/// A ranked player's net worth and, if they have played, their winnings at one game.
+pub struct Scores {
+    player: PlayerId,
+    name: String,
+    net_worth: i64,
+    /// For each period, its index and the net in it.
+    winnings: Option<(String, [(i64, i64); 3])>,
+}
+
+#[derive(Default)]
+pub struct Boards {
+    names: HashMap<PlayerId, Box<str>>,
+    net_worth: Ranking,
+    /// For each period, the latest index seen and the ranking in it.
+    winnings: HashMap<String, [(i64, Ranking); 3]>,
+    empty: Ranking,
+}
+
+impl Boards {
+    /// Takes in the `scores` of `players`. Those who have none are no longer ranked.
+    pub fn update(&mut self, players: &[PlayerId], scores: Vec<Scores>) {
+        let ranked: HashSet<_> = scores.iter().map(|scores| scores.player).collect();
+        for &player in players.iter().filter(|player| !ranked.contains(player)) {
+            if self.names.remove(&player).is_some() {
+                self.net_worth.remove(player);
+                self.winnings
+                    .values_mut()
+                    .flatten()
+                    .for_each(|(_, ranking)| ranking.remove(player));
+            }
+        }
+        scores.into_iter().for_each(|scores| self.insert(scores));
+    }
+
+    fn insert(&mut self, scores: Scores) {
+        self.names.insert(scores.player, scores.name.into());
+        self.net_worth.set(scores.player, scores.net_worth);
+        let Some((game, periods)) = scores.winnings else {
+            return;
+        };
+        for ((latest, ranking), (index, net)) in self
+            .winnings
+            .entry(game)
+            .or_default()
+            .iter_mut()
+            .zip(periods)
+        {
+            if index > *latest {
+                (*latest, *ranking) = (index, Ranking::default());
+            }
+            if index == *latest {
+                ranking.set(scores.player, net);
+            }
+        }
+    }
+
+    pub fn ranking(&self, board: &Board, now: Timestamp) -> &Ranking {
+        let Board::Winnings(game, period) = board else {
+            return &self.net_worth;
+        };
+        match self
+            .winnings
+            .get(game)
+            .map(|periods| &periods[*period as usize])
+        {
+            Some((latest, ranking)) if *latest >= period.index(now) => ranking,
+            _ => &self.empty,
+        }
+    }
+
+    /// Up to `count` rows of `ranking`, without the first `skip`.
+    pub fn standings(&self, ranking: &Ranking, skip: usize, count: usize) -> Vec<Standing> {
+        let rows = ranking.iter_from(skip).take(count).zip(skip as i64 + 1..);
+        rows.map(|((score, player), rank)| Standing {
+            rank,
+            player_id: player.to_string(),
+            name: self
+                .names
+                .get(&player)
+                .map(|name| name.to_string())
+                .unwrap_or_default(),
+            score: score.0,
+        })
+        .collect()
+    }
+}
+
+macro_rules! select_scores {
+    ($from:literal) => {
+        concat!(
+            "SELECT p.id, p.name, p.wallet + p.at_tables, w.game, w.day, w.day_net, w.week, w.week_net, w.total FROM ",
+            $from,
+            " LEFT JOIN winnings w ON w.player_id = p.id WHERE p.name_key IS NOT NULL AND p.state = 1"
+        )
+    };
+}
+const _: () = assert!(PlayerState::Active as i32 == 1);
+
+/// Builds every board from the database.
+pub async fn load(db: &Database) -> sqlx::Result<Boards> {
+    let mut boards = Boards::default();
+    let mut rows = sqlx::query(select_scores!("players p")).fetch(db.pool());
+    while let Some(row) = rows.try_next().await? {
+        boards.insert(scores(&row)?);
+    }
+    Ok(boards)
+}
+
+/// The scores of those among `players` who are ranked.
+pub async fn read_scores(db: &Database, players: &[PlayerId]) -> sqlx::Result<Vec<Scores>> {
+    let ids: Vec<_> = players.iter().map(|player| [player.to_i64()]).collect();
+    let sql = select_scores!("(SELECT * FROM players WHERE id IN (SELECT id FROM {rows})) p");
+    batch::query(db.dialect(), "id BIGINT", &ids, sql)
+        .fetch_all(db.pool())
+        .await?
+        .iter()
+        .map(scores)
+        .collect()
+}
+
+fn scores(row: &AnyRow) -> sqlx::Result<Scores> {
+    let number = |column: usize| row.try_get::<i64, _>(column);
+    let winnings = match row.try_get(3)? {
+        Some(game) => Some((
+            game,
+            [
+                (number(4)?, number(5)?),
+                (number(6)?, number(7)?),
+                (0, number(8)?),
+            ],
+        )),
+        None => None,
+    };
+    Ok(Scores {
+        player: PlayerId::from_i64(number(0)?),
+        name: row.try_get(1)?,
+        net_worth: number(2)?,
+        winnings,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    /// Midnight at the start of Monday 1 January 2024.
+    const MONDAY: Timestamp = Timestamp::from_millis(1_704_067_200_000);
+    const PERIODS: [Period; 3] = [Period::Day, Period::Week, Period::AllTime];
+
+    fn won(player: u64, at: Timestamp) -> Scores {
+        let winnings = Some((
+            "holdem".to_owned(),
+            PERIODS.map(|period| (period.index(at), 5)),
+        ));
+        Scores {
+            player: PlayerId::person(player),
+            name: String::new(),
+            net_worth: 0,
+            winnings,
+        }
+    }
+
+    #[test]
+    fn days_end_at_midnight_and_weeks_on_sunday() {
+        let sunday = MONDAY - Duration::from_millis(1);
+        let tuesday = MONDAY + Duration::from_hours(24);
+        let sizes = |boards: &Boards, now| {
+            PERIODS.map(|period| {
+                boards
+                    .ranking(&Board::Winnings("holdem".into(), period), now)
+                    .len()
+            })
+        };
+        let mut boards = Boards::default();
+        boards.insert(won(1, sunday));
+        assert_eq!(sizes(&boards, sunday), [1, 1, 1]);
+        assert_eq!(sizes(&boards, MONDAY), [0, 0, 1]);
+        boards.insert(won(2, MONDAY));
+        boards.insert(won(3, sunday));
+        assert_eq!(sizes(&boards, MONDAY), [1, 1, 3]);
+        assert_eq!(sizes(&boards, tuesday), [0, 1, 3]);
+    }
+}

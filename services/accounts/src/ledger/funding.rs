@@ -1,0 +1,129 @@
+//! Buy-ins and top-ups.
+
+use croupier_api::accounts::v1::{Chain, EntryKind};
+use croupier_game::PlayerId;
+
+use super::journal::Leg;
+use super::record::{Known, Record};
+use super::{Journal, Ledger, MAX_OPEN_STAKES, Outcome, Refusal, chain};
+use crate::error::Result;
+use crate::retrying;
+
+pub struct Funding {
+    pub transfer_id: String,
+    pub table_id: String,
+    pub epoch: i64,
+    pub stake_id: String,
+    pub player: PlayerId,
+    pub amount: i64,
+}
+
+/// A stake's table, owner, whether it is open, its balance and its funding.
+type StakeRow = (String, i64, i64, i64, i64);
+
+impl Ledger {
+    /// The outcome, or the table's chain if the epoch is not the ledger's.
+    pub async fn fund(&self, funding: &Funding) -> Result<Result<Outcome, Chain>> {
+        retrying(|| self.try_fund(funding)).await
+    }
+
+    async fn try_fund(&self, funding: &Funding) -> Result<Result<Outcome, Chain>> {
+        let &Funding {
+            ref table_id,
+            ref stake_id,
+            player,
+            amount,
+            ..
+        } = funding;
+        let record = Record {
+            table_id: table_id.clone(),
+            ..Record::requested(
+                &funding.transfer_id,
+                EntryKind::BuyIn,
+                &(table_id, stake_id, player, amount),
+            )
+        };
+        let mut tx = self.db.write().await?;
+        let head = chain::lock(&mut tx, table_id).await?;
+        if let Some(first) = Known::load(&mut tx, std::slice::from_ref(&record))
+            .await?
+            .outcome(&record)?
+        {
+            return Ok(Ok(first));
+        }
+        if head.epoch != funding.epoch {
+            return Ok(Err(head));
+        }
+
+        let mut journal = Journal::open(&mut tx, &[player]).await?;
+        let stake: Option<StakeRow> = sqlx::query_as(
+            "SELECT table_id, player_id, open, balance, funded FROM stakes WHERE id = $1",
+        )
+        .bind(stake_id)
+        .fetch_optional(&mut *tx)
+        .await?;
+        let open_stakes =
+            sqlx::query_scalar("SELECT COUNT(*) FROM stakes WHERE player_id = $1 AND open = 1")
+                .bind(player.to_i64())
+                .fetch_one(&mut *tx)
+                .await?;
+        let outcome = self.judge_funding(&journal, funding, stake.as_ref(), open_stakes);
+
+        let mut legs = Vec::new();
+        if outcome.is_ok() {
+            let write = match stake {
+                Some(_) => sqlx::query("UPDATE stakes SET balance = balance + $1, funded = funded + $1 WHERE id = $2")
+                    .bind(amount)
+                    .bind(stake_id),
+                None => sqlx::query("INSERT INTO stakes (id, table_id, player_id, balance, funded, open) VALUES ($1, $2, $3, $4, $4, 1)")
+                    .bind(stake_id)
+                    .bind(table_id)
+                    .bind(player.to_i64())
+                    .bind(amount),
+            };
+            write.execute(&mut *tx).await?;
+            legs.push(Leg {
+                player,
+                wallet_change: -amount,
+                stake_id,
+                stake_change: amount,
+            });
+        }
+        journal.post(record.with_outcome(outcome), &legs)?;
+        journal.write(&mut tx).await?;
+        tx.commit().await?;
+        Ok(Ok(outcome))
+    }
+
+    fn judge_funding(
+        &self,
+        journal: &Journal,
+        funding: &Funding,
+        stake: Option<&StakeRow>,
+        open_stakes: i64,
+    ) -> Outcome {
+        let wallet = journal.active_wallet(funding.player)?;
+        let (balance, funded) = match stake {
+            Some(&(ref table_id, owner, 1, balance, funded))
+                if *table_id == funding.table_id && owner == funding.player.to_i64() =>
+            {
+                (balance, funded)
+            }
+            Some(_) => return Err(Refusal::StakeClosed),
+            None if open_stakes >= MAX_OPEN_STAKES => {
+                return Err(Refusal::TooManySeats {
+                    max: MAX_OPEN_STAKES,
+                });
+            }
+            None => (0, 0),
+        };
+        let too_much = Refusal::StakeLimit {
+            max: self.max_stake,
+        };
+        if balance.saturating_add(funding.amount) > self.max_stake {
+            return Err(too_much);
+        }
+        self.check_wallet(wallet, -funding.amount, 0)?;
+        funded.checked_add(funding.amount).ok_or(too_much)
+    }
+}

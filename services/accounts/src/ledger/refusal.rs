@@ -1,0 +1,65 @@
+//! Why chips did not move. A refusal is stored, so that a repeat is told the same.
+
+use croupier_api::accounts::v1::FundRefusal;
+
+use super::MAX_WALLET;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("there are not enough chips: a wallet may not go below {floor}")]
+    InsufficientChips { floor: i64 },
+    #[error("a player may have chips at no more than {max} tables")]
+    TooManySeats { max: i64 },
+    #[error("a buy-in or top-up may bring a stake to no more than {max} chips")]
+    StakeLimit { max: i64 },
+    #[error("a wallet holds or owes no more than {MAX_WALLET} chips")]
+    BalanceLimit,
+    #[error("that sitting is over")]
+    StakeClosed,
+    #[error("the account is banned, deleted or unknown")]
+    AccountClosed,
+}
+
+impl Refusal {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::InsufficientChips { .. } => "INSUFFICIENT_CHIPS",
+            Self::TooManySeats { .. } => "TOO_MANY_SEATS",
+            Self::StakeLimit { .. } => "STAKE_LIMIT_EXCEEDED",
+            Self::BalanceLimit => "BALANCE_LIMIT_EXCEEDED",
+            Self::StakeClosed => "STAKE_CLOSED",
+            Self::AccountClosed => "ACCOUNT_CLOSED",
+        }
+    }
+
+    /// The number that is stored beside the reason.
+    pub fn limit(self) -> i64 {
+        match self {
+            Self::InsufficientChips { floor } => floor,
+            Self::TooManySeats { max } | Self::StakeLimit { max } => max,
+            Self::BalanceLimit | Self::StakeClosed | Self::AccountClosed => 0,
+        }
+    }
+
+    /// The inverse of [`Self::reason`] and [`Self::limit`].
+    pub fn from_stored(reason: &str, limit: i64) -> Option<Self> {
+        let all = [
+            Self::InsufficientChips { floor: limit },
+            Self::TooManySeats { max: limit },
+            Self::StakeLimit { max: limit },
+            Self::BalanceLimit,
+            Self::StakeClosed,
+            Self::AccountClosed,
+        ];
+        all.into_iter().find(|refusal| refusal.reason() == reason)
+    }
+}
+
+impl From<Refusal> for FundRefusal {
+    fn from(refusal: Refusal) -> Self {
+        Self {
+            reason: refusal.reason().to_owned(),
+            message: refusal.to_string(),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Checks of the fields that several requests have.
+
+use croupier_game::{Chips, PlayerId};
+use croupier_server::error::invalid_field;
+use croupier_server::text;
+use tonic::Status;
+
+const MAX_ID_BYTES: usize = 128;
+const MAX_GAME_BYTES: usize = 32;
+const MAX_NOTE_CHARS: usize = 200;
+
+/// An id that another service made.
+pub fn id(field: &str, id: String) -> Result<String, Status> {
+    if (1..=MAX_ID_BYTES).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Ok(id);
+    }
+    Err(invalid_field(
+        field,
+        format_args!("must be 1 to {MAX_ID_BYTES} ASCII characters without spaces"),
+    ))
+}
+
+pub fn player(field: &str, id: &str) -> Result<PlayerId, Status> {
+    id.parse().map_err(|problem| invalid_field(field, problem))
+}
+
+pub fn optional_player(field: &str, id: &str) -> Result<Option<PlayerId>, Status> {
+    (!id.is_empty()).then(|| player(field, id)).transpose()
+}
+
+/// An amount from `least` up to the largest there is.
+pub fn amount(field: &str, amount: i64, least: i64) -> Result<i64, Status> {
+    let most = Chips::MAX_AMOUNT.0;
+    (least..=most)
+        .contains(&amount)
+        .then_some(amount)
+        .ok_or_else(|| invalid_field(field, format_args!("must be from {least} to {most}")))
+}
+
+pub fn signed_amount(field: &str, signed: i64) -> Result<i64, Status> {
+    amount(field, signed, -Chips::MAX_AMOUNT.0)
+}
+
+/// A game's name in lower case, or nothing.
+pub fn game(field: &str, game: &str) -> Result<String, Status> {
+    let game = game.trim().to_ascii_lowercase();
+    if game.len() <= MAX_GAME_BYTES
+        && game
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+    {
+        return Ok(game);
+    }
+    Err(invalid_field(
+        field,
+        format_args!("must be at most {MAX_GAME_BYTES} letters, digits, dashes and underscores"),
+    ))
+}
+
+/// A line of text, or nothing.
+pub fn note(field: &str, note: &str) -> Result<String, Status> {
+    if note.trim().is_empty() {
+        Ok(String::new())
+    } else {
+        text::field(field, note, MAX_NOTE_CHARS)
+    }
+}
+
+pub fn at_most<T>(field: &str, items: &[T], most: usize) -> Result<(), Status> {
+    (items.len() <= most)
+        .then_some(())
+        .ok_or_else(|| invalid_field(field, format_args!("must have at most {most} items")))
+}

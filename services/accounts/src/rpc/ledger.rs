@@ -1,0 +1,223 @@
+//! `LedgerService`.
+
+use std::collections::HashSet;
+
+use croupier_api::accounts::v1::ledger_service_server::LedgerService;
+use croupier_api::accounts::v1::*;
+use croupier_server::error::invalid_field;
+use croupier_server::paging;
+use tonic::{Request, Status};
+
+use super::{Reply, fields};
+use crate::error::Error;
+use crate::ledger::{self, Funding, Ledger, Link, Settlement, stakes};
+
+const MAX_ENTRIES: usize = 256;
+const MAX_TRANSFERS: usize = 1000;
+const DEFAULT_GAME: &str = "holdem";
+
+pub struct LedgerRpc(pub Ledger);
+
+#[tonic::async_trait]
+impl LedgerService for LedgerRpc {
+    async fn fund_stake(&self, request: Request<FundStakeRequest>) -> Reply<FundStakeResponse> {
+        use fund_stake_response::Outcome;
+        let request = request.into_inner();
+        let funding = Funding {
+            transfer_id: fields::id("transfer_id", request.transfer_id)?,
+            table_id: fields::id("table_id", request.table_id)?,
+            epoch: request.epoch,
+            stake_id: fields::id("stake_id", request.stake_id)?,
+            player: fields::player("player_id", &request.player_id)?,
+            amount: fields::amount("amount", request.amount, 1)?,
+        };
+        let outcome = match self.0.fund(&funding).await? {
+            Ok(Ok(funded)) => Outcome::Funded(funded),
+            Ok(Err(refusal)) => Outcome::Refusal(refusal.into()),
+            Err(head) => Outcome::Fenced(head),
+        };
+        Ok(FundStakeResponse {
+            outcome: Some(outcome),
+        }
+        .into())
+    }
+
+    async fn settle_table(
+        &self,
+        request: Request<SettleTableRequest>,
+    ) -> Reply<SettleTableResponse> {
+        use settle_table_response::Outcome;
+        let request = request.into_inner();
+        fields::at_most("entries", &request.entries, MAX_ENTRIES)?;
+        let game = fields::game("game", &request.game)?;
+        let settlement = Settlement {
+            table_id: fields::id("table_id", request.table_id)?,
+            game: if game.is_empty() {
+                DEFAULT_GAME.to_owned()
+            } else {
+                game
+            },
+            after: request.after.unwrap_or_default(),
+            links: request
+                .entries
+                .into_iter()
+                .map(link)
+                .collect::<Result<_, _>>()?,
+        };
+        let outcome = self
+            .0
+            .settle(&settlement)
+            .await?
+            .map_or_else(Outcome::Diverged, Outcome::Settled);
+        Ok(SettleTableResponse {
+            outcome: Some(outcome),
+        }
+        .into())
+    }
+
+    async fn recover_table(
+        &self,
+        request: Request<RecoverTableRequest>,
+    ) -> Reply<RecoverTableResponse> {
+        let RecoverTableRequest { table_id, epoch } = request.into_inner();
+        let books = self
+            .0
+            .recover(&fields::id("table_id", table_id)?, epoch)
+            .await?;
+        Ok(RecoverTableResponse { books: Some(books) }.into())
+    }
+
+    async fn get_table_books(
+        &self,
+        request: Request<GetTableBooksRequest>,
+    ) -> Reply<GetTableBooksResponse> {
+        let books = self
+            .0
+            .books(&fields::id("table_id", request.into_inner().table_id)?)
+            .await?;
+        Ok(GetTableBooksResponse { books: Some(books) }.into())
+    }
+
+    async fn list_stakes(&self, request: Request<ListStakesRequest>) -> Reply<ListStakesResponse> {
+        let request = request.into_inner();
+        let player = fields::optional_player("player_id", &request.player_id)?;
+        let scope = format!("stakes {player:?}");
+        let size = paging::size(request.page_size, 100, 1000)?;
+        let (table_id, stake_id): (String, String) =
+            paging::position(&scope, &request.page_token)?.unwrap_or_default();
+        let mut connection = self.0.db.pool().acquire().await.map_err(Error::from)?;
+        let mut stakes = stakes::list(
+            &mut connection,
+            player,
+            (&table_id, &stake_id),
+            size as i64 + 1,
+        )
+        .await
+        .map_err(Error::from)?;
+        let next_page_token = paging::finish(&scope, &mut stakes, size, |last| {
+            (last.table_id.clone(), last.stake_id.clone())
+        });
+        Ok(ListStakesResponse {
+            stakes,
+            next_page_token,
+        }
+        .into())
+    }
+
+    async fn post_transfers(
+        &self,
+        request: Request<PostTransfersRequest>,
+    ) -> Reply<PostTransfersResponse> {
+        use transfer_result::Outcome;
+        let transfers = request.into_inner().transfers;
+        fields::at_most("transfers", &transfers, MAX_TRANSFERS)?;
+        let transfers: Vec<_> = transfers
+            .into_iter()
+            .map(transfer)
+            .collect::<Result<_, _>>()?;
+        let result = |outcome: ledger::Outcome| TransferResult {
+            outcome: Some(
+                outcome.map_or_else(|refusal| Outcome::Refusal(refusal.into()), Outcome::Wallet),
+            ),
+        };
+        Ok(PostTransfersResponse {
+            results: self
+                .0
+                .post(&transfers)
+                .await?
+                .into_iter()
+                .map(result)
+                .collect(),
+        }
+        .into())
+    }
+}
+
+fn link(entry: TableEntry) -> Result<Link, Status> {
+    match entry.kind {
+        Some(table_entry::Kind::Hand(hand)) => hand_link(hand),
+        Some(table_entry::Kind::CashOut(cash_out)) => Ok(Link::CashOut {
+            stake_id: fields::id("stake_id", cash_out.stake_id)?,
+        }),
+        None => Err(invalid_field(
+            "entries",
+            "an entry is neither a hand nor a cash-out",
+        )),
+    }
+}
+
+fn hand_link(hand: HandResult) -> Result<Link, Status> {
+    let hand_id = fields::id("hand_id", hand.hand_id)?;
+    let sum: i128 = hand
+        .results
+        .iter()
+        .map(|result| result.amount)
+        .chain([hand.house])
+        .map(i128::from)
+        .sum();
+    if sum != 0 {
+        return Err(invalid_field(
+            "entries",
+            format_args!("hand {hand_id} sums to {sum}, not zero"),
+        ));
+    }
+    if hand
+        .results
+        .iter()
+        .map(|result| &result.stake_id)
+        .collect::<HashSet<_>>()
+        .len()
+        < hand.results.len()
+    {
+        return Err(invalid_field(
+            "entries",
+            format_args!("hand {hand_id} names a stake twice"),
+        ));
+    }
+    let results = hand
+        .results
+        .into_iter()
+        .map(|result| Ok((fields::id("stake_id", result.stake_id)?, result.amount)));
+    Ok(Link::Hand {
+        hand_id,
+        results: results.collect::<Result<_, Status>>()?,
+        house: hand.house,
+    })
+}
+
+fn transfer(transfer: Transfer) -> Result<ledger::Transfer, Status> {
+    let player = fields::player("player_id", &transfer.player_id)?;
+    let counterparty = fields::optional_player("counterparty_id", &transfer.counterparty_id)?;
+    if counterparty == Some(player) {
+        return Err(invalid_field("counterparty_id", "must not be the player"));
+    }
+    Ok(ledger::Transfer {
+        id: fields::id("transfer_id", transfer.transfer_id)?,
+        player,
+        amount: fields::signed_amount("amount", transfer.amount)?,
+        counterparty,
+        at_risk: fields::amount("at_risk", transfer.at_risk, 0)?,
+        game: fields::game("game", &transfer.game)?,
+        reference: fields::note("reference", &transfer.reference)?,
+    })
+}

@@ -1,0 +1,18 @@
+//! The gRPC handlers. Each converts a request, calls, and converts back.
+
+mod access;
+mod account;
+mod admin;
+mod fields;
+mod leaderboard;
+mod ledger;
+mod wallet;
+
+pub use access::{AccessRpc, jwks};
+pub use account::AccountRpc;
+pub use admin::AdminRpc;
+pub use leaderboard::LeaderboardRpc;
+pub use ledger::LedgerRpc;
+pub use wallet::WalletRpc;
+
+type Reply<T> = Result<tonic::Response<T>, tonic::Status>;

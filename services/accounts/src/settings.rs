@@ -1,0 +1,153 @@
+//! What an operator can set.
+
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+use croupier_game::Chips;
+use croupier_server::rate::Rate;
+
+use crate::IssuerSettings;
+use crate::identity::MAX_TOKEN_TTL;
+
+const MAX_AMOUNT: i64 = Chips::MAX_AMOUNT.0;
+
+/// The flags of the accounts service.
+#[derive(Args, Clone, Debug)]
+#[group(id = "accounts")]
+#[command(next_help_heading = "Accounts", about = None, long_about = None)]
+pub struct Settings {
+    /// Chips that the house gives each new player
+    #[arg(
+        long,
+        env = "CROUPIER_STARTING_GRANT",
+        value_name = "CHIPS",
+        default_value_t = 10_000
+    )]
+    #[arg(value_parser = value_parser!(i64).range(0..=MAX_AMOUNT))]
+    pub starting_grant: i64,
+
+    /// The lowest that a wallet may go, such as 0 or -50000 [default: no floor]
+    #[arg(
+        long,
+        env = "CROUPIER_WALLET_FLOOR",
+        value_name = "CHIPS",
+        allow_negative_numbers = true
+    )]
+    #[arg(value_parser = value_parser!(i64).range(-MAX_AMOUNT..=MAX_AMOUNT))]
+    pub wallet_floor: Option<i64>,
+
+    /// The most that a buy-in or a top-up may bring one stake to
+    #[arg(
+        long,
+        env = "CROUPIER_MAX_STAKE",
+        value_name = "CHIPS",
+        default_value_t = 1_000_000
+    )]
+    #[arg(value_parser = value_parser!(i64).range(1..=MAX_AMOUNT))]
+    pub max_stake: i64,
+
+    /// How long an access token lasts, from 1s to 1h
+    #[arg(
+        long,
+        env = "CROUPIER_ACCESS_TOKEN_TTL",
+        value_name = "TIME",
+        default_value = "15m"
+    )]
+    #[arg(value_parser = token_ttl)]
+    pub access_token_ttl: Duration,
+
+    /// How long a registered player's session lasts unused; a guest's never ends by itself
+    #[arg(
+        long,
+        env = "CROUPIER_SESSION_TTL",
+        value_name = "TIME",
+        default_value = "90days"
+    )]
+    #[arg(value_parser = humantime::parse_duration)]
+    pub session_ttl: Duration,
+
+    /// How long a signing key signs before it is replaced
+    #[arg(
+        long,
+        env = "CROUPIER_SIGNING_KEY_TTL",
+        value_name = "TIME",
+        default_value = "30days"
+    )]
+    #[arg(value_parser = humantime::parse_duration)]
+    pub signing_key_ttl: Duration,
+
+    /// An OpenID Connect issuer to accept, as issuer=URL,audience=ID[,jwks=URL or FILE]; repeat
+    /// the flag or separate with ";"
+    #[arg(
+        long = "oidc",
+        env = "CROUPIER_OIDC",
+        value_name = "ISSUER",
+        value_delimiter = ';'
+    )]
+    pub issuers: Vec<IssuerSettings>,
+
+    /// New guests from one address
+    #[arg(
+        long,
+        env = "CROUPIER_GUEST_RATE",
+        value_name = "RATE",
+        default_value = "120/m"
+    )]
+    pub guest_rate: Rate,
+
+    /// Registrations from one address
+    #[arg(
+        long,
+        env = "CROUPIER_REGISTER_RATE",
+        value_name = "RATE",
+        default_value = "30/m"
+    )]
+    pub register_rate: Rate,
+
+    /// Log-ins, identity exchanges and password resets from one address
+    #[arg(
+        long,
+        env = "CROUPIER_LOGIN_RATE",
+        value_name = "RATE",
+        default_value = "60/m"
+    )]
+    pub login_rate: Rate,
+
+    /// Tries at one account's password, from anywhere
+    #[arg(
+        long,
+        env = "CROUPIER_PASSWORD_RATE",
+        value_name = "RATE",
+        default_value = "10/m"
+    )]
+    pub password_rate: Rate,
+}
+
+impl Settings {
+    /// These settings with no rate limits, for tests and benchmarks.
+    pub fn unlimited(self) -> Self {
+        let off = Rate::OFF;
+        Self {
+            guest_rate: off,
+            register_rate: off,
+            login_rate: off,
+            password_rate: off,
+            ..self
+        }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        croupier_server::Defaults::defaults()
+    }
+}
+
+fn token_ttl(text: &str) -> Result<Duration, String> {
+    let ttl = humantime::parse_duration(text).map_err(|problem| problem.to_string())?;
+    let allowed = Duration::from_secs(1)..=MAX_TOKEN_TTL;
+    allowed
+        .contains(&ttl)
+        .then_some(ttl)
+        .ok_or_else(|| "must be from 1s to 1h".to_owned())
+}
