@@ -26,10 +26,16 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
         let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
         Cow::Owned(String::from_utf16_lossy(&units))
     };
-    match bytes {
+    let text = match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
         _ => String::from_utf8_lossy(bytes),
+    };
+    // TOML takes LF and CRLF, but not lines that end in CR alone.
+    if text.contains('\n') {
+        text
+    } else {
+        Cow::Owned(text.replace('\r', "\n"))
     }
 }
 

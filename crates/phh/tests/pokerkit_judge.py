@@ -10,7 +10,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 
-from pokerkit import ChipsPushing, HandHistory, State
+from pokerkit import HandHistory, Pot, State
 
 AGREED = "agreed"
 UNEXPLAINED = "unexplained"
@@ -48,14 +48,16 @@ def betting_departure(state: State, action: str, fixed_limit: bool) -> str | Non
     return "raise_after_short_all_in" if all_in else None
 
 
-def is_odd_chip_difference(state: State, expected: list[int]) -> bool:
-    """Whether only those who split a pot differ, each by less than a chip per player."""
-    pushes = [op.amounts for op in state.operations if isinstance(op, ChipsPushing)]
-    splits = [amounts for amounts in pushes if sum(map(bool, amounts)) > 1]
-    return all(
-        ours == theirs or (abs(ours - theirs) < len(expected) and any(s[i] for s in splits))
-        for i, (ours, theirs) in enumerate(zip(expected, state.stacks))
-    )
+def split_by_the_rulebook(stacks: list[int], pots: list[Pot], end: State) -> list[int]:
+    """Pays PokerKit's pots to PokerKit's winners, each pot on its own and odd chips one each."""
+    stacks = list(stacks)
+    for pot in pots:
+        hands = {i: end.get_hand(i, 0, 0) for i in pot.player_indices if end.statuses[i]}
+        winners = [i for i, hand in hands.items() if hand == max(hands.values())]
+        share, odd = divmod(pot.amount, len(winners))
+        for rank, winner in enumerate(winners):
+            stacks[winner] += share + (rank < odd)
+    return stacks
 
 
 def judge(hand: HandHistory) -> str:
@@ -65,12 +67,15 @@ def judge(hand: HandHistory) -> str:
     """
     taken = 0
     had_turn = is_idle = False
+    showdown: tuple[list[int], list[Pot]] | None = None
     try:
         for state, action in hand.state_actions:
             if action is not None:
                 taken += 1
             elif had_turn and not is_idle:
                 break
+            if showdown is None and state.showdown_indices:
+                showdown = list(state.stacks), list(state.pots)
             had_turn = state.actor_index is not None
             if had_turn and taken < len(hand.actions):
                 able = sum(1 for live, stack in zip(state.statuses, state.stacks) if live and stack)
@@ -83,11 +88,9 @@ def judge(hand: HandHistory) -> str:
     finished = taken == len(hand.actions) and not state.status
     if finished and state.stacks == hand.finishing_stacks:
         return AGREED
-    if has_short_blind(state):
-        return "short_blind"
-    if finished and is_odd_chip_difference(state, hand.finishing_stacks):
+    if finished and showdown and split_by_the_rulebook(*showdown, state) == hand.finishing_stacks:
         return "odd_chips"
-    return UNEXPLAINED
+    return "short_blind" if has_short_blind(state) else UNEXPLAINED
 
 
 def main() -> int:

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::bail;
 use croupier_phh::{Amount, Section, sections};
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
@@ -31,6 +31,7 @@ fn replay_all(args: &Args) -> anyhow::Result<()> {
         paid: 0,
         differing: 0,
         failed: 0,
+        first_failure: None,
     };
     for path in &args.files {
         match hand_file::read(path) {
@@ -63,6 +64,7 @@ struct Report<W> {
     paid: u64,
     differing: u64,
     failed: u64,
+    first_failure: Option<String>,
 }
 
 impl<W: Write> Report<W> {
@@ -102,6 +104,9 @@ impl<W: Write> Report<W> {
             }
             Err(error) => {
                 self.failed += 1;
+                self.first_failure.get_or_insert_with(|| {
+                    format!("{}: {error:#}", hand_file::label(path, section))
+                });
                 object["error"] = json!(format!("{error:#}"));
                 format!("error: {error:#}")
             }
@@ -122,12 +127,13 @@ impl<W: Write> Report<W> {
             )?;
         }
         self.out.flush()?;
-        ensure!(
-            failed == 0,
-            "{failed} of {} could not be replayed",
-            paid + failed
-        );
-        Ok(())
+        match self.first_failure {
+            Some(first) => bail!(
+                "{failed} of {} could not be replayed, starting with {first}",
+                paid + failed
+            ),
+            None => Ok(()),
+        }
     }
 }
 

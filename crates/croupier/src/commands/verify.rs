@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use croupier_fair::{Digest, Proof};
 use croupier_phh::{Section, sections};
 use serde_json::json;
@@ -40,7 +40,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
 
     let mut out = io::stdout().lock();
-    let mut failed = 0;
+    let mut failures = Vec::new();
     for hand in &hands {
         let mut object = hand_file::identity(&args.file, Some(hand));
         let result = check(hand, &args);
@@ -54,7 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 describe(&proof, &args)
             }
             Err(error) => {
-                failed += 1;
+                failures.push(error.to_string());
                 object["error"] = json!(error.to_string());
                 format!("FAILED: {error}")
             }
@@ -65,12 +65,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             writeln!(out, "{}: {text}", hand_file::label(&args.file, Some(hand)))?;
         }
     }
-    ensure!(
-        failed == 0,
-        "{failed} of {} failed verification",
-        hands.len()
-    );
-    Ok(())
+    match failures.first() {
+        Some(first) => bail!(
+            "{} of {} failed verification: {first}",
+            failures.len(),
+            hands.len()
+        ),
+        None => Ok(()),
+    }
 }
 
 fn commitment(hand: &Section) -> Option<Digest> {

@@ -43,7 +43,8 @@ fn other_spellings_read_like_the_clean_form() {
 #[test]
 fn other_encodings_read_like_utf_8() {
     let utf16 = || "\u{feff}".encode_utf16().chain(HAND.encode_utf16());
-    let files: [Vec<u8>; 3] = [
+    let files: [Vec<u8>; 4] = [
+        HAND.replace('\n', "\r").into(),
         utf16().flat_map(u16::to_le_bytes).collect(),
         utf16().flat_map(u16::to_be_bytes).collect(),
         [HAND.as_bytes(), b"author = 'Zo\xeb'"].concat(),

@@ -1,0 +1,140 @@
+//! `replay` and `verify`.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+const PROVEN: &str = include_str!("../../../phh/tests/data/proven.phh");
+const COMMITMENT: &str = "fdf0e896a753ba46d6125dfd2ded0dcdfe578d90247499df43edd292987bf439";
+
+struct Run {
+    ok: bool,
+    stdout: String,
+    stderr: String,
+}
+
+impl Run {
+    fn objects(&self) -> Vec<Value> {
+        let object = |line| serde_json::from_str(line).expect("a JSON line");
+        self.stdout.lines().map(object).collect()
+    }
+}
+
+fn run(arguments: &[&str], input: &str) -> Run {
+    let mut child = Command::new(env!("CARGO_BIN_EXE_croupier"))
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .expect("the command");
+    let mut stdin = child.stdin.take().expect("a pipe");
+    stdin.write_all(input.as_bytes()).expect("a reader");
+    drop(stdin);
+    let output = child.wait_with_output().expect("an exit");
+    Run {
+        ok: output.status.success(),
+        stdout: String::from_utf8_lossy(&output.stdout).into(),
+        stderr: String::from_utf8_lossy(&output.stderr).into(),
+    }
+}
+
+#[test]
+fn replay_prints_the_stacks_and_points_out_a_wrong_record() {
+    let run = run(&["replay", "-"], &PROVEN.replace("204]", "205]"));
+    assert!(run.ok);
+    assert_eq!(
+        run.stdout,
+        "-: 198 198 204 (but the file records 198 198 205)\n\
+         1 paid out, 1 of them not as recorded; 0 failed\n"
+    );
+}
+
+#[test]
+fn replay_carries_on_past_a_bad_file_and_a_bad_hand() {
+    let illegal = PROVEN.replacen("p3 cc", "p3 cbr 3", 1);
+    let decimal = PROVEN.replace("[200, 200, 200]", "[200.25, inf, 200]");
+    let input = format!("[a]\n{illegal}[b]\n{decimal}");
+    let run = run(&["replay", "--json", "absent.phh", "-"], &input);
+    assert!(!run.ok);
+    assert!(
+        run.stderr
+            .contains("2 of 3 could not be replayed, starting with absent.phh: cannot open")
+    );
+
+    let lines = run.objects();
+    assert_eq!(lines.len(), 3);
+    let error = "action 4, \"p3 cbr 3\", is refused: the smallest bet or raise is to 4";
+    assert_eq!(lines[1], json!({"file": "-", "hand": "a", "error": error}));
+    assert_eq!(lines[2]["finishing_stacks"], json!([198.25, "inf", 204]));
+}
+
+#[test]
+fn a_file_without_hands_is_a_failure() {
+    for command in ["replay", "verify"] {
+        let run = run(&[command, "-"], "# nothing\n");
+        assert!(!run.ok && run.stderr.contains("it holds no hands"));
+    }
+}
+
+#[test]
+fn a_hand_name_cannot_drive_the_terminal() {
+    let run = run(&["replay", "-"], &format!("['a\u{1b}[2J']\n{PROVEN}"));
+    assert!(
+        run.stdout.starts_with("- [a\u{fffd}[2J]: 198"),
+        "{}",
+        run.stdout
+    );
+}
+
+#[test]
+fn verify_says_verified_only_with_the_commitment_and_the_entropy() {
+    let seen = COMMITMENT.to_uppercase();
+    let full = run(
+        &["verify", "-", "--commitment", &seen, "--entropy", "CAFE"],
+        PROVEN,
+    );
+    assert!(full.ok && full.stdout.starts_with("-: verified: 9 cards"));
+    let bare = run(&["verify", "-"], PROVEN);
+    assert!(bare.ok && bare.stdout.starts_with("-: consistent: 9 cards"));
+}
+
+#[test]
+fn verify_names_the_check_that_failed() {
+    let other = "0".repeat(64);
+    for (flags, hand, cause) in [
+        (
+            &["--commitment", &other][..],
+            PROVEN.into(),
+            "not the one that you saw",
+        ),
+        (
+            &["--entropy", "beef"],
+            PROVEN.into(),
+            "your entropy did not go into the shuffle",
+        ),
+        (&[], PROVEN.replace("db Ad", "db Ah"), "not the card proven"),
+    ] {
+        let run = run(&[&["verify", "-", "--json"], flags].concat(), &hand);
+        assert!(!run.ok && run.stderr.contains(cause), "{}", run.stderr);
+        assert_eq!(run.objects()[0]["verified"], false);
+    }
+}
+
+#[test]
+fn verify_picks_one_of_several_hands_by_its_commitment() {
+    let input = format!(
+        "[1]\n{}[2]\n{PROVEN}",
+        PROVEN.replace(COMMITMENT, &"1".repeat(64))
+    );
+    assert!(!run(&["verify", "-"], &input).ok);
+    let picked = run(
+        &["verify", "-", "--json", "--commitment", COMMITMENT],
+        &input,
+    );
+    assert!(picked.ok);
+    assert_eq!(picked.objects()[0]["hand"], "2");
+    let absent = run(&["verify", "-", "--commitment", &"0".repeat(64)], &input);
+    assert!(!absent.ok && absent.stderr.contains("no hand has the commitment"));
+}

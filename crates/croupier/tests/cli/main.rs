@@ -1,0 +1,3 @@
+//! The `croupier` command, run as a user runs it.
+
+mod hands;
