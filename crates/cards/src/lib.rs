@@ -8,14 +8,30 @@
 //! # Ok::<(), croupier_cards::CardError>(())
 //! ```
 
+mod batch;
 mod card;
+mod equity;
 mod evaluate;
+mod holding;
+mod outs;
 mod parse;
+mod range;
+mod rules;
 mod set;
+mod seven;
 mod strength;
 
+pub use batch::evaluate_batch;
 pub use card::{Card, CardError, Rank, Suit};
+pub use equity::{
+    Calculation, Equity, EquityError, MAX_PLAYERS, MAX_SAMPLES, Method, Options, PlayerEquity,
+    Spot, hand_equity,
+};
 pub use evaluate::{best_five, evaluate};
+pub use holding::Holding;
+pub use outs::{Outs, outs};
 pub use parse::parse_cards;
+pub use range::{MAX_RANGE_BYTES, Range, RangeError};
 pub use set::{CardSet, Cards};
+pub use seven::{TABLE_BYTES, evaluate_seven};
 pub use strength::{Category, Strength};

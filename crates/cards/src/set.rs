@@ -21,6 +21,12 @@ impl CardSet {
     /// All 52 cards.
     pub const DECK: Self = Self(0x1fff_1fff_1fff_1fff);
 
+    /// The set of one card.
+    #[inline]
+    pub const fn of(card: Card) -> Self {
+        Self(1 << (card.index() % 4 * 16 + card.index() / 4))
+    }
+
     /// The number of cards.
     #[inline]
     pub const fn len(self) -> usize {
@@ -108,7 +114,7 @@ impl IntoIterator for CardSet {
 impl From<Card> for CardSet {
     #[inline]
     fn from(card: Card) -> Self {
-        Self(1 << (card.index() % 4 * 16 + card.index() / 4))
+        Self::of(card)
     }
 }
 

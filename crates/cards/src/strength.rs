@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use crate::Rank;
+use crate::rules::{ALL_RANKS, class};
 
 /// The kinds of poker hand, weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -34,19 +35,6 @@ pub enum Category {
 #[repr(transparent)]
 pub struct Strength(pub(crate) u32);
 
-/// The classes of a [`Strength`], in place in its upper half.
-pub(crate) mod class {
-    pub const PAIR: u16 = 0;
-    pub const TWO_PAIR: u16 = 1 << 13;
-    pub const TRIPS: u16 = 2 << 13;
-    pub const STRAIGHT: u16 = 3 << 13;
-    pub const FLUSH: u16 = 4 << 13;
-    pub const FULL_HOUSE: u16 = 5 << 13;
-    pub const QUADS: u16 = 6 << 13;
-    pub const STRAIGHT_FLUSH: u16 = 7 << 13;
-}
-
-const ALL_RANKS: u16 = 0x1fff;
 const ACE: u16 = 1 << 12;
 
 /// The ranks in a mask, highest first.
@@ -58,11 +46,6 @@ pub(crate) fn ranks(mask: u16) -> impl Iterator<Item = Rank> {
 }
 
 impl Strength {
-    #[inline]
-    pub(crate) const fn new(class: u16, made: u16, kickers: u16) -> Self {
-        Self(((class | made) as u32) << 16 | kickers as u32)
-    }
-
     /// A number that compares as the strength does.
     #[inline]
     pub const fn value(self) -> u32 {
