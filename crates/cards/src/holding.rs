@@ -24,6 +24,12 @@ impl Holding {
         })
     }
 
+    /// The holding of these cards, if there are two.
+    pub fn from_set(cards: CardSet) -> Option<Self> {
+        let mut each = cards.iter();
+        Self::new(each.next()?, each.next()?).filter(|_| cards.len() == 2)
+    }
+
     /// Every holding, in index order.
     pub fn all() -> impl Iterator<Item = Self> {
         static ALL: [Holding; Holding::COUNT] = {

@@ -77,6 +77,11 @@ impl CardSet {
     pub const fn iter(self) -> Cards {
         Cards(self.0)
     }
+
+    /// The cards by rank, as people list them.
+    pub fn highest_first(self) -> impl Iterator<Item = Card> {
+        Card::ALL.into_iter().rev().filter(move |&card| self.contains(card))
+    }
 }
 
 /// The cards of a [`CardSet`].
@@ -192,11 +197,7 @@ impl Not for CardSet {
 impl fmt::Display for CardSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut gap = "";
-        for card in Card::ALL
-            .into_iter()
-            .rev()
-            .filter(|&card| self.contains(card))
-        {
+        for card in self.highest_first() {
             write!(f, "{gap}{card}")?;
             gap = " ";
         }

@@ -1,0 +1,117 @@
+//! The gRPC handlers.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use croupier_api::evaluator::v1::{self as api, evaluator_service_server::EvaluatorService};
+use croupier_server::{Caller, ClientAddress, GuardedStream, StreamGuard};
+use tokio::sync::mpsc;
+use tokio::time::{Instant, timeout_at};
+use tokio_stream::wrappers::ReceiverStream;
+use tonic::{Request, Response, Status};
+use tracing::Instrument;
+
+use crate::equity::Job;
+use crate::pool::{Owner, Pool};
+use crate::{MAX_TIME_LIMIT, errors, hands};
+
+/// The estimates that may wait for a reader. Later ones are dropped.
+const QUEUED_ESTIMATES: usize = 2;
+
+/// Who is behind a listener.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    Players,
+    Services,
+}
+
+pub struct Evaluator {
+    pub audience: Audience,
+    pub pool: Arc<Pool>,
+    pub time_limit: Duration,
+}
+
+impl Evaluator {
+    fn owner<T>(&self, request: &Request<T>) -> Owner {
+        match (self.audience, Caller::of(request)) {
+            (Audience::Services, _) => Owner::Service,
+            (_, Ok(caller)) => Owner::Player(caller.player),
+            (_, Err(_)) => Owner::Stranger(ClientAddress::of(request)),
+        }
+    }
+
+    async fn start(&self, owner: Owner, query: Option<api::EquityQuery>) -> Result<Job, Status> {
+        Job::start(query.unwrap_or_default(), self.pool.admit(owner)?, self.time_limit).await
+    }
+}
+
+type Reply<T> = Result<Response<T>, Status>;
+
+#[tonic::async_trait]
+impl EvaluatorService for Evaluator {
+    type StreamEquityStream = GuardedStream<api::StreamEquityResponse>;
+
+    async fn evaluate_hand(&self, request: Request<api::EvaluateHandRequest>) -> Reply<api::EvaluateHandResponse> {
+        hands::rank(request.get_ref()).map(Response::new)
+    }
+
+    async fn compare_hands(&self, request: Request<api::CompareHandsRequest>) -> Reply<api::CompareHandsResponse> {
+        hands::compare(request.get_ref()).map(Response::new)
+    }
+
+    async fn batch_evaluate_hands(&self, request: Request<api::BatchEvaluateHandsRequest>) -> Reply<api::BatchEvaluateHandsResponse> {
+        hands::batch(request.get_ref()).map(Response::new)
+    }
+
+    async fn find_outs(&self, request: Request<api::FindOutsRequest>) -> Reply<api::FindOutsResponse> {
+        hands::find_outs(request.get_ref()).map(Response::new)
+    }
+
+    async fn calculate_equity(&self, request: Request<api::CalculateEquityRequest>) -> Reply<api::CalculateEquityResponse> {
+        let job = self.start(self.owner(&request), request.into_inner().query).await?;
+        let equity = job.finish(drop).await?.equity;
+        Ok(Response::new(api::CalculateEquityResponse { equity }))
+    }
+
+    async fn stream_equity(&self, request: Request<api::StreamEquityRequest>) -> Reply<Self::StreamEquityStream> {
+        let guard = (self.audience == Audience::Players).then(|| StreamGuard::of(&request));
+        let guard = guard.transpose()?;
+        let deadline = Instant::now() + call_timeout(&request).unwrap_or(2 * MAX_TIME_LIMIT);
+        let job = self.start(self.owner(&request), request.into_inner().query).await?;
+
+        // A task of its own, so that a reader who stalls does not keep a place in the pool.
+        let (sender, receiver) = mpsc::channel(QUEUED_ESTIMATES);
+        let work = async move {
+            let answer = job.finish(|estimate| drop(sender.try_send(Ok(estimate))));
+            let last = tokio::select! {
+                () = sender.closed() => return,
+                last = timeout_at(deadline, answer) => last,
+            };
+            let last = last.unwrap_or_else(|_| Err(errors::out_of_time("the call's deadline passed")));
+            let _reader_may_be_gone = sender.send(last).await;
+        };
+        tokio::spawn(work.in_current_span());
+
+        let stream = ReceiverStream::new(receiver);
+        Ok(Response::new(match guard {
+            Some(guard) => guard.wrap(stream),
+            None => Box::pin(stream),
+        }))
+    }
+}
+
+/// The client's `grpc-timeout`, which tonic enforces only until a stream has opened.
+fn call_timeout<T>(request: &Request<T>) -> Option<Duration> {
+    let text = request.metadata().get("grpc-timeout")?.to_str().ok()?;
+    let (count, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
+    let unit = match unit {
+        "H" => Duration::from_hours(1),
+        "M" => Duration::from_mins(1),
+        "S" => Duration::from_secs(1),
+        "m" => Duration::from_millis(1),
+        "u" => Duration::from_micros(1),
+        "n" => Duration::from_nanos(1),
+        _ => return None,
+    };
+    unit.checked_mul(count.parse().ok()?)
+}
