@@ -80,7 +80,10 @@ impl CardSet {
 
     /// The cards by rank, as people list them.
     pub fn highest_first(self) -> impl Iterator<Item = Card> {
-        Card::ALL.into_iter().rev().filter(move |&card| self.contains(card))
+        Card::ALL
+            .into_iter()
+            .rev()
+            .filter(move |&card| self.contains(card))
     }
 }
 

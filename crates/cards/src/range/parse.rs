@@ -22,7 +22,9 @@ pub enum RangeError {
     #[error("{0:?} is not a span: its ends must be alike, as in 22-66, A5s-A2s or T9s-54s")]
     Span(String),
     /// A weight is not a number, or is out of bounds.
-    #[error("{0:?} has a bad weight: write from :0 to :1, or from :0% to :100%")]
+    #[error(
+        "{0:?} has a bad weight: write from :0 to :1 with a point (:0.25), or from :0% to :100%"
+    )]
     Weight(String),
     /// A hand has the same card twice.
     #[error("{0} appears twice")]
@@ -168,13 +170,22 @@ impl Part<'_> {
         }
         let text = self.rest.trim_start();
         self.rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let number = text[..text.len() - self.rest.len()].parse::<f64>();
+        let number = &text[..text.len() - self.rest.len()];
+        // `:0,25` is likelier to mean a quarter than no weight and then five-two.
+        if number == "0"
+            && let Some(after) = self.rest.strip_prefix(',')
+            && let Some(word) = after.split(is_separator).next()
+            && word.parse::<u64>().is_ok()
+        {
+            self.rest = after;
+            return Err(RangeError::Weight(self.quote()));
+        }
         let full = if self.sign(&['%']) || percent {
             100.0
         } else {
             1.0
         };
-        match number {
+        match number.parse::<f64>() {
             Ok(number) if number <= full => Ok(number / full),
             _ => Err(RangeError::Weight(self.quote())),
         }
