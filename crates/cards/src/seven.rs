@@ -130,6 +130,7 @@ impl Add for Partial {
     type Output = Self;
 
     #[inline]
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "sets add by union")]
     fn add(self, other: Self) -> Self {
         Self {
             key: self.key.wrapping_add(other.key),

@@ -24,13 +24,18 @@ pub struct Job {
 }
 
 impl Job {
-    pub async fn start(query: api::EquityQuery, place: Place, max_time: Duration) -> Result<Self, Status> {
+    pub async fn start(
+        query: api::EquityQuery,
+        place: Place,
+        max_time: Duration,
+    ) -> Result<Self, Status> {
         let asked = query.time_limit.map(Duration::try_from).transpose();
         let asked = asked.map_err(|_| invalid_field("time_limit", "it must not be negative"))?;
         let stop_at = Instant::now() + asked.unwrap_or(max_time).min(max_time);
         let options = options(&query)?;
         let prepare = move || {
-            Calculation::new(&spot(&query)?, options).map_err(|error| errors::equity("players", error))
+            Calculation::new(&spot(&query)?, options)
+                .map_err(|error| errors::equity("players", error))
         };
         Ok(Self {
             calculation: place.run(prepare).await??,
@@ -72,10 +77,12 @@ impl Job {
                 (calculation.progress() * 100.0).floor()
             )));
         }
-        let equity = calculation.equity().map_err(|error| match calculation.is_done() {
-            true => errors::equity("players", error),
-            false => errors::out_of_time(format_args!("the time limit passed, and {error}")),
-        })?;
+        let equity = calculation
+            .equity()
+            .map_err(|error| match calculation.is_done() {
+                true => errors::equity("players", error),
+                false => errors::out_of_time(format_args!("the time limit passed, and {error}")),
+            })?;
         Ok(api::StreamEquityResponse {
             equity: Some(encode(equity)),
             progress: calculation.progress(),
@@ -98,7 +105,9 @@ fn options(query: &api::EquityQuery) -> Result<Options, Status> {
             0 => defaults.max_samples,
             given => given,
         },
-        seed: query.seed.unwrap_or_else(|| u64::from_le_bytes(random::bytes())),
+        seed: query
+            .seed
+            .unwrap_or_else(|| u64::from_le_bytes(random::bytes())),
     })
 }
 
@@ -111,7 +120,9 @@ fn spot(query: &api::EquityQuery) -> Result<Spot, Status> {
         ranges.push(match &player.holds {
             None => Range::random(),
             Some(Holds::Hand(hand)) => seen.holding(&field("hand"), hand)?.into(),
-            Some(Holds::Range(text)) => text.parse().map_err(|error| errors::range(&field("range"), error))?,
+            Some(Holds::Range(text)) => text
+                .parse()
+                .map_err(|error| errors::range(&field("range"), error))?,
         });
     }
     let board = seen.cards("board", query.board.as_ref(), 0..=5)?;

@@ -7,7 +7,12 @@ use croupier_server::{Failure, error};
 use tonic::{Code, Status};
 
 fn invalid(reason: &str, field: &str, problem: impl Display) -> Failure {
-    Failure::new(Code::InvalidArgument, reason, format_args!("{field}: {problem}")).with("field", field)
+    Failure::new(
+        Code::InvalidArgument,
+        reason,
+        format_args!("{field}: {problem}"),
+    )
+    .with("field", field)
 }
 
 pub fn invalid_card(field: &str, problem: impl Display) -> Status {
@@ -15,7 +20,9 @@ pub fn invalid_card(field: &str, problem: impl Display) -> Status {
 }
 
 pub fn duplicate(field: &str, card: Card) -> Status {
-    invalid("CARD_DUPLICATED", field, CardError::Duplicate(card)).with("card", card).into()
+    invalid("CARD_DUPLICATED", field, CardError::Duplicate(card))
+        .with("card", card)
+        .into()
 }
 
 pub fn card(field: &str, error: CardError) -> Status {
@@ -37,7 +44,9 @@ pub fn equity(players: &str, error: EquityError) -> Status {
     match error {
         EquityError::Duplicate(card) => duplicate(players, card),
         EquityError::PlayerCount { .. } => error::invalid_field(players, error),
-        EquityError::BoardTooLong(_) | EquityError::NoOuts(_) => error::invalid_field("board", error),
+        EquityError::BoardTooLong(_) | EquityError::NoOuts(_) => {
+            error::invalid_field("board", error)
+        }
         EquityError::TooManyDead { .. } => error::invalid_field("dead", error),
         EquityError::TargetError(_) => error::invalid_field("target_error", error),
         EquityError::SampleCount(_) => error::invalid_field("max_samples", error),

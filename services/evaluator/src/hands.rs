@@ -3,7 +3,9 @@
 use croupier_api::cards::encode;
 use croupier_api::cards::v1::{HandCategory, HandRank};
 use croupier_api::evaluator::v1 as api;
-use croupier_cards::{Card, CardError, CardSet, MAX_PLAYERS, Strength, evaluate, evaluate_batch, outs};
+use croupier_cards::{
+    Card, CardError, CardSet, MAX_PLAYERS, Strength, evaluate, evaluate_batch, outs,
+};
 use croupier_server::error::invalid_field;
 use tonic::Status;
 
@@ -28,18 +30,26 @@ pub fn compare(request: &api::CompareHandsRequest) -> Result<api::CompareHandsRe
     let board = seen.cards("board", request.board.as_ref(), 0..=5)?;
     let mut ranks = Vec::new();
     for (index, hand) in request.hands.iter().enumerate() {
-        let own = seen.cards(&format!("hands[{index}]"), Some(hand), 1..=MAX_CARDS - board.len())?;
+        let own = seen.cards(
+            &format!("hands[{index}]"),
+            Some(hand),
+            1..=MAX_CARDS - board.len(),
+        )?;
         ranks.push(HandRank::from(own | board));
     }
     let best = ranks.iter().map(|rank| rank.strength).max();
-    let winners = (0..).zip(&ranks).filter(|(_, rank)| Some(rank.strength) == best);
+    let winners = (0..)
+        .zip(&ranks)
+        .filter(|(_, rank)| Some(rank.strength) == best);
     Ok(api::CompareHandsResponse {
         winners: winners.map(|(index, _)| index).collect(),
         ranks,
     })
 }
 
-pub fn batch(request: &api::BatchEvaluateHandsRequest) -> Result<api::BatchEvaluateHandsResponse, Status> {
+pub fn batch(
+    request: &api::BatchEvaluateHandsRequest,
+) -> Result<api::BatchEvaluateHandsResponse, Status> {
     let size = match request.cards_per_hand {
         0 => MAX_CARDS,
         size => size as usize,
@@ -63,7 +73,10 @@ pub fn batch(request: &api::BatchEvaluateHandsRequest) -> Result<api::BatchEvalu
 
 fn unpack(packed: &[u8], size: usize) -> Result<Vec<Card>, Status> {
     if !packed.len().is_multiple_of(size) {
-        let problem = format!("{} bytes are not a whole number of {size}-card hands", packed.len());
+        let problem = format!(
+            "{} bytes are not a whole number of {size}-card hands",
+            packed.len()
+        );
         return Err(invalid_field("packed_cards", problem));
     }
     check_count("packed_cards", "hands", packed.len() / size, 0..=MAX_BATCH)?;
@@ -72,7 +85,11 @@ fn unpack(packed: &[u8], size: usize) -> Result<Vec<Card>, Status> {
         let mut seen = CardSet::EMPTY;
         for &byte in hand {
             let card = Card::try_from(byte)
-                .and_then(|card| seen.insert(card).then_some(card).ok_or(CardError::Duplicate(card)))
+                .and_then(|card| {
+                    seen.insert(card)
+                        .then_some(card)
+                        .ok_or(CardError::Duplicate(card))
+                })
                 .map_err(|error| errors::card(&format!("packed_cards[{}]", cards.len()), error))?;
             cards.push(card);
         }

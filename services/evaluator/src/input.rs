@@ -62,5 +62,8 @@ pub fn check_count(
         (least, most) if least == most => most.to_string(),
         (least, most) => format!("from {least} to {most}"),
     };
-    Err(invalid_field(field, format_args!("give {wanted} {things}, not {given}")))
+    Err(invalid_field(
+        field,
+        format_args!("give {wanted} {things}, not {given}"),
+    ))
 }

@@ -13,7 +13,8 @@ use std::time::Duration;
 
 use clap::Args;
 use croupier_api::evaluator::v1::evaluator_service_server::EvaluatorServiceServer;
-use croupier_server::Server;
+use croupier_server::{InternalChannel, Server};
+use tonic::service::Routes;
 
 use crate::pool::Pool;
 use crate::service::{Audience, Evaluator};
@@ -40,30 +41,46 @@ pub struct Settings {
     pub equity_threads: Option<NonZero<u16>>,
 
     /// Calculations that take turns on those threads, past which new ones are shed
-    #[arg(long, env = "CROUPIER_MAX_CALCULATIONS", value_name = "N", default_value = "64")]
+    #[arg(
+        long,
+        env = "CROUPIER_MAX_CALCULATIONS",
+        value_name = "N",
+        default_value = "64"
+    )]
     pub max_calculations: NonZero<u16>,
 
     /// Calculations of one player, or of one address without a token
-    #[arg(long, env = "CROUPIER_MAX_CALCULATIONS_PER_PLAYER", value_name = "N", default_value = "8")]
+    #[arg(
+        long,
+        env = "CROUPIER_MAX_CALCULATIONS_PER_PLAYER",
+        value_name = "N",
+        default_value = "8"
+    )]
     pub max_calculations_per_player: NonZero<u16>,
 
     /// How long a calculation may run before it answers with an estimate; at most 25s
-    #[arg(long, env = "CROUPIER_EQUITY_TIME_LIMIT", value_name = "TIME", default_value = "10s")]
+    #[arg(
+        long,
+        env = "CROUPIER_EQUITY_TIME_LIMIT",
+        value_name = "TIME",
+        default_value = "10s"
+    )]
     #[arg(value_parser = time_limit)]
     pub equity_time_limit: Duration,
 }
 
 fn time_limit(text: &str) -> Result<Duration, String> {
     match humantime::parse_duration(text).map_err(|error| error.to_string())? {
-        limit if limit.is_zero() || limit > MAX_TIME_LIMIT => {
-            Err(format!("it must be above zero and at most {MAX_TIME_LIMIT:?}"))
-        }
+        limit if limit.is_zero() || limit > MAX_TIME_LIMIT => Err(format!(
+            "it must be above zero and at most {MAX_TIME_LIMIT:?}"
+        )),
         limit => Ok(limit),
     }
 }
 
 /// Serves the evaluator to anyone on the public listener, and to other services on the internal one.
-pub fn mount(server: &mut Server, settings: &Settings) {
+/// The channel that it returns reaches the latter without a socket.
+pub fn mount(server: &mut Server, settings: &Settings) -> InternalChannel {
     let pool = Arc::new(Pool::new(settings));
     let service = |audience| {
         EvaluatorServiceServer::new(Evaluator {
@@ -74,4 +91,5 @@ pub fn mount(server: &mut Server, settings: &Settings) {
     };
     server.mount_public(service(Audience::Players), PUBLIC_RPCS);
     server.mount_internal(service(Audience::Services));
+    InternalChannel::in_process(Routes::new(service(Audience::Services)))
 }

@@ -32,7 +32,9 @@ pub struct Pool {
 impl Pool {
     pub fn new(settings: &Settings) -> Self {
         let half_the_cores = || thread::available_parallelism().map_or(1, |n| n.get().div_ceil(2));
-        let threads = settings.equity_threads.map_or_else(half_the_cores, |n| n.get().into());
+        let threads = settings
+            .equity_threads
+            .map_or_else(half_the_cores, |n| n.get().into());
         Self {
             threads: Arc::new(Semaphore::new(threads)),
             max_total: settings.max_calculations.get().into(),

@@ -41,7 +41,12 @@ impl Evaluator {
     }
 
     async fn start(&self, owner: Owner, query: Option<api::EquityQuery>) -> Result<Job, Status> {
-        Job::start(query.unwrap_or_default(), self.pool.admit(owner)?, self.time_limit).await
+        Job::start(
+            query.unwrap_or_default(),
+            self.pool.admit(owner)?,
+            self.time_limit,
+        )
+        .await
     }
 }
 
@@ -51,33 +56,55 @@ type Reply<T> = Result<Response<T>, Status>;
 impl EvaluatorService for Evaluator {
     type StreamEquityStream = GuardedStream<api::StreamEquityResponse>;
 
-    async fn evaluate_hand(&self, request: Request<api::EvaluateHandRequest>) -> Reply<api::EvaluateHandResponse> {
+    async fn evaluate_hand(
+        &self,
+        request: Request<api::EvaluateHandRequest>,
+    ) -> Reply<api::EvaluateHandResponse> {
         hands::rank(request.get_ref()).map(Response::new)
     }
 
-    async fn compare_hands(&self, request: Request<api::CompareHandsRequest>) -> Reply<api::CompareHandsResponse> {
+    async fn compare_hands(
+        &self,
+        request: Request<api::CompareHandsRequest>,
+    ) -> Reply<api::CompareHandsResponse> {
         hands::compare(request.get_ref()).map(Response::new)
     }
 
-    async fn batch_evaluate_hands(&self, request: Request<api::BatchEvaluateHandsRequest>) -> Reply<api::BatchEvaluateHandsResponse> {
+    async fn batch_evaluate_hands(
+        &self,
+        request: Request<api::BatchEvaluateHandsRequest>,
+    ) -> Reply<api::BatchEvaluateHandsResponse> {
         hands::batch(request.get_ref()).map(Response::new)
     }
 
-    async fn find_outs(&self, request: Request<api::FindOutsRequest>) -> Reply<api::FindOutsResponse> {
+    async fn find_outs(
+        &self,
+        request: Request<api::FindOutsRequest>,
+    ) -> Reply<api::FindOutsResponse> {
         hands::find_outs(request.get_ref()).map(Response::new)
     }
 
-    async fn calculate_equity(&self, request: Request<api::CalculateEquityRequest>) -> Reply<api::CalculateEquityResponse> {
-        let job = self.start(self.owner(&request), request.into_inner().query).await?;
+    async fn calculate_equity(
+        &self,
+        request: Request<api::CalculateEquityRequest>,
+    ) -> Reply<api::CalculateEquityResponse> {
+        let job = self
+            .start(self.owner(&request), request.into_inner().query)
+            .await?;
         let equity = job.finish(drop).await?.equity;
         Ok(Response::new(api::CalculateEquityResponse { equity }))
     }
 
-    async fn stream_equity(&self, request: Request<api::StreamEquityRequest>) -> Reply<Self::StreamEquityStream> {
+    async fn stream_equity(
+        &self,
+        request: Request<api::StreamEquityRequest>,
+    ) -> Reply<Self::StreamEquityStream> {
         let guard = (self.audience == Audience::Players).then(|| StreamGuard::of(&request));
         let guard = guard.transpose()?;
         let deadline = Instant::now() + call_timeout(&request).unwrap_or(2 * MAX_TIME_LIMIT);
-        let job = self.start(self.owner(&request), request.into_inner().query).await?;
+        let job = self
+            .start(self.owner(&request), request.into_inner().query)
+            .await?;
 
         // A task of its own, so that a reader who stalls does not keep a place in the pool.
         let (sender, receiver) = mpsc::channel(QUEUED_ESTIMATES);
@@ -87,7 +114,8 @@ impl EvaluatorService for Evaluator {
                 () = sender.closed() => return,
                 last = timeout_at(deadline, answer) => last,
             };
-            let last = last.unwrap_or_else(|_| Err(errors::out_of_time("the call's deadline passed")));
+            let last =
+                last.unwrap_or_else(|_| Err(errors::out_of_time("the call's deadline passed")));
             let _reader_may_be_gone = sender.send(last).await;
         };
         tokio::spawn(work.in_current_span());

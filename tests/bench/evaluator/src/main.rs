@@ -30,6 +30,7 @@ fn main() -> Result<()> {
         check::equities()?;
     }
     figures.extend(speed::hands()?);
+    figures.extend(speed::ranges()?);
     figures.extend(speed::sampling()?);
 
     let mut object = Map::new();

@@ -13,7 +13,7 @@ use crate::check::{exact, same_order};
 use crate::peers::{Pokers, pokers_equity, rs_poker_evaluate, rs_poker_hand};
 
 /// Far more than a branch predictor can learn.
-#[allow(non_snake_case)] fn H()->usize{std::env::var("H").unwrap().parse().unwrap()}
+const HANDS: usize = 1 << 20;
 const HAND_ROUNDS: usize = 100;
 const RANGE_ROUNDS: usize = 3;
 
@@ -45,15 +45,15 @@ fn one_at_a_time<H, S>(hands: &[H], strengths: &mut [S], evaluate: impl Fn(&H) -
 pub fn hands() -> Result<Figures> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut deck = Card::ALL;
-    let hands = (0..H()).map(|_| <[Card; 7]>::try_from(deck.partial_shuffle(&mut rng, 7).0));
+    let hands = (0..HANDS).map(|_| <[Card; 7]>::try_from(deck.partial_shuffle(&mut rng, 7).0));
     let hands = hands.collect::<Result<Vec<_>, _>>()?;
     let converted: Vec<_> = hands.iter().map(rs_poker_hand).collect();
     let peer = Pokers::new();
 
-    let mut by_single = vec![Strength::default(); H()];
+    let mut by_single = vec![Strength::default(); HANDS];
     let mut by_batch = by_single.clone();
-    let mut by_pokers = vec![0; H()];
-    let mut by_rs_poker = vec![rs_poker_evaluate(&converted[0]); H()];
+    let mut by_pokers = vec![0; HANDS];
+    let mut by_rs_poker = vec![rs_poker_evaluate(&converted[0]); HANDS];
     let [mut single, mut batch, mut pokers, mut rs_poker] = [f64::MAX; 4];
     for _ in 0..HAND_ROUNDS {
         let hands = black_box(hands.as_slice());
@@ -72,7 +72,7 @@ pub fn hands() -> Result<Figures> {
     same_order(by_single.iter().zip(by_pokers))?;
     same_order(by_single.iter().zip(by_rs_poker))?;
 
-    let rate = |seconds| H() as f64 / seconds / 1e6;
+    let rate = |seconds| HANDS as f64 / seconds / 1e6;
     Ok(vec![
         ("single_million_per_s", rate(single)),
         ("batch_million_per_s", rate(batch)),

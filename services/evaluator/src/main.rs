@@ -1,0 +1,57 @@
+//! The evaluator service as a process of its own.
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use croupier_evaluator::Settings;
+use croupier_server::{InternalChannel, LogArgs, Secret, Server, ServerArgs, termination};
+use tonic::transport::Uri;
+
+/// Croupier's evaluator service: hand ranks, equity and outs.
+#[derive(Parser)]
+#[command(name = "croupier-evaluator", version)]
+struct Cli {
+    /// The accounts service's internal listener; without it, limits go by address and not by player
+    #[arg(long, env = "CROUPIER_ACCOUNTS_URL", value_name = "URL")]
+    #[arg(value_parser = InternalChannel::parse_url, requires = "internal_secret")]
+    accounts_url: Option<Uri>,
+
+    /// The credential of every internal listener; without it, this one refuses every call
+    #[arg(long, env = "CROUPIER_INTERNAL_SECRET", value_name = "SECRET")]
+    #[arg(hide_env_values = true)]
+    internal_secret: Option<Secret>,
+
+    #[command(flatten)]
+    settings: Settings,
+
+    #[command(flatten)]
+    server: ServerArgs,
+
+    #[command(flatten)]
+    log: LogArgs,
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    match run(Cli::parse()).await {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("croupier-evaluator: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn run(cli: Cli) -> anyhow::Result<()> {
+    cli.log.init();
+    let secret = cli.internal_secret.unwrap_or_else(Secret::generate);
+    let mut server = Server::bind(cli.server).await?;
+    if let Some(url) = cli.accounts_url {
+        let accounts = InternalChannel::connect(url, &secret);
+        server.verifier().follow(accounts, server.lifecycle()).await;
+    }
+    croupier_evaluator::mount(&mut server, &cli.settings);
+    let stop = termination();
+    tracing::info!(public = %server.public_address(), internal = %server.internal_address(), "listening");
+    Ok(server.run(secret, stop).await?)
+}
