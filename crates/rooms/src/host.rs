@@ -1,0 +1,63 @@
+//! What a service tells the runtime about its game.
+
+use std::future::{Future, ready};
+
+use bytes::Bytes;
+use croupier_game::{Game, Timestamp};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::RoomId;
+
+/// Why outside work failed. It is logged, and the work is tried again.
+pub type WorkError = Box<dyn std::error::Error + Send + Sync>;
+
+pub(crate) type Command<H> = <<H as Host>::Game as Game>::Command;
+pub(crate) type Reply<H> = <<H as Host>::Game as Game>::Reply;
+pub(crate) type Refusal<H> = <<H as Host>::Game as Game>::Refusal;
+pub(crate) type Event<H> = <<H as Host>::Game as Game>::Event;
+
+/// Connects a pure game to the wire and to other services.
+pub trait Host: Send + Sync + 'static {
+    /// The rules.
+    type Game: Game<
+            Command: Clone + Send + Sync,
+            Reply: Serialize + DeserializeOwned + Send,
+            Refusal: Send,
+            Event: Send,
+        > + Clone
+        + Serialize
+        + DeserializeOwned
+        + Send
+        + Sync;
+
+    /// The version of the game's stored form. A replica refuses rooms in a later one.
+    const FORMAT: u16;
+
+    /// An event as viewers will receive it.
+    fn encode(&self, event: Event<Self>) -> Bytes;
+
+    /// The room's entry in the directory, which is sorted by these bytes. It must contain the id.
+    fn listing(&self, id: &RoomId, game: &Self::Game) -> Vec<u8>;
+
+    /// Whether the room can be deleted.
+    fn is_over(&self, game: &Self::Game) -> bool;
+
+    /// When the game next needs [`Host::work`], if ever.
+    fn work_due(&self, _game: &Self::Game) -> Option<Timestamp> {
+        None
+    }
+
+    /// Does the next piece of the game's outside work, such as shipping its outbox, and gives the
+    /// command that tells the game so.
+    ///
+    /// It must be safe to repeat: it is retried until that command is committed, and two replicas
+    /// may run it at once.
+    fn work(
+        &self,
+        _id: &RoomId,
+        _game: &Self::Game,
+    ) -> impl Future<Output = Result<Option<Command<Self>>, WorkError>> + Send {
+        ready(Ok(None))
+    }
+}

@@ -1,0 +1,30 @@
+//! Runs any [`Game`](croupier_game::Game) on any number of replicas, with no owner and no leader.
+//!
+//! The authority is a [`Store`]. A replica applies a command to its cached copy of a room and
+//! commits the result only if the store still holds the version that it started from. On a
+//! conflict it reloads and applies again, so a replica that dies leaves nothing to fail over.
+
+mod error;
+mod feed;
+mod host;
+mod id;
+mod receipt;
+mod record;
+mod runtime;
+mod schedule;
+mod state;
+pub mod store;
+mod timers;
+mod version;
+mod watch;
+
+pub use error::{ApplyError, Error};
+pub use feed::Update;
+pub use host::{Host, WorkError};
+pub use id::{InvalidRoomId, RoomId};
+pub use receipt::Request;
+pub use runtime::{Applied, Environment, Rooms};
+pub use state::Room;
+pub use store::Store;
+pub use version::{InvalidCursor, Version};
+pub use watch::Seen;

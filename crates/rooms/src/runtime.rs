@@ -1,0 +1,291 @@
+//! Applies commands to rooms: optimistically from a cache, then by compare-and-set.
+
+use std::sync::Arc;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use bytes::Bytes;
+use croupier_game::{Game, Step, Timestamp};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha20Rng;
+use tokio::sync::{Mutex, Semaphore};
+
+use crate::feed::Feeds;
+use crate::host::{Command, Event, Refusal, Reply};
+use crate::receipt::Receipts;
+use crate::record::Record;
+use crate::state::encode_game;
+use crate::store::Commit;
+use crate::timers::Timers;
+use crate::{ApplyError, Error, Host, Request, Room, RoomId, Store, Version};
+
+const CACHED_ROOMS: usize = 20_000;
+const MAX_WAITING_PER_ROOM: usize = 2_048;
+/// Each conflict means that another replica made progress, so this many means real overload.
+const MAX_ATTEMPTS: usize = 32;
+
+/// Everything that a replica takes from the world besides its store. A simulation fixes both.
+pub struct Environment {
+    /// The wall clock.
+    pub clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
+    /// Seeds every shuffle and tag.
+    pub seed: [u8; 32],
+}
+
+impl Environment {
+    /// The system's clock, and a seed from the operating system.
+    pub fn system() -> Self {
+        let clock = || {
+            let elapsed = SystemTime::now().duration_since(UNIX_EPOCH);
+            Timestamp::default() + elapsed.unwrap_or_default()
+        };
+        Self {
+            clock: Arc::new(clock),
+            seed: rand::make_rng::<ChaCha20Rng>().get_seed(),
+        }
+    }
+}
+
+/// An accepted command.
+#[derive(Debug)]
+pub struct Applied<R> {
+    /// The game's answer.
+    pub reply: R,
+    /// The commit that holds the command's events.
+    pub version: Version,
+}
+
+/// One replica's way into every room of one game.
+pub struct Rooms<H: Host> {
+    pub(crate) host: H,
+    pub(crate) store: Arc<dyn Store>,
+    pub(crate) timers: Timers,
+    pub(crate) feeds: Feeds,
+    clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
+    rng: parking_lot::Mutex<ChaCha20Rng>,
+    slots: quick_cache::sync::Cache<RoomId, Arc<Slot<H::Game>>>,
+}
+
+/// Queues this replica's commands for one room, so that they do not conflict with each other.
+struct Slot<G> {
+    waiting: Semaphore,
+    cached: Mutex<Cached<G>>,
+}
+
+struct Cached<G> {
+    room: Option<Arc<Room<G>>>,
+    rng: ChaCha20Rng,
+}
+
+/// What came of running a step against one version of a room.
+enum Attempt<H: Host, R> {
+    /// Nothing to write. The answer stands if that version is still the latest.
+    Answer(Result<Applied<R>, ApplyError<Refusal<H>>>),
+    Write(Box<Room<H::Game>>, Commit, R),
+}
+
+impl<H: Host> Rooms<H> {
+    /// A replica over `store`. Its timers fire only while [`Rooms::run`] is polled.
+    pub fn new(host: H, store: Arc<dyn Store>, environment: Environment) -> Arc<Self> {
+        Arc::new(Self {
+            host,
+            feeds: Feeds::new(Arc::clone(&store)),
+            store,
+            timers: Timers::default(),
+            clock: environment.clock,
+            rng: ChaCha20Rng::from_seed(environment.seed).into(),
+            slots: quick_cache::sync::Cache::new(CACHED_ROOMS),
+        })
+    }
+
+    /// The host that this replica was made with.
+    pub fn host(&self) -> &H {
+        &self.host
+    }
+
+    /// The store, for its directory and its topics.
+    pub fn store(&self) -> &dyn Store {
+        &*self.store
+    }
+
+    /// The time by this replica's clock.
+    pub fn now(&self) -> Timestamp {
+        (self.clock)()
+    }
+
+    /// Unpredictable bits, for ids and codes.
+    pub fn random(&self) -> u64 {
+        self.rng.lock().next_u64()
+    }
+
+    /// Stores a new room. Gives `false`, and changes nothing, if the id is taken.
+    pub async fn create(&self, id: &RoomId, game: H::Game) -> Result<bool, Error> {
+        let version = Version::from((1, self.random()));
+        let bytes = encode_game(H::FORMAT, &game, 0)?;
+        let (room, state) = Room::seal(version, game, bytes, Receipts::default())?;
+        let commit = self.commit(id, None, &room, state, Vec::new(), self.now())?;
+        let created = self.store.commit(id, &commit).await?;
+        if created {
+            self.timers.set(id, commit.wake_at);
+        }
+        Ok(created)
+    }
+
+    /// The room's latest version.
+    pub async fn read(&self, id: &RoomId) -> Result<Arc<Room<H::Game>>, Error> {
+        let slot = self.slot(id);
+        let _place = slot.waiting.try_acquire().map_err(|_| Error::Busy)?;
+        let mut cached = slot.cached.lock().await;
+        match &cached.room {
+            Some(room) if self.store.head(id).await? == Some(room.version) => Ok(Arc::clone(room)),
+            _ => self.reload(id, &mut cached).await,
+        }
+    }
+
+    /// Carries out a command. With a `request`, a repeat gets the first answer and does nothing.
+    pub async fn apply(
+        &self,
+        id: &RoomId,
+        request: Option<Request>,
+        command: Command<H>,
+    ) -> Result<Applied<Reply<H>>, ApplyError<Refusal<H>>> {
+        let step = |game: &mut H::Game, step: &mut Step<'_, _>| game.apply(command.clone(), step);
+        Ok(self.transact(id, request, step).await?.0)
+    }
+
+    /// Runs `step` on the room's latest version, commits whatever it changed, and gives the result.
+    pub(crate) async fn transact<R>(
+        &self,
+        id: &RoomId,
+        request: Option<Request>,
+        step: impl Fn(&mut H::Game, &mut Step<'_, Event<H>>) -> Result<R, Refusal<H>>,
+    ) -> Result<(Applied<R>, Arc<Room<H::Game>>), ApplyError<Refusal<H>>>
+    where
+        R: serde::Serialize + serde::de::DeserializeOwned,
+    {
+        let slot = self.slot(id);
+        let _place = slot.waiting.try_acquire().map_err(|_| Error::Busy)?;
+        let mut cached = slot.cached.lock().await;
+        for _ in 0..MAX_ATTEMPTS {
+            let (room, fresh) = match &cached.room {
+                Some(room) => (Arc::clone(room), false),
+                None => (self.reload(id, &mut cached).await?, true),
+            };
+            match self.attempt(id, &room, request, &step, &mut cached.rng)? {
+                Attempt::Answer(answer) => {
+                    if fresh || self.store.head(id).await.map_err(Error::from)? == Some(room.version) {
+                        return answer.map(|applied| (applied, room));
+                    }
+                }
+                Attempt::Write(next, commit, reply) => {
+                    if self.store.commit(id, &commit).await.map_err(Error::from)? {
+                        let next: Arc<Room<_>> = next.into();
+                        cached.room = Some(Arc::clone(&next));
+                        self.timers.set(id, commit.wake_at);
+                        let version = next.version;
+                        return Ok((Applied { reply, version }, next));
+                    }
+                }
+            }
+            cached.room = None;
+        }
+        Err(Error::Busy.into())
+    }
+
+    fn attempt<R>(
+        &self,
+        id: &RoomId,
+        room: &Room<H::Game>,
+        request: Option<Request>,
+        run: impl Fn(&mut H::Game, &mut Step<'_, Event<H>>) -> Result<R, Refusal<H>>,
+        rng: &mut ChaCha20Rng,
+    ) -> Result<Attempt<H, R>, Error>
+    where
+        R: serde::Serialize + serde::de::DeserializeOwned,
+    {
+        match request.map(|request| room.receipts.find(request)) {
+            Some(Ok(Some((version, reply)))) => {
+                let reply = rmp_serde::from_slice(reply).map_err(|_| Error::Damaged)?;
+                return Ok(Attempt::Answer(Ok(Applied { reply, version })));
+            }
+            Some(Err(reused)) => return Ok(Attempt::Answer(Err(reused.into()))),
+            Some(Ok(None)) | None => {}
+        }
+
+        let version = Version::from((room.version.sequence + 1, rng.next_u64()));
+        let mut game = room.game.clone();
+        let mut step = Step::new(self.now(), rng);
+        let reply = match run(&mut game, &mut step) {
+            Ok(reply) => reply,
+            Err(refusal) => return Ok(Attempt::Answer(Err(ApplyError::Refused(refusal)))),
+        };
+        let bytes = encode_game(H::FORMAT, &game, room.encoded_game.len() * 2)?;
+        if step.events.is_empty() && request.is_none() && bytes == room.encoded_game {
+            let version = room.version;
+            return Ok(Attempt::Answer(Ok(Applied { reply, version })));
+        }
+
+        let mut receipts = room.receipts.clone();
+        if let Some(request) = request {
+            let reply = rmp_serde::to_vec_named(&reply).map_err(|_| Error::Damaged)?;
+            receipts.add(request, step.now, version, reply.into());
+        }
+        let (next, state) = Room::seal(version, game, bytes, receipts)?;
+        let commit = self.commit(id, Some(room.version), &next, state, step.events, step.now)?;
+        Ok(Attempt::Write(Box::new(next), commit, reply))
+    }
+
+    fn commit(
+        &self,
+        id: &RoomId,
+        expected: Option<Version>,
+        room: &Room<H::Game>,
+        state: Bytes,
+        events: Vec<(croupier_game::Audience, Event<H>)>,
+        at: Timestamp,
+    ) -> Result<Commit, Error> {
+        let encode = |(audience, event)| (audience, self.host.encode(event));
+        let record = Record {
+            version: room.version,
+            parent: expected.map_or(0, |version| version.tag),
+            at,
+            events: events.into_iter().map(encode).collect(),
+        };
+        let over = self.host.is_over(&room.game).then_some(at);
+        let due = [room.game.next_wake(), self.host.work_due(&room.game), over];
+        Ok(Commit {
+            expected,
+            version: room.version,
+            state,
+            record: record.encode()?,
+            wake_at: due.into_iter().flatten().min(),
+            listing: self.host.listing(id, &room.game),
+        })
+    }
+
+    async fn reload(
+        &self,
+        id: &RoomId,
+        cached: &mut Cached<H::Game>,
+    ) -> Result<Arc<Room<H::Game>>, Error> {
+        cached.room = None;
+        let Some((version, state)) = self.store.load(id).await? else {
+            // Otherwise a stream of made-up ids would push real rooms out of the cache.
+            self.slots.remove(id);
+            return Err(Error::NotFound);
+        };
+        let room = Arc::new(Room::decode(H::FORMAT, version, &state)?);
+        cached.room = Some(Arc::clone(&room));
+        Ok(room)
+    }
+
+    fn slot(&self, id: &RoomId) -> Arc<Slot<H::Game>> {
+        let Ok(slot) = self.slots.get_or_insert_with(id, || {
+            let rng = ChaCha20Rng::from_rng(&mut *self.rng.lock());
+            Ok::<_, std::convert::Infallible>(Arc::new(Slot {
+                waiting: Semaphore::new(MAX_WAITING_PER_ROOM),
+                cached: Mutex::new(Cached { room: None, rng }),
+            }))
+        });
+        slot
+    }
+}

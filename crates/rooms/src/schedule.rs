@@ -1,0 +1,131 @@
+//! Wakes rooms and does their outside work.
+//!
+//! The replica that commits a room sleeps until its deadline. Every replica also sweeps the store
+//! for deadlines that nobody met, which is all the failover there is.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use croupier_game::Game;
+use tokio::task::JoinSet;
+use tokio::time::{MissedTickBehavior, interval, sleep};
+use tracing::{Instrument, info_span, warn};
+
+use crate::{ApplyError, Error, Host, RoomId, Rooms, WorkError};
+
+const SWEEP_INTERVAL: Duration = Duration::from_millis(200);
+/// How long a deadline is left to the replica that set it.
+const SWEEP_GRACE: Duration = Duration::from_millis(200);
+/// How long a swept room is left to the replica that found it. Failed work is retried this often.
+const CLAIM: Duration = Duration::from_secs(1);
+const MAX_SWEPT: usize = 1_024;
+const MAX_CONCURRENT_WAKES: usize = 4_096;
+/// Bounds one call of [`Rooms::flush`] on a room that makes work as fast as it is done.
+const MAX_WORK_ROUNDS: usize = 16;
+
+impl<H: Host> Rooms<H> {
+    /// Fires timers until dropped. Dropping it at any moment is safe.
+    pub async fn run(self: Arc<Self>) {
+        tokio::join!(self.fire_timers(), self.sweep());
+    }
+
+    async fn fire_timers(self: &Arc<Self>) {
+        let mut wakes = JoinSet::new();
+        loop {
+            let (due, next) = self.timers.take_due(self.now());
+            while wakes.try_join_next().is_some() {}
+            for id in due {
+                if wakes.len() >= MAX_CONCURRENT_WAKES {
+                    wakes.join_next().await;
+                }
+                let span = info_span!("wake", room = %id);
+                let rooms = Arc::clone(self);
+                let wake = async move {
+                    if let Err(error) = rooms.wake(&id).await {
+                        warn!(%error, "the room will be woken again");
+                    }
+                };
+                wakes.spawn(wake.instrument(span));
+            }
+            let pause = next.map_or(CLAIM, |at| at.since(self.now()).min(CLAIM));
+            tokio::select! {
+                biased;
+                () = self.timers.hastened.notified() => {}
+                () = sleep(pause) => {}
+            }
+        }
+    }
+
+    async fn sweep(&self) {
+        let mut ticks = interval(SWEEP_INTERVAL);
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut failing = false;
+        loop {
+            ticks.tick().await;
+            let now = self.now();
+            let claimed = self.store.claim_due(now - SWEEP_GRACE, now + CLAIM, MAX_SWEPT).await;
+            match &claimed {
+                Ok(ids) => ids.iter().for_each(|id| self.timers.set(id, Some(now))),
+                Err(error) if !failing => warn!(%error, "cannot look for overdue rooms"),
+                Err(_) => {}
+            }
+            failing = claimed.is_err();
+        }
+    }
+
+    async fn wake(&self, id: &RoomId) -> Result<(), WorkError> {
+        let woken = self.transact(id, None, |game, step| {
+            game.wake(step);
+            Ok(())
+        });
+        let room = match woken.await {
+            Ok((_, room)) => room,
+            Err(ApplyError::Failed(Error::NotFound)) => {
+                self.store.remove(id, None).await?;
+                return Ok(());
+            }
+            Err(ApplyError::Failed(error)) => return Err(error.into()),
+            Err(ApplyError::Refused(_)) => return Ok(()),
+        };
+        if self.host.is_over(&room.game) {
+            self.store.remove(id, Some(room.version)).await?;
+            return Ok(());
+        }
+
+        // Overdue work is left out: if it fails, the sweep retries it at a gentler pace.
+        let now = self.now();
+        let work = self.host.work_due(&room.game);
+        let deadlines = [room.game.next_wake(), work.filter(|at| *at > now)];
+        if let Some(at) = deadlines.into_iter().flatten().min() {
+            self.timers.set_no_later_than(id, at);
+        }
+        if work.is_some_and(|at| at <= now)
+            && let Some(_working) = self.timers.start_work(id)
+        {
+            self.flush(id).await?;
+        }
+        Ok(())
+    }
+
+    /// Does the room's outside work that is due, now rather than on its timer.
+    pub async fn flush(&self, id: &RoomId) -> Result<(), WorkError> {
+        for _ in 0..MAX_WORK_ROUNDS {
+            let room = match self.read(id).await {
+                Err(Error::NotFound) => break,
+                other => other?,
+            };
+            if self.host.work_due(&room.game).is_none_or(|at| at > self.now()) {
+                break;
+            }
+            let Some(done) = self.host.work(id, &room.game).await? else {
+                break;
+            };
+            match self.apply(id, None, done).await {
+                // A refusal means that another replica reported the same work first.
+                Ok(_) | Err(ApplyError::Refused(_) | ApplyError::Failed(Error::NotFound)) => {}
+                Err(ApplyError::Failed(error)) => return Err(error.into()),
+            }
+        }
+        Ok(())
+    }
+}

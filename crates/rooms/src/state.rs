@@ -1,0 +1,68 @@
+//! A room at one version, and its stored form.
+//!
+//! The stored form is the format number in two big-endian bytes, the game as MessagePack with
+//! named fields, and the receipts as MessagePack.
+
+use bytes::Bytes;
+use serde::de::DeserializeOwned;
+use serde::Serialize;
+
+use crate::receipt::Receipts;
+use crate::{Error, Version};
+
+/// A game as of one commit.
+pub struct Room<G> {
+    /// The commit.
+    pub version: Version,
+    /// The whole state, secrets included.
+    pub game: G,
+    pub(crate) receipts: Receipts,
+    /// The stored form up to the receipts, to tell whether a step changed anything.
+    pub(crate) encoded_game: Bytes,
+}
+
+pub(crate) fn encode_game(format: u16, game: &impl Serialize, size_hint: usize) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::with_capacity(size_hint);
+    bytes.extend(format.to_be_bytes());
+    rmp_serde::encode::write_named(&mut bytes, game).map_err(|_| Error::Damaged)?;
+    Ok(bytes)
+}
+
+impl<G> Room<G> {
+    /// The room and its stored form, given the output of [`encode_game`].
+    pub(crate) fn seal(
+        version: Version,
+        game: G,
+        mut bytes: Vec<u8>,
+        receipts: Receipts,
+    ) -> Result<(Self, Bytes), Error> {
+        let game_length = bytes.len();
+        rmp_serde::encode::write(&mut bytes, &receipts).map_err(|_| Error::Damaged)?;
+        let stored = Bytes::from(bytes);
+        let room = Self {
+            version,
+            game,
+            receipts,
+            encoded_game: stored.slice(..game_length),
+        };
+        Ok((room, stored))
+    }
+
+    pub(crate) fn decode(supported: u16, version: Version, stored: &Bytes) -> Result<Self, Error>
+    where
+        G: DeserializeOwned,
+    {
+        let (format, mut rest) = stored.split_first_chunk().ok_or(Error::Damaged)?;
+        let found = u16::from_be_bytes(*format);
+        if found > supported {
+            return Err(Error::NewerFormat { found, supported });
+        }
+        let game = rmp_serde::from_read(&mut rest).map_err(|_| Error::Damaged)?;
+        Ok(Self {
+            version,
+            game,
+            receipts: rmp_serde::from_slice(rest).map_err(|_| Error::Damaged)?,
+            encoded_game: stored.slice(..stored.len() - rest.len()),
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! Where rooms are kept. This is the only layer that differs between the two set-ups.
+
+mod listeners;
+mod redis;
+mod sqlite;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use croupier_game::{PlayerId, Timestamp};
+use futures::stream::BoxStream;
+
+pub use self::redis::RedisStore;
+pub use self::sqlite::SqliteStore;
+use crate::{RoomId, Version};
+
+/// A room's log keeps at least this many of its latest commits.
+pub const LOG_LENGTH: u64 = 256;
+
+/// The store could not be reached, or failed. A write may still have happened.
+#[derive(Debug, thiserror::Error)]
+#[error("the room store is unavailable: {0}")]
+pub struct StoreError(pub Box<dyn std::error::Error + Send + Sync>);
+
+/// One atomic change of a room.
+pub struct Commit {
+    /// The version that the room must be at; `None` if it must not exist.
+    pub expected: Option<Version>,
+    /// The version that it will be at.
+    pub version: Version,
+    /// Replaces its state.
+    pub state: Bytes,
+    /// Is appended to its log and published on its topic.
+    pub record: Bytes,
+    /// Replaces its timer.
+    pub wake_at: Option<Timestamp>,
+    /// Replaces its entry in the directory.
+    pub listing: Vec<u8>,
+}
+
+/// A pub/sub channel.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Topic {
+    /// Carries the record of each commit, and an empty message when the room is removed.
+    Room(RoomId),
+    /// Carries whatever a service has to tell one player's streams.
+    Player(PlayerId),
+}
+
+/// Versioned blobs with a log, a timer and a directory entry each. It knows nothing of games.
+#[async_trait]
+pub trait Store: Send + Sync + 'static {
+    /// The room's version.
+    async fn head(&self, id: &RoomId) -> Result<Option<Version>, StoreError>;
+
+    /// The room's version and state.
+    async fn load(&self, id: &RoomId) -> Result<Option<(Version, Bytes)>, StoreError>;
+
+    /// Applies all of `commit`, or gives `false` and applies none if the room is at another version.
+    async fn commit(&self, id: &RoomId, commit: &Commit) -> Result<bool, StoreError>;
+
+    /// Deletes every trace of the room if it is at `expected`.
+    async fn remove(&self, id: &RoomId, expected: Option<Version>) -> Result<bool, StoreError>;
+
+    /// The records still in the room's log, from the commit numbered `from` onwards.
+    async fn log(&self, id: &RoomId, from: u64) -> Result<Vec<Bytes>, StoreError>;
+
+    /// Up to `limit` rooms whose timer is at or before `due`, moving those timers to `until`.
+    async fn claim_due(
+        &self,
+        due: Timestamp,
+        until: Timestamp,
+        limit: usize,
+    ) -> Result<Vec<RoomId>, StoreError>;
+
+    /// The first `limit` directory entries that sort after `after`.
+    async fn list(&self, after: &[u8], limit: usize) -> Result<Vec<Vec<u8>>, StoreError>;
+
+    /// Sends `message` to whoever is subscribed just now.
+    async fn publish(&self, topic: &Topic, message: Bytes) -> Result<(), StoreError>;
+
+    /// Later messages on `topic`. Some may be lost; the stream ends if the subscription is.
+    async fn subscribe(&self, topic: &Topic) -> Result<BoxStream<'static, Bytes>, StoreError>;
+}

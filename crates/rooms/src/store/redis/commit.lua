@@ -1,0 +1,32 @@
+#!lua
+-- The line above makes Redis refuse the whole script when it is out of memory, as scripts do not
+-- roll back.
+local room, log, timers, directory = unpack(KEYS)
+local id, expected, version, sequence, state, record, wake_at, listing, log_length = unpack(ARGV)
+
+local found, old_listing = unpack(redis.call('HMGET', room, 'version', 'listing'))
+if (found or '') ~= expected then
+  -- The same commit, sent again, has already succeeded.
+  return found == version and 1 or 0
+end
+
+if not found then
+  redis.call('DEL', log)
+end
+redis.call('XADD', log, 'MAXLEN', '~', log_length, sequence .. '-0', 'record', record)
+if listing == old_listing then
+  redis.call('HSET', room, 'version', version, 'state', state)
+else
+  redis.call('HSET', room, 'version', version, 'state', state, 'listing', listing)
+  if old_listing then
+    redis.call('ZREM', directory, old_listing)
+  end
+  redis.call('ZADD', directory, 0, listing)
+end
+if wake_at == '' then
+  redis.call('ZREM', timers, id)
+else
+  redis.call('ZADD', timers, wake_at, id)
+end
+redis.call('SPUBLISH', room, record)
+return 1

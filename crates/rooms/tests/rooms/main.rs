@@ -1,0 +1,6 @@
+//! The store contract, and the runtime on top of it.
+#![allow(clippy::unwrap_used)]
+
+mod contract;
+mod counter;
+mod runtime;
