@@ -56,7 +56,8 @@ impl Receipts {
     }
 
     pub fn add(&mut self, request: Request, now: Timestamp, version: Version, reply: Bytes) {
-        self.0.retain(|Receipt(_, at, ..)| now.since(*at) < LIFETIME);
+        self.0
+            .retain(|Receipt(_, at, ..)| now.since(*at) < LIFETIME);
         let same_caller = |Receipt(seen, ..): &Receipt| seen.0 == request.0;
         let held = self.0.iter().filter(|each| same_caller(each)).count();
         if let Some(oldest) = self.0.iter().position(same_caller)
@@ -76,9 +77,11 @@ mod tests {
 
     #[test]
     fn a_busy_caller_evicts_only_their_own_receipts() {
-        let request = |caller, id: usize| Request::new(PlayerId::person(caller), &id.to_string(), b"");
+        let request =
+            |caller, id: usize| Request::new(PlayerId::person(caller), &id.to_string(), b"");
         let mut receipts = Receipts::default();
-        let mut add = |request| receipts.add(request, Timestamp::default(), (1, 1).into(), Bytes::new());
+        let mut add =
+            |request| receipts.add(request, Timestamp::default(), (1, 1).into(), Bytes::new());
         add(request(1, 0));
         (0..1000).for_each(|id| add(request(2, id)));
 

@@ -172,7 +172,9 @@ impl<H: Host> Rooms<H> {
             };
             match self.attempt(id, &room, request, &step, &mut cached.rng)? {
                 Attempt::Answer(answer) => {
-                    if fresh || self.store.head(id).await.map_err(Error::from)? == Some(room.version) {
+                    if fresh
+                        || self.store.head(id).await.map_err(Error::from)? == Some(room.version)
+                    {
                         return answer.map(|applied| (applied, room));
                     }
                 }

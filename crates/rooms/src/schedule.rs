@@ -63,7 +63,10 @@ impl<H: Host> Rooms<H> {
         loop {
             ticks.tick().await;
             let now = self.now();
-            let claimed = self.store.claim_due(now - SWEEP_GRACE, now + CLAIM, MAX_SWEPT).await;
+            let claimed = self
+                .store
+                .claim_due(now - SWEEP_GRACE, now + CLAIM, MAX_SWEPT)
+                .await;
             match &claimed {
                 Ok(ids) => ids.iter().for_each(|id| self.timers.set(id, Some(now))),
                 Err(error) if !failing => warn!(%error, "cannot look for overdue rooms"),
@@ -114,7 +117,11 @@ impl<H: Host> Rooms<H> {
                 Err(Error::NotFound) => break,
                 other => other?,
             };
-            if self.host.work_due(&room.game).is_none_or(|at| at > self.now()) {
+            if self
+                .host
+                .work_due(&room.game)
+                .is_none_or(|at| at > self.now())
+            {
                 break;
             }
             let Some(done) = self.host.work(id, &room.game).await? else {

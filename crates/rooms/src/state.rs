@@ -4,8 +4,8 @@
 //! named fields, and the receipts as MessagePack.
 
 use bytes::Bytes;
-use serde::de::DeserializeOwned;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::receipt::Receipts;
 use crate::{Error, Version};
@@ -21,7 +21,11 @@ pub struct Room<G> {
     pub(crate) encoded_game: Bytes,
 }
 
-pub(crate) fn encode_game(format: u16, game: &impl Serialize, size_hint: usize) -> Result<Vec<u8>, Error> {
+pub(crate) fn encode_game(
+    format: u16,
+    game: &impl Serialize,
+    size_hint: usize,
+) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::with_capacity(size_hint);
     bytes.extend(format.to_be_bytes());
     rmp_serde::encode::write_named(&mut bytes, game).map_err(|_| Error::Damaged)?;

@@ -65,7 +65,9 @@ impl<H: Host> Watch<H> {
                 return Some(seen);
             }
             match self.signals.recv().await {
-                Ok(Signal::Commit(update)) if self.at.is_some_and(|at| update.record.follows(at)) => {
+                Ok(Signal::Commit(update))
+                    if self.at.is_some_and(|at| update.record.follows(at)) =>
+                {
                     self.at = Some(update.version());
                     return Some(Seen::Update(update));
                 }
@@ -104,7 +106,10 @@ impl<H: Host> Watch<H> {
     async fn replay(&self, at: Version) -> Result<Option<Vec<Arc<Update>>>, Error> {
         let log = self.rooms.store.log(&self.id, at.sequence).await?;
         let mut updates = log.iter().map(|bytes| Update::decode(bytes));
-        let known = updates.next().flatten().is_some_and(|first| first.version() == at);
+        let known = updates
+            .next()
+            .flatten()
+            .is_some_and(|first| first.version() == at);
         Ok(if known { updates.collect() } else { None })
     }
 }

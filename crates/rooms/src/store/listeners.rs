@@ -30,7 +30,11 @@ impl Listeners {
         on_drop: impl FnMut() + Send + 'static,
     ) -> BoxStream<'static, Bytes> {
         let (sender, receiver) = mpsc::channel(BACKLOG);
-        self.0.lock().entry(channel.clone()).or_default().push(sender);
+        self.0
+            .lock()
+            .entry(channel.clone())
+            .or_default()
+            .push(sender);
         let mut subscription = Subscription {
             listeners: Arc::clone(self),
             channel,

@@ -34,7 +34,8 @@ fn signed(number: impl TryInto<i64>) -> i64 {
 }
 
 fn parse_version(text: &str) -> Result<Version, StoreError> {
-    text.parse().map_err(|_| StoreError("a stored version is damaged".into()))
+    text.parse()
+        .map_err(|_| StoreError("a stored version is damaged".into()))
 }
 
 fn channel(topic: &Topic) -> String {
@@ -44,7 +45,10 @@ fn channel(topic: &Topic) -> String {
     }
 }
 
-async fn head(connection: &mut SqliteConnection, id: &RoomId) -> Result<Option<Version>, StoreError> {
+async fn head(
+    connection: &mut SqliteConnection,
+    id: &RoomId,
+) -> Result<Option<Version>, StoreError> {
     let select = query_scalar::<_, String>("SELECT version FROM rooms WHERE id = $1");
     let text = select.bind(id.as_str()).fetch_optional(connection).await?;
     text.as_deref().map(parse_version).transpose()
@@ -74,14 +78,18 @@ impl SqliteStore {
 
     async fn connect(options: &SqliteConnectOptions) -> Result<Self, StoreError> {
         let mut connection = SqliteConnection::connect_with(options).await?;
-        let found: i64 = query_scalar("PRAGMA user_version").fetch_one(&mut connection).await?;
+        let found: i64 = query_scalar("PRAGMA user_version")
+            .fetch_one(&mut connection)
+            .await?;
         if found > SCHEMA_VERSION {
             let cause = format!("its schema {found} is from a later release");
             return Err(StoreError(cause.into()));
         }
         if found == 0 {
             let mut transaction = connection.begin().await?;
-            sqlx::raw_sql(include_str!("schema.sql")).execute(&mut *transaction).await?;
+            sqlx::raw_sql(include_str!("schema.sql"))
+                .execute(&mut *transaction)
+                .await?;
             transaction.commit().await?;
         }
         Ok(Self {
@@ -98,11 +106,13 @@ impl Store for SqliteStore {
     }
 
     async fn load(&self, id: &RoomId) -> Result<Option<(Version, Bytes)>, StoreError> {
-        let row: Option<(String, Vec<u8>)> = query_as("SELECT version, state FROM rooms WHERE id = $1")
-            .bind(id.as_str())
-            .fetch_optional(&mut *self.connection.lock().await)
-            .await?;
-        row.map(|(version, state)| Ok((parse_version(&version)?, state.into()))).transpose()
+        let row: Option<(String, Vec<u8>)> =
+            query_as("SELECT version, state FROM rooms WHERE id = $1")
+                .bind(id.as_str())
+                .fetch_optional(&mut *self.connection.lock().await)
+                .await?;
+        row.map(|(version, state)| Ok((parse_version(&version)?, state.into())))
+            .transpose()
     }
 
     async fn commit(&self, id: &RoomId, commit: &Commit) -> Result<bool, StoreError> {
@@ -130,7 +140,8 @@ impl Store for SqliteStore {
         .await?;
         transaction.commit().await?;
         // Still under the lock, so that commits are published in order.
-        self.listeners.deliver(&channel(&Topic::Room(id.clone())), &commit.record);
+        self.listeners
+            .deliver(&channel(&Topic::Room(id.clone())), &commit.record);
         Ok(true)
     }
 
@@ -141,7 +152,8 @@ impl Store for SqliteStore {
         }
         let delete = query("DELETE FROM rooms WHERE id = $1").bind(id.as_str());
         delete.execute(&mut *connection).await?;
-        self.listeners.deliver(&channel(&Topic::Room(id.clone())), &Bytes::new());
+        self.listeners
+            .deliver(&channel(&Topic::Room(id.clone())), &Bytes::new());
         Ok(true)
     }
 
@@ -176,7 +188,8 @@ impl Store for SqliteStore {
     }
 
     async fn list(&self, after: &[u8], limit: usize) -> Result<Vec<Vec<u8>>, StoreError> {
-        let select = query_scalar("SELECT listing FROM rooms WHERE listing > $1 ORDER BY listing LIMIT $2");
+        let select =
+            query_scalar("SELECT listing FROM rooms WHERE listing > $1 ORDER BY listing LIMIT $2");
         let select = select.bind(after).bind(signed(limit));
         Ok(select.fetch_all(&mut *self.connection.lock().await).await?)
     }

@@ -16,7 +16,10 @@ pub async fn sqlite() -> Arc<dyn Store> {
 pub async fn redis() -> Arc<dyn Store> {
     let url = std::env::var("CROUPIER_TEST_REDIS_URL").unwrap();
     let seed = croupier_rooms::Environment::system().seed;
-    let prefix = format!("test-{:x}", u64::from_le_bytes(seed[..8].try_into().unwrap()));
+    let prefix = format!(
+        "test-{:x}",
+        u64::from_le_bytes(seed[..8].try_into().unwrap())
+    );
     Arc::new(RedisStore::connect(&url, &prefix).await.unwrap())
 }
 
@@ -76,21 +79,49 @@ async fn a_commit_needs_the_number_and_the_tag(store: Arc<dyn Store>) {
     assert!(store.commit(&id, &commit(1)).await.unwrap());
 
     for expected in [None, Some((1, 7).into()), Some((2, 101).into())] {
-        assert!(!store.commit(&id, &Commit { expected, ..commit(2) }).await.unwrap());
+        assert!(
+            !store
+                .commit(
+                    &id,
+                    &Commit {
+                        expected,
+                        ..commit(2)
+                    }
+                )
+                .await
+                .unwrap()
+        );
     }
     assert_eq!(store.head(&id).await.unwrap(), Some(version(1)));
 
     assert!(store.commit(&id, &commit(2)).await.unwrap());
-    assert!(store.commit(&id, &commit(2)).await.unwrap(), "a resent commit has succeeded");
-    assert_eq!(store.load(&id).await.unwrap(), Some((version(2), commit(2).state)));
+    assert!(
+        store.commit(&id, &commit(2)).await.unwrap(),
+        "a resent commit has succeeded"
+    );
+    assert_eq!(
+        store.load(&id).await.unwrap(),
+        Some((version(2), commit(2).state))
+    );
     assert_eq!(store.log(&id, 1).await.unwrap(), ["1", "2"]);
 }
 
 async fn one_of_many_racing_commits_wins(store: Arc<dyn Store>) {
     let id = RoomId::from_bits(1);
-    let rivals: Vec<_> = (0..20).map(|tag| Commit { version: (1, tag).into(), ..commit(1) }).collect();
+    let rivals: Vec<_> = (0..20)
+        .map(|tag| Commit {
+            version: (1, tag).into(),
+            ..commit(1)
+        })
+        .collect();
     let results = join_all(rivals.iter().map(|rival| store.commit(&id, rival))).await;
-    assert_eq!(results.into_iter().filter(|won| *won.as_ref().unwrap()).count(), 1);
+    assert_eq!(
+        results
+            .into_iter()
+            .filter(|won| *won.as_ref().unwrap())
+            .count(),
+        1
+    );
 }
 
 async fn the_log_keeps_the_latest_commits(store: Arc<dyn Store>) {
@@ -107,7 +138,16 @@ async fn the_log_keeps_the_latest_commits(store: Arc<dyn Store>) {
 async fn a_due_timer_is_claimed_once_and_comes_back(store: Arc<dyn Store>) {
     let id = RoomId::from_bits(1);
     let claim = async |due| store.claim_due(at(due), at(due + 1000), 100).await.unwrap();
-    store.commit(&id, &Commit { wake_at: Some(at(50)), ..commit(1) }).await.unwrap();
+    store
+        .commit(
+            &id,
+            &Commit {
+                wake_at: Some(at(50)),
+                ..commit(1)
+            },
+        )
+        .await
+        .unwrap();
     assert_eq!(claim(49).await, []);
     assert_eq!(claim(50).await, std::slice::from_ref(&id));
     assert_eq!(claim(1049).await, []);
@@ -119,18 +159,48 @@ async fn a_due_timer_is_claimed_once_and_comes_back(store: Arc<dyn Store>) {
 async fn the_directory_pages_in_byte_order(store: Arc<dyn Store>) {
     for room in 0..40u8 {
         let id = RoomId::from_bits(room.into());
-        store.commit(&id, &Commit { listing: vec![1, room], ..commit(1) }).await.unwrap();
-        store.commit(&id, &Commit { listing: vec![0, room * 6], ..commit(2) }).await.unwrap();
+        store
+            .commit(
+                &id,
+                &Commit {
+                    listing: vec![1, room],
+                    ..commit(1)
+                },
+            )
+            .await
+            .unwrap();
+        store
+            .commit(
+                &id,
+                &Commit {
+                    listing: vec![0, room * 6],
+                    ..commit(2)
+                },
+            )
+            .await
+            .unwrap();
     }
     let mut listed = store.list(&[], 25).await.unwrap();
     assert_eq!(listed.len(), 25);
     listed.extend(store.list(&listed[24], 25).await.unwrap());
-    assert_eq!(listed, (0..40).map(|room| vec![0, room * 6]).collect::<Vec<_>>());
+    assert_eq!(
+        listed,
+        (0..40).map(|room| vec![0, room * 6]).collect::<Vec<_>>()
+    );
 }
 
 async fn a_removed_room_leaves_no_trace(store: Arc<dyn Store>) {
     let id = RoomId::from_bits(1);
-    store.commit(&id, &Commit { wake_at: Some(at(1)), ..commit(1) }).await.unwrap();
+    store
+        .commit(
+            &id,
+            &Commit {
+                wake_at: Some(at(1)),
+                ..commit(1)
+            },
+        )
+        .await
+        .unwrap();
     assert!(!store.remove(&id, None).await.unwrap());
     assert!(!store.remove(&id, Some(version(2))).await.unwrap());
     assert!(store.remove(&id, Some(version(1))).await.unwrap());

@@ -94,7 +94,10 @@ impl<const FORMAT: u16> Host for CounterHost<FORMAT> {
 
     async fn work(&self, _: &RoomId, _: &Counter) -> Result<Option<Command>, WorkError> {
         let spend = |left: u32| left.checked_sub(1);
-        match self.failures_left.fetch_update(Ordering::SeqCst, Ordering::SeqCst, spend) {
+        match self
+            .failures_left
+            .fetch_update(Ordering::SeqCst, Ordering::SeqCst, spend)
+        {
             Ok(_) => Err("the other service is down".into()),
             Err(_) => Ok(Some(Command::Ship(false))),
         }
@@ -102,5 +105,9 @@ impl<const FORMAT: u16> Host for CounterHost<FORMAT> {
 }
 
 pub fn replica(store: &Arc<dyn Store>) -> Arc<Rooms<CounterHost>> {
-    Rooms::new(CounterHost::default(), Arc::clone(store), Environment::system())
+    Rooms::new(
+        CounterHost::default(),
+        Arc::clone(store),
+        Environment::system(),
+    )
 }

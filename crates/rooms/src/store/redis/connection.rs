@@ -42,7 +42,10 @@ impl Connector {
     pub fn new(url: &str) -> RedisResult<Self> {
         // Only RESP3 can mix subscriptions with commands.
         let info = url.into_connection_info()?;
-        let settings = info.redis_settings().clone().set_protocol(ProtocolVersion::RESP3);
+        let settings = info
+            .redis_settings()
+            .clone()
+            .set_protocol(ProtocolVersion::RESP3);
         let tcp = info.tcp_settings().clone().set_nodelay(true);
         Ok(Self {
             client: Client::open(info.set_redis_settings(settings).set_tcp_settings(tcp))?,
@@ -62,7 +65,9 @@ impl Connector {
         if let Err(error) = &result
             && (error.is_io_error() || error.is_unrecoverable_error())
         {
-            self.current.lock().take_if(|link| Arc::ptr_eq(&link.listeners, &listeners));
+            self.current
+                .lock()
+                .take_if(|link| Arc::ptr_eq(&link.listeners, &listeners));
             listeners.end_all();
         }
         result
@@ -90,8 +95,14 @@ impl Connector {
                 dispatch(&receivers, push);
                 Ok::<(), ()>(())
             });
-        let connection = self.client.get_multiplexed_async_connection_with_config(&config).await?;
-        let link = Link { connection, listeners };
+        let connection = self
+            .client
+            .get_multiplexed_async_connection_with_config(&config)
+            .await?;
+        let link = Link {
+            connection,
+            listeners,
+        };
         *self.current.lock() = Some(link.clone());
         Ok(link)
     }

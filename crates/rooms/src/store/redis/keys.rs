@@ -42,7 +42,12 @@ impl Keys {
     /// Every key that a commit or a removal touches, in the order that the scripts expect.
     pub fn all(&self, id: &RoomId) -> Vec<String> {
         let shard = shard(id);
-        vec![self.room(id), self.log(id), self.timers(shard), self.directory(shard)]
+        vec![
+            self.room(id),
+            self.log(id),
+            self.timers(shard),
+            self.directory(shard),
+        ]
     }
 
     pub fn channel(&self, topic: &Topic) -> String {

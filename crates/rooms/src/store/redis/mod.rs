@@ -37,7 +37,8 @@ impl From<RedisError> for StoreError {
 }
 
 fn parse_version(text: &str) -> Result<Version, StoreError> {
-    text.parse().map_err(|_| StoreError("a stored version is damaged".into()))
+    text.parse()
+        .map_err(|_| StoreError("a stored version is damaged".into()))
 }
 
 fn or_empty(value: Option<impl ToString>) -> String {
@@ -49,7 +50,9 @@ impl RedisStore {
     pub async fn connect(url: &str, prefix: &str) -> Result<Self, StoreError> {
         let store = Self {
             connector: Connector::new(url)?,
-            keys: Keys { prefix: prefix.to_owned() },
+            keys: Keys {
+                prefix: prefix.to_owned(),
+            },
             subscribing: Arc::default(),
         };
         store.query::<()>(&cmd("PING")).await?;
@@ -61,12 +64,19 @@ impl RedisStore {
         Ok(self.connector.with(call).await?)
     }
 
-    async fn invoke<T: FromRedisValue>(&self, script: &ScriptInvocation<'_>) -> Result<T, StoreError> {
+    async fn invoke<T: FromRedisValue>(
+        &self,
+        script: &ScriptInvocation<'_>,
+    ) -> Result<T, StoreError> {
         let call = |mut link: Link| async move { script.invoke_async(&mut link.connection).await };
         Ok(self.connector.with(call).await?)
     }
 
-    async fn listen(&self, mut link: Link, channel: String) -> Result<BoxStream<'static, Bytes>, RedisError> {
+    async fn listen(
+        &self,
+        mut link: Link,
+        channel: String,
+    ) -> Result<BoxStream<'static, Bytes>, RedisError> {
         let runtime = tokio::runtime::Handle::current();
         let parts = (Arc::clone(&self.subscribing), link.clone(), channel.clone());
         let leave = move || {
@@ -75,13 +85,19 @@ impl RedisStore {
                 let _alone = subscribing.lock().await;
                 if !link.listeners.has(&channel) {
                     // If this fails the connection is gone, and the subscription with it.
-                    let _ = cmd("SUNSUBSCRIBE").arg(channel).exec_async(&mut link.connection).await;
+                    let _ = cmd("SUNSUBSCRIBE")
+                        .arg(channel)
+                        .exec_async(&mut link.connection)
+                        .await;
                 }
             });
         };
         let _alone = self.subscribing.lock().await;
         let messages = link.listeners.add(channel.clone(), leave);
-        cmd("SSUBSCRIBE").arg(channel).exec_async(&mut link.connection).await?;
+        cmd("SSUBSCRIBE")
+            .arg(channel)
+            .exec_async(&mut link.connection)
+            .await?;
         Ok(messages)
     }
 }
@@ -89,16 +105,23 @@ impl RedisStore {
 #[async_trait]
 impl Store for RedisStore {
     async fn head(&self, id: &RoomId) -> Result<Option<Version>, StoreError> {
-        let text: Option<String> = self.query(cmd("HGET").arg(self.keys.room(id)).arg("version")).await?;
+        let text: Option<String> = self
+            .query(cmd("HGET").arg(self.keys.room(id)).arg("version"))
+            .await?;
         text.as_deref().map(parse_version).transpose()
     }
 
     async fn load(&self, id: &RoomId) -> Result<Option<(Version, Bytes)>, StoreError> {
         let (version, state): (Option<String>, Option<Vec<u8>>) = self
-            .query(cmd("HMGET").arg(self.keys.room(id)).arg(&["version", "state"]))
+            .query(
+                cmd("HMGET")
+                    .arg(self.keys.room(id))
+                    .arg(&["version", "state"]),
+            )
             .await?;
         let room = version.zip(state);
-        room.map(|(version, state)| Ok((parse_version(&version)?, state.into()))).transpose()
+        room.map(|(version, state)| Ok((parse_version(&version)?, state.into())))
+            .transpose()
     }
 
     async fn commit(&self, id: &RoomId, commit: &Commit) -> Result<bool, StoreError> {
@@ -118,13 +141,18 @@ impl Store for RedisStore {
 
     async fn remove(&self, id: &RoomId, expected: Option<Version>) -> Result<bool, StoreError> {
         let mut script = REMOVE.key(self.keys.all(id));
-        self.invoke(script.arg(id.as_str()).arg(or_empty(expected))).await
+        self.invoke(script.arg(id.as_str()).arg(or_empty(expected)))
+            .await
     }
 
     async fn log(&self, id: &RoomId, from: u64) -> Result<Vec<Bytes>, StoreError> {
-        let entries: Vec<(String, (String, Vec<u8>))> =
-            self.query(cmd("XRANGE").arg(self.keys.log(id)).arg(from).arg("+")).await?;
-        Ok(entries.into_iter().map(|(_, (_, record))| record.into()).collect())
+        let entries: Vec<(String, (String, Vec<u8>))> = self
+            .query(cmd("XRANGE").arg(self.keys.log(id)).arg(from).arg("+"))
+            .await?;
+        Ok(entries
+            .into_iter()
+            .map(|(_, (_, record))| record.into())
+            .collect())
     }
 
     async fn claim_due(
@@ -158,11 +186,19 @@ impl Store for RedisStore {
     }
 
     async fn publish(&self, topic: &Topic, message: Bytes) -> Result<(), StoreError> {
-        self.query(cmd("SPUBLISH").arg(self.keys.channel(topic)).arg(&message[..])).await
+        self.query(
+            cmd("SPUBLISH")
+                .arg(self.keys.channel(topic))
+                .arg(&message[..]),
+        )
+        .await
     }
 
     async fn subscribe(&self, topic: &Topic) -> Result<BoxStream<'static, Bytes>, StoreError> {
         let channel = self.keys.channel(topic);
-        Ok(self.connector.with(|link| self.listen(link, channel)).await?)
+        Ok(self
+            .connector
+            .with(|link| self.listen(link, channel))
+            .await?)
     }
 }
