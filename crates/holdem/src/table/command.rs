@@ -1,0 +1,162 @@
+//! What can be asked of a table, and where each request goes.
+
+use croupier_fair::Digest;
+use croupier_game::{Chips, PlayerId};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    AdvanceAction, Chain, Funding, HandId, LeaveReason, LedgerStake, Refusal, SeatNumber,
+    SeatStatus, Settings, Step, Table,
+};
+use crate::hand::{Action, Street};
+
+/// What people, bots and the server ask of a table.
+#[derive(Clone)]
+#[allow(missing_docs)]
+pub enum Command {
+    /// Reserves a seat. The reply is the buy-in to fetch from the ledger.
+    Join(PlayerId, Join),
+    /// From someone seated.
+    Seated(PlayerId, Request),
+    /// From the host.
+    AddBot(PlayerId),
+    /// From the host.
+    RemoveBot(PlayerId, SeatNumber),
+    /// A stream is open. Repeat it every [`RENEW_PRESENCE_EVERY`](super::RENEW_PRESENCE_EVERY).
+    Attend { viewer: PlayerId, stream: u32 },
+    /// That stream has closed.
+    Depart { viewer: PlayerId, stream: u32 },
+    /// Cashes out a player whose account is closed.
+    Evict(PlayerId),
+    /// Changes the rules, between hands, and reopens the table if it was closing.
+    Reconfigure(Box<Settings>),
+    /// Cashes everyone out once the hand is over.
+    Close,
+    /// The ledger answered a [`Funding`]: with all that the stake has been given, or with a refusal.
+    Funded { transfer: u64, total: Option<Chips> },
+    /// The ledger has every entry up to `head`, and the archive every hand up to this serial number.
+    Shipped { head: Chain, archived: u64 },
+    /// The ledger disagrees with the room as it was in this epoch.
+    Diverged { epoch: i64 },
+    /// The ledger's books, read after ending `epoch`.
+    Restore { epoch: i64, head: Chain, stakes: Vec<LedgerStake> },
+}
+
+/// How someone wants to sit down.
+#[derive(Clone, Default)]
+#[allow(missing_docs)]
+pub struct Join {
+    pub name: String,
+    pub seat: Option<SeatNumber>,
+    pub buy_in: Option<Chips>,
+    pub wait_for_big_blind: bool,
+    pub invite_code: Option<String>,
+}
+
+/// What a seated player may ask. `TableService` explains each.
+#[derive(Clone)]
+#[allow(missing_docs)]
+pub enum Request {
+    Act { turn: u32, action: Move },
+    ActInAdvance { hand: HandId, street: Street, action: Option<AdvanceAction> },
+    Show { hand: HandId },
+    Leave { after_hand: bool },
+    TopUp { amount: Option<Chips> },
+    SitOut,
+    SitIn { wait_for_big_blind: bool },
+    Straddle(bool),
+    AddEntropy { commitment: Digest, entropy: Vec<u8> },
+    Chat(String),
+}
+
+/// What a player does with their turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    /// Just this.
+    Plain(Action),
+    /// Whichever call or raise takes the whole stack.
+    AllIn,
+}
+
+/// What an accepted command tells its sender.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reply {
+    /// Nothing more.
+    Done,
+    /// These chips must now be fetched from the ledger.
+    Fund(Funding),
+    /// The player has left with these chips.
+    CashedOut(Chips),
+    /// The bot sits here.
+    BotSeated(SeatNumber),
+}
+
+impl Table {
+    pub(super) fn carry_out(&mut self, command: Command, step: &mut Step<'_>) -> Result<Reply, Refusal> {
+        match command {
+            Command::Join(player, join) => return self.join(player, join, step).map(Reply::Fund),
+            Command::Seated(player, request) => {
+                let seat = self.seat_of(player).ok_or(Refusal::NotSeated)?;
+                let reply = self.serve(player, seat, request, step)?;
+                self.heard_from(seat, step);
+                return Ok(reply);
+            }
+            Command::AddBot(host) => return self.add_bot(host, step).map(Reply::BotSeated),
+            Command::RemoveBot(host, seat) => self.remove_bot(host, seat, step)?,
+            Command::Attend { viewer, stream } => self.attend(viewer, stream, step),
+            Command::Depart { viewer, stream } => self.depart(viewer, stream, step),
+            Command::Evict(player) => {
+                let seat = self.seat_of(player).ok_or(Refusal::NotSeated)?;
+                self.dismiss(seat, LeaveReason::Removed, true, step);
+            }
+            Command::Reconfigure(settings) => {
+                self.closed = false;
+                self.new_settings = (*settings != self.settings).then_some(settings);
+            }
+            Command::Close => self.close(step),
+            Command::Funded { transfer, total } => self.funded(transfer, total, step),
+            Command::Shipped { head, archived } => self.books.shipped(head, archived),
+            Command::Diverged { epoch } => self.diverged(epoch, step),
+            Command::Restore { epoch, head, stakes } => self.restore(epoch, head, &stakes, step),
+        }
+        Ok(Reply::Done)
+    }
+
+    fn serve(
+        &mut self,
+        player: PlayerId,
+        seat: SeatNumber,
+        request: Request,
+        step: &mut Step<'_>,
+    ) -> Result<Reply, Refusal> {
+        match request {
+            Request::Act { turn, action } => self.act(seat, turn, action, step)?,
+            Request::ActInAdvance { hand, street, action } => {
+                self.act_in_advance(player, hand, street, action, step)?;
+            }
+            Request::Show { hand } => self.show(player, hand, step)?,
+            Request::Leave { after_hand } => {
+                self.dismiss(seat, LeaveReason::Requested, !after_hand, step);
+                return Ok(self.release(seat, step).map_or(Reply::Done, Reply::CashedOut));
+            }
+            Request::TopUp { amount } => return self.top_up(seat, amount, step).map(Reply::Fund),
+            Request::SitOut => {
+                let since = step.now;
+                self.edit_seat(seat, step, |seat| {
+                    seat.rest.get_or_insert((SeatStatus::SittingOut, since));
+                });
+            }
+            Request::SitIn { wait_for_big_blind } => self.sit_in(seat, wait_for_big_blind, step)?,
+            Request::Straddle(true) if !self.settings.allow_straddle => {
+                return Err(Refusal::StraddleNotAllowed);
+            }
+            Request::Straddle(on) => self.edit_seat(seat, step, |seat| seat.choices.straddle = on),
+            Request::AddEntropy { commitment, .. } if commitment != self.next_deck.commitment => {
+                return Err(Refusal::CommitmentPassed);
+            }
+            Request::AddEntropy { entropy, .. } => self.next_deck.entropy.set(seat.0, &entropy)?,
+            Request::Chat(text) => self.chat(seat, text, step)?,
+        }
+        Ok(Reply::Done)
+    }
+}

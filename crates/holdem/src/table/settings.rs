@@ -1,0 +1,182 @@
+//! A table's rules: an unchecked [`Draft`] becomes [`Settings`] once, at the edge.
+
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use croupier_game::Chips;
+use serde::{Deserialize, Serialize};
+
+use crate::hand::Structure;
+
+const MAX_BIG_BLIND: i64 = 1_000_000;
+
+/// How much may be bet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub enum Limit {
+    #[default]
+    NoLimit,
+    PotLimit,
+    FixedLimit,
+}
+
+/// Checked rules. `proto/croupier/tables/v1/table.proto` explains each.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub struct Settings {
+    pub name: String,
+    pub limit: Limit,
+    pub seat_count: u8,
+    pub small_blind: Chips,
+    pub big_blind: Chips,
+    pub ante: Chips,
+    pub big_blind_ante: bool,
+    pub allow_straddle: bool,
+    pub min_buy_in: Chips,
+    pub max_buy_in: Chips,
+    pub bot_count: u8,
+    pub invite_only: bool,
+    pub pacing: Pacing,
+}
+
+/// Checked clocks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Pacing {
+    pub turn_timeout: Duration,
+    pub time_bank: Duration,
+    pub bot_delay: Duration,
+    pub run_out_pause: Duration,
+    pub hand_pause: Duration,
+    pub max_absence: Duration,
+}
+
+/// Rules as someone asked for them. What is left out gets its default.
+#[derive(Clone, Debug, Default)]
+#[allow(missing_docs)]
+pub struct Draft {
+    pub name: Option<String>,
+    pub limit: Limit,
+    pub seat_count: Option<i64>,
+    pub small_blind: Option<i64>,
+    pub big_blind: Option<i64>,
+    pub ante: i64,
+    pub big_blind_ante: bool,
+    pub allow_straddle: bool,
+    pub min_buy_in: Option<i64>,
+    pub max_buy_in: Option<i64>,
+    pub bot_count: i64,
+    pub invite_only: bool,
+    pub pacing: PacingDraft,
+}
+
+/// Clocks as someone asked for them.
+#[derive(Clone, Copy, Debug, Default)]
+#[allow(missing_docs)]
+pub struct PacingDraft {
+    pub turn_timeout: Option<Duration>,
+    pub time_bank: Option<Duration>,
+    pub bot_delay: Option<Duration>,
+    pub run_out_pause: Option<Duration>,
+    pub hand_pause: Option<Duration>,
+    pub max_absence: Option<Duration>,
+}
+
+/// Names a setting and what is wrong with it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{setting} {problem}")]
+#[allow(missing_docs)]
+pub struct SettingsError {
+    pub setting: &'static str,
+    pub problem: String,
+}
+
+fn within<T: PartialOrd + Debug>(
+    setting: &'static str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<T, SettingsError> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    let problem = format!("must be from {:?} to {:?}, not {value:?}", range.start(), range.end());
+    Err(SettingsError { setting, problem })
+}
+
+impl Draft {
+    /// Fills in the defaults and checks the result.
+    pub fn check(self) -> Result<Settings, SettingsError> {
+        if let Some(small_blind) = self.small_blind {
+            within("small_blind", small_blind, 1..=MAX_BIG_BLIND)?;
+        }
+        let big = self.big_blind.or(self.small_blind.map(|small| small * 2));
+        let big = within("big_blind", big.unwrap_or(10), 2..=MAX_BIG_BLIND)?;
+        let small = within("small_blind", self.small_blind.unwrap_or(big / 2), 1..=big)?;
+        let seats = within("seat_count", self.seat_count.unwrap_or(6), 2..=9)?;
+
+        let least = (20 * big).min(self.max_buy_in.unwrap_or(i64::MAX)).max(big);
+        let least = within("min_buy_in", self.min_buy_in.unwrap_or(least), big..=1000 * big)?;
+        let most = self.max_buy_in.unwrap_or(least.max(200 * big));
+        let most = within("max_buy_in", most, least..=1000 * big)?;
+
+        let clash = |setting, problem: &str| Err(SettingsError { setting, problem: problem.to_owned() });
+        if self.allow_straddle && self.limit == Limit::FixedLimit {
+            return clash("allow_straddle", "cannot be set in fixed-limit");
+        }
+        if self.big_blind_ante && self.ante == 0 {
+            return clash("big_blind_ante", "needs an ante");
+        }
+        let limit = ["no-limit", "pot-limit", "fixed-limit"][self.limit as usize];
+        Ok(Settings {
+            name: self.name.unwrap_or_else(|| format!("{small}/{big} {limit}")),
+            limit: self.limit,
+            seat_count: seats as u8,
+            small_blind: Chips(small),
+            big_blind: Chips(big),
+            ante: Chips(within("ante", self.ante, 0..=big)?),
+            big_blind_ante: self.big_blind_ante,
+            allow_straddle: self.allow_straddle,
+            min_buy_in: Chips(least),
+            max_buy_in: Chips(most),
+            bot_count: within("bot_count", self.bot_count, 0..=seats - 1)? as u8,
+            invite_only: self.invite_only,
+            pacing: self.pacing.check()?,
+        })
+    }
+}
+
+impl PacingDraft {
+    fn check(self) -> Result<Pacing, SettingsError> {
+        let clock = |setting, given: Option<Duration>, default_ms, min_s, max_s| {
+            let range = Duration::from_secs(min_s)..=Duration::from_secs(max_s);
+            let value = within(setting, given.unwrap_or(Duration::from_millis(default_ms)), range)?;
+            Ok(Duration::from_millis(value.as_millis() as u64))
+        };
+        Ok(Pacing {
+            turn_timeout: clock("turn_timeout", self.turn_timeout, 30_000, 1, 600)?,
+            time_bank: clock("time_bank", self.time_bank, 30_000, 0, 600)?,
+            bot_delay: clock("bot_delay", self.bot_delay, 800, 0, 10)?,
+            run_out_pause: clock("run_out_pause", self.run_out_pause, 1_000, 0, 10)?,
+            hand_pause: clock("hand_pause", self.hand_pause, 3_000, 0, 60)?,
+            max_absence: clock("max_absence", self.max_absence, 300_000, 1, 3_600)?,
+        })
+    }
+}
+
+impl Settings {
+    /// 100 big blinds, or the nearest that the table allows.
+    pub fn usual_buy_in(&self) -> Chips {
+        (self.big_blind * 100).clamp(self.min_buy_in, self.max_buy_in)
+    }
+
+    pub(super) fn structure(&self) -> Structure {
+        let min_bet = self.big_blind;
+        match self.limit {
+            Limit::NoLimit => Structure::NoLimit { min_bet },
+            Limit::PotLimit => Structure::PotLimit { min_bet },
+            Limit::FixedLimit => Structure::FixedLimit { small_bet: min_bet, big_bet: min_bet * 2 },
+        }
+    }
+}
