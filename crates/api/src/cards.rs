@@ -1,6 +1,6 @@
 //! Cards on the wire, and conversions to and from `croupier_cards`.
 
-use croupier_cards::{Card, CardSet, Category, Rank, Suit, best_five, evaluate};
+use croupier_cards::{Card, CardSet, Category, Rank, Strength, Suit, best_five, evaluate};
 
 pub use crate::generated::croupier::cards::v1;
 
@@ -69,11 +69,17 @@ impl From<Category> for v1::HandCategory {
 impl From<CardSet> for v1::HandRank {
     /// Evaluates the cards.
     fn from(cards: CardSet) -> Self {
-        let strength = evaluate(cards);
+        Self::new(evaluate(cards), best_five(cards))
+    }
+}
+
+impl v1::HandRank {
+    /// A hand that is already evaluated.
+    pub fn new(strength: Strength, best_cards: impl IntoIterator<Item = Card>) -> Self {
         Self {
             category: v1::HandCategory::from(strength.category()).into(),
             strength: strength.value(),
-            best_cards: encode(best_five(cards)),
+            best_cards: encode(best_cards),
             description: strength.describe(),
             description_ranks: strength
                 .named_ranks()

@@ -270,12 +270,12 @@ impl<H: Host> Rooms<H> {
         cached: &mut Cached<H::Game>,
     ) -> Result<Arc<Room<H::Game>>, Error> {
         cached.room = None;
-        let Some((version, state)) = self.store.load(id).await? else {
+        let loaded = Room::load(&*self.store, id, H::FORMAT).await;
+        if matches!(loaded, Err(Error::NotFound)) {
             // Otherwise a stream of made-up ids would push real rooms out of the cache.
             self.slots.remove(id);
-            return Err(Error::NotFound);
-        };
-        let room = Arc::new(Room::decode(H::FORMAT, version, &state)?);
+        }
+        let room = Arc::new(loaded?);
         cached.room = Some(Arc::clone(&room));
         Ok(room)
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::receipt::Receipts;
-use crate::{Error, Version};
+use crate::{Error, Request, RoomId, Store, Version};
 
 /// A game as of one commit.
 pub struct Room<G> {
@@ -33,6 +33,20 @@ pub(crate) fn encode_game(
 }
 
 impl<G> Room<G> {
+    /// Reads a room straight from the store, in any format up to `format`.
+    pub async fn load(store: &dyn Store, id: &RoomId, format: u16) -> Result<Self, Error>
+    where
+        G: DeserializeOwned,
+    {
+        let (version, state) = store.load(id).await?.ok_or(Error::NotFound)?;
+        Self::decode(format, version, &state)
+    }
+
+    /// Whether a request with this one's id was carried out here lately.
+    pub fn remembers(&self, request: Request) -> bool {
+        !matches!(self.receipts.find(request), Ok(None))
+    }
+
     /// The room and its stored form, given the output of [`encode_game`].
     pub(crate) fn seal(
         version: Version,
@@ -52,7 +66,7 @@ impl<G> Room<G> {
         Ok((room, stored))
     }
 
-    pub(crate) fn decode(supported: u16, version: Version, stored: &Bytes) -> Result<Self, Error>
+    fn decode(supported: u16, version: Version, stored: &Bytes) -> Result<Self, Error>
     where
         G: DeserializeOwned,
     {

@@ -77,39 +77,43 @@ impl<H: Host> Watch<H> {
                 Err(RecvError::Lagged(_)) => self.signals = self.signals.resubscribe(),
                 Err(RecvError::Closed) => return None,
             }
-            // Boxed, so that an idle viewer does not carry the room for it. If the store is
-            // down, the feed's next signal brings us back here.
-            let _ = Box::pin(self.catch_up()).await;
+            // If the store is down, the feed's next signal brings us back here.
+            let _ = self.catch_up().await;
         }
     }
 
     async fn catch_up(&mut self) -> Result<(), Error> {
-        if let Some(at) = self.at
-            && let Some(updates) = self.replay(at).await?
-        {
-            self.at = Some(updates.last().map_or(at, |update| update.version()));
-            self.queue.extend(updates.into_iter().map(Seen::Update));
-            return Ok(());
-        }
-        match self.rooms.read(&self.id).await {
-            Ok(room) => {
-                self.at = Some(room.version);
-                self.queue.push_back(Seen::Snapshot(room));
-            }
-            Err(Error::NotFound) => self.queue.extend(self.at.take().map(|_| Seen::Gone)),
-            Err(error) => return Err(error),
+        // In a task of its own: a reader that stalls must not be left holding the room's lock.
+        let (rooms, id, at) = (Arc::clone(&self.rooms), self.id.clone(), self.at);
+        let task = tokio::spawn(async move { rooms.missed(&id, at).await });
+        for seen in task.await.map_err(|_| Error::Busy)?? {
+            self.at = match &seen {
+                Seen::Snapshot(room) => Some(room.version),
+                Seen::Update(update) => Some(update.version()),
+                Seen::CaughtUp(_) | Seen::Gone => None,
+            };
+            self.queue.push_back(seen);
         }
         Ok(())
     }
+}
 
-    /// The commits after `at`, if the log still has that very commit.
-    async fn replay(&self, at: Version) -> Result<Option<Vec<Arc<Update>>>, Error> {
-        let log = self.rooms.store.log(&self.id, at.sequence).await?;
-        let mut updates = log.iter().map(|bytes| Update::decode(bytes));
-        let known = updates
-            .next()
-            .flatten()
-            .is_some_and(|first| first.version() == at);
-        Ok(if known { updates.collect() } else { None })
+impl<H: Host> Rooms<H> {
+    /// What takes a viewer from `at` to the present.
+    async fn missed(&self, id: &RoomId, at: Option<Version>) -> Result<Vec<Seen<H::Game>>, Error> {
+        if let Some(at) = at {
+            let log = self.store.log(id, at.sequence).await?;
+            let mut updates = log.iter().map(|bytes| Update::decode(bytes));
+            if updates.next().flatten().is_some_and(|first| first.version() == at)
+                && let Some(rest) = updates.map(|update| update.map(Seen::Update)).collect()
+            {
+                return Ok(rest);
+            }
+        }
+        match self.read(id).await {
+            Ok(room) => Ok(vec![Seen::Snapshot(room)]),
+            Err(Error::NotFound) => Ok(at.map(|_| Seen::Gone).into_iter().collect()),
+            Err(error) => Err(error),
+        }
     }
 }

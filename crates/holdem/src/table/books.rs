@@ -35,7 +35,11 @@ pub struct Chain {
 #[allow(missing_docs)]
 pub enum Entry {
     /// What each person won; bots' results go to the `house`.
-    Hand { id: HandId, results: Vec<(StakeId, Chips)>, house: Chips },
+    Hand {
+        id: HandId,
+        results: Vec<(StakeId, Chips)>,
+        house: Chips,
+    },
     CashOut(StakeId),
 }
 
@@ -49,6 +53,14 @@ pub struct Funding {
     pub amount: Chips,
     pub epoch: i64,
     pub asked_at: Timestamp,
+}
+
+/// What has left the outbox, from [`Books::shipment`].
+#[derive(Clone)]
+pub struct Shipment {
+    head: Chain,
+    entries: Vec<Entry>,
+    hands: Vec<(HandId, usize)>,
 }
 
 /// What the table believes of one stake, for audits.
@@ -80,23 +92,32 @@ pub struct Books {
     pub(super) head: Chain,
     /// What follows `head`.
     pub(super) entries: Vec<Entry>,
-    /// Hands for the archive, each with a serial number.
-    pub(super) hands: Vec<(u64, HandRecord)>,
-    last_serial: u64,
+    /// Hands for the archive.
+    pub(super) hands: Vec<HandRecord>,
     /// Set until the ledger's books have been adopted.
     pub(super) recovering: bool,
 }
 
 impl Stake {
     pub fn new(step: &mut Step<'_>) -> Self {
-        Self { id: step.rng.random(), funded: Chips::ZERO, pending: None }
+        Self {
+            id: step.rng.random(),
+            funded: Chips::ZERO,
+            pending: None,
+        }
     }
 
     pub fn is_open(&self) -> bool {
         self.funded.is_positive()
     }
 
-    pub fn request(&mut self, player: PlayerId, amount: Chips, books: &Books, step: &mut Step<'_>) -> Funding {
+    pub fn request(
+        &mut self,
+        player: PlayerId,
+        amount: Chips,
+        books: &Books,
+        step: &mut Step<'_>,
+    ) -> Funding {
         *self.pending.insert(Funding {
             transfer: step.rng.random(),
             stake: self.id,
@@ -125,7 +146,10 @@ impl Seat {
 
 impl Books {
     pub(super) fn unknown() -> Self {
-        Self { recovering: true, ..Self::default() }
+        Self {
+            recovering: true,
+            ..Self::default()
+        }
     }
 
     /// The last point that the ledger confirmed.
@@ -138,8 +162,8 @@ impl Books {
         &self.entries
     }
 
-    /// The hands to archive once those entries are settled, each with its serial number.
-    pub fn hands(&self) -> &[(u64, HandRecord)] {
+    /// The hands to archive once those entries are settled.
+    pub fn hands(&self) -> &[HandRecord] {
         &self.hands
     }
 
@@ -157,31 +181,53 @@ impl Books {
     }
 
     pub(super) fn record_hand(&mut self, record: &HandRecord, seats: &BTreeMap<SeatNumber, Seat>) {
-        let result = |seat: &Seat| Some((seat.stake.as_ref()?.id, record.net(record.position_of(seat.player)?)));
+        let result = |seat: &Seat| {
+            Some((
+                seat.stake.as_ref()?.id,
+                record.net(record.position_of(seat.player)?),
+            ))
+        };
         let results: Vec<_> = seats.values().filter_map(result).collect();
         if !results.is_empty() {
-            let bots = record.players.iter().enumerate().filter(|(_, dealt)| dealt.player.is_bot());
+            let bots = record
+                .players
+                .iter()
+                .enumerate()
+                .filter(|(_, dealt)| dealt.player.is_bot());
             let house = bots.map(|(position, _)| record.net(position)).sum();
-            self.entries.push(Entry::Hand { id: record.id(), results, house });
+            self.entries.push(Entry::Hand {
+                id: record.id(),
+                results,
+                house,
+            });
             self.archive(record);
         }
     }
 
     pub(super) fn archive(&mut self, record: &HandRecord) {
-        self.last_serial += 1;
-        self.hands.retain(|(_, earlier)| earlier.id() != record.id());
-        self.hands.push((self.last_serial, record.clone()));
+        self.hands.retain(|earlier| earlier.id() != record.id());
+        self.hands.push(record.clone());
     }
 
-    /// A stale or repeated acknowledgement changes nothing.
-    pub(super) fn shipped(&mut self, head: Chain, archived: u64) {
+    /// The acknowledgement to send once the whole outbox is in, with the ledger at `head`.
+    pub fn shipment(&self, head: Chain) -> Shipment {
+        Shipment {
+            head,
+            entries: self.entries.clone(),
+            hands: self.hands.iter().map(|hand| (hand.id(), hand.revision())).collect(),
+        }
+    }
+
+    /// A stale or repeated acknowledgement changes nothing. Entries are matched by content, as
+    /// after a rollback the same place in the chain can hold another one.
+    pub(super) fn shipped(&mut self, Shipment { head, entries, hands }: Shipment) {
         if !self.recovering
             && head.epoch == self.head.epoch
-            && let Ok(settled) = usize::try_from(head.sequence - self.head.sequence)
-            && settled <= self.entries.len()
+            && let Ok(count) = usize::try_from(head.sequence - self.head.sequence)
+            && self.entries.get(..count).is_some_and(|settled| entries.ends_with(settled))
         {
-            self.entries.drain(..settled);
-            self.hands.retain(|(serial, _)| *serial > archived);
+            self.entries.drain(..count);
+            self.hands.retain(|hand| !hands.contains(&(hand.id(), hand.revision())));
             self.head = head;
         }
     }
@@ -204,7 +250,9 @@ impl Table {
         if books.recovering || !books.entries.is_empty() || !books.hands.is_empty() {
             return Some(Timestamp::default());
         }
-        self.fundings().map(|funding| funding.asked_at + FUNDING_GRACE).min()
+        self.fundings()
+            .map(|funding| funding.asked_at + FUNDING_GRACE)
+            .min()
     }
 
     /// Every seated person's stake.

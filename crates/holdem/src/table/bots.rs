@@ -13,7 +13,10 @@ const NAMES: [&str; 16] = [
 
 impl Table {
     fn staying_bots(&self) -> usize {
-        self.seats.values().filter(|seat| seat.player.is_bot() && seat.leaving.is_none()).count()
+        self.seats
+            .values()
+            .filter(|seat| seat.player.is_bot() && seat.leaving.is_none())
+            .count()
     }
 
     pub(super) fn seat_bots(&mut self, step: &mut Step<'_>) {
@@ -26,7 +29,10 @@ impl Table {
     }
 
     fn seat_bot(&mut self, number: SeatNumber, step: &mut Step<'_>) {
-        let names = NAMES.iter().cycle().skip(step.rng.random_range(0..NAMES.len()));
+        let names = NAMES
+            .iter()
+            .cycle()
+            .skip(step.rng.random_range(0..NAMES.len()));
         let mut free = names.filter(|name| self.seats.values().all(|seat| seat.name != **name));
         let name = free.next().copied().unwrap_or_default().to_owned();
         let mut seat = Seat::new(PlayerId::bot(step.rng.random()), name, &self.settings);
@@ -45,21 +51,37 @@ impl Table {
         step.announce(Event::SettingsChanged(Box::new(self.settings.clone())));
     }
 
-    pub(super) fn add_bot(&mut self, host: PlayerId, step: &mut Step<'_>) -> Result<SeatNumber, Refusal> {
+    pub(super) fn add_bot(
+        &mut self,
+        host: PlayerId,
+        step: &mut Step<'_>,
+    ) -> Result<SeatNumber, Refusal> {
         self.check_host(host)?;
         if self.closed {
             return Err(Refusal::Closed);
         }
         let leaves_a_seat = self.staying_bots() + 1 < self.settings.seat_count.into();
-        let number = self.empty_seat().filter(|_| leaves_a_seat).ok_or(Refusal::Full)?;
+        let number = self
+            .empty_seat()
+            .filter(|_| leaves_a_seat)
+            .ok_or(Refusal::Full)?;
         self.seat_bot(number, step);
         self.recount_bots(step);
         Ok(number)
     }
 
-    pub(super) fn remove_bot(&mut self, host: PlayerId, number: SeatNumber, step: &mut Step<'_>) -> Result<(), Refusal> {
+    pub(super) fn remove_bot(
+        &mut self,
+        host: PlayerId,
+        number: SeatNumber,
+        step: &mut Step<'_>,
+    ) -> Result<(), Refusal> {
         self.check_host(host)?;
-        if !self.seats.get(&number).is_some_and(|seat| seat.player.is_bot()) {
+        if !self
+            .seats
+            .get(&number)
+            .is_some_and(|seat| seat.player.is_bot())
+        {
             return Err(Refusal::NotABot(number));
         }
         self.dismiss(number, LeaveReason::Removed, false, step);

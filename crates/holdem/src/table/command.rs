@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     AdvanceAction, Chain, Funding, HandId, LeaveReason, LedgerStake, Refusal, SeatNumber,
-    SeatStatus, Settings, Step, Table,
+    SeatStatus, Settings, Shipment, Step, Table,
 };
 use crate::hand::{Action, Street};
 
@@ -34,12 +34,16 @@ pub enum Command {
     Close,
     /// The ledger answered a [`Funding`]: with all that the stake has been given, or with a refusal.
     Funded { transfer: u64, total: Option<Chips> },
-    /// The ledger has every entry up to `head`, and the archive every hand up to this serial number.
-    Shipped { head: Chain, archived: u64 },
+    /// The ledger and the archive have taken these.
+    Shipped(Shipment),
     /// The ledger disagrees with the room as it was in this epoch.
     Diverged { epoch: i64 },
     /// The ledger's books, read after ending `epoch`.
-    Restore { epoch: i64, head: Chain, stakes: Vec<LedgerStake> },
+    Restore {
+        epoch: i64,
+        head: Chain,
+        stakes: Vec<LedgerStake>,
+    },
 }
 
 /// How someone wants to sit down.
@@ -57,15 +61,33 @@ pub struct Join {
 #[derive(Clone)]
 #[allow(missing_docs)]
 pub enum Request {
-    Act { turn: u32, action: Move },
-    ActInAdvance { hand: HandId, street: Street, action: Option<AdvanceAction> },
-    Show { hand: HandId },
-    Leave { after_hand: bool },
-    TopUp { amount: Option<Chips> },
+    Act {
+        turn: u32,
+        action: Move,
+    },
+    ActInAdvance {
+        hand: HandId,
+        street: Street,
+        action: Option<AdvanceAction>,
+    },
+    Show {
+        hand: HandId,
+    },
+    Leave {
+        after_hand: bool,
+    },
+    TopUp {
+        amount: Option<Chips>,
+    },
     SitOut,
-    SitIn { wait_for_big_blind: bool },
+    SitIn {
+        wait_for_big_blind: bool,
+    },
     Straddle(bool),
-    AddEntropy { commitment: Digest, entropy: Vec<u8> },
+    AddEntropy {
+        commitment: Digest,
+        entropy: Vec<u8>,
+    },
     Chat(String),
 }
 
@@ -92,7 +114,11 @@ pub enum Reply {
 }
 
 impl Table {
-    pub(super) fn carry_out(&mut self, command: Command, step: &mut Step<'_>) -> Result<Reply, Refusal> {
+    pub(super) fn carry_out(
+        &mut self,
+        command: Command,
+        step: &mut Step<'_>,
+    ) -> Result<Reply, Refusal> {
         match command {
             Command::Join(player, join) => return self.join(player, join, step).map(Reply::Fund),
             Command::Seated(player, request) => {
@@ -115,9 +141,13 @@ impl Table {
             }
             Command::Close => self.close(step),
             Command::Funded { transfer, total } => self.funded(transfer, total, step),
-            Command::Shipped { head, archived } => self.books.shipped(head, archived),
+            Command::Shipped(shipment) => self.books.shipped(shipment),
             Command::Diverged { epoch } => self.diverged(epoch, step),
-            Command::Restore { epoch, head, stakes } => self.restore(epoch, head, &stakes, step),
+            Command::Restore {
+                epoch,
+                head,
+                stakes,
+            } => self.restore(epoch, head, &stakes, step),
         }
         Ok(Reply::Done)
     }
@@ -131,13 +161,19 @@ impl Table {
     ) -> Result<Reply, Refusal> {
         match request {
             Request::Act { turn, action } => self.act(seat, turn, action, step)?,
-            Request::ActInAdvance { hand, street, action } => {
+            Request::ActInAdvance {
+                hand,
+                street,
+                action,
+            } => {
                 self.act_in_advance(player, hand, street, action, step)?;
             }
             Request::Show { hand } => self.show(player, hand, step)?,
             Request::Leave { after_hand } => {
                 self.dismiss(seat, LeaveReason::Requested, !after_hand, step);
-                return Ok(self.release(seat, step).map_or(Reply::Done, Reply::CashedOut));
+                return Ok(self
+                    .release(seat, step)
+                    .map_or(Reply::Done, Reply::CashedOut));
             }
             Request::TopUp { amount } => return self.top_up(seat, amount, step).map(Reply::Fund),
             Request::SitOut => {

@@ -48,16 +48,24 @@ impl Deal {
         deal.narrate(posted, Chips::ZERO, false, told);
         while let Next::Hole { position } = deal.hand.next() {
             let cards = cards.hole(position).into();
-            deal.apply(Input::Hole { position, cards }, false, told).ok()?;
+            deal.apply(Input::Hole { position, cards }, false, told)
+                .ok()?;
         }
         Some(deal)
     }
 
-    pub fn apply(&mut self, input: Input, timed_out: bool, told: &mut Told) -> Result<(), hand::Refusal> {
+    pub fn apply(
+        &mut self,
+        input: Input,
+        timed_out: bool,
+        told: &mut Told,
+    ) -> Result<(), hand::Refusal> {
         let (total_pot, was_over) = (self.hand.total_pot(), self.hand.is_over());
         let mut pots: hand::Pots = self.hand.pots().iter().copied().collect();
         let mut events = Vec::new();
-        self.record.history.apply(&mut self.hand, input, &mut |event| events.push(event))?;
+        self.record
+            .history
+            .apply(&mut self.hand, input, &mut |event| events.push(event))?;
         self.turn = None;
         if timed_out {
             self.record.timeouts.push(self.record.revision() - 1);
@@ -70,32 +78,58 @@ impl Deal {
         }
         self.narrate(events, total_pot, timed_out, told);
         if !self.hand.is_over() && pots[..] != *self.hand.pots() {
-            told.push((Audience::Everyone, Event::PotsChanged(self.pots(self.hand.pots()))));
+            told.push((
+                Audience::Everyone,
+                Event::PotsChanged(self.pots(self.hand.pots())),
+            ));
         } else if self.hand.is_over() && !was_over {
             told.push((Audience::Everyone, Event::HandEnded(self.record.id())));
         }
         Ok(())
     }
 
-    fn narrate(&mut self, events: Vec<hand::Event>, mut total_pot: Chips, timed_out: bool, told: &mut Told) {
+    fn narrate(
+        &mut self,
+        events: Vec<hand::Event>,
+        mut total_pot: Chips,
+        timed_out: bool,
+        told: &mut Told,
+    ) {
         use hand::Event as Happened;
         for event in events {
             let seat = |position: Position| self.record.players[position].seat;
             let mut acted = |position: Position, wager, amount, bet, stack| {
                 total_pot += amount;
                 self.tallies[position].0 = Some(wager);
-                Event::Acted { seat: seat(position), wager, amount, bet, stack, total_pot, timed_out }
+                Event::Acted {
+                    seat: seat(position),
+                    wager,
+                    amount,
+                    bet,
+                    stack,
+                    total_pot,
+                    timed_out,
+                }
             };
             let public = match event {
-                Happened::AntePosted { position, amount, stack } => {
-                    acted(position, Wager::Ante, amount, amount, stack)
-                }
-                Happened::BlindPosted { position, kind, amount, stack } => {
-                    acted(position, Wager::Blind(kind), amount, amount, stack)
-                }
-                Happened::Acted { position, deed, amount, bet, stack } => {
-                    acted(position, Wager::Chosen(deed), amount, bet, stack)
-                }
+                Happened::AntePosted {
+                    position,
+                    amount,
+                    stack,
+                } => acted(position, Wager::Ante, amount, amount, stack),
+                Happened::BlindPosted {
+                    position,
+                    kind,
+                    amount,
+                    stack,
+                } => acted(position, Wager::Blind(kind), amount, amount, stack),
+                Happened::Acted {
+                    position,
+                    deed,
+                    amount,
+                    bet,
+                    stack,
+                } => acted(position, Wager::Chosen(deed), amount, bet, stack),
                 Happened::HoleDealt { position, cards } => {
                     self.tell_hole(position, cards, told);
                     continue;
@@ -103,21 +137,53 @@ impl Deal {
                 Happened::BoardDealt { street, cards } => {
                     self.tallies.iter_mut().for_each(|tally| tally.0 = None);
                     told.push((Audience::Everyone, Event::BoardDealt { street, cards }));
-                    (0..self.tallies.len()).for_each(|position| self.tell_best_hand(position, told));
+                    (0..self.tallies.len())
+                        .for_each(|position| self.tell_best_hand(position, told));
                     continue;
                 }
-                Happened::Refunded { position, amount, bet, stack } => {
+                Happened::Refunded {
+                    position,
+                    amount,
+                    bet,
+                    stack,
+                } => {
                     total_pot -= amount;
-                    Event::BetReturned { seat: seat(position), amount, bet, stack, total_pot }
+                    Event::BetReturned {
+                        seat: seat(position),
+                        amount,
+                        bet,
+                        stack,
+                        total_pot,
+                    }
                 }
                 Happened::Collected { pots } => Event::BetsCollected(self.pots(&pots)),
-                Happened::Shown { position, cards, hand } => {
-                    Event::CardsShown { seat: seat(position), cards, hand }
-                }
-                Happened::Mucked { position } => Event::CardsMucked { seat: seat(position) },
-                Happened::Awarded { pot, position, amount, stack, hand } => {
+                Happened::Shown {
+                    position,
+                    cards,
+                    hand,
+                } => Event::CardsShown {
+                    seat: seat(position),
+                    cards,
+                    hand,
+                },
+                Happened::Mucked { position } => Event::CardsMucked {
+                    seat: seat(position),
+                },
+                Happened::Awarded {
+                    pot,
+                    position,
+                    amount,
+                    stack,
+                    hand,
+                } => {
                     self.tallies[position].1 += amount;
-                    Event::PotAwarded { seat: seat(position), pot, amount, stack, hand }
+                    Event::PotAwarded {
+                        seat: seat(position),
+                        pot,
+                        amount,
+                        stack,
+                        hand,
+                    }
                 }
             };
             told.push((Audience::Everyone, public));
@@ -152,24 +218,35 @@ impl Deal {
     fn pots(&self, pots: &[Pot]) -> Vec<PotView> {
         let view = |pot: &Pot| PotView {
             amount: pot.amount,
-            seats: pot.eligible.iter().map(|position| self.record.players[position].seat).collect(),
+            seats: pot
+                .eligible
+                .iter()
+                .map(|position| self.record.players[position].seat)
+                .collect(),
         };
         pots.iter().map(view).collect()
     }
 
     /// Whether the cards to come are only being run out, as betting has ended all-in.
     pub fn is_run_out(&self) -> bool {
-        self.hand.street() < Street::River && self.hand.players().iter().any(|p| p.shown().is_some())
+        self.hand.street() < Street::River
+            && self.hand.players().iter().any(|p| p.shown().is_some())
     }
 
     pub fn next_wake(&self) -> Option<Timestamp> {
-        self.turn.map(|turn| turn.time_bank_deadline).or(self.resume_at)
+        self.turn
+            .map(|turn| turn.time_bank_deadline)
+            .or(self.resume_at)
     }
 
     pub fn view(&self, viewer: Option<PlayerId>) -> HandView {
         let player = |(position, player): (Position, &hand::Player)| {
             let dealt = &self.record.players[position];
-            let cards = if viewer == Some(dealt.player) { player.hole() } else { player.shown() };
+            let cards = if viewer == Some(dealt.player) {
+                player.hole()
+            } else {
+                player.shown()
+            };
             let cards = cards.and_then(Hole::both);
             PlayerView {
                 seat: dealt.seat,

@@ -15,7 +15,12 @@ use crate::hand::{BlindKind, Deed, MadeHand, Street};
 pub enum Event {
     SeatTaken(SeatView),
     SeatChanged(SeatView),
-    SeatLeft { seat: SeatNumber, player: PlayerId, cashed_out: Chips, reason: LeaveReason },
+    SeatLeft {
+        seat: SeatNumber,
+        player: PlayerId,
+        cashed_out: Chips,
+        reason: LeaveReason,
+    },
     ChoicesChanged(Choices),
     SettingsChanged(Box<Settings>),
     DeckSealed(Digest),
@@ -29,20 +34,52 @@ pub enum Event {
         total_pot: Chips,
         timed_out: bool,
     },
-    CardsDealt { seat: SeatNumber, cards: [Card; 2] },
-    BestHandChanged { seat: SeatNumber, hand: MadeHand },
+    CardsDealt {
+        seat: SeatNumber,
+        cards: [Card; 2],
+    },
+    BestHandChanged {
+        seat: SeatNumber,
+        hand: MadeHand,
+    },
     TurnStarted(Turn),
-    BetReturned { seat: SeatNumber, amount: Chips, bet: Chips, stack: Chips, total_pot: Chips },
+    BetReturned {
+        seat: SeatNumber,
+        amount: Chips,
+        bet: Chips,
+        stack: Chips,
+        total_pot: Chips,
+    },
     BetsCollected(Vec<PotView>),
     PotsChanged(Vec<PotView>),
-    BoardDealt { street: Street, cards: ArrayVec<Card, 3> },
-    CardsShown { seat: SeatNumber, cards: [Card; 2], hand: MadeHand },
-    CardsMucked { seat: SeatNumber },
-    PotAwarded { seat: SeatNumber, pot: usize, amount: Chips, stack: Chips, hand: Option<MadeHand> },
+    BoardDealt {
+        street: Street,
+        cards: ArrayVec<Card, 3>,
+    },
+    CardsShown {
+        seat: SeatNumber,
+        cards: [Card; 2],
+        hand: MadeHand,
+    },
+    CardsMucked {
+        seat: SeatNumber,
+    },
+    PotAwarded {
+        seat: SeatNumber,
+        pot: usize,
+        amount: Chips,
+        stack: Chips,
+        hand: Option<MadeHand>,
+    },
     HandEnded(HandId),
     HandCleared,
     HandsVoided(Vec<HandId>),
-    Chat { seat: SeatNumber, player: PlayerId, name: String, text: String },
+    Chat {
+        seat: SeatNumber,
+        player: PlayerId,
+        name: String,
+        text: String,
+    },
 }
 
 /// A way of putting chips in, or of declining to.

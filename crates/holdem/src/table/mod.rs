@@ -29,7 +29,7 @@ use croupier_game::{Game, PlayerId, Timestamp};
 use rand::CryptoRng;
 use serde::{Deserialize, Serialize};
 
-pub use books::{Books, Chain, Entry, Funding, Holding, MAX_OUTBOX, StakeId};
+pub use books::{Books, Chain, Entry, Funding, Holding, MAX_OUTBOX, Shipment, StakeId};
 pub use command::{Command, Join, Move, Reply, Request};
 pub use event::{Event, LeaveReason, Wager};
 pub use presence::{EMPTY_TABLE_LIFETIME, RENEW_PRESENCE_EVERY};
@@ -100,12 +100,11 @@ impl Table {
         Self {
             host: Some(host),
             invite_code,
-            books: Books::default(),
             ..Self::house(settings, now, rng)
         }
     }
 
-    /// The operator's table. Its id may have been used before, so it starts by reading the ledger.
+    /// The operator's table. Like any, it starts by reading the ledger: its id may have a past.
     pub fn house(settings: Settings, now: Timestamp, rng: &mut dyn CryptoRng) -> Self {
         let mut table = Self {
             settings,
@@ -168,7 +167,10 @@ impl Table {
 
     /// How many people are seated.
     pub fn people(&self) -> usize {
-        self.seats.values().filter(|seat| !seat.player.is_bot()).count()
+        self.seats
+            .values()
+            .filter(|seat| !seat.player.is_bot())
+            .count()
     }
 
     /// How many bots are seated.
@@ -178,7 +180,11 @@ impl Table {
 
     /// How many more people could sit down.
     pub fn free_seats(&self) -> usize {
-        let taken = if self.settings.invite_only { self.seats.len() } else { self.people() };
+        let taken = if self.settings.invite_only {
+            self.seats.len()
+        } else {
+            self.people()
+        };
         usize::from(self.settings.seat_count).saturating_sub(taken)
     }
 
@@ -210,7 +216,10 @@ impl Table {
     }
 
     fn seats_where(&self, test: impl Fn(SeatNumber, &Seat) -> bool) -> Vec<SeatNumber> {
-        let matching = self.seats.iter().filter(|(number, seat)| test(**number, seat));
+        let matching = self
+            .seats
+            .iter()
+            .filter(|(number, seat)| test(**number, seat));
         matching.map(|(number, _)| *number).collect()
     }
 }
@@ -231,7 +240,11 @@ impl Game for Table {
     fn next_wake(&self) -> Option<Timestamp> {
         let hand = self.deal.as_ref().and_then(Deal::next_wake);
         let deadlines = [hand, self.pause_until, self.closing_time()];
-        deadlines.into_iter().flatten().chain(self.absence_deadlines()).min()
+        deadlines
+            .into_iter()
+            .flatten()
+            .chain(self.absence_deadlines())
+            .min()
     }
 
     fn wake(&mut self, step: &mut Step<'_>) {
@@ -244,7 +257,11 @@ impl Game for Table {
         View {
             settings: self.settings.clone(),
             host: self.host,
-            seats: self.seats.iter().map(|(number, seat)| seat.view(*number)).collect(),
+            seats: self
+                .seats
+                .iter()
+                .map(|(number, seat)| seat.view(*number))
+                .collect(),
             hand: self.deal.as_ref().map(|deal| deal.view(viewer)),
             next_commitment: self.next_deck.commitment,
             choices: own_seat.map(|seat| seat.choices),

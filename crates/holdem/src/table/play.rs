@@ -27,7 +27,9 @@ impl Table {
     }
 
     fn has_person_ready(&self) -> bool {
-        self.seats.values().any(|seat| seat.is_ready() && !seat.player.is_bot())
+        self.seats
+            .values()
+            .any(|seat| seat.is_ready() && !seat.player.is_bot())
     }
 
     fn can_deal(&self, step: &Step<'_>) -> bool {
@@ -37,12 +39,20 @@ impl Table {
     }
 
     fn pause(&mut self, step: &Step<'_>) {
-        let least = if self.has_person_ready() { MIN_PAUSE } else { MIN_PAUSE_FOR_BOTS_ALONE };
+        let least = if self.has_person_ready() {
+            MIN_PAUSE
+        } else {
+            MIN_PAUSE_FOR_BOTS_ALONE
+        };
         self.pause_until = Some(step.now + self.settings.pacing.hand_pause.max(least));
     }
 
     pub(super) fn deal_when_ready(&mut self, step: &mut Step<'_>) {
-        if self.pause_until.take_if(|until| *until <= step.now).is_some() {
+        if self
+            .pause_until
+            .take_if(|until| *until <= step.now)
+            .is_some()
+        {
             if self.deal.take().is_some() {
                 step.announce(Event::HandCleared);
             }
@@ -73,7 +83,11 @@ impl Table {
         self.hands_dealt += 1;
         let dealt = |candidate: &Candidate| {
             let seat = &self.seats[&candidate.seat];
-            Dealt { seat: candidate.seat, player: seat.player, name: seat.name.clone() }
+            Dealt {
+                seat: candidate.seat,
+                player: seat.player,
+                name: seat.name.clone(),
+            }
         };
         let record = HandRecord {
             number: self.hands_dealt,
@@ -103,19 +117,28 @@ impl Table {
         for number in self.seats_where(|_, _| true) {
             let dealt_in = lineup.players.iter().any(|player| player.seat == number);
             let passed = last.is_some_and(|last| number.is_between(last.big, lineup.rotation.big));
-            self.edit_seat(number, step, |seat| seat.owes_blind = !dealt_in && (seat.owes_blind || passed));
+            self.edit_seat(number, step, |seat| {
+                seat.owes_blind = !dealt_in && (seat.owes_blind || passed)
+            });
         }
     }
 
     fn setup(&self, lineup: &Lineup) -> Setup {
         let (settings, rotation) = (&self.settings, lineup.rotation);
-        let after_big = lineup.players.iter().position(|p| p.seat == rotation.big).map(|p| p + 1);
+        let after_big = lineup
+            .players
+            .iter()
+            .position(|p| p.seat == rotation.big)
+            .map(|p| p + 1);
         let entrant = |(position, candidate): (Position, &Candidate)| {
             let seat = &self.seats[&candidate.seat];
             let ante = match (settings.big_blind_ante, candidate.seat == rotation.big) {
                 (false, _) => settings.ante,
                 // A stack too short for both pays the blind first.
-                (true, true) => settings.ante.min(seat.stack - settings.big_blind).max(Chips::ZERO),
+                (true, true) => settings
+                    .ante
+                    .min(seat.stack - settings.big_blind)
+                    .max(Chips::ZERO),
                 (true, false) => Chips::ZERO,
             };
             let straddle = settings.big_blind * 2;
@@ -130,7 +153,11 @@ impl Table {
                 let may = after_big == Some(position) && seat.stack - ante >= straddle;
                 (straddles && may).then(|| Blind::straddle(straddle))
             };
-            Entrant { stack: seat.stack, ante, blind }
+            Entrant {
+                stack: seat.stack,
+                ante,
+                blind,
+            }
         };
         Setup {
             structure: settings.structure(),
@@ -149,7 +176,8 @@ impl Table {
                 },
                 Next::Board { count, .. } => {
                     if deal.is_run_out() {
-                        deal.resume_at.get_or_insert(step.now + self.settings.pacing.run_out_pause);
+                        deal.resume_at
+                            .get_or_insert(step.now + self.settings.pacing.run_out_pause);
                         if deal.resume_at.take_if(|at| *at <= step.now).is_none() {
                             return;
                         }
@@ -159,10 +187,14 @@ impl Table {
                     self.drop_advance_actions(step);
                     Input::Board { cards }
                 }
-                Next::Showdown { position, may_muck: true } if !deal.hand.can_win(position) => {
-                    Input::Muck { position }
-                }
-                Next::Showdown { position, .. } => Input::Show { position, cards: Hole::UNKNOWN },
+                Next::Showdown {
+                    position,
+                    may_muck: true,
+                } if !deal.hand.can_win(position) => Input::Muck { position },
+                Next::Showdown { position, .. } => Input::Show {
+                    position,
+                    cards: Hole::UNKNOWN,
+                },
                 Next::Hole { .. } | Next::Over => return,
             };
             if self.play(input, false, step).is_err() {
@@ -172,7 +204,12 @@ impl Table {
     }
 
     /// Gives the live hand its next input.
-    pub(super) fn play(&mut self, input: Input, timed_out: bool, step: &mut Step<'_>) -> Result<(), Refusal> {
+    pub(super) fn play(
+        &mut self,
+        input: Input,
+        timed_out: bool,
+        step: &mut Step<'_>,
+    ) -> Result<(), Refusal> {
         let deal = self.deal.as_mut().ok_or(Refusal::TurnPassed)?;
         deal.apply(input, timed_out, &mut step.events)?;
         self.follow_hand(step);
@@ -183,7 +220,11 @@ impl Table {
     fn follow_hand(&mut self, step: &mut Step<'_>) {
         let Some(deal) = &self.deal else { return };
         for (dealt, player) in deal.record.players.iter().zip(deal.hand.players()) {
-            if let Some(seat) = self.seats.get_mut(&dealt.seat).filter(|seat| seat.player == dealt.player) {
+            if let Some(seat) = self
+                .seats
+                .get_mut(&dealt.seat)
+                .filter(|seat| seat.player == dealt.player)
+            {
                 seat.stack = player.stack();
             }
         }
@@ -196,7 +237,11 @@ impl Table {
 
     /// Readies the seats for life between hands.
     pub(super) fn tidy_seats(&mut self, step: &mut Step<'_>) {
-        let (now, big_blind, rebuy) = (step.now, self.settings.big_blind, self.settings.usual_buy_in());
+        let (now, big_blind, rebuy) = (
+            step.now,
+            self.settings.big_blind,
+            self.settings.usual_buy_in(),
+        );
         self.drop_advance_actions(step);
         for number in self.seats_where(|_, _| true) {
             self.edit_seat(number, step, |seat| {
@@ -216,11 +261,26 @@ impl Table {
         }
     }
 
-    pub(super) fn show(&mut self, player: PlayerId, hand: HandId, step: &mut Step<'_>) -> Result<(), Refusal> {
-        let deal = self.deal.as_mut().filter(|deal| deal.record.id() == hand && deal.hand.is_over());
+    pub(super) fn show(
+        &mut self,
+        player: PlayerId,
+        hand: HandId,
+        step: &mut Step<'_>,
+    ) -> Result<(), Refusal> {
+        let deal = self
+            .deal
+            .as_mut()
+            .filter(|deal| deal.record.id() == hand && deal.hand.is_over());
         let deal = deal.ok_or(Refusal::CannotShowNow)?;
         let position = deal.record.position_of(player).ok_or(Refusal::NotInHand)?;
-        deal.apply(Input::Show { position, cards: Hole::UNKNOWN }, false, &mut step.events)?;
+        deal.apply(
+            Input::Show {
+                position,
+                cards: Hole::UNKNOWN,
+            },
+            false,
+            &mut step.events,
+        )?;
         self.books.archive(&deal.record);
         Ok(())
     }

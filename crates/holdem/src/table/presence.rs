@@ -38,7 +38,8 @@ impl Presence {
     }
 
     fn lease(&mut self, stream: Option<u32>, now: Timestamp, length: Duration) {
-        self.leases.retain(|(held, until)| held.is_some() && *held != stream && *until > now);
+        self.leases
+            .retain(|(held, until)| held.is_some() && *held != stream && *until > now);
         if self.leases.len() >= MAX_LEASES {
             self.leases.remove(0);
         }
@@ -55,7 +56,9 @@ impl Table {
             self.watched_until = now + LEASE;
         }
         if let Some(number) = self.seat_of(viewer) {
-            self.edit_seat(number, step, |seat| seat.presence.lease(Some(stream), now, LEASE));
+            self.edit_seat(number, step, |seat| {
+                seat.presence.lease(Some(stream), now, LEASE)
+            });
         }
     }
 
@@ -71,7 +74,9 @@ impl Table {
     /// Counts a command as a sign of life from a person who has no stream.
     pub(super) fn heard_from(&mut self, number: SeatNumber, step: &mut Step<'_>) {
         let now = step.now;
-        let streaming = |(held, until): &(Option<u32>, Timestamp)| held.is_some() && *until > now + RECONNECT_GRACE;
+        let streaming = |(held, until): &(Option<u32>, Timestamp)| {
+            held.is_some() && *until > now + RECONNECT_GRACE
+        };
         self.edit_seat(number, step, |seat| {
             if !seat.player.is_bot() && !seat.presence.leases.iter().any(streaming) {
                 seat.presence.lease(None, now, SHORT_LEASE);
@@ -81,7 +86,11 @@ impl Table {
 
     fn dismissal_time(&self, seat: &Seat) -> Option<Timestamp> {
         let away = [seat.rest.map(|(_, since)| since), seat.presence.lost_at];
-        let since = away.into_iter().flatten().min().filter(|_| seat.leaving.is_none())?;
+        let since = away
+            .into_iter()
+            .flatten()
+            .min()
+            .filter(|_| seat.leaving.is_none())?;
         Some(since + self.settings.pacing.max_absence)
     }
 
@@ -94,7 +103,10 @@ impl Table {
         let now = step.now;
         let is_due = |at: Option<Timestamp>| at.is_some_and(|at| at <= now);
         for number in self.seats_where(|_, seat| is_due(seat.presence.lapses_at())) {
-            let lost = Presence { leases: Vec::new(), lost_at: Some(now) };
+            let lost = Presence {
+                leases: Vec::new(),
+                lost_at: Some(now),
+            };
             self.edit_seat(number, step, |seat| seat.presence = lost);
         }
         for number in self.seats_where(|_, seat| is_due(self.dismissal_time(seat))) {
@@ -103,7 +115,9 @@ impl Table {
     }
 
     pub(super) fn closing_time(&self) -> Option<Timestamp> {
-        let since = self.empty_since.filter(|_| self.host.is_some() && !self.closed)?;
+        let since = self
+            .empty_since
+            .filter(|_| self.host.is_some() && !self.closed)?;
         Some(since + EMPTY_TABLE_LIFETIME)
     }
 

@@ -73,10 +73,14 @@ impl HandRecord {
 
     /// The community cards that were dealt.
     pub fn board(&self) -> impl Iterator<Item = Card> {
-        self.history.inputs.iter().flat_map(|input| match input {
-            Input::Board { cards } => cards.as_slice(),
-            _ => &[],
-        }).copied()
+        self.history
+            .inputs
+            .iter()
+            .flat_map(|input| match input {
+                Input::Board { cards } => cards.as_slice(),
+                _ => &[],
+            })
+            .copied()
     }
 
     /// The viewer's own cards.
@@ -116,7 +120,9 @@ impl HandRecord {
                 let _ = deal.apply(input.clone(), self.timeouts.contains(&index), &mut told);
             }
         }
-        let seen = told.into_iter().filter(|(audience, _)| audience.includes(Some(viewer)));
+        let seen = told
+            .into_iter()
+            .filter(|(audience, _)| audience.includes(Some(viewer)));
         seen.map(|(_, event)| event).collect()
     }
 }

@@ -21,30 +21,48 @@ impl Table {
         }
         self.books.recovering = true;
         self.pause_until = None;
-        let chips: Vec<_> = self.seats.iter().map(|(number, seat)| (*number, self.settled_chips(seat))).collect();
+        let chips: Vec<_> = self
+            .seats
+            .iter()
+            .map(|(number, seat)| (*number, self.settled_chips(seat)))
+            .collect();
         match self.deal.take() {
             Some(deal) if deal.hand.is_over() => step.announce(Event::HandCleared),
             Some(deal) => step.announce(Event::HandsVoided(vec![deal.record.id()])),
             None => {}
         }
         for (number, chips) in chips {
-            self.edit_seat(number, step, |seat| (seat.stack, seat.pending_chips) = (chips, Chips::ZERO));
+            self.edit_seat(number, step, |seat| {
+                (seat.stack, seat.pending_chips) = (chips, Chips::ZERO)
+            });
         }
         self.tidy_seats(step);
         self.seal_next_deck(step);
         step.announce(Event::DeckSealed(self.next_deck.commitment));
     }
 
-    pub(super) fn restore(&mut self, epoch: i64, head: Chain, stakes: &[LedgerStake], step: &mut Step<'_>) {
+    pub(super) fn restore(
+        &mut self,
+        epoch: i64,
+        head: Chain,
+        stakes: &[LedgerStake],
+        step: &mut Step<'_>,
+    ) {
         if !self.books.recovering || epoch != self.books.head.epoch {
             return;
         }
-        let voided = self.books.entries.drain(..).filter_map(|entry| match entry {
-            Entry::Hand { id, .. } => Some(id),
-            Entry::CashOut(_) => None,
-        });
+        let voided = self
+            .books
+            .entries
+            .drain(..)
+            .filter_map(|entry| match entry {
+                Entry::Hand { id, .. } => Some(id),
+                Entry::CashOut(_) => None,
+            });
         let voided: Vec<_> = voided.collect();
-        self.books.hands.retain(|(_, hand)| !voided.contains(&hand.id()));
+        self.books
+            .hands
+            .retain(|hand| !voided.contains(&hand.id()));
         if !voided.is_empty() {
             step.announce(Event::HandsVoided(voided));
         }

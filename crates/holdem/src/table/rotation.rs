@@ -42,16 +42,26 @@ impl SeatNumber {
 }
 
 fn after(seat: SeatNumber, players: &[Candidate]) -> Option<SeatNumber> {
-    let others = players.iter().map(|player| player.seat).filter(|other| *other != seat);
+    let others = players
+        .iter()
+        .map(|player| player.seat)
+        .filter(|other| *other != seat);
     others.min_by_key(|other| seat.steps_to(*other))
 }
 
 fn before(seat: SeatNumber, players: &[Candidate]) -> Option<SeatNumber> {
-    players.iter().map(|player| player.seat).max_by_key(|other| seat.steps_to(*other))
+    players
+        .iter()
+        .map(|player| player.seat)
+        .max_by_key(|other| seat.steps_to(*other))
 }
 
 /// Who plays the next hand, if two can. In a table's first hand the big blind follows `draw`.
-pub(super) fn line_up(last: Option<Rotation>, draw: SeatNumber, mut players: Vec<Candidate>) -> Option<Lineup> {
+pub(super) fn line_up(
+    last: Option<Rotation>,
+    draw: SeatNumber,
+    mut players: Vec<Candidate>,
+) -> Option<Lineup> {
     if players.len() < 2 {
         return None;
     }
@@ -62,7 +72,11 @@ pub(super) fn line_up(last: Option<Rotation>, draw: SeatNumber, mut players: Vec
         Some(last) if regulars >= 2 => {
             // Nobody comes in from the button to the small blind: they would act last for free.
             let may_post = |seat: SeatNumber| {
-                let button = if last.small.is_between(big, last.big) { Some(last.small) } else { None };
+                let button = if last.small.is_between(big, last.big) {
+                    Some(last.small)
+                } else {
+                    None
+                };
                 button.is_some_and(|button| seat.is_between(big, button))
             };
             players.retain(|p| !p.owes_blind || p.seat == big || (p.will_post && may_post(p.seat)));
@@ -70,7 +84,9 @@ pub(super) fn line_up(last: Option<Rotation>, draw: SeatNumber, mut players: Vec
         }
         // With no game to join, nobody owes anything.
         _ => {
-            players.iter_mut().for_each(|player| player.owes_blind = false);
+            players
+                .iter_mut()
+                .for_each(|player| player.owes_blind = false);
             let small = before(big, &players)?;
             (before(small, &players)?, small)
         }

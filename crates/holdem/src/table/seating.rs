@@ -4,7 +4,9 @@ use croupier_game::{Chips, PlayerId};
 
 use super::books::Stake;
 use super::seat::Leaving;
-use super::{Event, Funding, Join, LeaveReason, Refusal, Seat, SeatNumber, SeatStatus, Step, Table};
+use super::{
+    Event, Funding, Join, LeaveReason, Refusal, Seat, SeatNumber, SeatStatus, Step, Table,
+};
 
 fn within(amount: Chips, min: Chips, max: Chips) -> Result<Chips, Refusal> {
     let allowed = (min..=max).contains(&amount);
@@ -12,7 +14,12 @@ fn within(amount: Chips, min: Chips, max: Chips) -> Result<Chips, Refusal> {
 }
 
 impl Table {
-    pub(super) fn join(&mut self, player: PlayerId, join: Join, step: &mut Step<'_>) -> Result<Funding, Refusal> {
+    pub(super) fn join(
+        &mut self,
+        player: PlayerId,
+        join: Join,
+        step: &mut Step<'_>,
+    ) -> Result<Funding, Refusal> {
         if !self.admits(player, join.invite_code.as_deref()) {
             return Err(Refusal::NotInvited);
         } else if let Some(seat) = self.seat_of(player) {
@@ -42,30 +49,37 @@ impl Table {
     }
 
     pub(super) fn empty_seat(&self) -> Option<SeatNumber> {
-        (1..=self.settings.seat_count).map(SeatNumber).find(|number| !self.seats.contains_key(number))
+        (1..=self.settings.seat_count)
+            .map(SeatNumber)
+            .find(|number| !self.seats.contains_key(number))
     }
 
     /// An empty seat, or else that of a bot which can give way now.
     fn choose_seat(&self, wanted: Option<SeatNumber>) -> Result<SeatNumber, Refusal> {
         let count = self.settings.seat_count;
         match wanted {
-            Some(number) if !(1..=count).contains(&number.0) => return Err(Refusal::NoSuchSeat(count)),
+            Some(number) if !(1..=count).contains(&number.0) => {
+                return Err(Refusal::NoSuchSeat(count));
+            }
             _ if self.free_seats() == 0 => return Err(Refusal::Full),
             Some(number) if !self.seats.contains_key(&number) => return Ok(number),
             None if let Some(number) = self.empty_seat() => return Ok(number),
             _ => {}
         }
         let bots = self.seats_where(|number, seat| {
-            seat.player.is_bot() && !self.settings.invite_only && wanted.is_none_or(|wanted| wanted == number)
+            seat.player.is_bot()
+                && !self.settings.invite_only
+                && wanted.is_none_or(|wanted| wanted == number)
         });
         if let (Some(number), []) = (wanted, &bots[..]) {
             return Err(Refusal::SeatTaken(number));
         }
         let is_free = |number: &SeatNumber| {
-            self.live_position(self.seats[number].player).is_none_or(|(deal, position)| {
-                let bot = deal.hand.players()[position];
-                !bot.is_in() && !bot.bet().is_positive()
-            })
+            self.live_position(self.seats[number].player)
+                .is_none_or(|(deal, position)| {
+                    let bot = deal.hand.players()[position];
+                    !bot.is_in() && !bot.bet().is_positive()
+                })
         };
         bots.into_iter().find(is_free).ok_or(Refusal::BotsInHand)
     }
@@ -73,15 +87,27 @@ impl Table {
     /// A player's chips as the ledger sees them between hands: a live hand's bets still count.
     pub(super) fn settled_chips(&self, seat: &Seat) -> Chips {
         let in_hand = self.live_position(seat.player);
-        seat.pending_chips + in_hand.map_or(seat.stack, |(deal, position)| deal.record.starting_stack(position))
+        seat.pending_chips
+            + in_hand.map_or(seat.stack, |(deal, position)| {
+                deal.record.starting_stack(position)
+            })
     }
 
-    pub(super) fn top_up(&mut self, number: SeatNumber, amount: Option<Chips>, step: &mut Step<'_>) -> Result<Funding, Refusal> {
+    pub(super) fn top_up(
+        &mut self,
+        number: SeatNumber,
+        amount: Option<Chips>,
+        step: &mut Step<'_>,
+    ) -> Result<Funding, Refusal> {
         let held = self.settled_chips(&self.seats[&number]);
         let seat = self.seats.get_mut(&number).ok_or(Refusal::NotSeated)?;
         let stake = seat.stake.as_mut().ok_or(Refusal::NotSeated)?;
         let max = self.settings.max_buy_in - held;
-        let min = if held.is_positive() { Chips(1) } else { self.settings.min_buy_in };
+        let min = if held.is_positive() {
+            Chips(1)
+        } else {
+            self.settings.min_buy_in
+        };
         if seat.leaving.is_some() {
             return Err(Refusal::Leaving);
         } else if stake.pending.is_some() {
@@ -97,13 +123,22 @@ impl Table {
     }
 
     pub(super) fn funded(&mut self, transfer: u64, total: Option<Chips>, step: &mut Step<'_>) {
-        let awaits = |_, seat: &Seat| seat.funding().is_some_and(|funding| funding.transfer == transfer);
+        let awaits = |_, seat: &Seat| {
+            seat.funding()
+                .is_some_and(|funding| funding.transfer == transfer)
+        };
         let Some(number) = self.seats_where(awaits).pop() else {
             return;
         };
-        let (now, in_hand) = (step.now, self.live_position(self.seats[&number].player).is_some());
+        let (now, in_hand) = (
+            step.now,
+            self.live_position(self.seats[&number].player).is_some(),
+        );
         self.edit_seat(number, step, |seat| {
-            let added = seat.stake.as_mut().map_or(Chips::ZERO, |stake| stake.answer(total));
+            let added = seat
+                .stake
+                .as_mut()
+                .map_or(Chips::ZERO, |stake| stake.answer(total));
             if in_hand {
                 seat.pending_chips += added;
             } else {
@@ -116,7 +151,12 @@ impl Table {
         }
     }
 
-    pub(super) fn sit_in(&mut self, number: SeatNumber, wait_for_big_blind: bool, step: &mut Step<'_>) -> Result<(), Refusal> {
+    pub(super) fn sit_in(
+        &mut self,
+        number: SeatNumber,
+        wait_for_big_blind: bool,
+        step: &mut Step<'_>,
+    ) -> Result<(), Refusal> {
         let seat = &self.seats[&number];
         if seat.leaving.is_some() {
             return Err(Refusal::Leaving);
@@ -132,8 +172,16 @@ impl Table {
     }
 
     /// Marks a seat to be given up as soon as it can be. The first reason stands.
-    pub(super) fn dismiss(&mut self, number: SeatNumber, reason: LeaveReason, fold: bool, step: &mut Step<'_>) {
-        self.edit_seat(number, step, |seat| seat.leaving.get_or_insert(Leaving { reason, fold }).fold |= fold);
+    pub(super) fn dismiss(
+        &mut self,
+        number: SeatNumber,
+        reason: LeaveReason,
+        fold: bool,
+        step: &mut Step<'_>,
+    ) {
+        self.edit_seat(number, step, |seat| {
+            seat.leaving.get_or_insert(Leaving { reason, fold }).fold |= fold
+        });
     }
 
     pub(super) fn release_leavers(&mut self, step: &mut Step<'_>) {
@@ -159,8 +207,17 @@ impl Table {
     /// Empties a seat, and leaves the books to the caller.
     pub(super) fn vacate(&mut self, number: SeatNumber, reason: LeaveReason, step: &mut Step<'_>) {
         if let Some(Seat { player, stack, .. }) = self.seats.remove(&number) {
-            let cashed_out = if reason == LeaveReason::Recovery { Chips::ZERO } else { stack };
-            step.announce(Event::SeatLeft { seat: number, player, cashed_out, reason });
+            let cashed_out = if reason == LeaveReason::Recovery {
+                Chips::ZERO
+            } else {
+                stack
+            };
+            step.announce(Event::SeatLeft {
+                seat: number,
+                player,
+                cashed_out,
+                reason,
+            });
         }
     }
 

@@ -101,7 +101,11 @@ fn within<T: PartialOrd + Debug>(
     if range.contains(&value) {
         return Ok(value);
     }
-    let problem = format!("must be from {:?} to {:?}, not {value:?}", range.start(), range.end());
+    let problem = format!(
+        "must be from {:?} to {:?}, not {value:?}",
+        range.start(),
+        range.end()
+    );
     Err(SettingsError { setting, problem })
 }
 
@@ -117,11 +121,20 @@ impl Draft {
         let seats = within("seat_count", self.seat_count.unwrap_or(6), 2..=9)?;
 
         let least = (20 * big).min(self.max_buy_in.unwrap_or(i64::MAX)).max(big);
-        let least = within("min_buy_in", self.min_buy_in.unwrap_or(least), big..=1000 * big)?;
+        let least = within(
+            "min_buy_in",
+            self.min_buy_in.unwrap_or(least),
+            big..=1000 * big,
+        )?;
         let most = self.max_buy_in.unwrap_or(least.max(200 * big));
         let most = within("max_buy_in", most, least..=1000 * big)?;
 
-        let clash = |setting, problem: &str| Err(SettingsError { setting, problem: problem.to_owned() });
+        let clash = |setting, problem: &str| {
+            Err(SettingsError {
+                setting,
+                problem: problem.to_owned(),
+            })
+        };
         if self.allow_straddle && self.limit == Limit::FixedLimit {
             return clash("allow_straddle", "cannot be set in fixed-limit");
         }
@@ -130,7 +143,9 @@ impl Draft {
         }
         let limit = ["no-limit", "pot-limit", "fixed-limit"][self.limit as usize];
         Ok(Settings {
-            name: self.name.unwrap_or_else(|| format!("{small}/{big} {limit}")),
+            name: self
+                .name
+                .unwrap_or_else(|| format!("{small}/{big} {limit}")),
             limit: self.limit,
             seat_count: seats as u8,
             small_blind: Chips(small),
@@ -151,7 +166,11 @@ impl PacingDraft {
     fn check(self) -> Result<Pacing, SettingsError> {
         let clock = |setting, given: Option<Duration>, default_ms, min_s, max_s| {
             let range = Duration::from_secs(min_s)..=Duration::from_secs(max_s);
-            let value = within(setting, given.unwrap_or(Duration::from_millis(default_ms)), range)?;
+            let value = within(
+                setting,
+                given.unwrap_or(Duration::from_millis(default_ms)),
+                range,
+            )?;
             Ok(Duration::from_millis(value.as_millis() as u64))
         };
         Ok(Pacing {
@@ -176,7 +195,10 @@ impl Settings {
         match self.limit {
             Limit::NoLimit => Structure::NoLimit { min_bet },
             Limit::PotLimit => Structure::PotLimit { min_bet },
-            Limit::FixedLimit => Structure::FixedLimit { small_bet: min_bet, big_bet: min_bet * 2 },
+            Limit::FixedLimit => Structure::FixedLimit {
+                small_bet: min_bet,
+                big_bet: min_bet * 2,
+            },
         }
     }
 }

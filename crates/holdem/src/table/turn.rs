@@ -27,6 +27,8 @@ pub struct Turn {
     pub legal: Legal,
     /// Whether [`Move::AllIn`] is among that.
     pub may_go_all_in: bool,
+    /// Whether a raise would be the round's first bet.
+    pub may_open: bool,
     /// When the clock started.
     pub started_at: Timestamp,
     /// When the time bank starts to drain.
@@ -53,16 +55,23 @@ impl Table {
     }
 
     /// Gives the action that the player has left the table to take, or else starts their clock.
-    pub(super) fn ask(&mut self, position: Position, legal: Legal, step: &mut Step<'_>) -> Option<Action> {
+    pub(super) fn ask(
+        &mut self,
+        position: Position,
+        legal: Legal,
+        step: &mut Step<'_>,
+    ) -> Option<Action> {
         let deal = self.deal.as_ref()?;
         let (number, started) = (deal.record.players[position].seat, deal.turn.is_some());
+        let may_open = !deal.hand.current_bet().is_positive();
         let seat = self.seats.get(&number)?;
         let automatic = match seat.choices.advance_action {
             _ if seat.leaving.is_some_and(|leaving| leaving.fold) => Some(Action::Fold),
             Some(AdvanceAction::CheckOrFold) => Some(legal.check_or_fold()),
-            Some(AdvanceAction::CallUpTo(most)) => {
-                legal.call.is_none_or(|call| call <= most).then(|| legal.check_or_call())
-            }
+            Some(AdvanceAction::CallUpTo(most)) => legal
+                .call
+                .is_none_or(|call| call <= most)
+                .then(|| legal.check_or_call()),
             None => (seat.status() == SeatStatus::TimedOut).then(|| legal.check_or_fold()),
         };
         if seat.choices.advance_action.is_some() {
@@ -74,6 +83,7 @@ impl Table {
                 seat: number,
                 legal,
                 may_go_all_in: legal.allows(self.all_in(position, legal)?),
+                may_open,
                 started_at: step.now,
                 deadline: step.now,
                 time_bank_deadline: step.now,
@@ -103,7 +113,13 @@ impl Table {
         }
     }
 
-    pub(super) fn act(&mut self, seat: SeatNumber, id: u32, action: Move, step: &mut Step<'_>) -> Result<(), Refusal> {
+    pub(super) fn act(
+        &mut self,
+        seat: SeatNumber,
+        id: u32,
+        action: Move,
+        step: &mut Step<'_>,
+    ) -> Result<(), Refusal> {
         let open = self.open_turn().filter(|(_, turn)| turn.id == id);
         let (position, turn) = open.ok_or(Refusal::TurnPassed)?;
         if turn.seat != seat {
@@ -111,7 +127,9 @@ impl Table {
         }
         let action = match action {
             Move::Plain(action) => action,
-            Move::AllIn => self.all_in(position, turn.legal).ok_or(Refusal::TurnPassed)?,
+            Move::AllIn => self
+                .all_in(position, turn.legal)
+                .ok_or(Refusal::TurnPassed)?,
         };
         self.play(Input::Act { position, action }, false, step)?;
         let overtime = step.now.since(turn.deadline);
@@ -130,9 +148,14 @@ impl Table {
         action: Option<AdvanceAction>,
         step: &mut Step<'_>,
     ) -> Result<(), Refusal> {
-        let current = self.live_deal().filter(|deal| deal.record.id() == hand && deal.hand.street() == street);
+        let current = self
+            .live_deal()
+            .filter(|deal| deal.record.id() == hand && deal.hand.street() == street);
         let deal = current.ok_or(Refusal::TurnPassed)?;
-        let position = deal.record.position_of(player).filter(|p| deal.hand.contenders().contains(*p));
+        let position = deal
+            .record
+            .position_of(player)
+            .filter(|p| deal.hand.contenders().contains(*p));
         let seat = deal.record.players[position.ok_or(Refusal::NotInHand)?].seat;
         self.edit_seat(seat, step, |seat| {
             seat.choices.advance_action = action;
@@ -143,7 +166,10 @@ impl Table {
 
     pub(super) fn enforce_clock(&mut self, step: &mut Step<'_>) {
         let now = step.now;
-        let Some((position, turn)) = self.open_turn().filter(|(_, turn)| turn.time_bank_deadline <= now) else {
+        let Some((position, turn)) = self
+            .open_turn()
+            .filter(|(_, turn)| turn.time_bank_deadline <= now)
+        else {
             return;
         };
         if now.since(turn.time_bank_deadline) >= OUTAGE && turn.restarts < MAX_RESTARTS {
@@ -151,11 +177,17 @@ impl Table {
             return self.start_clock(Turn { restarts, ..turn }, step);
         }
         let action = turn.legal.check_or_fold();
-        if self.play(Input::Act { position, action }, true, step).is_ok() {
+        if self
+            .play(Input::Act { position, action }, true, step)
+            .is_ok()
+        {
             self.edit_seat(turn.seat, step, |seat| {
                 seat.time_bank = Duration::ZERO;
                 seat.timeouts = seat.timeouts.saturating_add(1);
-                if seat.timeouts >= MAX_TIMEOUTS && !seat.player.is_bot() && seat.status() != SeatStatus::Busted {
+                if seat.timeouts >= MAX_TIMEOUTS
+                    && !seat.player.is_bot()
+                    && seat.status() != SeatStatus::Busted
+                {
                     seat.rest = Some((SeatStatus::TimedOut, now));
                 }
             });

@@ -1,0 +1,108 @@
+//! Finished hands, in SQL.
+
+use croupier_game::PlayerId;
+use croupier_holdem::table::{HandId, HandRecord};
+use croupier_rooms::{RoomId, WorkError};
+use croupier_server::sql::{self, Database, MigrateError};
+use croupier_server::{clock, error};
+use sqlx::{query, query_as};
+use tonic::Status;
+
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/1_archive.sql")];
+/// A `HandRecord` as MessagePack with named fields.
+const FORMAT: i64 = 1;
+
+pub(crate) struct Archive(Database);
+
+pub(crate) struct Archived {
+    pub table_id: String,
+    pub record: HandRecord,
+}
+
+/// Where a hand sorts in a player's history: its start time, then its id.
+pub(crate) type Place = (i64, String);
+
+type Row = (String, i64, Vec<u8>);
+
+impl Archived {
+    pub fn place(&self) -> Place {
+        (clock::to_sql(self.record.started_at), self.record.id().to_string())
+    }
+
+    fn decode((table_id, format, bytes): Row) -> Result<Self, Status> {
+        if format > FORMAT {
+            let message = "a later release archived this hand; try again";
+            return Err(error::unavailable("NEWER_FORMAT", message));
+        }
+        let record = rmp_serde::from_slice(&bytes).map_err(|_| error::internal("an archived hand is damaged"))?;
+        Ok(Self { table_id, record })
+    }
+}
+
+impl Archive {
+    pub async fn open(database: Database) -> Result<Self, MigrateError> {
+        database.migrate("tables", MIGRATIONS).await?;
+        Ok(Self(database))
+    }
+
+    /// Safe to repeat, and in any order: a hand is replaced only by a later revision.
+    pub async fn store(&self, table: &RoomId, hands: &[HandRecord]) -> Result<(), WorkError> {
+        if hands.is_empty() {
+            return Ok(());
+        }
+        let mut transaction = self.0.write().await?;
+        for hand in hands {
+            let id = hand.id().to_string();
+            query(
+                "INSERT INTO hands (id, table_id, revision, format, record) VALUES ($1, $2, $3, $4, $5)
+                 ON CONFLICT (id) DO UPDATE SET revision = $3, format = $4, record = $5
+                 WHERE hands.revision < $3",
+            )
+            .bind(&id)
+            .bind(table.as_str())
+            .bind(i64::try_from(hand.revision())?)
+            .bind(FORMAT)
+            .bind(rmp_serde::to_vec_named(hand)?)
+            .execute(&mut *transaction)
+            .await?;
+            for dealt in hand.players.iter().filter(|dealt| !dealt.player.is_bot()) {
+                query(
+                    "INSERT INTO hand_players (player_id, started_at, hand_id) VALUES ($1, $2, $3)
+                     ON CONFLICT DO NOTHING",
+                )
+                .bind(dealt.player.to_i64())
+                .bind(clock::to_sql(hand.started_at))
+                .bind(&id)
+                .execute(&mut *transaction)
+                .await?;
+            }
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    pub async fn get(&self, id: HandId) -> Result<Option<Archived>, Status> {
+        let row = query_as("SELECT table_id, format, record FROM hands WHERE id = $1")
+            .bind(id.to_string())
+            .fetch_optional(self.0.pool())
+            .await;
+        row.map_err(|failure| sql::status(&failure))?.map(Archived::decode).transpose()
+    }
+
+    /// Up to `limit` of a player's hands from before `place`, newest first.
+    pub async fn of_player(&self, player: PlayerId, place: Option<Place>, limit: usize) -> Result<Vec<Archived>, Status> {
+        let (started_at, hand_id) = place.unwrap_or((i64::MAX, String::new()));
+        let rows = query_as(
+            "SELECT table_id, format, record FROM hand_players JOIN hands ON id = hand_id
+             WHERE player_id = $1 AND (started_at, hand_id) < ($2, $3)
+             ORDER BY started_at DESC, hand_id DESC LIMIT $4",
+        )
+        .bind(player.to_i64())
+        .bind(started_at)
+        .bind(hand_id.replace('\0', ""))
+        .bind(limit as i64)
+        .fetch_all(self.0.pool())
+        .await;
+        let rows = rows.map_err(|failure| sql::status(&failure))?;
+        rows.into_iter().map(Archived::decode).collect()
+    }
+}

@@ -1,0 +1,152 @@
+//! Finding tables: the lobby, and invite codes.
+//!
+//! Each room has one listing: a sort key, a zero byte, and its `TableSummary`. The key is `L`, the
+//! big blind in ten digits and the id for a table in the lobby; `I`, the invite code and the id for
+//! an invite-only one; and `X` and the id for one that is closing.
+
+use std::time::Duration;
+
+use croupier_api::tables::v1 as pb;
+use croupier_game::Timestamp;
+use croupier_holdem::table::Table;
+use croupier_rooms::store::StoreError;
+use croupier_rooms::{RoomId, Store};
+use croupier_server::{error, paging};
+use prost::Message;
+use tonic::Status;
+
+use crate::error::store_status;
+use crate::{Tables, wire};
+
+const BATCH: usize = 200;
+/// Bounds the work of one call whose filter matches little.
+const MAX_BATCHES: usize = 10;
+pub(crate) const MAX_PAGE_SIZE: usize = 100;
+pub(crate) const LOBBY_REFRESH: Duration = Duration::from_secs(1);
+
+/// Crockford's base 32, which leaves out the letters that look like digits.
+const CODE_ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+const CODE_LENGTH: usize = 10;
+
+pub(crate) fn new_invite_code(bits: u64) -> String {
+    (0..CODE_LENGTH).map(|index| char::from(CODE_ALPHABET[(bits >> (5 * index)) as usize % 32])).collect()
+}
+
+/// An invite code as people pass it on: in any case, and with spaces or hyphens.
+pub(crate) fn invite_code(text: &str) -> Result<Option<String>, Status> {
+    let plain = |c: char| match c.to_ascii_uppercase() {
+        'O' => '0',
+        'I' | 'L' => '1',
+        other => other,
+    };
+    let code: String = text.chars().filter(|c| !c.is_whitespace() && *c != '-').map(plain).collect();
+    if code.is_empty() {
+        Ok(None)
+    } else if code.len() == CODE_LENGTH && code.bytes().all(|byte| CODE_ALPHABET.contains(&byte)) {
+        Ok(Some(code))
+    } else {
+        Err(error::invalid_field("invite_code", format_args!("must be {CODE_LENGTH} letters and digits")))
+    }
+}
+
+fn lobby_key(big_blind: i64) -> String {
+    format!("L{big_blind:010}")
+}
+
+pub(crate) fn listing(id: &RoomId, table: &Table) -> Vec<u8> {
+    let section = match table.invite_code() {
+        _ if table.is_closed() => "X".to_owned(),
+        Some(code) => format!("I{code}"),
+        None => lobby_key(table.settings().big_blind.0),
+    };
+    [format!("{section}{id}\0").into_bytes(), wire::summary(id, table).encode_to_vec()].concat()
+}
+
+/// Up to `limit` listings, each with its key, from just after the key `after`.
+async fn scan(store: &dyn Store, after: &str, limit: usize) -> Result<Vec<(String, pb::TableSummary)>, StoreError> {
+    let read = |listing: &Vec<u8>| {
+        let (key, summary) = listing.split_at(listing.iter().position(|byte| *byte == 0)?);
+        Some((String::from_utf8_lossy(key).into_owned(), Message::decode(&summary[1..]).ok()?))
+    };
+    let listings = store.list(&[after.as_bytes(), &[1]].concat(), limit).await?;
+    Ok(listings.iter().filter_map(read).collect())
+}
+
+/// Every table, listed or not.
+pub(crate) async fn all(store: &dyn Store) -> Result<Vec<pb::TableSummary>, StoreError> {
+    let (mut tables, mut after) = (Vec::new(), String::new());
+    loop {
+        let batch = scan(store, &after, BATCH).await?;
+        let Some((last, _)) = batch.last() else {
+            return Ok(tables);
+        };
+        after.clone_from(last);
+        tables.extend(batch.into_iter().map(|(_, summary)| summary));
+    }
+}
+
+/// The heads of the lobby that streams have asked for lately, by filter.
+pub(crate) struct LobbyCache(quick_cache::sync::Cache<pb::TableFilter, (Timestamp, pb::Lobby)>);
+
+impl Default for LobbyCache {
+    fn default() -> Self {
+        Self(quick_cache::sync::Cache::new(256))
+    }
+}
+
+impl Tables {
+    pub(crate) async fn find_by_code(&self, code: &str) -> Result<Option<RoomId>, Status> {
+        let prefix = format!("I{code}");
+        let found = scan(self.rooms.store(), &prefix, 1).await.map_err(store_status)?;
+        Ok(found.first().and_then(|(key, _)| key.strip_prefix(&prefix)?.parse().ok()))
+    }
+
+    pub(crate) async fn lobby(&self, filter: pb::TableFilter, size: usize, token: &str) -> Result<pb::Lobby, Status> {
+        wire::limit(filter.structure)?;
+        let pb::TableFilter { structure, min_big_blind, max_big_blind, min_free_seats } = filter;
+        if min_big_blind < 0 || max_big_blind < 0 || min_free_seats < 0 {
+            return Err(error::invalid_field("filter", "must have no negative number"));
+        }
+        let in_lobby = |stakes: i64| lobby_key(stakes.min(999_999_999));
+        let end = in_lobby(if max_big_blind == 0 { i64::MAX } else { max_big_blind.saturating_add(1) });
+        let scope = format!("lobby {structure} {min_big_blind} {max_big_blind} {min_free_seats}");
+        // A token can be forged, so it must not lead out of the lobby's section.
+        let mut after = paging::position(&scope, token)?.unwrap_or(String::new()).max(in_lobby(min_big_blind));
+
+        let mut lobby = pb::Lobby::default();
+        for _ in 0..MAX_BATCHES {
+            let batch = scan(self.rooms.store(), &after, BATCH).await.map_err(store_status)?;
+            let is_last = batch.len() < BATCH;
+            for (key, table) in batch {
+                if key >= end {
+                    return Ok(lobby);
+                }
+                let offered = table.settings.as_ref().map(|settings| settings.structure);
+                if table.free_seats >= min_free_seats && (structure == 0 || offered == Some(structure)) {
+                    if lobby.tables.len() == size {
+                        lobby.next_page_token = paging::token(&scope, &after);
+                        return Ok(lobby);
+                    }
+                    lobby.tables.push(table);
+                }
+                after = key;
+            }
+            if is_last {
+                return Ok(lobby);
+            }
+        }
+        lobby.next_page_token = paging::token(&scope, &after);
+        Ok(lobby)
+    }
+
+    /// The first page, shared by every stream with the same filter.
+    pub(crate) async fn recent_lobby(&self, filter: pb::TableFilter) -> Result<pb::Lobby, Status> {
+        let now = self.rooms.now();
+        if let Some((_, lobby)) = self.lobbies.0.get(&filter).filter(|(at, _)| now.since(*at) < LOBBY_REFRESH) {
+            return Ok(lobby);
+        }
+        let lobby = self.lobby(filter, MAX_PAGE_SIZE, "").await?;
+        self.lobbies.0.insert(filter, (now, lobby.clone()));
+        Ok(lobby)
+    }
+}

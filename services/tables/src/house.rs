@@ -1,0 +1,174 @@
+//! The tables file.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::time::Duration;
+
+use croupier_holdem::table::{Draft, Limit, PacingDraft, Settings};
+use croupier_rooms::RoomId;
+use croupier_server::text;
+use serde::Deserialize;
+
+use crate::wire::MAX_NAME_CHARS;
+
+const BUILT_IN: &str = include_str!("../tables.toml");
+const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_ID_CHARS: usize = 40;
+
+/// The operator's tables, by id.
+#[derive(Debug, PartialEq, Eq)]
+pub struct HouseTables(pub BTreeMap<RoomId, Settings>);
+
+/// What is wrong with a tables file, and where.
+#[derive(Debug, thiserror::Error)]
+#[error("{file}: {problem}")]
+pub struct HouseTablesError {
+    file: String,
+    problem: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document {
+    tables: BTreeMap<String, Entry>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Entry {
+    name: Option<String>,
+    structure: Option<String>,
+    seat_count: Option<i64>,
+    small_blind: Option<i64>,
+    big_blind: Option<i64>,
+    ante: i64,
+    big_blind_ante: bool,
+    allow_straddle: bool,
+    min_buy_in: Option<i64>,
+    max_buy_in: Option<i64>,
+    bot_count: i64,
+    turn_timeout: Option<String>,
+    time_bank: Option<String>,
+    bot_delay: Option<String>,
+    run_out_pause: Option<String>,
+    hand_pause: Option<String>,
+    max_absence: Option<String>,
+}
+
+fn limit(text: &str) -> Result<Limit, String> {
+    match text.trim().to_lowercase().replace(['-', '_', ' '], "").as_str() {
+        "nolimit" => Ok(Limit::NoLimit),
+        "potlimit" => Ok(Limit::PotLimit),
+        "fixedlimit" => Ok(Limit::FixedLimit),
+        _ => Err(format!("structure must be no-limit, pot-limit or fixed-limit, not {text:?}")),
+    }
+}
+
+fn duration(setting: &str, text: Option<String>) -> Result<Option<Duration>, String> {
+    let parse = |text: String| {
+        humantime::parse_duration(&text.trim().to_lowercase())
+            .map_err(|_| format!("{setting} must be a time such as \"30s\" or \"5m\", not {text:?}"))
+    };
+    text.map(parse).transpose()
+}
+
+impl Entry {
+    fn check(self) -> Result<Settings, String> {
+        let name = self.name.map(|name| text::line(&name, MAX_NAME_CHARS)).transpose();
+        let draft = Draft {
+            name: name.map_err(|problem| format!("name {problem}"))?,
+            limit: self.structure.as_deref().map(limit).transpose()?.unwrap_or_default(),
+            seat_count: self.seat_count,
+            small_blind: self.small_blind,
+            big_blind: self.big_blind,
+            ante: self.ante,
+            big_blind_ante: self.big_blind_ante,
+            allow_straddle: self.allow_straddle,
+            min_buy_in: self.min_buy_in,
+            max_buy_in: self.max_buy_in,
+            bot_count: self.bot_count,
+            invite_only: false,
+            pacing: PacingDraft {
+                turn_timeout: duration("turn_timeout", self.turn_timeout)?,
+                time_bank: duration("time_bank", self.time_bank)?,
+                bot_delay: duration("bot_delay", self.bot_delay)?,
+                run_out_pause: duration("run_out_pause", self.run_out_pause)?,
+                hand_pause: duration("hand_pause", self.hand_pause)?,
+                max_absence: duration("max_absence", self.max_absence)?,
+            },
+        };
+        draft.check().map_err(|problem| problem.to_string())
+    }
+}
+
+fn read(path: &Path) -> Result<String, String> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+    if read.map_err(|error| error.to_string())? as u64 > MAX_FILE_BYTES {
+        return Err(format!("a tables file may be at most {MAX_FILE_BYTES} bytes"));
+    }
+    String::from_utf8(bytes).map_err(|_| "the file must be saved as UTF-8".to_owned())
+}
+
+impl HouseTables {
+    /// Reads and checks a file, or gives the built-in tables.
+    pub fn load(path: Option<&Path>) -> Result<Self, HouseTablesError> {
+        let text = path.map_or_else(|| Ok(BUILT_IN.to_owned()), read);
+        text.and_then(|text| Self::parse(&text)).map_err(|problem| HouseTablesError {
+            file: path.unwrap_or(Path::new("tables.toml")).display().to_string(),
+            // TOML errors quote the file, which must not be able to drive the terminal.
+            problem: problem.replace(|c: char| c.is_control() && c != '\n', " "),
+        })
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        let document: Document = toml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())?;
+        let mut tables = BTreeMap::new();
+        for (key, entry) in document.tables {
+            let id = key.parse::<RoomId>().ok().filter(|id| id.as_str().len() <= MAX_ID_CHARS);
+            let id = id.ok_or(format!("the id {key:?} is not 1 to {MAX_ID_CHARS} letters, digits and hyphens"))?;
+            let settings = entry.check().map_err(|problem| format!("table {id}: {problem}"))?;
+            if tables.insert(id.clone(), settings).is_some() {
+                return Err(format!("table {id} is defined twice"));
+            }
+        }
+        Ok(Self(tables))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_built_in_table_spells_out_the_defaults() {
+        let short = HouseTables::parse("[tables.beginners]\nname = 'Beginners'\nbig_blind = 2\nbot_count = 3").unwrap();
+        let (id, settings) = short.0.first_key_value().unwrap();
+        assert_eq!(&HouseTables::load(None).unwrap().0[id], settings);
+    }
+
+    #[test]
+    fn what_people_type_reads_like_the_clean_form() {
+        let clean = "[tables.cafe]\nname = 'Caf\u{e9}'\nstructure = 'pot-limit'\nhand_pause = '1m'";
+        let typed = "\u{feff}[tables.Cafe]\r\nname = ' Cafe\u{301} '\r\nstructure = 'Pot Limit'\r\nhand_pause = '1 M'\r\n";
+        assert_eq!(HouseTables::parse(typed).unwrap(), HouseTables::parse(clean).unwrap());
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        for (text, expected) in [
+            ("[tables.a]\nseat_count = 10", "table a: seat_count must be from 2 to 9, not 10"),
+            ("[tables.a]\nbigblind = 10", "unknown field `bigblind`"),
+            ("[tables.a]\ntime_bank = 'long'", "time_bank must be a time"),
+            ("[tables.a]\nsmall_blind = 9223372036854775807", "small_blind must be from 1"),
+            ("[tables.a]\n[tables.A]", "table a is defined twice"),
+            ("[tables.'a b']", "the id \"a b\""),
+            ("", "missing field `tables`"),
+        ] {
+            let problem = HouseTables::parse(text).unwrap_err();
+            assert!(problem.contains(expected), "{problem}");
+        }
+    }
+}

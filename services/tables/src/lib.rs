@@ -1,0 +1,86 @@
+//! The tables service: Texas Hold'em over gRPC, on any number of replicas.
+//!
+//! The rules are in `croupier-holdem` and the running of rooms in `croupier-rooms`. This crate
+//! converts between those and the wire, and carries chips to and from the ledger.
+
+mod archive;
+mod args;
+pub mod audit;
+mod directory;
+mod error;
+mod host;
+mod house;
+mod ledger;
+mod rpc;
+mod upkeep;
+pub mod wire;
+
+use std::sync::Arc;
+
+use croupier_api::tables::v1::table_service_server::TableServiceServer;
+use croupier_game::PlayerId;
+use croupier_rooms::{Environment, Rooms, Store};
+use croupier_server::rate::RateLimiter;
+use croupier_server::sql::Database;
+use croupier_server::{InternalChannel, Server};
+
+pub use args::{RedisArgs, TablesArgs};
+pub use house::{HouseTables, HouseTablesError};
+
+use archive::Archive;
+use directory::LobbyCache;
+use host::TableHost;
+use ledger::Ledger;
+
+/// One replica of the service. Clones share it.
+#[derive(Clone)]
+pub struct Tables {
+    rooms: Arc<Rooms<TableHost>>,
+    house: Arc<HouseTables>,
+    lobbies: Arc<LobbyCache>,
+    openings: Arc<RateLimiter<PlayerId>>,
+}
+
+/// What a replica works with.
+pub struct Backends {
+    /// Holds the rooms.
+    pub store: Arc<dyn Store>,
+    /// Holds the archive.
+    pub database: Database,
+    /// Reaches the ledger.
+    pub accounts: InternalChannel,
+    /// The clock and the randomness.
+    pub environment: Environment,
+}
+
+impl Tables {
+    /// Reads the tables file, migrates the archive, and brings the house tables into line.
+    pub async fn open(args: &TablesArgs, backends: Backends) -> anyhow::Result<Self> {
+        let house = HouseTables::load(args.tables_file.as_deref())?;
+        let host = TableHost {
+            ledger: Ledger::new(backends.accounts),
+            archive: Archive::open(backends.database).await?,
+        };
+        let tables = Self {
+            rooms: Rooms::new(host, backends.store, backends.environment),
+            house: Arc::new(house),
+            lobbies: Arc::default(),
+            openings: Arc::new(RateLimiter::new("new tables", args.new_table_rate)),
+        };
+        tables.adopt_house_tables().await?;
+        Ok(tables)
+    }
+
+    /// Serves `TableService`, and runs timers and upkeep until the server stops.
+    pub fn mount(&self, server: &mut Server) {
+        server.mount_public(TableServiceServer::new(self.clone()), &[]);
+        let lifecycle = server.lifecycle();
+        lifecycle.spawn(Arc::clone(&self.rooms).run());
+        lifecycle.spawn(self.clone().keep_up());
+        lifecycle.spawn(self.clone().follow_evictions(server.verifier().evictions()));
+    }
+
+    fn ledger(&self) -> &Ledger {
+        &self.rooms.host().ledger
+    }
+}

@@ -1,0 +1,56 @@
+//! The tables service as a process of its own.
+
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::Parser;
+use croupier_rooms::Environment;
+use croupier_server::sql::Database;
+use croupier_server::{AccountsArgs, LogArgs, Server, ServerArgs, termination};
+use croupier_tables::{Backends, RedisArgs, Tables, TablesArgs};
+
+/// Croupier's poker tables. Run any number of replicas over one Redis and one database.
+#[derive(Parser)]
+#[command(name = "croupier-tables", version)]
+struct Cli {
+    /// Where finished hands are archived, such as postgres://USER:PASSWORD@db/croupier
+    #[arg(long, env = "CROUPIER_DATABASE_URL", value_name = "URL", hide_env_values = true)]
+    database_url: String,
+    #[command(flatten)]
+    redis: RedisArgs,
+    #[command(flatten)]
+    accounts: AccountsArgs,
+    #[command(flatten)]
+    tables: TablesArgs,
+    #[command(flatten)]
+    server: ServerArgs,
+    #[command(flatten)]
+    log: LogArgs,
+}
+
+async fn run(cli: Cli) -> anyhow::Result<()> {
+    cli.log.init();
+    let stop = termination();
+    let accounts = cli.accounts.channel();
+    let backends = Backends {
+        store: cli.redis.connect().await?.context("--redis-url is required")?,
+        database: Database::open(&cli.database_url).await?,
+        accounts: accounts.clone(),
+        environment: Environment::system(),
+    };
+    let mut server = Server::bind(cli.server).await?;
+    server.verifier().follow(accounts, server.lifecycle()).await;
+    Tables::open(&cli.tables, backends).await?.mount(&mut server);
+    Ok(server.run(cli.accounts.internal_secret, stop).await?)
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    match run(Cli::parse()).await {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("croupier-tables: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

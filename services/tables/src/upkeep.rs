@@ -1,0 +1,141 @@
+//! What no room's own timer can do: open the house tables, find chips whose room is lost, and
+//! cash out closed accounts. Every replica does all of it, and doing it twice is harmless.
+
+use std::time::Duration;
+
+use croupier_api::accounts::v1::Stake;
+use croupier_game::PlayerId;
+use croupier_holdem::table::{Command, Entry, Refusal, Table};
+use croupier_rooms::{ApplyError, Error, RoomId, WorkError};
+use rand::SeedableRng;
+use rand_chacha::ChaCha20Rng;
+use tokio::sync::watch;
+use tracing::warn;
+
+use crate::{Tables, audit, directory};
+
+const UPKEEP_INTERVAL: Duration = Duration::from_secs(10);
+
+impl Tables {
+    /// Randomness for a table that is being made.
+    pub(crate) fn rng(&self) -> ChaCha20Rng {
+        let words = [(); 4].map(|()| self.rooms.random().to_le_bytes());
+        ChaCha20Rng::from_seed(std::array::from_fn(|index| words[index / 8][index % 8]))
+    }
+
+    /// Makes the store match the tables file. Only a replica that is starting does this, so that
+    /// old and new replicas do not undo each other during a rollout.
+    pub(crate) async fn adopt_house_tables(&self) -> anyhow::Result<()> {
+        for table in directory::all(self.rooms.store()).await?.iter().filter(|table| table.house) {
+            let id = table.table_id.parse()?;
+            let settings = self.house.0.get(&id).cloned().map(Box::new);
+            match self.rooms.apply(&id, None, settings.map_or(Command::Close, Command::Reconfigure)).await {
+                Err(ApplyError::Failed(Error::Store(error))) => return Err(error.into()),
+                Err(error) => warn!(table = %id, %error, "cannot update a house table"),
+                Ok(_) => {}
+            }
+        }
+        Ok(self.open_house_tables().await?)
+    }
+
+    async fn open_house_tables(&self) -> Result<(), Error> {
+        for (id, settings) in &self.house.0 {
+            if self.rooms.store().head(id).await?.is_none() {
+                let table = Table::house(settings.clone(), self.rooms.now(), &mut self.rng());
+                self.rooms.create(id, table.into()).await?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn keep_up(self) {
+        loop {
+            if let Err(error) = self.reconcile().await {
+                warn!(%error, "cannot compare the ledger with the rooms");
+            }
+            tokio::time::sleep(UPKEEP_INTERVAL).await;
+        }
+    }
+
+    /// Reopens lost house tables, and starts the recovery of every open stake that its room does
+    /// not account for.
+    pub async fn reconcile(&self) -> Result<(), WorkError> {
+        self.open_house_tables().await?;
+        let mut token = String::new();
+        loop {
+            let page = self.ledger().stakes(None, token).await?;
+            for stakes in page.stakes.chunk_by(|a, b| a.table_id == b.table_id) {
+                if let Ok(id) = stakes[0].table_id.parse()
+                    && let Err(error) = self.reconcile_table(&id, stakes).await
+                {
+                    if matches!(error.downcast_ref(), Some(Error::Store(_))) {
+                        return Err(error);
+                    }
+                    warn!(table = %id, %error, "cannot compare a table with the ledger");
+                }
+            }
+            token = page.next_page_token;
+            if token.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    async fn reconcile_table(&self, id: &RoomId, listed: &[Stake]) -> Result<(), WorkError> {
+        // An unreachable store is an error here, never a missing room.
+        let read = || async {
+            match self.rooms.read(id).await {
+                Err(Error::NotFound) => Ok(None),
+                other => other.map(Some),
+            }
+        };
+        if read().await?.is_some_and(|room| listed.iter().all(|stake| audit::knows(&room.game.table, stake))) {
+            return Ok(());
+        }
+
+        // The page may simply be old. Only books that hold still around a read of the room count.
+        let books = self.ledger().books(id).await?;
+        let room = read().await?;
+        let table = room.as_ref().map(|room| &room.game.table);
+        if audit::differences(id, table, &books).is_empty() || self.ledger().books(id).await? != books {
+            return Ok(());
+        }
+        warn!(table = %id, "the ledger holds chips that the room does not know; recovering");
+        if let Some(table) = table {
+            self.rooms.apply(id, None, Command::Diverged { epoch: table.books().head().epoch }).await?;
+        } else {
+            let (head, stakes) = self.ledger().recover(id, books.chain.unwrap_or_default().epoch).await?;
+            // A room made since then has its own stakes, and refunds the old ones itself.
+            if read().await?.is_none() {
+                let refunds: Vec<_> = stakes.iter().map(|stake| Entry::CashOut(stake.id)).collect();
+                self.ledger().settle(id, &head, &refunds).await?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn follow_evictions(self, mut closed: watch::Receiver<Vec<PlayerId>>) {
+        loop {
+            let players = closed.borrow_and_update().clone();
+            for player in players {
+                if let Err(error) = self.evict(player).await {
+                    warn!(%player, %error, "cannot cash out a closed account");
+                }
+            }
+            if closed.changed().await.is_err() {
+                return;
+            }
+        }
+    }
+
+    /// Cashes `player` out of every table, folding any hand that they are in.
+    async fn evict(&self, player: PlayerId) -> Result<(), WorkError> {
+        for id in self.ledger().tables_of(player).await? {
+            match self.rooms.apply(&id, None, Command::Evict(player)).await {
+                Ok(_) | Err(ApplyError::Refused(Refusal::NotSeated) | ApplyError::Failed(Error::NotFound)) => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+//! A table's rules, both ways.
+
+use std::time::Duration;
+
+use croupier_api::tables::v1 as pb;
+use croupier_holdem::table::{Draft, Limit, PacingDraft, Settings};
+use croupier_server::{error, text};
+use tonic::Status;
+
+pub(crate) const MAX_NAME_CHARS: usize = 40;
+
+pub(crate) fn limit(structure: i32) -> Result<Limit, Status> {
+    match pb::Structure::try_from(structure) {
+        Ok(pb::Structure::Unspecified | pb::Structure::NoLimit) => Ok(Limit::NoLimit),
+        Ok(pb::Structure::PotLimit) => Ok(Limit::PotLimit),
+        Ok(pb::Structure::FixedLimit) => Ok(Limit::FixedLimit),
+        Err(_) => Err(error::invalid_field("structure", format_args!("{structure} is not a structure"))),
+    }
+}
+
+pub(crate) fn draft(settings: pb::Settings) -> Result<Draft, Status> {
+    let given = |number: i64| (number != 0).then_some(number);
+    let clock = |field, time: Option<prost_types::Duration>| {
+        let time = time.map(Duration::try_from).transpose();
+        time.map_err(|_| error::invalid_field(field, "must not be negative"))
+    };
+    let name = Some(settings.name.trim()).filter(|name| !name.is_empty());
+    let pacing = settings.pacing.unwrap_or_default();
+    Ok(Draft {
+        name: name.map(|name| text::field("name", name, MAX_NAME_CHARS)).transpose()?,
+        limit: limit(settings.structure)?,
+        seat_count: given(settings.seat_count.into()),
+        small_blind: given(settings.small_blind),
+        big_blind: given(settings.big_blind),
+        ante: settings.ante,
+        big_blind_ante: settings.big_blind_ante,
+        allow_straddle: settings.allow_straddle,
+        min_buy_in: given(settings.min_buy_in),
+        max_buy_in: given(settings.max_buy_in),
+        bot_count: settings.bot_count.into(),
+        invite_only: settings.invite_only,
+        pacing: PacingDraft {
+            turn_timeout: clock("turn_timeout", pacing.turn_timeout)?,
+            time_bank: clock("time_bank", pacing.time_bank)?,
+            bot_delay: clock("bot_delay", pacing.bot_delay)?,
+            run_out_pause: clock("run_out_pause", pacing.run_out_pause)?,
+            hand_pause: clock("hand_pause", pacing.hand_pause)?,
+            max_absence: clock("max_absence", pacing.max_absence)?,
+        },
+    })
+}
+
+pub(super) fn settings(settings: &Settings) -> pb::Settings {
+    let structure = match settings.limit {
+        Limit::NoLimit => pb::Structure::NoLimit,
+        Limit::PotLimit => pb::Structure::PotLimit,
+        Limit::FixedLimit => pb::Structure::FixedLimit,
+    };
+    let pacing = settings.pacing;
+    pb::Settings {
+        name: settings.name.clone(),
+        structure: structure.into(),
+        seat_count: settings.seat_count.into(),
+        small_blind: settings.small_blind.0,
+        big_blind: settings.big_blind.0,
+        ante: settings.ante.0,
+        big_blind_ante: settings.big_blind_ante,
+        allow_straddle: settings.allow_straddle,
+        min_buy_in: settings.min_buy_in.0,
+        max_buy_in: settings.max_buy_in.0,
+        bot_count: settings.bot_count.into(),
+        invite_only: settings.invite_only,
+        pacing: Some(pb::Pacing {
+            turn_timeout: pacing.turn_timeout.try_into().ok(),
+            time_bank: pacing.time_bank.try_into().ok(),
+            bot_delay: pacing.bot_delay.try_into().ok(),
+            run_out_pause: pacing.run_out_pause.try_into().ok(),
+            hand_pause: pacing.hand_pause.try_into().ok(),
+            max_absence: pacing.max_absence.try_into().ok(),
+        }),
+    }
+}
