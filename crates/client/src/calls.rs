@@ -1,0 +1,59 @@
+//! One method per unary RPC.
+
+use croupier_api::accounts::v1::wallet_service_client::WalletServiceClient;
+use croupier_api::accounts::v1::{Balance, GetBalanceRequest};
+use croupier_api::tables::v1::table_service_client::TableServiceClient;
+use croupier_api::tables::v1::*;
+use tonic::Status;
+
+use crate::Client;
+use crate::client::new_request_id;
+
+macro_rules! table_calls {
+    ($($name:ident($request:ty $(, $id:ident)?) -> $response:ty;)*) => {$(
+        #[doc = concat!("Calls `TableService` with a [`", stringify!($request), "`], and retries it safely.")]
+        pub async fn $name(&self, request: $request) -> Result<$response, Status> {
+            $(
+                let mut request = request;
+                if request.$id.is_empty() {
+                    request.$id = new_request_id();
+                }
+            )?
+            let request = &request;
+            let call = |channel| async move { TableServiceClient::new(channel).$name(request.clone()).await };
+            self.call(&self.0.tables, call).await
+        }
+    )*};
+}
+
+impl Client {
+    table_calls! {
+        list_tables(ListTablesRequest) -> ListTablesResponse;
+        list_my_tables(ListMyTablesRequest) -> ListMyTablesResponse;
+        get_table(GetTableRequest) -> GetTableResponse;
+        create_table(CreateTableRequest, request_id) -> CreateTableResponse;
+        join_table(JoinTableRequest, request_id) -> JoinTableResponse;
+        quick_join(QuickJoinRequest, request_id) -> QuickJoinResponse;
+        leave_table(LeaveTableRequest, request_id) -> LeaveTableResponse;
+        top_up(TopUpRequest, request_id) -> TopUpResponse;
+        sit_out(SitOutRequest, request_id) -> SitOutResponse;
+        sit_in(SitInRequest, request_id) -> SitInResponse;
+        set_straddle(SetStraddleRequest, request_id) -> SetStraddleResponse;
+        act(ActRequest, request_id) -> ActResponse;
+        act_in_advance(ActInAdvanceRequest, request_id) -> ActInAdvanceResponse;
+        show_cards(ShowCardsRequest, request_id) -> ShowCardsResponse;
+        add_entropy(AddEntropyRequest, request_id) -> AddEntropyResponse;
+        send_chat(SendChatRequest, request_id) -> SendChatResponse;
+        add_bot(AddBotRequest, request_id) -> AddBotResponse;
+        remove_bot(RemoveBotRequest, request_id) -> RemoveBotResponse;
+        list_hands(ListHandsRequest) -> ListHandsResponse;
+        get_hand(GetHandRequest) -> GetHandResponse;
+        export_hands(ExportHandsRequest) -> ExportHandsResponse;
+    }
+
+    /// The player's chips, in the wallet and at tables.
+    pub async fn balance(&self) -> Result<Balance, Status> {
+        let call = |channel| async move { WalletServiceClient::new(channel).get_balance(GetBalanceRequest {}).await };
+        Ok(self.call(&self.0.accounts, call).await?.balance.unwrap_or_default())
+    }
+}

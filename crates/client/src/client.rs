@@ -1,0 +1,128 @@
+//! A player's session, and the loop that every call goes through.
+
+use std::sync::Arc;
+
+use croupier_api::accounts::v1::account_service_client::AccountServiceClient;
+use croupier_api::accounts::v1::{CreateGuestRequest, Player, RefreshSessionRequest, Session};
+use croupier_api::error;
+use tokio::time::timeout;
+use tonic::service::Interceptor;
+use tonic::service::interceptor::InterceptedService;
+use tonic::transport::Channel;
+use tonic::{Request, Response, Status};
+
+use crate::Options;
+use crate::retry::{Backoff, Replicas};
+
+/// A channel that sends an access token, for any generated client.
+pub type Authorized = InterceptedService<Channel, Bearer>;
+
+/// Adds an access token to each call.
+#[derive(Clone)]
+pub struct Bearer(pub String);
+
+impl Interceptor for Bearer {
+    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
+        let header = format!("Bearer {}", self.0).parse();
+        let header = header.map_err(|_| Status::unauthenticated("the access token is not text"))?;
+        request.metadata_mut().insert("authorization", header);
+        Ok(request)
+    }
+}
+
+/// One player's connection to a casino. Clones share the session.
+#[derive(Clone)]
+pub struct Client(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub options: Options,
+    pub accounts: Replicas,
+    pub tables: Replicas,
+    player: Player,
+    session: parking_lot::Mutex<Session>,
+    refreshing: tokio::sync::Mutex<()>,
+}
+
+pub(crate) fn new_request_id() -> String {
+    format!("{:032x}", rand::random::<u128>())
+}
+
+/// Makes a call until it is answered, or fails in a way that will not pass.
+async fn persist<T, F>(options: &Options, replicas: &Replicas, call: impl Fn(Channel) -> F) -> Result<T, Status>
+where
+    F: Future<Output = Result<Response<T>, Status>>,
+{
+    let mut backoff = Backoff::new(options.patience);
+    loop {
+        let (ticket, channel) = replicas.pick();
+        match timeout(options.timeout, call(channel)).await {
+            Ok(Ok(response)) => return Ok(response.into_inner()),
+            Ok(Err(status)) => backoff.after(status).await?,
+            Err(_) => backoff.after(Status::deadline_exceeded("the server did not answer")).await?,
+        }
+        replicas.move_on(ticket);
+    }
+}
+
+impl Client {
+    /// Becomes a new guest. With an empty `name`, the server makes one up.
+    pub async fn guest(options: Options, name: &str) -> Result<Self, Status> {
+        let request = &CreateGuestRequest { name: name.to_owned(), request_id: new_request_id() };
+        let create = |channel| async move { AccountServiceClient::new(channel).create_guest(request.clone()).await };
+        let guest = persist(&options, &Replicas::new(&options.accounts), create).await?;
+        Ok(Self::with_session(options, guest.player.unwrap_or_default(), guest.session.unwrap_or_default()))
+    }
+
+    /// Carries on a session that was made elsewhere, such as by `LogIn`.
+    pub fn with_session(options: Options, player: Player, session: Session) -> Self {
+        Self(Arc::new(Shared {
+            accounts: Replicas::new(&options.accounts),
+            tables: Replicas::new(&options.tables),
+            options,
+            player,
+            session: session.into(),
+            refreshing: tokio::sync::Mutex::default(),
+        }))
+    }
+
+    /// Who this is.
+    pub fn player(&self) -> &Player {
+        &self.0.player
+    }
+
+    /// The tokens in use. They change as they are refreshed.
+    pub fn session(&self) -> Session {
+        self.0.session.lock().clone()
+    }
+
+    pub(crate) async fn call<T, F>(&self, replicas: &Replicas, call: impl Fn(Authorized) -> F) -> Result<T, Status>
+    where
+        F: Future<Output = Result<Response<T>, Status>>,
+    {
+        let mut refreshes = 0..2;
+        loop {
+            let token = self.0.session.lock().access_token.clone();
+            let attempt = |channel| call(InterceptedService::new(channel, Bearer(token.clone())));
+            match persist(&self.0.options, replicas, attempt).await {
+                Err(status) if is_expiry(&status) && refreshes.next().is_some() => self.refresh(&token).await?,
+                outcome => return outcome,
+            }
+        }
+    }
+
+    async fn refresh(&self, expired: &str) -> Result<(), Status> {
+        let _alone = self.0.refreshing.lock().await;
+        let Session { access_token, refresh_token, .. } = self.session();
+        if access_token == expired {
+            let request = &RefreshSessionRequest { refresh_token };
+            let refresh = |channel| async move { AccountServiceClient::new(channel).refresh_session(request.clone()).await };
+            let renewed = persist(&self.0.options, &self.0.accounts, refresh).await?;
+            *self.0.session.lock() = renewed.session.unwrap_or_default();
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn is_expiry(status: &Status) -> bool {
+    error::reason(status).is_some_and(|reason| reason == "TOKEN_EXPIRED")
+}

@@ -1,0 +1,53 @@
+//! Where the servers are, and how long to keep trying.
+
+use std::time::Duration;
+
+use tonic::transport::Endpoint;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// How a [`Client`](crate::Client) connects. Of several addresses, it moves on when one fails.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) accounts: Vec<Endpoint>,
+    pub(crate) tables: Vec<Endpoint>,
+    /// How long one attempt at a call may take.
+    pub timeout: Duration,
+    /// How long a call or a stream is retried before its error is given.
+    pub patience: Duration,
+}
+
+/// An address that cannot be used.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0:?} is not an address such as http://127.0.0.1:7777")]
+pub struct InvalidUrl(String);
+
+fn endpoints(urls: &[impl AsRef<str>]) -> Result<Vec<Endpoint>, InvalidUrl> {
+    let endpoint = |url: &str| {
+        let plain = url.trim().to_ascii_lowercase();
+        let address = plain.strip_prefix("http://").unwrap_or(&plain);
+        let endpoint = Endpoint::from_shared(format!("http://{address}")).ok().filter(|_| !address.contains("://"));
+        Ok(endpoint.ok_or_else(|| InvalidUrl(url.to_owned()))?.connect_timeout(CONNECT_TIMEOUT))
+    };
+    if urls.is_empty() {
+        return Err(InvalidUrl(String::new()));
+    }
+    urls.iter().map(|url| endpoint(url.as_ref())).collect()
+}
+
+impl Options {
+    /// One address for every service.
+    pub fn new(url: &str) -> Result<Self, InvalidUrl> {
+        Self::split(&[url], &[url])
+    }
+
+    /// The replicas of each service, with no gateway in front.
+    pub fn split(accounts: &[impl AsRef<str>], tables: &[impl AsRef<str>]) -> Result<Self, InvalidUrl> {
+        Ok(Self {
+            accounts: endpoints(accounts)?,
+            tables: endpoints(tables)?,
+            timeout: Duration::from_secs(10),
+            patience: Duration::from_secs(60),
+        })
+    }
+}

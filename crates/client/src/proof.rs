@@ -1,0 +1,60 @@
+//! Checks a hand's proof against what this client saw live.
+
+use croupier_api::tables::v1 as pb;
+use croupier_fair::{Contribution, Opening, Proof, ProofError, board_index, hole_indices};
+
+/// Why a deal cannot be called verified.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unverified {
+    /// A field has the wrong size or range.
+    #[error("the proof is malformed")]
+    Malformed,
+    /// The proof contradicts itself.
+    #[error(transparent)]
+    Proof(#[from] ProofError),
+    /// It is of another deck.
+    #[error("the proof is not of the deck that was committed to before the hand")]
+    Commitment,
+    /// The shuffle was not driven by the client's entropy.
+    #[error("your entropy is not in the shuffle")]
+    Entropy,
+    /// A card on the table is not the one that the deck held there.
+    #[error("a card that was dealt is not the one in the proof")]
+    Card,
+}
+
+fn decode(proof: &pb::Proof) -> Option<Proof> {
+    let hash = |bytes: &Vec<u8>| bytes[..].try_into().ok();
+    let given = |given: &pb::Entropy| Some(Contribution { seat: given.seat.try_into().ok()?, bytes: given.value.clone() });
+    let opening = |opening: &pb::Opening| {
+        Some(Opening {
+            index: opening.deal_index.try_into().ok()?,
+            card: opening.card?.try_into().ok()?,
+            salt: opening.salt[..].try_into().ok()?,
+        })
+    };
+    Some(Proof {
+        commitment: hash(&proof.commitment)?,
+        card_hashes: proof.card_hashes.iter().map(hash).collect::<Option<_>>()?,
+        entropy: proof.entropy.iter().map(given).collect::<Option<Vec<_>>>()?.try_into().ok()?,
+        openings: proof.openings.iter().map(opening).collect::<Option<_>>()?,
+    })
+}
+
+/// Checks that every card of `hand`, as the stream showed it, was fixed by the `commitment` seen
+/// before the deal and placed by a shuffle that included the client's own `entropy`.
+pub fn verify_hand(hand: &pb::Hand, proof: &pb::Proof, commitment: &[u8], entropy: &[u8]) -> Result<(), Unverified> {
+    let proof = decode(proof).ok_or(Unverified::Malformed)?;
+    proof.verify()?;
+    if proof.commitment.0 != commitment {
+        return Err(Unverified::Commitment);
+    }
+    if !proof.entropy.contributions().iter().any(|given| given.bytes == entropy) {
+        return Err(Unverified::Entropy);
+    }
+    let players = hand.players.iter().enumerate();
+    let holes = players.flat_map(|(position, player)| hole_indices(position).into_iter().zip(&player.cards));
+    let board = (0..).map(|nth| board_index(hand.players.len(), nth)).zip(&hand.board);
+    let is_proven = |(index, card): (usize, _)| proof.card(index).map(Into::into).as_ref() == Some(card);
+    holes.chain(board).all(is_proven).then_some(()).ok_or(Unverified::Card)
+}
