@@ -31,7 +31,10 @@ impl Situation {
     pub fn of(view: &View) -> Option<Self> {
         let hand = view.hand.as_ref()?;
         let turn = hand.turn?;
-        let own = hand.players.iter().find(|player| player.seat == turn.seat)?;
+        let own = hand
+            .players
+            .iter()
+            .find(|player| player.seat == turn.seat)?;
         Some(Self {
             hole: own.cards?,
             board: hand.board.iter().collect(),
@@ -45,7 +48,10 @@ impl Situation {
     /// The chance of beating one random hand.
     fn strength(&self, rng: &mut (impl Rng + ?Sized)) -> f64 {
         let hole: CardSet = self.hole.iter().collect();
-        let mut deck: Vec<_> = CardSet::DECK.iter().filter(|card| !(hole | self.board).contains(*card)).collect();
+        let mut deck: Vec<_> = CardSet::DECK
+            .iter()
+            .filter(|card| !(hole | self.board).contains(*card))
+            .collect();
         let mut half_points = 0;
         for _ in 0..TRIALS {
             let (drawn, _) = deck.partial_shuffle(rng, 7 - self.board.len());
@@ -60,7 +66,9 @@ impl Situation {
 
 /// Chooses a legal action.
 pub fn decide(situation: &Situation, rng: &mut (impl Rng + ?Sized)) -> Action {
-    let Situation { legal, pot, bet, .. } = *situation;
+    let Situation {
+        legal, pot, bet, ..
+    } = *situation;
     let call = legal.call.unwrap_or_default();
     let price = call.0 as f64 / (pot + call).0 as f64;
     // A crowd, or someone who has bet, holds better than one random hand.

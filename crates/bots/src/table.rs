@@ -30,8 +30,14 @@ impl BotTable {
     fn move_bot(&mut self, step: &mut Step<'_, Event>) -> Option<()> {
         let (bot, turn, _) = self.thinker().filter(|(.., at)| *at <= step.now)?;
         let action = decide(&Situation::of(&self.table.view(Some(bot)))?, step.rng);
-        let request = Request::Act { turn, action: Move::Plain(action) };
-        self.table.apply(Command::Seated(bot, request), step).ok().map(drop)
+        let request = Request::Act {
+            turn,
+            action: Move::Plain(action),
+        };
+        self.table
+            .apply(Command::Seated(bot, request), step)
+            .ok()
+            .map(drop)
     }
 }
 
@@ -47,7 +53,11 @@ impl Game for BotTable {
     }
 
     fn next_wake(&self) -> Option<Timestamp> {
-        self.thinker().map(|(.., at)| at).into_iter().chain(self.table.next_wake()).min()
+        self.thinker()
+            .map(|(.., at)| at)
+            .into_iter()
+            .chain(self.table.next_wake())
+            .min()
     }
 
     fn wake(&mut self, step: &mut Step<'_, Event>) {

@@ -53,7 +53,15 @@ impl Client {
 
     /// The player's chips, in the wallet and at tables.
     pub async fn balance(&self) -> Result<Balance, Status> {
-        let call = |channel| async move { WalletServiceClient::new(channel).get_balance(GetBalanceRequest {}).await };
-        Ok(self.call(&self.0.accounts, call).await?.balance.unwrap_or_default())
+        let call = |channel| async move {
+            WalletServiceClient::new(channel)
+                .get_balance(GetBalanceRequest {})
+                .await
+        };
+        Ok(self
+            .call(&self.0.accounts, call)
+            .await?
+            .balance
+            .unwrap_or_default())
     }
 }

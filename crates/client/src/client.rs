@@ -48,7 +48,11 @@ pub(crate) fn new_request_id() -> String {
 }
 
 /// Makes a call until it is answered, or fails in a way that will not pass.
-async fn persist<T, F>(options: &Options, replicas: &Replicas, call: impl Fn(Channel) -> F) -> Result<T, Status>
+async fn persist<T, F>(
+    options: &Options,
+    replicas: &Replicas,
+    call: impl Fn(Channel) -> F,
+) -> Result<T, Status>
 where
     F: Future<Output = Result<Response<T>, Status>>,
 {
@@ -58,7 +62,11 @@ where
         match timeout(options.timeout, call(channel)).await {
             Ok(Ok(response)) => return Ok(response.into_inner()),
             Ok(Err(status)) => backoff.after(status).await?,
-            Err(_) => backoff.after(Status::deadline_exceeded("the server did not answer")).await?,
+            Err(_) => {
+                backoff
+                    .after(Status::deadline_exceeded("the server did not answer"))
+                    .await?
+            }
         }
         replicas.move_on(ticket);
     }
@@ -67,10 +75,21 @@ where
 impl Client {
     /// Becomes a new guest. With an empty `name`, the server makes one up.
     pub async fn guest(options: Options, name: &str) -> Result<Self, Status> {
-        let request = &CreateGuestRequest { name: name.to_owned(), request_id: new_request_id() };
-        let create = |channel| async move { AccountServiceClient::new(channel).create_guest(request.clone()).await };
+        let request = &CreateGuestRequest {
+            name: name.to_owned(),
+            request_id: new_request_id(),
+        };
+        let create = |channel| async move {
+            AccountServiceClient::new(channel)
+                .create_guest(request.clone())
+                .await
+        };
         let guest = persist(&options, &Replicas::new(&options.accounts), create).await?;
-        Ok(Self::with_session(options, guest.player.unwrap_or_default(), guest.session.unwrap_or_default()))
+        Ok(Self::with_session(
+            options,
+            guest.player.unwrap_or_default(),
+            guest.session.unwrap_or_default(),
+        ))
     }
 
     /// Carries on a session that was made elsewhere, such as by `LogIn`.
@@ -95,7 +114,11 @@ impl Client {
         self.0.session.lock().clone()
     }
 
-    pub(crate) async fn call<T, F>(&self, replicas: &Replicas, call: impl Fn(Authorized) -> F) -> Result<T, Status>
+    pub(crate) async fn call<T, F>(
+        &self,
+        replicas: &Replicas,
+        call: impl Fn(Authorized) -> F,
+    ) -> Result<T, Status>
     where
         F: Future<Output = Result<Response<T>, Status>>,
     {
@@ -104,7 +127,9 @@ impl Client {
             let token = self.0.session.lock().access_token.clone();
             let attempt = |channel| call(InterceptedService::new(channel, Bearer(token.clone())));
             match persist(&self.0.options, replicas, attempt).await {
-                Err(status) if is_expiry(&status) && refreshes.next().is_some() => self.refresh(&token).await?,
+                Err(status) if is_expiry(&status) && refreshes.next().is_some() => {
+                    self.refresh(&token).await?
+                }
                 outcome => return outcome,
             }
         }
@@ -112,10 +137,18 @@ impl Client {
 
     async fn refresh(&self, expired: &str) -> Result<(), Status> {
         let _alone = self.0.refreshing.lock().await;
-        let Session { access_token, refresh_token, .. } = self.session();
+        let Session {
+            access_token,
+            refresh_token,
+            ..
+        } = self.session();
         if access_token == expired {
             let request = &RefreshSessionRequest { refresh_token };
-            let refresh = |channel| async move { AccountServiceClient::new(channel).refresh_session(request.clone()).await };
+            let refresh = |channel| async move {
+                AccountServiceClient::new(channel)
+                    .refresh_session(request.clone())
+                    .await
+            };
             let renewed = persist(&self.0.options, &self.0.accounts, refresh).await?;
             *self.0.session.lock() = renewed.session.unwrap_or_default();
         }

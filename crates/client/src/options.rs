@@ -26,8 +26,12 @@ fn endpoints(urls: &[impl AsRef<str>]) -> Result<Vec<Endpoint>, InvalidUrl> {
     let endpoint = |url: &str| {
         let plain = url.trim().to_ascii_lowercase();
         let address = plain.strip_prefix("http://").unwrap_or(&plain);
-        let endpoint = Endpoint::from_shared(format!("http://{address}")).ok().filter(|_| !address.contains("://"));
-        Ok(endpoint.ok_or_else(|| InvalidUrl(url.to_owned()))?.connect_timeout(CONNECT_TIMEOUT))
+        let endpoint = Endpoint::from_shared(format!("http://{address}"))
+            .ok()
+            .filter(|_| !address.contains("://"));
+        Ok(endpoint
+            .ok_or_else(|| InvalidUrl(url.to_owned()))?
+            .connect_timeout(CONNECT_TIMEOUT))
     };
     if urls.is_empty() {
         return Err(InvalidUrl(String::new()));
@@ -42,7 +46,10 @@ impl Options {
     }
 
     /// The replicas of each service, with no gateway in front.
-    pub fn split(accounts: &[impl AsRef<str>], tables: &[impl AsRef<str>]) -> Result<Self, InvalidUrl> {
+    pub fn split(
+        accounts: &[impl AsRef<str>],
+        tables: &[impl AsRef<str>],
+    ) -> Result<Self, InvalidUrl> {
         Ok(Self {
             accounts: endpoints(accounts)?,
             tables: endpoints(tables)?,

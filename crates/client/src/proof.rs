@@ -25,7 +25,12 @@ pub enum Unverified {
 
 fn decode(proof: &pb::Proof) -> Option<Proof> {
     let hash = |bytes: &Vec<u8>| bytes[..].try_into().ok();
-    let given = |given: &pb::Entropy| Some(Contribution { seat: given.seat.try_into().ok()?, bytes: given.value.clone() });
+    let given = |given: &pb::Entropy| {
+        Some(Contribution {
+            seat: given.seat.try_into().ok()?,
+            bytes: given.value.clone(),
+        })
+    };
     let opening = |opening: &pb::Opening| {
         Some(Opening {
             index: opening.deal_index.try_into().ok()?,
@@ -36,25 +41,49 @@ fn decode(proof: &pb::Proof) -> Option<Proof> {
     Some(Proof {
         commitment: hash(&proof.commitment)?,
         card_hashes: proof.card_hashes.iter().map(hash).collect::<Option<_>>()?,
-        entropy: proof.entropy.iter().map(given).collect::<Option<Vec<_>>>()?.try_into().ok()?,
+        entropy: proof
+            .entropy
+            .iter()
+            .map(given)
+            .collect::<Option<Vec<_>>>()?
+            .try_into()
+            .ok()?,
         openings: proof.openings.iter().map(opening).collect::<Option<_>>()?,
     })
 }
 
 /// Checks that every card of `hand`, as the stream showed it, was fixed by the `commitment` seen
 /// before the deal and placed by a shuffle that included the client's own `entropy`.
-pub fn verify_hand(hand: &pb::Hand, proof: &pb::Proof, commitment: &[u8], entropy: &[u8]) -> Result<(), Unverified> {
+pub fn verify_hand(
+    hand: &pb::Hand,
+    proof: &pb::Proof,
+    commitment: &[u8],
+    entropy: &[u8],
+) -> Result<(), Unverified> {
     let proof = decode(proof).ok_or(Unverified::Malformed)?;
     proof.verify()?;
     if proof.commitment.0 != commitment {
         return Err(Unverified::Commitment);
     }
-    if !proof.entropy.contributions().iter().any(|given| given.bytes == entropy) {
+    if !proof
+        .entropy
+        .contributions()
+        .iter()
+        .any(|given| given.bytes == entropy)
+    {
         return Err(Unverified::Entropy);
     }
     let players = hand.players.iter().enumerate();
-    let holes = players.flat_map(|(position, player)| hole_indices(position).into_iter().zip(&player.cards));
-    let board = (0..).map(|nth| board_index(hand.players.len(), nth)).zip(&hand.board);
-    let is_proven = |(index, card): (usize, _)| proof.card(index).map(Into::into).as_ref() == Some(card);
-    holes.chain(board).all(is_proven).then_some(()).ok_or(Unverified::Card)
+    let holes = players
+        .flat_map(|(position, player)| hole_indices(position).into_iter().zip(&player.cards));
+    let board = (0..)
+        .map(|nth| board_index(hand.players.len(), nth))
+        .zip(&hand.board);
+    let is_proven =
+        |(index, card): (usize, _)| proof.card(index).map(Into::into).as_ref() == Some(card);
+    holes
+        .chain(board)
+        .all(is_proven)
+        .then_some(())
+        .ok_or(Unverified::Card)
 }

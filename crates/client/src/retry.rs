@@ -20,7 +20,10 @@ pub(crate) struct Replicas {
 impl Replicas {
     pub fn new(endpoints: &[Endpoint]) -> Self {
         let channels = endpoints.iter().map(Endpoint::connect_lazy).collect();
-        Self { channels, current: AtomicUsize::new(0) }
+        Self {
+            channels,
+            current: AtomicUsize::new(0),
+        }
     }
 
     /// The replica in use, and a ticket for [`Self::move_on`].
@@ -52,7 +55,10 @@ fn passes(status: &Status) -> bool {
 
 impl Backoff {
     pub fn new(patience: Duration) -> Self {
-        Self { give_up_at: Instant::now() + patience, delay: FIRST_DELAY }
+        Self {
+            give_up_at: Instant::now() + patience,
+            delay: FIRST_DELAY,
+        }
     }
 
     /// Waits until another attempt is due, or gives the error back if none is.

@@ -34,7 +34,12 @@ pub fn apply_event(table: &mut Table, viewer_id: &str, event: &Event) {
         Kind::DeckSealed(sealed) => table.next_commitment = sealed.commitment,
         Kind::HandStarted(hand) => table.hand = Some(hand),
         Kind::HandCleared(_) | Kind::HandsVoided(_) => table.hand = None,
-        kind => drop(table.hand.as_mut().and_then(|hand| apply_to_hand(hand, kind))),
+        kind => drop(
+            table
+                .hand
+                .as_mut()
+                .and_then(|hand| apply_to_hand(hand, kind)),
+        ),
     }
 }
 
@@ -66,7 +71,9 @@ fn apply_to_hand(hand: &mut Hand, kind: Kind) -> Option<()> {
         Kind::BoardDealt(dealt) => {
             hand.street = dealt.street;
             hand.board.extend(dealt.cards);
-            hand.players.iter_mut().for_each(|player| player.last_action = 0);
+            hand.players
+                .iter_mut()
+                .for_each(|player| player.last_action = 0);
         }
         Kind::CardsShown(shown) => {
             let player = player(hand, shown.seat)?;
@@ -77,7 +84,9 @@ fn apply_to_hand(hand: &mut Hand, kind: Kind) -> Option<()> {
         Kind::HandEnded(_) => {
             (hand.ended, hand.total_pot) = (true, 0);
             hand.pots.clear();
-            hand.players.iter_mut().for_each(|player| player.all_in = false);
+            hand.players
+                .iter_mut()
+                .for_each(|player| player.all_in = false);
         }
         _ => {}
     }

@@ -29,13 +29,25 @@ pub struct Watcher {
 impl Client {
     /// Follows what `request` names. The stream opens on the first [`Watcher::next`].
     pub fn watch(&self, request: WatchTablesRequest) -> Watcher {
-        Watcher { client: self.clone(), request, stream: None, heard_at: Instant::now(), tables: BTreeMap::new() }
+        Watcher {
+            client: self.clone(),
+            request,
+            stream: None,
+            heard_at: Instant::now(),
+            tables: BTreeMap::new(),
+        }
     }
 
     /// Follows one table.
     pub fn watch_table(&self, table_id: &str) -> Watcher {
-        let table = WatchedTable { table_id: table_id.to_owned(), ..WatchedTable::default() };
-        self.watch(WatchTablesRequest { tables: vec![table], ..WatchTablesRequest::default() })
+        let table = WatchedTable {
+            table_id: table_id.to_owned(),
+            ..WatchedTable::default()
+        };
+        self.watch(WatchTablesRequest {
+            tables: vec![table],
+            ..WatchTablesRequest::default()
+        })
     }
 }
 
@@ -73,7 +85,11 @@ impl Watcher {
 
     async fn open(&mut self) -> Result<(), Status> {
         let (replicas, request) = (&self.client.0.tables, &self.request);
-        let open = |channel| async move { TableServiceClient::new(channel).watch_tables(request.clone()).await };
+        let open = |channel| async move {
+            TableServiceClient::new(channel)
+                .watch_tables(request.clone())
+                .await
+        };
         self.stream = Some((self.client.call(replicas, open).await?, replicas.pick().0));
         self.heard_at = Instant::now();
         Ok(())
@@ -88,7 +104,10 @@ impl Watcher {
             Some(Kind::Events(batch)) => {
                 if let Some(table) = self.tables.get_mut(id) {
                     let viewer = &self.client.player().player_id;
-                    batch.events.iter().for_each(|event| apply_event(table, viewer, event));
+                    batch
+                        .events
+                        .iter()
+                        .for_each(|event| apply_event(table, viewer, event));
                 }
             }
             _ => {}

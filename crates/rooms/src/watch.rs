@@ -104,7 +104,10 @@ impl<H: Host> Rooms<H> {
         if let Some(at) = at {
             let log = self.store.log(id, at.sequence).await?;
             let mut updates = log.iter().map(|bytes| Update::decode(bytes));
-            if updates.next().flatten().is_some_and(|first| first.version() == at)
+            if updates
+                .next()
+                .flatten()
+                .is_some_and(|first| first.version() == at)
                 && let Some(rest) = updates.map(|update| update.map(Seen::Update)).collect()
             {
                 return Ok(rest);

@@ -26,7 +26,10 @@ type Row = (String, i64, Vec<u8>);
 
 impl Archived {
     pub fn place(&self) -> Place {
-        (clock::to_sql(self.record.started_at), self.record.id().to_string())
+        (
+            clock::to_sql(self.record.started_at),
+            self.record.id().to_string(),
+        )
     }
 
     fn decode((table_id, format, bytes): Row) -> Result<Self, Status> {
@@ -34,7 +37,8 @@ impl Archived {
             let message = "a later release archived this hand; try again";
             return Err(error::unavailable("NEWER_FORMAT", message));
         }
-        let record = rmp_serde::from_slice(&bytes).map_err(|_| error::internal("an archived hand is damaged"))?;
+        let record = rmp_serde::from_slice(&bytes)
+            .map_err(|_| error::internal("an archived hand is damaged"))?;
         Ok(Self { table_id, record })
     }
 }
@@ -85,11 +89,18 @@ impl Archive {
             .bind(id.to_string())
             .fetch_optional(self.0.pool())
             .await;
-        row.map_err(|failure| sql::status(&failure))?.map(Archived::decode).transpose()
+        row.map_err(|failure| sql::status(&failure))?
+            .map(Archived::decode)
+            .transpose()
     }
 
     /// Up to `limit` of a player's hands from before `place`, newest first.
-    pub async fn of_player(&self, player: PlayerId, place: Option<Place>, limit: usize) -> Result<Vec<Archived>, Status> {
+    pub async fn of_player(
+        &self,
+        player: PlayerId,
+        place: Option<Place>,
+        limit: usize,
+    ) -> Result<Vec<Archived>, Status> {
         let (started_at, hand_id) = place.unwrap_or((i64::MAX, String::new()));
         let rows = query_as(
             "SELECT table_id, format, record FROM hand_players JOIN hands ON id = hand_id

@@ -18,7 +18,12 @@ pub struct TablesArgs {
     pub tables_file: Option<PathBuf>,
 
     /// Tables opened by one player: N/s, N/m, N/h or off
-    #[arg(long, env = "CROUPIER_NEW_TABLE_RATE", value_name = "RATE", default_value = "30/h")]
+    #[arg(
+        long,
+        env = "CROUPIER_NEW_TABLE_RATE",
+        value_name = "RATE",
+        default_value = "30/h"
+    )]
     pub new_table_rate: Rate,
 }
 
@@ -27,11 +32,21 @@ pub struct TablesArgs {
 #[command(next_help_heading = "Redis", about = None, long_about = None)]
 pub struct RedisArgs {
     /// Redis 7 or Valkey, such as redis://:PASSWORD@redis:6379
-    #[arg(long, env = "CROUPIER_REDIS_URL", value_name = "URL", hide_env_values = true)]
+    #[arg(
+        long,
+        env = "CROUPIER_REDIS_URL",
+        value_name = "URL",
+        hide_env_values = true
+    )]
     pub redis_url: Option<String>,
 
     /// Starts every key and channel, so that several casinos can share a Redis
-    #[arg(long, env = "CROUPIER_REDIS_PREFIX", value_name = "PREFIX", default_value = "croupier")]
+    #[arg(
+        long,
+        env = "CROUPIER_REDIS_PREFIX",
+        value_name = "PREFIX",
+        default_value = "croupier"
+    )]
     #[arg(value_parser = prefix)]
     pub redis_prefix: String,
 }
@@ -39,7 +54,8 @@ pub struct RedisArgs {
 fn prefix(text: &str) -> Result<String, &'static str> {
     let allowed = |c: char| c.is_ascii_alphanumeric() || "-_:.".contains(c);
     let text = Some(text.trim()).filter(|text| !text.is_empty() && text.chars().all(allowed));
-    text.map(str::to_owned).ok_or("expected letters, digits and any of - _ : .")
+    text.map(str::to_owned)
+        .ok_or("expected letters, digits and any of - _ : .")
 }
 
 impl RedisArgs {

@@ -13,13 +13,21 @@ use crate::ledger::{global_id, local_id};
 
 /// The id of every room.
 pub async fn room_ids(store: &dyn Store) -> Result<Vec<String>, Error> {
-    Ok(directory::all(store).await?.into_iter().map(|table| table.table_id).collect())
+    Ok(directory::all(store)
+        .await?
+        .into_iter()
+        .map(|table| table.table_id)
+        .collect())
 }
 
 /// How a table's room differs from the ledger's `books`, in words.
 ///
 /// On live data a difference is real only if the books are the same after this call as before it.
-pub async fn compare(store: &dyn Store, id: &RoomId, books: &TableBooks) -> Result<Vec<String>, Error> {
+pub async fn compare(
+    store: &dyn Store,
+    id: &RoomId,
+    books: &TableBooks,
+) -> Result<Vec<String>, Error> {
     match Room::<BotTable>::load(store, id, TableHost::FORMAT).await {
         Ok(room) => Ok(differences(id, Some(&room.game.table), books)),
         Err(Error::NotFound) => Ok(differences(id, None, books)),
@@ -33,7 +41,9 @@ fn was_given(holding: &Holding, stake: &Stake) -> bool {
 
 /// Whether the table has a seat for this stake, and has seen all that was paid into it.
 pub(crate) fn knows(table: &Table, stake: &Stake) -> bool {
-    table.holdings().any(|holding| Some(holding.stake) == local_id(&stake.stake_id) && was_given(&holding, stake))
+    table.holdings().any(|holding| {
+        Some(holding.stake) == local_id(&stake.stake_id) && was_given(&holding, stake)
+    })
 }
 
 fn winnings(entries: &[Entry], stake: StakeId) -> Chips {
@@ -41,11 +51,19 @@ fn winnings(entries: &[Entry], stake: StakeId) -> Chips {
         Entry::Hand { results, .. } => &results[..],
         Entry::CashOut(_) => &[],
     });
-    results.filter(|(id, _)| *id == stake).map(|(_, amount)| *amount).sum()
+    results
+        .filter(|(id, _)| *id == stake)
+        .map(|(_, amount)| *amount)
+        .sum()
 }
 
 pub(crate) fn differences(id: &RoomId, table: Option<&Table>, books: &TableBooks) -> Vec<String> {
-    let stranded = |stake: &Stake| format!("stake {} holds {} chips that no seat has", stake.stake_id, stake.balance);
+    let stranded = |stake: &Stake| {
+        format!(
+            "stake {} holds {} chips that no seat has",
+            stake.stake_id, stake.balance
+        )
+    };
     let Some(table) = table else {
         return books.stakes.iter().map(stranded).collect();
     };
@@ -54,8 +72,13 @@ pub(crate) fn differences(id: &RoomId, table: Option<&Table>, books: &TableBooks
         return Vec::new();
     }
 
-    let (ours, theirs) = (table.books().head(), books.chain.clone().unwrap_or_default());
-    let recorded = usize::try_from(theirs.sequence - ours.sequence).ok().filter(|_| theirs.epoch == ours.epoch);
+    let (ours, theirs) = (
+        table.books().head(),
+        books.chain.clone().unwrap_or_default(),
+    );
+    let recorded = usize::try_from(theirs.sequence - ours.sequence)
+        .ok()
+        .filter(|_| theirs.epoch == ours.epoch);
     let Some(unrecorded) = recorded.and_then(|count| table.books().entries().get(count..)) else {
         return vec![format!(
             "table {id} is at entry {} of epoch {}, and the ledger at entry {} of epoch {}",
@@ -67,12 +90,17 @@ pub(crate) fn differences(id: &RoomId, table: Option<&Table>, books: &TableBooks
     for holding in table.holdings() {
         let name = global_id(id, holding.stake);
         match books.stakes.iter().find(|stake| stake.stake_id == name) {
-            None if holding.funded.is_positive() => found.push(format!("stake {name} is seated, but not open in the ledger")),
+            None if holding.funded.is_positive() => found.push(format!(
+                "stake {name} is seated, but not open in the ledger"
+            )),
             None => {}
             Some(stake) => {
                 let arrived = Chips(stake.funded) - holding.funded;
                 let expected = holding.chips + arrived - winnings(unrecorded, holding.stake);
-                if stake.balance != expected.0 || !was_given(&holding, stake) || stake.player_id != holding.player.to_string() {
+                if stake.balance != expected.0
+                    || !was_given(&holding, stake)
+                    || stake.player_id != holding.player.to_string()
+                {
                     found.push(format!(
                         "stake {name} is {}'s with {} chips from {} paid in, but its seat says {}'s with {expected} from {}",
                         stake.player_id, stake.balance, stake.funded, holding.player, holding.funded
@@ -82,9 +110,13 @@ pub(crate) fn differences(id: &RoomId, table: Option<&Table>, books: &TableBooks
         }
     }
     let is_placed = |stake: StakeId| {
-        unrecorded.contains(&Entry::CashOut(stake)) || table.holdings().any(|holding| holding.stake == stake)
+        unrecorded.contains(&Entry::CashOut(stake))
+            || table.holdings().any(|holding| holding.stake == stake)
     };
-    let unplaced = books.stakes.iter().filter(|stake| !local_id(&stake.stake_id).is_some_and(is_placed));
+    let unplaced = books
+        .stakes
+        .iter()
+        .filter(|stake| !local_id(&stake.stake_id).is_some_and(is_placed));
     found.extend(unplaced.map(stranded));
     found
 }

@@ -29,7 +29,9 @@ const CODE_ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const CODE_LENGTH: usize = 10;
 
 pub(crate) fn new_invite_code(bits: u64) -> String {
-    (0..CODE_LENGTH).map(|index| char::from(CODE_ALPHABET[(bits >> (5 * index)) as usize % 32])).collect()
+    (0..CODE_LENGTH)
+        .map(|index| char::from(CODE_ALPHABET[(bits >> (5 * index)) as usize % 32]))
+        .collect()
 }
 
 /// An invite code as people pass it on: in any case, and with spaces or hyphens.
@@ -39,13 +41,20 @@ pub(crate) fn invite_code(text: &str) -> Result<Option<String>, Status> {
         'I' | 'L' => '1',
         other => other,
     };
-    let code: String = text.chars().filter(|c| !c.is_whitespace() && *c != '-').map(plain).collect();
+    let code: String = text
+        .chars()
+        .filter(|c| !c.is_whitespace() && *c != '-')
+        .map(plain)
+        .collect();
     if code.is_empty() {
         Ok(None)
     } else if code.len() == CODE_LENGTH && code.bytes().all(|byte| CODE_ALPHABET.contains(&byte)) {
         Ok(Some(code))
     } else {
-        Err(error::invalid_field("invite_code", format_args!("must be {CODE_LENGTH} letters and digits")))
+        Err(error::invalid_field(
+            "invite_code",
+            format_args!("must be {CODE_LENGTH} letters and digits"),
+        ))
     }
 }
 
@@ -59,16 +68,29 @@ pub(crate) fn listing(id: &RoomId, table: &Table) -> Vec<u8> {
         Some(code) => format!("I{code}"),
         None => lobby_key(table.settings().big_blind.0),
     };
-    [format!("{section}{id}\0").into_bytes(), wire::summary(id, table).encode_to_vec()].concat()
+    [
+        format!("{section}{id}\0").into_bytes(),
+        wire::summary(id, table).encode_to_vec(),
+    ]
+    .concat()
 }
 
 /// Up to `limit` listings, each with its key, from just after the key `after`.
-async fn scan(store: &dyn Store, after: &str, limit: usize) -> Result<Vec<(String, pb::TableSummary)>, StoreError> {
+async fn scan(
+    store: &dyn Store,
+    after: &str,
+    limit: usize,
+) -> Result<Vec<(String, pb::TableSummary)>, StoreError> {
     let read = |listing: &Vec<u8>| {
         let (key, summary) = listing.split_at(listing.iter().position(|byte| *byte == 0)?);
-        Some((String::from_utf8_lossy(key).into_owned(), Message::decode(&summary[1..]).ok()?))
+        Some((
+            String::from_utf8_lossy(key).into_owned(),
+            Message::decode(&summary[1..]).ok()?,
+        ))
     };
-    let listings = store.list(&[after.as_bytes(), &[1]].concat(), limit).await?;
+    let listings = store
+        .list(&[after.as_bytes(), &[1]].concat(), limit)
+        .await?;
     Ok(listings.iter().filter_map(read).collect())
 }
 
@@ -97,32 +119,59 @@ impl Default for LobbyCache {
 impl Tables {
     pub(crate) async fn find_by_code(&self, code: &str) -> Result<Option<RoomId>, Status> {
         let prefix = format!("I{code}");
-        let found = scan(self.rooms.store(), &prefix, 1).await.map_err(store_status)?;
-        Ok(found.first().and_then(|(key, _)| key.strip_prefix(&prefix)?.parse().ok()))
+        let found = scan(self.rooms.store(), &prefix, 1)
+            .await
+            .map_err(store_status)?;
+        Ok(found
+            .first()
+            .and_then(|(key, _)| key.strip_prefix(&prefix)?.parse().ok()))
     }
 
-    pub(crate) async fn lobby(&self, filter: pb::TableFilter, size: usize, token: &str) -> Result<pb::Lobby, Status> {
+    pub(crate) async fn lobby(
+        &self,
+        filter: pb::TableFilter,
+        size: usize,
+        token: &str,
+    ) -> Result<pb::Lobby, Status> {
         wire::limit(filter.structure)?;
-        let pb::TableFilter { structure, min_big_blind, max_big_blind, min_free_seats } = filter;
+        let pb::TableFilter {
+            structure,
+            min_big_blind,
+            max_big_blind,
+            min_free_seats,
+        } = filter;
         if min_big_blind < 0 || max_big_blind < 0 || min_free_seats < 0 {
-            return Err(error::invalid_field("filter", "must have no negative number"));
+            return Err(error::invalid_field(
+                "filter",
+                "must have no negative number",
+            ));
         }
         let in_lobby = |stakes: i64| lobby_key(stakes.min(999_999_999));
-        let end = in_lobby(if max_big_blind == 0 { i64::MAX } else { max_big_blind.saturating_add(1) });
+        let end = in_lobby(if max_big_blind == 0 {
+            i64::MAX
+        } else {
+            max_big_blind.saturating_add(1)
+        });
         let scope = format!("lobby {structure} {min_big_blind} {max_big_blind} {min_free_seats}");
         // A token can be forged, so it must not lead out of the lobby's section.
-        let mut after = paging::position(&scope, token)?.unwrap_or(String::new()).max(in_lobby(min_big_blind));
+        let mut after = paging::position(&scope, token)?
+            .unwrap_or(String::new())
+            .max(in_lobby(min_big_blind));
 
         let mut lobby = pb::Lobby::default();
         for _ in 0..MAX_BATCHES {
-            let batch = scan(self.rooms.store(), &after, BATCH).await.map_err(store_status)?;
+            let batch = scan(self.rooms.store(), &after, BATCH)
+                .await
+                .map_err(store_status)?;
             let is_last = batch.len() < BATCH;
             for (key, table) in batch {
                 if key >= end {
                     return Ok(lobby);
                 }
                 let offered = table.settings.as_ref().map(|settings| settings.structure);
-                if table.free_seats >= min_free_seats && (structure == 0 || offered == Some(structure)) {
+                if table.free_seats >= min_free_seats
+                    && (structure == 0 || offered == Some(structure))
+                {
                     if lobby.tables.len() == size {
                         lobby.next_page_token = paging::token(&scope, &after);
                         return Ok(lobby);
@@ -142,7 +191,12 @@ impl Tables {
     /// The first page, shared by every stream with the same filter.
     pub(crate) async fn recent_lobby(&self, filter: pb::TableFilter) -> Result<pb::Lobby, Status> {
         let now = self.rooms.now();
-        if let Some((_, lobby)) = self.lobbies.0.get(&filter).filter(|(at, _)| now.since(*at) < LOBBY_REFRESH) {
+        if let Some((_, lobby)) = self
+            .lobbies
+            .0
+            .get(&filter)
+            .filter(|(at, _)| now.since(*at) < LOBBY_REFRESH)
+        {
             return Ok(lobby);
         }
         let lobby = self.lobby(filter, MAX_PAGE_SIZE, "").await?;

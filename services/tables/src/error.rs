@@ -24,7 +24,9 @@ pub(crate) fn refusal_status(refusal: Refusal) -> Status {
         Refusal::BotsInHand => failure(Code::Unavailable, "BOTS_IN_HAND").retry_after(SOON),
         Refusal::SeatTaken(seat) => state("SEAT_TAKEN").with("seat", seat),
         Refusal::NoSuchSeat(count) => argument("NO_SUCH_SEAT").with("seat_count", count),
-        Refusal::AlreadySeated(seat) => failure(Code::AlreadyExists, "ALREADY_SEATED").with("seat", seat),
+        Refusal::AlreadySeated(seat) => {
+            failure(Code::AlreadyExists, "ALREADY_SEATED").with("seat", seat)
+        }
         Refusal::NotSeated => state("NOT_SEATED"),
         Refusal::Leaving => state("LEAVING"),
         Refusal::BuyIn { min, max } => argument("INVALID_BUY_IN").with("min", min).with("max", max),
@@ -34,8 +36,12 @@ pub(crate) fn refusal_status(refusal: Refusal) -> Status {
         Refusal::TurnPassed => state("TURN_PASSED"),
         Refusal::NotYourTurn(seat) => state("NOT_YOUR_TURN").with("seat", seat),
         Refusal::NotInHand => state("NOT_IN_HAND"),
-        Refusal::Illegal(hand::Refusal::RaiseTooSmall { min }) => argument("ILLEGAL_AMOUNT").with("min", min),
-        Refusal::Illegal(hand::Refusal::RaiseTooLarge { max }) => argument("ILLEGAL_AMOUNT").with("max", max),
+        Refusal::Illegal(hand::Refusal::RaiseTooSmall { min }) => {
+            argument("ILLEGAL_AMOUNT").with("min", min)
+        }
+        Refusal::Illegal(hand::Refusal::RaiseTooLarge { max }) => {
+            argument("ILLEGAL_AMOUNT").with("max", max)
+        }
         Refusal::Illegal(_) | Refusal::CannotShowNow => state("ILLEGAL_ACTION"),
         Refusal::StraddleNotAllowed => state("STRADDLE_NOT_ALLOWED"),
         Refusal::CommitmentPassed => state("COMMITMENT_PASSED"),
@@ -55,19 +61,28 @@ pub(crate) fn table_not_found() -> Status {
 }
 
 pub(crate) fn hand_not_found() -> Status {
-    error::status(Code::NotFound, "HAND_NOT_FOUND", "there is no such finished hand")
+    error::status(
+        Code::NotFound,
+        "HAND_NOT_FOUND",
+        "there is no such finished hand",
+    )
 }
 
 pub(crate) fn store_status(error: StoreError) -> Status {
     tracing::warn!(%error);
-    error::unavailable("STORE_UNAVAILABLE", "tables cannot be reached just now; try again")
+    error::unavailable(
+        "STORE_UNAVAILABLE",
+        "tables cannot be reached just now; try again",
+    )
 }
 
 pub(crate) fn room_status(failure: Error) -> Status {
     match failure {
         Error::NotFound => table_not_found(),
         Error::Busy => error::overloaded(),
-        Error::RequestIdReused => error::status(Code::InvalidArgument, "REQUEST_ID_REUSED", failure),
+        Error::RequestIdReused => {
+            error::status(Code::InvalidArgument, "REQUEST_ID_REUSED", failure)
+        }
         Error::Store(error) => store_status(error),
         Error::NewerFormat { .. } => error::unavailable("NEWER_FORMAT", failure),
         Error::Damaged => error::internal(failure),
@@ -82,7 +97,9 @@ pub(crate) fn apply_status(failure: ApplyError<Refusal>) -> Status {
 }
 
 pub(crate) fn settings_status(problem: SettingsError) -> Status {
-    Failure::new(Code::InvalidArgument, "INVALID_SETTINGS", &problem).with("field", problem.setting).into()
+    Failure::new(Code::InvalidArgument, "INVALID_SETTINGS", &problem)
+        .with("field", problem.setting)
+        .into()
 }
 
 pub(crate) fn ledger_status(refusal: FundRefusal) -> Status {

@@ -45,14 +45,22 @@ impl Host for TableHost {
         let epoch = books.head().epoch;
         if books.is_recovering() {
             let (head, stakes) = self.ledger.recover(id, epoch).await?;
-            return Ok(Some(Command::Restore { epoch, head, stakes }));
+            return Ok(Some(Command::Restore {
+                epoch,
+                head,
+                stakes,
+            }));
         }
         if let Some(funding) = game.table.fundings().min_by_key(|funding| funding.asked_at) {
             return Ok(Some(self.ledger.fund(id, funding).await?.report(funding)));
         }
 
         // Settled first, so that the archive never holds a hand that is later voided.
-        let Some(head) = self.ledger.settle(id, books.head(), books.entries()).await? else {
+        let Some(head) = self
+            .ledger
+            .settle(id, books.head(), books.entries())
+            .await?
+        else {
             warn!(table = %id, epoch, "the ledger disagrees with the room; recovering");
             return Ok(Some(Command::Diverged { epoch }));
         };

@@ -58,28 +58,44 @@ struct Entry {
 }
 
 fn limit(text: &str) -> Result<Limit, String> {
-    match text.trim().to_lowercase().replace(['-', '_', ' '], "").as_str() {
+    match text
+        .trim()
+        .to_lowercase()
+        .replace(['-', '_', ' '], "")
+        .as_str()
+    {
         "nolimit" => Ok(Limit::NoLimit),
         "potlimit" => Ok(Limit::PotLimit),
         "fixedlimit" => Ok(Limit::FixedLimit),
-        _ => Err(format!("structure must be no-limit, pot-limit or fixed-limit, not {text:?}")),
+        _ => Err(format!(
+            "structure must be no-limit, pot-limit or fixed-limit, not {text:?}"
+        )),
     }
 }
 
 fn duration(setting: &str, text: Option<String>) -> Result<Option<Duration>, String> {
     let parse = |text: String| {
-        humantime::parse_duration(&text.trim().to_lowercase())
-            .map_err(|_| format!("{setting} must be a time such as \"30s\" or \"5m\", not {text:?}"))
+        humantime::parse_duration(&text.trim().to_lowercase()).map_err(|_| {
+            format!("{setting} must be a time such as \"30s\" or \"5m\", not {text:?}")
+        })
     };
     text.map(parse).transpose()
 }
 
 impl Entry {
     fn check(self) -> Result<Settings, String> {
-        let name = self.name.map(|name| text::line(&name, MAX_NAME_CHARS)).transpose();
+        let name = self
+            .name
+            .map(|name| text::line(&name, MAX_NAME_CHARS))
+            .transpose();
         let draft = Draft {
             name: name.map_err(|problem| format!("name {problem}"))?,
-            limit: self.structure.as_deref().map(limit).transpose()?.unwrap_or_default(),
+            limit: self
+                .structure
+                .as_deref()
+                .map(limit)
+                .transpose()?
+                .unwrap_or_default(),
             seat_count: self.seat_count,
             small_blind: self.small_blind,
             big_blind: self.big_blind,
@@ -105,9 +121,12 @@ impl Entry {
 
 fn read(path: &Path) -> Result<String, String> {
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+    let read =
+        File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
     if read.map_err(|error| error.to_string())? as u64 > MAX_FILE_BYTES {
-        return Err(format!("a tables file may be at most {MAX_FILE_BYTES} bytes"));
+        return Err(format!(
+            "a tables file may be at most {MAX_FILE_BYTES} bytes"
+        ));
     }
     String::from_utf8(bytes).map_err(|_| "the file must be saved as UTF-8".to_owned())
 }
@@ -116,20 +135,32 @@ impl HouseTables {
     /// Reads and checks a file, or gives the built-in tables.
     pub fn load(path: Option<&Path>) -> Result<Self, HouseTablesError> {
         let text = path.map_or_else(|| Ok(BUILT_IN.to_owned()), read);
-        text.and_then(|text| Self::parse(&text)).map_err(|problem| HouseTablesError {
-            file: path.unwrap_or(Path::new("tables.toml")).display().to_string(),
-            // TOML errors quote the file, which must not be able to drive the terminal.
-            problem: problem.replace(|c: char| c.is_control() && c != '\n', " "),
-        })
+        text.and_then(|text| Self::parse(&text))
+            .map_err(|problem| HouseTablesError {
+                file: path
+                    .unwrap_or(Path::new("tables.toml"))
+                    .display()
+                    .to_string(),
+                // TOML errors quote the file, which must not be able to drive the terminal.
+                problem: problem.replace(|c: char| c.is_control() && c != '\n', " "),
+            })
     }
 
     fn parse(text: &str) -> Result<Self, String> {
-        let document: Document = toml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())?;
+        let document: Document = toml::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|error| error.to_string())?;
         let mut tables = BTreeMap::new();
         for (key, entry) in document.tables {
-            let id = key.parse::<RoomId>().ok().filter(|id| id.as_str().len() <= MAX_ID_CHARS);
-            let id = id.ok_or(format!("the id {key:?} is not 1 to {MAX_ID_CHARS} letters, digits and hyphens"))?;
-            let settings = entry.check().map_err(|problem| format!("table {id}: {problem}"))?;
+            let id = key
+                .parse::<RoomId>()
+                .ok()
+                .filter(|id| id.as_str().len() <= MAX_ID_CHARS);
+            let id = id.ok_or(format!(
+                "the id {key:?} is not 1 to {MAX_ID_CHARS} letters, digits and hyphens"
+            ))?;
+            let settings = entry
+                .check()
+                .map_err(|problem| format!("table {id}: {problem}"))?;
             if tables.insert(id.clone(), settings).is_some() {
                 return Err(format!("table {id} is defined twice"));
             }
@@ -144,7 +175,10 @@ mod tests {
 
     #[test]
     fn the_first_built_in_table_spells_out_the_defaults() {
-        let short = HouseTables::parse("[tables.beginners]\nname = 'Beginners'\nbig_blind = 2\nbot_count = 3").unwrap();
+        let short = HouseTables::parse(
+            "[tables.beginners]\nname = 'Beginners'\nbig_blind = 2\nbot_count = 3",
+        )
+        .unwrap();
         let (id, settings) = short.0.first_key_value().unwrap();
         assert_eq!(&HouseTables::load(None).unwrap().0[id], settings);
     }
@@ -153,16 +187,25 @@ mod tests {
     fn what_people_type_reads_like_the_clean_form() {
         let clean = "[tables.cafe]\nname = 'Caf\u{e9}'\nstructure = 'pot-limit'\nhand_pause = '1m'";
         let typed = "\u{feff}[tables.Cafe]\r\nname = ' Cafe\u{301} '\r\nstructure = 'Pot Limit'\r\nhand_pause = '1 M'\r\n";
-        assert_eq!(HouseTables::parse(typed).unwrap(), HouseTables::parse(clean).unwrap());
+        assert_eq!(
+            HouseTables::parse(typed).unwrap(),
+            HouseTables::parse(clean).unwrap()
+        );
     }
 
     #[test]
     fn a_mistake_is_named() {
         for (text, expected) in [
-            ("[tables.a]\nseat_count = 10", "table a: seat_count must be from 2 to 9, not 10"),
+            (
+                "[tables.a]\nseat_count = 10",
+                "table a: seat_count must be from 2 to 9, not 10",
+            ),
             ("[tables.a]\nbigblind = 10", "unknown field `bigblind`"),
             ("[tables.a]\ntime_bank = 'long'", "time_bank must be a time"),
-            ("[tables.a]\nsmall_blind = 9223372036854775807", "small_blind must be from 1"),
+            (
+                "[tables.a]\nsmall_blind = 9223372036854775807",
+                "small_blind must be from 1",
+            ),
             ("[tables.a]\n[tables.A]", "table a is defined twice"),
             ("[tables.'a b']", "the id \"a b\""),
             ("", "missing field `tables`"),

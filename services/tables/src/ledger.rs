@@ -22,10 +22,21 @@ pub(crate) enum Funded {
 
 impl Funded {
     /// The command that tells the table.
-    pub fn report(&self, Funding { transfer, epoch, .. }: Funding) -> Command {
+    pub fn report(
+        &self,
+        Funding {
+            transfer, epoch, ..
+        }: Funding,
+    ) -> Command {
         match self {
-            Self::Total(total) => Command::Funded { transfer, total: Some(*total) },
-            Self::Refused(_) => Command::Funded { transfer, total: None },
+            Self::Total(total) => Command::Funded {
+                transfer,
+                total: Some(*total),
+            },
+            Self::Refused(_) => Command::Funded {
+                transfer,
+                total: None,
+            },
             Self::Fenced => Command::Diverged { epoch },
         }
     }
@@ -40,16 +51,32 @@ pub(crate) fn local_id(global: &str) -> Option<StakeId> {
     StakeId::from_str_radix(global.rsplit_once('/')?.1, 16).ok()
 }
 
-fn chain(pb::Chain { epoch, sequence, hash }: pb::Chain) -> Chain {
-    Chain { epoch, sequence, hash }
+fn chain(
+    pb::Chain {
+        epoch,
+        sequence,
+        hash,
+    }: pb::Chain,
+) -> Chain {
+    Chain {
+        epoch,
+        sequence,
+        hash,
+    }
 }
 
 /// Whatever went wrong between the services is not the player's fault, nor their token's.
 fn failed(status: Status) -> Status {
-    if !matches!(status.code(), Code::Unavailable | Code::DeadlineExceeded | Code::Cancelled) {
+    if !matches!(
+        status.code(),
+        Code::Unavailable | Code::DeadlineExceeded | Code::Cancelled
+    ) {
         tracing::error!(code = ?status.code(), cause = status.message(), "the ledger refused a call");
     }
-    error::unavailable("LEDGER_UNAVAILABLE", "the ledger cannot be reached; try again")
+    error::unavailable(
+        "LEDGER_UNAVAILABLE",
+        "the ledger cannot be reached; try again",
+    )
 }
 
 fn incomplete() -> Status {
@@ -72,15 +99,22 @@ impl Ledger {
             amount: funding.amount.0,
         };
         let response = self.0.clone().fund_stake(request).await.map_err(failed)?;
-        Ok(match response.into_inner().outcome.ok_or_else(incomplete)? {
-            Outcome::Funded(total) => Funded::Total(Chips(total)),
-            Outcome::Refusal(refusal) => Funded::Refused(refusal),
-            Outcome::Fenced(_) => Funded::Fenced,
-        })
+        Ok(
+            match response.into_inner().outcome.ok_or_else(incomplete)? {
+                Outcome::Funded(total) => Funded::Total(Chips(total)),
+                Outcome::Refusal(refusal) => Funded::Refused(refusal),
+                Outcome::Fenced(_) => Funded::Fenced,
+            },
+        )
     }
 
     /// The chain as of the last entry, or `None` if the ledger has gone another way.
-    pub async fn settle(&self, table: &RoomId, after: &Chain, entries: &[Entry]) -> Result<Option<Chain>, Status> {
+    pub async fn settle(
+        &self,
+        table: &RoomId,
+        after: &Chain,
+        entries: &[Entry],
+    ) -> Result<Option<Chain>, Status> {
         use pb::settle_table_response::Outcome;
         use pb::table_entry::Kind;
         if entries.is_empty() {
@@ -96,51 +130,108 @@ impl Ledger {
                 results: results.iter().map(result).collect(),
                 house: house.0,
             }),
-            Entry::CashOut(stake) => Kind::CashOut(pb::CashOut { stake_id: global_id(table, *stake) }),
+            Entry::CashOut(stake) => Kind::CashOut(pb::CashOut {
+                stake_id: global_id(table, *stake),
+            }),
         };
-        let Chain { epoch, sequence, hash } = after.clone();
+        let Chain {
+            epoch,
+            sequence,
+            hash,
+        } = after.clone();
         let request = pb::SettleTableRequest {
             table_id: table.to_string(),
-            after: Some(pb::Chain { epoch, sequence, hash }),
-            entries: entries.iter().map(|entry| pb::TableEntry { kind: Some(kind(entry)) }).collect(),
+            after: Some(pb::Chain {
+                epoch,
+                sequence,
+                hash,
+            }),
+            entries: entries
+                .iter()
+                .map(|entry| pb::TableEntry {
+                    kind: Some(kind(entry)),
+                })
+                .collect(),
         };
         let response = self.0.clone().settle_table(request).await.map_err(failed)?;
-        Ok(match response.into_inner().outcome.ok_or_else(incomplete)? {
-            Outcome::Settled(head) => Some(chain(head)),
-            Outcome::Diverged(_) => None,
-        })
+        Ok(
+            match response.into_inner().outcome.ok_or_else(incomplete)? {
+                Outcome::Settled(head) => Some(chain(head)),
+                Outcome::Diverged(_) => None,
+            },
+        )
     }
 
     /// Ends `epoch`, and reads the table's books.
-    pub async fn recover(&self, table: &RoomId, epoch: i64) -> Result<(Chain, Vec<LedgerStake>), Status> {
-        let request = pb::RecoverTableRequest { table_id: table.to_string(), epoch };
-        let response = self.0.clone().recover_table(request).await.map_err(failed)?;
+    pub async fn recover(
+        &self,
+        table: &RoomId,
+        epoch: i64,
+    ) -> Result<(Chain, Vec<LedgerStake>), Status> {
+        let request = pb::RecoverTableRequest {
+            table_id: table.to_string(),
+            epoch,
+        };
+        let response = self
+            .0
+            .clone()
+            .recover_table(request)
+            .await
+            .map_err(failed)?;
         let books = response.into_inner().books.ok_or_else(incomplete)?;
         let stake = |stake: &pb::Stake| {
             let id = local_id(&stake.stake_id)?;
-            Some(LedgerStake { id, balance: Chips(stake.balance), funded: Chips(stake.funded) })
+            Some(LedgerStake {
+                id,
+                balance: Chips(stake.balance),
+                funded: Chips(stake.funded),
+            })
         };
         let stakes = books.stakes.iter().filter_map(stake).collect();
         Ok((chain(books.chain.unwrap_or_default()), stakes))
     }
 
     pub async fn books(&self, table: &RoomId) -> Result<pb::TableBooks, Status> {
-        let request = pb::GetTableBooksRequest { table_id: table.to_string() };
-        let response = self.0.clone().get_table_books(request).await.map_err(failed)?;
+        let request = pb::GetTableBooksRequest {
+            table_id: table.to_string(),
+        };
+        let response = self
+            .0
+            .clone()
+            .get_table_books(request)
+            .await
+            .map_err(failed)?;
         response.into_inner().books.ok_or_else(incomplete)
     }
 
     /// One page of open stakes, ordered by table: one player's, or everyone's.
-    pub async fn stakes(&self, player: Option<PlayerId>, page_token: String) -> Result<pb::ListStakesResponse, Status> {
+    pub async fn stakes(
+        &self,
+        player: Option<PlayerId>,
+        page_token: String,
+    ) -> Result<pb::ListStakesResponse, Status> {
         let player_id = player.map(|player| player.to_string()).unwrap_or_default();
-        let request = pb::ListStakesRequest { player_id, page_size: PAGE_SIZE, page_token };
-        Ok(self.0.clone().list_stakes(request).await.map_err(failed)?.into_inner())
+        let request = pb::ListStakesRequest {
+            player_id,
+            page_size: PAGE_SIZE,
+            page_token,
+        };
+        Ok(self
+            .0
+            .clone()
+            .list_stakes(request)
+            .await
+            .map_err(failed)?
+            .into_inner())
     }
 
     /// The tables where `player` has chips, in order. The ledger allows far fewer than a page.
     pub async fn tables_of(&self, player: PlayerId) -> Result<Vec<RoomId>, Status> {
         let stakes = self.stakes(Some(player), String::new()).await?.stakes;
-        let mut tables: Vec<RoomId> = stakes.iter().filter_map(|stake| stake.table_id.parse().ok()).collect();
+        let mut tables: Vec<RoomId> = stakes
+            .iter()
+            .filter_map(|stake| stake.table_id.parse().ok())
+            .collect();
         tables.sort();
         tables.dedup();
         Ok(tables)

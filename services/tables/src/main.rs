@@ -14,7 +14,12 @@ use croupier_tables::{Backends, RedisArgs, Tables, TablesArgs};
 #[command(name = "croupier-tables", version)]
 struct Cli {
     /// Where finished hands are archived, such as postgres://USER:PASSWORD@db/croupier
-    #[arg(long, env = "CROUPIER_DATABASE_URL", value_name = "URL", hide_env_values = true)]
+    #[arg(
+        long,
+        env = "CROUPIER_DATABASE_URL",
+        value_name = "URL",
+        hide_env_values = true
+    )]
     database_url: String,
     #[command(flatten)]
     redis: RedisArgs,
@@ -33,14 +38,20 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
     let stop = termination();
     let accounts = cli.accounts.channel();
     let backends = Backends {
-        store: cli.redis.connect().await?.context("--redis-url is required")?,
+        store: cli
+            .redis
+            .connect()
+            .await?
+            .context("--redis-url is required")?,
         database: Database::open(&cli.database_url).await?,
         accounts: accounts.clone(),
         environment: Environment::system(),
     };
     let mut server = Server::bind(cli.server).await?;
     server.verifier().follow(accounts, server.lifecycle()).await;
-    Tables::open(&cli.tables, backends).await?.mount(&mut server);
+    Tables::open(&cli.tables, backends)
+        .await?
+        .mount(&mut server);
     Ok(server.run(cli.accounts.internal_secret, stop).await?)
 }
 

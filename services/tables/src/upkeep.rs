@@ -26,10 +26,22 @@ impl Tables {
     /// Makes the store match the tables file. Only a replica that is starting does this, so that
     /// old and new replicas do not undo each other during a rollout.
     pub(crate) async fn adopt_house_tables(&self) -> anyhow::Result<()> {
-        for table in directory::all(self.rooms.store()).await?.iter().filter(|table| table.house) {
+        for table in directory::all(self.rooms.store())
+            .await?
+            .iter()
+            .filter(|table| table.house)
+        {
             let id = table.table_id.parse()?;
             let settings = self.house.0.get(&id).cloned().map(Box::new);
-            match self.rooms.apply(&id, None, settings.map_or(Command::Close, Command::Reconfigure)).await {
+            match self
+                .rooms
+                .apply(
+                    &id,
+                    None,
+                    settings.map_or(Command::Close, Command::Reconfigure),
+                )
+                .await
+            {
                 Err(ApplyError::Failed(Error::Store(error))) => return Err(error.into()),
                 Err(error) => warn!(table = %id, %error, "cannot update a house table"),
                 Ok(_) => {}
@@ -89,7 +101,11 @@ impl Tables {
                 other => other.map(Some),
             }
         };
-        if read().await?.is_some_and(|room| listed.iter().all(|stake| audit::knows(&room.game.table, stake))) {
+        if read().await?.is_some_and(|room| {
+            listed
+                .iter()
+                .all(|stake| audit::knows(&room.game.table, stake))
+        }) {
             return Ok(());
         }
 
@@ -97,17 +113,33 @@ impl Tables {
         let books = self.ledger().books(id).await?;
         let room = read().await?;
         let table = room.as_ref().map(|room| &room.game.table);
-        if audit::differences(id, table, &books).is_empty() || self.ledger().books(id).await? != books {
+        if audit::differences(id, table, &books).is_empty()
+            || self.ledger().books(id).await? != books
+        {
             return Ok(());
         }
         warn!(table = %id, "the ledger holds chips that the room does not know; recovering");
         if let Some(table) = table {
-            self.rooms.apply(id, None, Command::Diverged { epoch: table.books().head().epoch }).await?;
+            self.rooms
+                .apply(
+                    id,
+                    None,
+                    Command::Diverged {
+                        epoch: table.books().head().epoch,
+                    },
+                )
+                .await?;
         } else {
-            let (head, stakes) = self.ledger().recover(id, books.chain.unwrap_or_default().epoch).await?;
+            let (head, stakes) = self
+                .ledger()
+                .recover(id, books.chain.unwrap_or_default().epoch)
+                .await?;
             // A room made since then has its own stakes, and refunds the old ones itself.
             if read().await?.is_none() {
-                let refunds: Vec<_> = stakes.iter().map(|stake| Entry::CashOut(stake.id)).collect();
+                let refunds: Vec<_> = stakes
+                    .iter()
+                    .map(|stake| Entry::CashOut(stake.id))
+                    .collect();
                 self.ledger().settle(id, &head, &refunds).await?;
             }
         }
@@ -132,7 +164,10 @@ impl Tables {
     async fn evict(&self, player: PlayerId) -> Result<(), WorkError> {
         for id in self.ledger().tables_of(player).await? {
             match self.rooms.apply(&id, None, Command::Evict(player)).await {
-                Ok(_) | Err(ApplyError::Refused(Refusal::NotSeated) | ApplyError::Failed(Error::NotFound)) => {}
+                Ok(_)
+                | Err(
+                    ApplyError::Refused(Refusal::NotSeated) | ApplyError::Failed(Error::NotFound),
+                ) => {}
                 Err(error) => return Err(error.into()),
             }
         }

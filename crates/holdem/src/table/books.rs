@@ -214,20 +214,35 @@ impl Books {
         Shipment {
             head,
             entries: self.entries.clone(),
-            hands: self.hands.iter().map(|hand| (hand.id(), hand.revision())).collect(),
+            hands: self
+                .hands
+                .iter()
+                .map(|hand| (hand.id(), hand.revision()))
+                .collect(),
         }
     }
 
     /// A stale or repeated acknowledgement changes nothing. Entries are matched by content, as
     /// after a rollback the same place in the chain can hold another one.
-    pub(super) fn shipped(&mut self, Shipment { head, entries, hands }: Shipment) {
+    pub(super) fn shipped(
+        &mut self,
+        Shipment {
+            head,
+            entries,
+            hands,
+        }: Shipment,
+    ) {
         if !self.recovering
             && head.epoch == self.head.epoch
             && let Ok(count) = usize::try_from(head.sequence - self.head.sequence)
-            && self.entries.get(..count).is_some_and(|settled| entries.ends_with(settled))
+            && self
+                .entries
+                .get(..count)
+                .is_some_and(|settled| entries.ends_with(settled))
         {
             self.entries.drain(..count);
-            self.hands.retain(|hand| !hands.contains(&(hand.id(), hand.revision())));
+            self.hands
+                .retain(|hand| !hands.contains(&(hand.id(), hand.revision())));
             self.head = head;
         }
     }

@@ -60,9 +60,7 @@ impl Table {
                 Entry::CashOut(_) => None,
             });
         let voided: Vec<_> = voided.collect();
-        self.books
-            .hands
-            .retain(|hand| !voided.contains(&hand.id()));
+        self.books.hands.retain(|hand| !voided.contains(&hand.id()));
         if !voided.is_empty() {
             step.announce(Event::HandsVoided(voided));
         }

@@ -17,7 +17,10 @@ pub(super) struct Call<T> {
 
 impl<T> Call<T> {
     pub fn of(request: tonic::Request<T>) -> Result<Self, Status> {
-        Ok(Self { caller: Caller::of(&request)?, message: request.into_inner() })
+        Ok(Self {
+            caller: Caller::of(&request)?,
+            message: request.into_inner(),
+        })
     }
 }
 
@@ -58,13 +61,30 @@ impl<T: Mutation> Call<T> {
 }
 
 impl Tables {
-    pub(super) async fn command(&self, call: &Call<impl Mutation>, id: &RoomId, command: Command) -> Result<Applied<Reply>, Status> {
-        self.rooms.apply(id, call.identity()?, command).await.map_err(apply_status)
+    pub(super) async fn command(
+        &self,
+        call: &Call<impl Mutation>,
+        id: &RoomId,
+        command: Command,
+    ) -> Result<Applied<Reply>, Status> {
+        self.rooms
+            .apply(id, call.identity()?, command)
+            .await
+            .map_err(apply_status)
     }
 
     /// Carries out a seated player's request, and gives the cursor of its result.
-    pub(super) async fn request(&self, call: &Call<impl Mutation>, table_id: &str, request: Request) -> Result<String, Status> {
+    pub(super) async fn request(
+        &self,
+        call: &Call<impl Mutation>,
+        table_id: &str,
+        request: Request,
+    ) -> Result<String, Status> {
         let command = Command::Seated(call.caller.player, request);
-        Ok(self.command(call, &wire::table_id(table_id)?, command).await?.version.to_string())
+        Ok(self
+            .command(call, &wire::table_id(table_id)?, command)
+            .await?
+            .version
+            .to_string())
     }
 }

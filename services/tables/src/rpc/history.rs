@@ -12,10 +12,23 @@ use crate::{Tables, wire};
 
 impl Tables {
     /// A page of the player's hands, and the token for the next.
-    pub(super) async fn hands(&self, player: PlayerId, size: i32, token: &str) -> Result<(Vec<Archived>, String), Status> {
+    pub(super) async fn hands(
+        &self,
+        player: PlayerId,
+        size: i32,
+        token: &str,
+    ) -> Result<(Vec<Archived>, String), Status> {
         const SCOPE: &str = "hands";
-        let (size, place) = (paging::size(size, 50, 100)?, paging::position(SCOPE, token)?);
-        let mut hands = self.rooms.host().archive.of_player(player, place, size + 1).await?;
+        let (size, place) = (
+            paging::size(size, 50, 100)?,
+            paging::position(SCOPE, token)?,
+        );
+        let mut hands = self
+            .rooms
+            .host()
+            .archive
+            .of_player(player, place, size + 1)
+            .await?;
         let next = paging::finish(SCOPE, &mut hands, size, Archived::place);
         Ok((hands, next))
     }
@@ -28,13 +41,24 @@ impl Tables {
             && let table_id = wire::table_id(&call.message.table_id)?
             && let Ok(room) = self.rooms.read(&table_id).await
         {
-            let record = room.game.table.books().hands().iter().find(|hand| hand.id() == id);
-            found = record.cloned().map(|record| Archived { table_id: table_id.to_string(), record });
+            let record = room
+                .game
+                .table
+                .books()
+                .hands()
+                .iter()
+                .find(|hand| hand.id() == id);
+            found = record.cloned().map(|record| Archived {
+                table_id: table_id.to_string(),
+                record,
+            });
         }
         if found.is_none() {
             found = self.rooms.host().archive.get(id).await?;
         }
-        let may_see = |hand: &Archived| !hand.record.invite_only || hand.record.position_of(call.caller.player).is_some();
+        let may_see = |hand: &Archived| {
+            !hand.record.invite_only || hand.record.position_of(call.caller.player).is_some()
+        };
         found.filter(may_see).ok_or_else(hand_not_found)
     }
 }

@@ -16,13 +16,28 @@ use crate::{Tables, wire};
 const PAGE_SIZE: usize = 50;
 
 impl Tables {
-    pub(super) async fn list(&self, request: ListTablesRequest) -> Result<ListTablesResponse, Status> {
+    pub(super) async fn list(
+        &self,
+        request: ListTablesRequest,
+    ) -> Result<ListTablesResponse, Status> {
         let size = paging::size(request.page_size, PAGE_SIZE, MAX_PAGE_SIZE)?;
-        let lobby = self.lobby(request.filter.unwrap_or_default(), size, &request.page_token).await?;
-        Ok(ListTablesResponse { tables: lobby.tables, next_page_token: lobby.next_page_token })
+        let lobby = self
+            .lobby(
+                request.filter.unwrap_or_default(),
+                size,
+                &request.page_token,
+            )
+            .await?;
+        Ok(ListTablesResponse {
+            tables: lobby.tables,
+            next_page_token: lobby.next_page_token,
+        })
     }
 
-    pub(super) async fn list_own(&self, call: Call<ListMyTablesRequest>) -> Result<ListMyTablesResponse, Status> {
+    pub(super) async fn list_own(
+        &self,
+        call: Call<ListMyTablesRequest>,
+    ) -> Result<ListMyTablesResponse, Status> {
         const SCOPE: &str = "my tables";
         let player = call.caller.player;
         let size = paging::size(call.message.page_size, PAGE_SIZE, MAX_PAGE_SIZE)?;
@@ -38,28 +53,51 @@ impl Tables {
                 other => other.map_err(room_status)?,
             };
             let table = &room.game.table;
-            let own = table.view(None).seats.into_iter().find(|seat| seat.player == player);
-            tables.extend(own.map(|seat| MyTable {
-                table: Some(wire::summary(&id, table)),
-                seat: Some(wire::seat(seat)),
-                turn: table.turn().filter(|(actor, _)| *actor == player).map(|(_, turn)| wire::turn(turn)),
+            let own = table
+                .view(None)
+                .seats
+                .into_iter()
+                .find(|seat| seat.player == player);
+            tables.extend(own.map(|seat| {
+                MyTable {
+                    table: Some(wire::summary(&id, table)),
+                    seat: Some(wire::seat(seat)),
+                    turn: table
+                        .turn()
+                        .filter(|(actor, _)| *actor == player)
+                        .map(|(_, turn)| wire::turn(turn)),
+                }
             }));
         }
-        Ok(ListMyTablesResponse { tables, next_page_token })
+        Ok(ListMyTablesResponse {
+            tables,
+            next_page_token,
+        })
     }
 
     /// The table that a request names by id or by invite code, and that code in its plain form.
-    pub(super) async fn locate(&self, table_id: &str, invite_code: &str) -> Result<(RoomId, Option<String>), Status> {
+    pub(super) async fn locate(
+        &self,
+        table_id: &str,
+        invite_code: &str,
+    ) -> Result<(RoomId, Option<String>), Status> {
         let code = directory::invite_code(invite_code)?;
         let id = match &code {
-            Some(code) if table_id.trim().is_empty() => self.find_by_code(code).await?.ok_or_else(table_not_found)?,
+            Some(code) if table_id.trim().is_empty() => {
+                self.find_by_code(code).await?.ok_or_else(table_not_found)?
+            }
             _ => wire::table_id(table_id)?,
         };
         Ok((id, code))
     }
 
-    pub(super) async fn get(&self, call: Call<GetTableRequest>) -> Result<GetTableResponse, Status> {
-        let (id, code) = self.locate(&call.message.table_id, &call.message.invite_code).await?;
+    pub(super) async fn get(
+        &self,
+        call: Call<GetTableRequest>,
+    ) -> Result<GetTableResponse, Status> {
+        let (id, code) = self
+            .locate(&call.message.table_id, &call.message.invite_code)
+            .await?;
         let room = self.rooms.read(&id).await.map_err(room_status)?;
         let table = &room.game.table;
         if !table.admits(call.caller.player, code.as_deref()) {
@@ -73,9 +111,16 @@ impl Tables {
         })
     }
 
-    pub(super) async fn create(&self, Call { caller, message }: Call<CreateTableRequest>) -> Result<CreateTableResponse, Status> {
-        let settings = wire::draft(message.settings.unwrap_or_default())?.check().map_err(settings_status)?;
-        let (id, table) = self.open_table(caller.player, settings, &message.request_id).await?;
+    pub(super) async fn create(
+        &self,
+        Call { caller, message }: Call<CreateTableRequest>,
+    ) -> Result<CreateTableResponse, Status> {
+        let settings = wire::draft(message.settings.unwrap_or_default())?
+            .check()
+            .map_err(settings_status)?;
+        let (id, table) = self
+            .open_table(caller.player, settings, &message.request_id)
+            .await?;
         Ok(CreateTableResponse {
             table: Some(wire::table(&id, table.view(Some(caller.player)))),
             invite_code: table.invite_code().unwrap_or_default().to_owned(),
@@ -83,7 +128,12 @@ impl Tables {
     }
 
     /// With a request id, the table's id follows from it, so that a retry finds the same table.
-    pub(super) async fn open_table(&self, host: PlayerId, settings: Settings, request_id: &str) -> Result<(RoomId, Table), Status> {
+    pub(super) async fn open_table(
+        &self,
+        host: PlayerId,
+        settings: Settings,
+        request_id: &str,
+    ) -> Result<(RoomId, Table), Status> {
         let id = RoomId::from_bits(text::request_id(request_id)?.map_or_else(
             || self.rooms.random(),
             |request_id| {
@@ -93,14 +143,32 @@ impl Tables {
         ));
         if matches!(self.rooms.read(&id).await, Err(Error::NotFound)) {
             self.openings.check(&host)?;
-            let code = settings.invite_only.then(|| directory::new_invite_code(self.rooms.random()));
-            let table = Table::hosted(settings.clone(), host, code, self.rooms.now(), &mut self.rng());
-            self.rooms.create(&id, table.into()).await.map_err(room_status)?;
+            let code = settings
+                .invite_only
+                .then(|| directory::new_invite_code(self.rooms.random()));
+            let table = Table::hosted(
+                settings.clone(),
+                host,
+                code,
+                self.rooms.now(),
+                &mut self.rng(),
+            );
+            self.rooms
+                .create(&id, table.into())
+                .await
+                .map_err(room_status)?;
         }
         // So that the table can be joined at once.
         self.hurry(&id).await;
 
-        let table = self.rooms.read(&id).await.map_err(room_status)?.game.table.clone();
+        let table = self
+            .rooms
+            .read(&id)
+            .await
+            .map_err(room_status)?
+            .game
+            .table
+            .clone();
         let mut first = table.settings().clone();
         if first.invite_only {
             // The host may have changed this since.

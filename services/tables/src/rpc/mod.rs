@@ -30,7 +30,10 @@ impl TableService for Tables {
         self.list(request.into_inner()).await.map(Response::new)
     }
 
-    async fn list_my_tables(&self, request: Request<ListMyTablesRequest>) -> Answer<ListMyTablesResponse> {
+    async fn list_my_tables(
+        &self,
+        request: Request<ListMyTablesRequest>,
+    ) -> Answer<ListMyTablesResponse> {
         self.list_own(Call::of(request)?).await.map(Response::new)
     }
 
@@ -38,12 +41,20 @@ impl TableService for Tables {
         self.get(Call::of(request)?).await.map(Response::new)
     }
 
-    async fn watch_tables(&self, request: Request<WatchTablesRequest>) -> Answer<GuardedStream<Encoded>> {
+    async fn watch_tables(
+        &self,
+        request: Request<WatchTablesRequest>,
+    ) -> Answer<GuardedStream<Encoded>> {
         let guard = StreamGuard::of(&request)?;
-        Ok(Response::new(guard.wrap(self.watch(Call::of(request)?).await?)))
+        Ok(Response::new(
+            guard.wrap(self.watch(Call::of(request)?).await?),
+        ))
     }
 
-    async fn create_table(&self, request: Request<CreateTableRequest>) -> Answer<CreateTableResponse> {
+    async fn create_table(
+        &self,
+        request: Request<CreateTableRequest>,
+    ) -> Answer<CreateTableResponse> {
         self.create(Call::of(request)?).await.map(Response::new)
     }
 
@@ -52,8 +63,16 @@ impl TableService for Tables {
     }
 
     async fn quick_join(&self, request: Request<QuickJoinRequest>) -> Answer<QuickJoinResponse> {
-        let JoinTableResponse { table, seat, cursor } = self.join_any(Call::of(request)?).await?;
-        Ok(Response::new(QuickJoinResponse { table, seat, cursor }))
+        let JoinTableResponse {
+            table,
+            seat,
+            cursor,
+        } = self.join_any(Call::of(request)?).await?;
+        Ok(Response::new(QuickJoinResponse {
+            table,
+            seat,
+            cursor,
+        }))
     }
 
     async fn leave_table(&self, request: Request<LeaveTableRequest>) -> Answer<LeaveTableResponse> {
@@ -66,18 +85,25 @@ impl TableService for Tables {
 
     async fn sit_out(&self, request: Request<SitOutRequest>) -> Answer<SitOutResponse> {
         let call = Call::of(request)?;
-        let cursor = self.request(&call, &call.message.table_id, Ask::SitOut).await?;
+        let cursor = self
+            .request(&call, &call.message.table_id, Ask::SitOut)
+            .await?;
         Ok(Response::new(SitOutResponse { cursor }))
     }
 
     async fn sit_in(&self, request: Request<SitInRequest>) -> Answer<SitInResponse> {
         let call = Call::of(request)?;
-        let ask = Ask::SitIn { wait_for_big_blind: call.message.wait_for_big_blind };
+        let ask = Ask::SitIn {
+            wait_for_big_blind: call.message.wait_for_big_blind,
+        };
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(SitInResponse { cursor }))
     }
 
-    async fn set_straddle(&self, request: Request<SetStraddleRequest>) -> Answer<SetStraddleResponse> {
+    async fn set_straddle(
+        &self,
+        request: Request<SetStraddleRequest>,
+    ) -> Answer<SetStraddleResponse> {
         let call = Call::of(request)?;
         let ask = Ask::Straddle(call.message.straddle);
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
@@ -86,16 +112,22 @@ impl TableService for Tables {
 
     async fn act(&self, request: Request<ActRequest>) -> Answer<ActResponse> {
         let call = Call::of(request)?;
-        let turn = u32::try_from(call.message.turn_id).ok().filter(|id| *id > 0);
+        let turn = u32::try_from(call.message.turn_id)
+            .ok()
+            .filter(|id| *id > 0);
         let ask = Ask::Act {
-            turn: turn.ok_or_else(|| invalid_field("turn_id", "must be that of the hand's turn"))?,
+            turn: turn
+                .ok_or_else(|| invalid_field("turn_id", "must be that of the hand's turn"))?,
             action: wire::player_move(&call.message)?,
         };
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(ActResponse { cursor }))
     }
 
-    async fn act_in_advance(&self, request: Request<ActInAdvanceRequest>) -> Answer<ActInAdvanceResponse> {
+    async fn act_in_advance(
+        &self,
+        request: Request<ActInAdvanceRequest>,
+    ) -> Answer<ActInAdvanceResponse> {
         let call = Call::of(request)?;
         let ask = Ask::ActInAdvance {
             hand: wire::hand_id(&call.message.hand_id)?,
@@ -108,7 +140,9 @@ impl TableService for Tables {
 
     async fn show_cards(&self, request: Request<ShowCardsRequest>) -> Answer<ShowCardsResponse> {
         let call = Call::of(request)?;
-        let ask = Ask::Show { hand: wire::hand_id(&call.message.hand_id)? };
+        let ask = Ask::Show {
+            hand: wire::hand_id(&call.message.hand_id)?,
+        };
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(ShowCardsResponse { cursor }))
     }
@@ -117,7 +151,8 @@ impl TableService for Tables {
         let call = Call::of(request)?;
         let commitment = call.message.commitment[..].try_into();
         let ask = Ask::AddEntropy {
-            commitment: commitment.map_err(|_| invalid_field("commitment", "must be the table's next_commitment"))?,
+            commitment: commitment
+                .map_err(|_| invalid_field("commitment", "must be the table's next_commitment"))?,
             entropy: call.message.entropy.clone(),
         };
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
@@ -134,9 +169,18 @@ impl TableService for Tables {
     async fn add_bot(&self, request: Request<AddBotRequest>) -> Answer<AddBotResponse> {
         let call = Call::of(request)?;
         let id = wire::table_id(&call.message.table_id)?;
-        let applied = self.command(&call, &id, Command::AddBot(call.caller.player)).await?;
-        let seat = if let Reply::BotSeated(seat) = applied.reply { seat.0.into() } else { 0 };
-        Ok(Response::new(AddBotResponse { cursor: applied.version.to_string(), seat }))
+        let applied = self
+            .command(&call, &id, Command::AddBot(call.caller.player))
+            .await?;
+        let seat = if let Reply::BotSeated(seat) = applied.reply {
+            seat.0.into()
+        } else {
+            0
+        };
+        Ok(Response::new(AddBotResponse {
+            cursor: applied.version.to_string(),
+            seat,
+        }))
     }
 
     async fn remove_bot(&self, request: Request<RemoveBotRequest>) -> Answer<RemoveBotResponse> {
@@ -149,22 +193,47 @@ impl TableService for Tables {
 
     async fn list_hands(&self, request: Request<ListHandsRequest>) -> Answer<ListHandsResponse> {
         let Call { caller, message } = Call::of(request)?;
-        let (hands, next_page_token) = self.hands(caller.player, message.page_size, &message.page_token).await?;
-        let hands = hands.iter().map(|hand| wire::hand_summary(hand, caller.player)).collect();
-        Ok(Response::new(ListHandsResponse { hands, next_page_token }))
+        let (hands, next_page_token) = self
+            .hands(caller.player, message.page_size, &message.page_token)
+            .await?;
+        let hands = hands
+            .iter()
+            .map(|hand| wire::hand_summary(hand, caller.player))
+            .collect();
+        Ok(Response::new(ListHandsResponse {
+            hands,
+            next_page_token,
+        }))
     }
 
     async fn get_hand(&self, request: Request<GetHandRequest>) -> Answer<GetHandResponse> {
         let call = Call::of(request)?;
-        let hand = Some(wire::hand_record(&self.hand(&call).await?, call.caller.player));
+        let hand = Some(wire::hand_record(
+            &self.hand(&call).await?,
+            call.caller.player,
+        ));
         Ok(Response::new(GetHandResponse { hand }))
     }
 
-    async fn export_hands(&self, request: Request<ExportHandsRequest>) -> Answer<ExportHandsResponse> {
+    async fn export_hands(
+        &self,
+        request: Request<ExportHandsRequest>,
+    ) -> Answer<ExportHandsResponse> {
         let Call { caller, message } = Call::of(request)?;
-        let (hands, next_page_token) = self.hands(caller.player, message.page_size, &message.page_token).await?;
-        let section = |hand: &crate::archive::Archived| format!("[{}]\n{}\n", hand.record.id(), wire::phh(hand, caller.player));
+        let (hands, next_page_token) = self
+            .hands(caller.player, message.page_size, &message.page_token)
+            .await?;
+        let section = |hand: &crate::archive::Archived| {
+            format!(
+                "[{}]\n{}\n",
+                hand.record.id(),
+                wire::phh(hand, caller.player)
+            )
+        };
         let phhs = hands.iter().map(section).collect();
-        Ok(Response::new(ExportHandsResponse { phhs, next_page_token }))
+        Ok(Response::new(ExportHandsResponse {
+            phhs,
+            next_page_token,
+        }))
     }
 }

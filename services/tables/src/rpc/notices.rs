@@ -32,15 +32,25 @@ impl Sitting {
         let kinds = match seen {
             Seen::Snapshot(room) => {
                 let view = room.game.view(None);
-                let own = view.seats.into_iter().find(|seat| seat.player == self.player);
+                let own = view
+                    .seats
+                    .into_iter()
+                    .find(|seat| seat.player == self.player);
                 let turn = view.hand.and_then(|hand| hand.turn).map(wire::turn);
                 self.seat.take_if(|_| own.is_none());
                 let seat = own.map(|seat| event::Kind::SeatChanged(wire::seat(seat)));
-                seat.into_iter().chain(turn.map(event::Kind::TurnStarted)).collect()
+                seat.into_iter()
+                    .chain(turn.map(event::Kind::TurnStarted))
+                    .collect()
             }
             Seen::Update(update) => {
-                let batches = update.events(None).filter_map(|bytes| pb::Events::decode(&bytes[..]).ok());
-                batches.flat_map(|batch| batch.events).filter_map(|event| event.kind).collect()
+                let batches = update
+                    .events(None)
+                    .filter_map(|bytes| pb::Events::decode(&bytes[..]).ok());
+                batches
+                    .flat_map(|batch| batch.events)
+                    .filter_map(|event| event.kind)
+                    .collect()
             }
             Seen::Gone => {
                 self.seat = None;
@@ -48,20 +58,27 @@ impl Sitting {
             }
             Seen::CaughtUp(_) => Vec::new(),
         };
-        kinds.into_iter().filter_map(|kind| self.hear(kind)).collect()
+        kinds
+            .into_iter()
+            .filter_map(|kind| self.hear(kind))
+            .collect()
     }
 
     fn hear(&mut self, kind: event::Kind) -> Option<News> {
         let number = self.seat.as_ref().map(|seat| seat.seat);
         match kind {
-            event::Kind::SeatTaken(seat) | event::Kind::SeatChanged(seat) if seat.player_id.parse() == Ok(self.player) => {
+            event::Kind::SeatTaken(seat) | event::Kind::SeatChanged(seat)
+                if seat.player_id.parse() == Ok(self.player) =>
+            {
                 let Some(before) = self.seat.replace(seat.clone()) else {
                     return Some(News::Seated(seat));
                 };
                 let forced = matches!(seat.status(), SeatStatus::TimedOut | SeatStatus::Busted);
                 (forced && seat.status != before.status).then_some(News::SatOut(seat))
             }
-            event::Kind::TurnStarted(turn) if Some(turn.seat) == number => Some(News::YourTurn(turn)),
+            event::Kind::TurnStarted(turn) if Some(turn.seat) == number => {
+                Some(News::YourTurn(turn))
+            }
             event::Kind::SeatLeft(left) if Some(left.seat) == number => {
                 self.seat = None;
                 Some(News::CashedOut(left))

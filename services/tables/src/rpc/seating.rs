@@ -37,7 +37,11 @@ impl Tables {
             return Err(error::internal("a buy-in asked for no chips"));
         };
         let answer = self.ledger().fund(id, funding).await?;
-        let applied = self.rooms.apply(id, None, answer.report(funding)).await.map_err(apply_status)?;
+        let applied = self
+            .rooms
+            .apply(id, None, answer.report(funding))
+            .await
+            .map_err(apply_status)?;
         match answer {
             Funded::Total(_) => Ok((funding.amount, applied.version)),
             Funded::Refused(refusal) => Err(ledger_status(refusal)),
@@ -45,20 +49,36 @@ impl Tables {
         }
     }
 
-    async fn finish_join<T>(&self, call: &Call<T>, id: &RoomId, reply: Reply) -> Result<JoinTableResponse, Status> {
+    async fn finish_join<T>(
+        &self,
+        call: &Call<T>,
+        id: &RoomId,
+        reply: Reply,
+    ) -> Result<JoinTableResponse, Status> {
         let player = call.caller.player;
         self.fund(id, reply).await?;
         // The player's other streams also poll for their tables, in case this is lost.
-        let _ = self.rooms.store().publish(&Topic::Player(player), Bytes::new()).await;
+        let _ = self
+            .rooms
+            .store()
+            .publish(&Topic::Player(player), Bytes::new())
+            .await;
         let room = self.rooms.read(id).await.map_err(room_status)?;
         Ok(JoinTableResponse {
             table: Some(wire::table(id, room.game.view(Some(player)))),
-            seat: room.game.table.seat_of(player).map_or(0, |seat| seat.0.into()),
+            seat: room
+                .game
+                .table
+                .seat_of(player)
+                .map_or(0, |seat| seat.0.into()),
             cursor: room.version.to_string(),
         })
     }
 
-    pub(super) async fn join(&self, call: Call<JoinTableRequest>) -> Result<JoinTableResponse, Status> {
+    pub(super) async fn join(
+        &self,
+        call: Call<JoinTableRequest>,
+    ) -> Result<JoinTableResponse, Status> {
         let message = &call.message;
         let (id, invite_code) = self.locate(&message.table_id, &message.invite_code).await?;
         let join = Join {
@@ -68,21 +88,40 @@ impl Tables {
             wait_for_big_blind: message.wait_for_big_blind,
             invite_code,
         };
-        let applied = self.command(&call, &id, Command::Join(call.caller.player, join)).await?;
+        let applied = self
+            .command(&call, &id, Command::Join(call.caller.player, join))
+            .await?;
         self.finish_join(&call, &id, applied.reply).await
     }
 
     /// The tables that a quick join should try, best first.
     async fn candidates(&self, call: &Call<QuickJoinRequest>) -> Result<Vec<RoomId>, Status> {
-        let QuickJoinRequest { structure, big_blind, buy_in, .. } = call.message;
-        let filter = TableFilter { structure, min_big_blind: big_blind, max_big_blind: big_blind, min_free_seats: 1 };
+        let QuickJoinRequest {
+            structure,
+            big_blind,
+            buy_in,
+            ..
+        } = call.message;
+        let filter = TableFilter {
+            structure,
+            min_big_blind: big_blind,
+            max_big_blind: big_blind,
+            min_free_seats: 1,
+        };
         let own = self.ledger().tables_of(call.caller.player).await?;
         let mut listed = self.lobby(filter, MAX_PAGE_SIZE, "").await?.tables;
-        let affordable = |rules: &Settings| buy_in == 0 || (rules.min_buy_in..=rules.max_buy_in).contains(&buy_in);
+        let affordable = |rules: &Settings| {
+            buy_in == 0 || (rules.min_buy_in..=rules.max_buy_in).contains(&buy_in)
+        };
         listed.retain(|table| table.settings.as_ref().is_some_and(affordable));
         listed.sort_by_key(|table| (Reverse(table.people), table.bots == 0, !table.house));
-        let ids = listed.iter().filter_map(|table| table.table_id.parse().ok());
-        let candidates: Vec<_> = ids.filter(|id| !own.contains(id)).take(MAX_CANDIDATES).collect();
+        let ids = listed
+            .iter()
+            .filter_map(|table| table.table_id.parse().ok());
+        let candidates: Vec<_> = ids
+            .filter(|id| !own.contains(id))
+            .take(MAX_CANDIDATES)
+            .collect();
 
         // A retry belongs where the first try went.
         if let Some(identity) = call.identity()? {
@@ -97,7 +136,10 @@ impl Tables {
         Ok(candidates)
     }
 
-    pub(super) async fn join_any(&self, call: Call<QuickJoinRequest>) -> Result<JoinTableResponse, Status> {
+    pub(super) async fn join_any(
+        &self,
+        call: Call<QuickJoinRequest>,
+    ) -> Result<JoinTableResponse, Status> {
         let (player, message) = (call.caller.player, &call.message);
         let draft = Draft {
             limit: wire::limit(message.structure)?,
@@ -115,7 +157,11 @@ impl Tables {
         };
         let command = Command::Join(player, join);
         for id in self.candidates(&call).await? {
-            match self.rooms.apply(&id, call.identity()?, command.clone()).await {
+            match self
+                .rooms
+                .apply(&id, call.identity()?, command.clone())
+                .await
+            {
                 Ok(applied) => return self.finish_join(&call, &id, applied.reply).await,
                 // The lobby is only a hint.
                 Err(ApplyError::Refused(_) | ApplyError::Failed(Error::NotFound)) => {}
@@ -127,27 +173,50 @@ impl Tables {
         if buy_in.is_some_and(|amount| !(min..=max).contains(&amount)) {
             return Err(refusal_status(Refusal::BuyIn { min, max }));
         }
-        let (id, _) = self.open_table(player, settings, &message.request_id).await?;
+        let (id, _) = self
+            .open_table(player, settings, &message.request_id)
+            .await?;
         let applied = self.command(&call, &id, command).await?;
         self.finish_join(&call, &id, applied.reply).await
     }
 
-    pub(super) async fn add_chips(&self, call: Call<TopUpRequest>) -> Result<TopUpResponse, Status> {
+    pub(super) async fn add_chips(
+        &self,
+        call: Call<TopUpRequest>,
+    ) -> Result<TopUpResponse, Status> {
         let id = wire::table_id(&call.message.table_id)?;
-        let request = Request::TopUp { amount: wire::positive(call.message.amount) };
-        let applied = self.command(&call, &id, Command::Seated(call.caller.player, request)).await?;
+        let request = Request::TopUp {
+            amount: wire::positive(call.message.amount),
+        };
+        let applied = self
+            .command(&call, &id, Command::Seated(call.caller.player, request))
+            .await?;
         let (amount, version) = self.fund(&id, applied.reply).await?;
-        Ok(TopUpResponse { cursor: version.to_string(), amount: amount.0 })
+        Ok(TopUpResponse {
+            cursor: version.to_string(),
+            amount: amount.0,
+        })
     }
 
-    pub(super) async fn leave(&self, call: Call<LeaveTableRequest>) -> Result<LeaveTableResponse, Status> {
+    pub(super) async fn leave(
+        &self,
+        call: Call<LeaveTableRequest>,
+    ) -> Result<LeaveTableResponse, Status> {
         let id = wire::table_id(&call.message.table_id)?;
-        let request = Request::Leave { after_hand: call.message.after_hand };
-        let applied = self.command(&call, &id, Command::Seated(call.caller.player, request)).await?;
+        let request = Request::Leave {
+            after_hand: call.message.after_hand,
+        };
+        let applied = self
+            .command(&call, &id, Command::Seated(call.caller.player, request))
+            .await?;
         self.hurry(&id).await;
         Ok(LeaveTableResponse {
             cursor: applied.version.to_string(),
-            cashed_out: if let Reply::CashedOut(chips) = applied.reply { Some(chips.0) } else { None },
+            cashed_out: if let Reply::CashedOut(chips) = applied.reply {
+                Some(chips.0)
+            } else {
+                None
+            },
         })
     }
 }

@@ -32,7 +32,12 @@ const EVENTS_FIELD: u32 = 5;
 
 type Part = BoxStream<'static, Encoded>;
 
-fn envelope(id: Option<&RoomId>, cursor: Option<Version>, at: Timestamp, kind: Option<Kind>) -> WatchTablesResponse {
+fn envelope(
+    id: Option<&RoomId>,
+    cursor: Option<Version>,
+    at: Timestamp,
+    kind: Option<Kind>,
+) -> WatchTablesResponse {
     WatchTablesResponse {
         table_id: id.map(RoomId::to_string).unwrap_or_default(),
         cursor: cursor.as_ref().map(Version::to_string).unwrap_or_default(),
@@ -45,8 +50,13 @@ fn envelope(id: Option<&RoomId>, cursor: Option<Version>, at: Timestamp, kind: O
 fn frame(id: &RoomId, update: &Update, viewer: Option<PlayerId>) -> Bytes {
     let mut bytes = envelope(Some(id), Some(update.version()), update.at(), None).encode_to_vec();
     encode_key(EVENTS_FIELD, WireType::LengthDelimited, &mut bytes);
-    encode_varint(update.events(viewer).map(|event| event.len() as u64).sum(), &mut bytes);
-    update.events(viewer).for_each(|event| bytes.extend_from_slice(event));
+    encode_varint(
+        update.events(viewer).map(|event| event.len() as u64).sum(),
+        &mut bytes,
+    );
+    update
+        .events(viewer)
+        .for_each(|event| bytes.extend_from_slice(event));
     bytes.into()
 }
 
@@ -65,7 +75,12 @@ fn task<F: Future + Send + 'static>(work: impl FnOnce(mpsc::Sender<Encoded>) -> 
 }
 
 impl Tables {
-    pub(super) fn message(&self, id: Option<&RoomId>, cursor: Option<Version>, kind: Kind) -> Encoded {
+    pub(super) fn message(
+        &self,
+        id: Option<&RoomId>,
+        cursor: Option<Version>,
+        kind: Kind,
+    ) -> Encoded {
         Encoded::new(&envelope(id, cursor, self.rooms.now(), Some(kind)))
     }
 
@@ -74,28 +89,47 @@ impl Tables {
         Call { caller, message }: Call<WatchTablesRequest>,
     ) -> Result<impl Stream<Item = Result<Encoded, Status>> + use<>, Status> {
         if message.tables.len() > MAX_TABLES {
-            return Err(error::invalid_field("tables", format_args!("must be at most {MAX_TABLES}")));
+            return Err(error::invalid_field(
+                "tables",
+                format_args!("must be at most {MAX_TABLES}"),
+            ));
         }
         let mut wanted = BTreeMap::new();
         for table in &message.tables {
-            let how = (table.cursor.parse().ok(), directory::invite_code(&table.invite_code)?);
-            if wanted.insert(wire::table_id(&table.table_id)?, how).is_some() {
-                return Err(error::invalid_field("tables", "must not name a table twice"));
+            let how = (
+                table.cursor.parse().ok(),
+                directory::invite_code(&table.invite_code)?,
+            );
+            if wanted
+                .insert(wire::table_id(&table.table_id)?, how)
+                .is_some()
+            {
+                return Err(error::invalid_field(
+                    "tables",
+                    "must not name a table twice",
+                ));
             }
         }
 
-        let (player, mut parts, mut attended) = (caller.player, vec![self.heartbeats()], Vec::new());
+        let (player, mut parts, mut attended) =
+            (caller.player, vec![self.heartbeats()], Vec::new());
         for (id, (cursor, code)) in wanted {
             let admitted = match self.rooms.read(&id).await {
                 Ok(room) if room.game.table.admits(player, code.as_deref()) => true,
                 Err(Error::NotFound) => false,
                 Err(failure) => return Err(room_status(failure)),
                 Ok(_) => {
-                    parts.push(stream::iter([self.message(Some(&id), None, Kind::Gone(TableGone {}))]).boxed());
+                    parts.push(
+                        stream::iter([self.message(Some(&id), None, Kind::Gone(TableGone {}))])
+                            .boxed(),
+                    );
                     continue;
                 }
             };
-            parts.push(self.follow_table(&id, player, cursor.filter(|_| admitted), code, admitted).await?);
+            parts.push(
+                self.follow_table(&id, player, cursor.filter(|_| admitted), code, admitted)
+                    .await?,
+            );
             attended.push(id);
         }
         if let Some(filter) = message.lobby {
@@ -117,7 +151,10 @@ impl Tables {
     fn heartbeats(&self) -> Part {
         let beats = stream::unfold(self.clone(), async |tables| {
             sleep(HEARTBEAT_INTERVAL).await;
-            Some((tables.message(None, None, Kind::Heartbeat(Heartbeat {})), tables))
+            Some((
+                tables.message(None, None, Kind::Heartbeat(Heartbeat {})),
+                tables,
+            ))
         });
         beats.boxed()
     }
@@ -139,13 +176,20 @@ impl Tables {
                     admitted = false;
                     (None, Kind::Gone(TableGone {}))
                 }
-                Seen::Snapshot(room) if admitted || room.game.table.admits(player, code.as_deref()) => {
+                Seen::Snapshot(room)
+                    if admitted || room.game.table.admits(player, code.as_deref()) =>
+                {
                     admitted = true;
-                    (Some(room.version), Kind::Snapshot(wire::table(&id, room.game.view(viewer))))
+                    (
+                        Some(room.version),
+                        Kind::Snapshot(wire::table(&id, room.game.view(viewer))),
+                    )
                 }
                 Seen::CaughtUp(version) if admitted => (Some(version), Kind::CaughtUp(CaughtUp {})),
                 Seen::Update(update) if admitted => {
-                    return update.message(viewer, |viewer| frame(&id, &update, viewer)).map(Encoded);
+                    return update
+                        .message(viewer, |viewer| frame(&id, &update, viewer))
+                        .map(Encoded);
                 }
                 _ => return None,
             };
@@ -155,7 +199,11 @@ impl Tables {
     }
 
     async fn follow_lobby(self, filter: TableFilter, mut lobby: Lobby, out: mpsc::Sender<Encoded>) {
-        while out.send(self.message(None, None, Kind::Lobby(lobby.clone()))).await.is_ok() {
+        while out
+            .send(self.message(None, None, Kind::Lobby(lobby.clone())))
+            .await
+            .is_ok()
+        {
             lobby = loop {
                 sleep(LOBBY_REFRESH).await;
                 match self.recent_lobby(filter).await {
@@ -173,13 +221,19 @@ impl Tables {
         let mut is_open = true;
         loop {
             for id in &ids {
-                let command = if is_open { Command::Attend { viewer, stream } } else { Command::Depart { viewer, stream } };
+                let command = if is_open {
+                    Command::Attend { viewer, stream }
+                } else {
+                    Command::Depart { viewer, stream }
+                };
                 let _ = Box::pin(self.rooms.apply(id, None, command)).await;
             }
             if !is_open {
                 return;
             }
-            is_open = tokio::time::timeout(RENEW_PRESENCE_EVERY, &mut closed).await.is_err();
+            is_open = tokio::time::timeout(RENEW_PRESENCE_EVERY, &mut closed)
+                .await
+                .is_err();
         }
     }
 }

@@ -24,7 +24,12 @@ pub fn event(event: Event) -> pb::Event {
     let kind = match event {
         Event::SeatTaken(seat) => Kind::SeatTaken(view::seat(seat)),
         Event::SeatChanged(seat) => Kind::SeatChanged(view::seat(seat)),
-        Event::SeatLeft { seat, player, cashed_out, reason } => Kind::SeatLeft(pb::SeatLeft {
+        Event::SeatLeft {
+            seat,
+            player,
+            cashed_out,
+            reason,
+        } => Kind::SeatLeft(pb::SeatLeft {
             seat: seat.0.into(),
             player_id: player.to_string(),
             cashed_out: cashed_out.0,
@@ -32,9 +37,19 @@ pub fn event(event: Event) -> pb::Event {
         }),
         Event::ChoicesChanged(choices) => Kind::ChoicesChanged(view::choices(choices)),
         Event::SettingsChanged(new) => Kind::SettingsChanged(settings(&new)),
-        Event::DeckSealed(commitment) => Kind::DeckSealed(pb::DeckSealed { commitment: commitment.0.into() }),
+        Event::DeckSealed(commitment) => Kind::DeckSealed(pb::DeckSealed {
+            commitment: commitment.0.into(),
+        }),
         Event::HandStarted(hand) => Kind::HandStarted(view::hand(*hand)),
-        Event::Acted { seat, wager, amount, bet, stack, total_pot, timed_out } => Kind::Acted(pb::Acted {
+        Event::Acted {
+            seat,
+            wager,
+            amount,
+            bet,
+            stack,
+            total_pot,
+            timed_out,
+        } => Kind::Acted(pb::Acted {
             seat: seat.0.into(),
             kind: view::wager(wager),
             amount: amount.0,
@@ -44,44 +59,72 @@ pub fn event(event: Event) -> pb::Event {
             total_pot: total_pot.0,
             timed_out,
         }),
-        Event::CardsDealt { seat, cards } => {
-            Kind::CardsDealt(pb::CardsDealt { seat: seat.0.into(), cards: cards::encode(cards) })
-        }
-        Event::BestHandChanged { seat, hand } => {
-            Kind::BestHandChanged(pb::BestHandChanged { seat: seat.0.into(), best_hand: Some(view::rank(hand)) })
-        }
+        Event::CardsDealt { seat, cards } => Kind::CardsDealt(pb::CardsDealt {
+            seat: seat.0.into(),
+            cards: cards::encode(cards),
+        }),
+        Event::BestHandChanged { seat, hand } => Kind::BestHandChanged(pb::BestHandChanged {
+            seat: seat.0.into(),
+            best_hand: Some(view::rank(hand)),
+        }),
         Event::TurnStarted(turn) => Kind::TurnStarted(view::turn(turn)),
-        Event::BetReturned { seat, amount, bet, stack, total_pot } => Kind::BetReturned(pb::BetReturned {
+        Event::BetReturned {
+            seat,
+            amount,
+            bet,
+            stack,
+            total_pot,
+        } => Kind::BetReturned(pb::BetReturned {
             seat: seat.0.into(),
             amount: amount.0,
             bet: bet.0,
             stack: stack.0,
             total_pot: total_pot.0,
         }),
-        Event::BetsCollected(pots) => Kind::BetsCollected(pb::Pots { pots: view::pots(pots) }),
-        Event::PotsChanged(pots) => Kind::PotsChanged(pb::Pots { pots: view::pots(pots) }),
-        Event::BoardDealt { street, cards } => {
-            Kind::BoardDealt(pb::BoardDealt { street: view::street(street), cards: cards::encode(cards) })
-        }
+        Event::BetsCollected(pots) => Kind::BetsCollected(pb::Pots {
+            pots: view::pots(pots),
+        }),
+        Event::PotsChanged(pots) => Kind::PotsChanged(pb::Pots {
+            pots: view::pots(pots),
+        }),
+        Event::BoardDealt { street, cards } => Kind::BoardDealt(pb::BoardDealt {
+            street: view::street(street),
+            cards: cards::encode(cards),
+        }),
         Event::CardsShown { seat, cards, hand } => Kind::CardsShown(pb::CardsShown {
             seat: seat.0.into(),
             cards: cards::encode(cards),
             best_hand: Some(view::rank(hand)),
         }),
-        Event::CardsMucked { seat } => Kind::CardsMucked(pb::CardsMucked { seat: seat.0.into() }),
-        Event::PotAwarded { seat, pot, amount, stack, hand } => Kind::PotAwarded(pb::PotAwarded {
+        Event::CardsMucked { seat } => Kind::CardsMucked(pb::CardsMucked {
+            seat: seat.0.into(),
+        }),
+        Event::PotAwarded {
+            seat,
+            pot,
+            amount,
+            stack,
+            hand,
+        } => Kind::PotAwarded(pb::PotAwarded {
             seat: seat.0.into(),
             pot: pot as i32,
             amount: amount.0,
             stack: stack.0,
             hand: hand.map(view::rank),
         }),
-        Event::HandEnded(id) => Kind::HandEnded(pb::HandEnded { hand_id: id.to_string() }),
+        Event::HandEnded(id) => Kind::HandEnded(pb::HandEnded {
+            hand_id: id.to_string(),
+        }),
         Event::HandCleared => Kind::HandCleared(pb::HandCleared {}),
-        Event::HandsVoided(ids) => {
-            Kind::HandsVoided(pb::HandsVoided { hand_ids: ids.iter().map(ToString::to_string).collect() })
-        }
-        Event::Chat { seat, player, name, text } => Kind::ChatMessage(pb::ChatMessage {
+        Event::HandsVoided(ids) => Kind::HandsVoided(pb::HandsVoided {
+            hand_ids: ids.iter().map(ToString::to_string).collect(),
+        }),
+        Event::Chat {
+            seat,
+            player,
+            name,
+            text,
+        } => Kind::ChatMessage(pb::ChatMessage {
             seat: seat.0.into(),
             player_id: player.to_string(),
             name,

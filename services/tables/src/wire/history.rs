@@ -11,7 +11,10 @@ use croupier_server::clock;
 use super::{event, view};
 use crate::archive::Archived;
 
-pub(crate) fn hand_summary(Archived { table_id, record }: &Archived, viewer: PlayerId) -> pb::HandSummary {
+pub(crate) fn hand_summary(
+    Archived { table_id, record }: &Archived,
+    viewer: PlayerId,
+) -> pb::HandSummary {
     pb::HandSummary {
         hand_id: record.id().to_string(),
         table_id: table_id.clone(),
@@ -20,7 +23,9 @@ pub(crate) fn hand_summary(Archived { table_id, record }: &Archived, viewer: Pla
         start_time: Some(clock::to_proto(record.started_at)),
         cards: cards::encode(record.cards_of(viewer).into_iter().flatten()),
         board: cards::encode(record.board()),
-        net: record.position_of(viewer).map_or(0, |position| record.net(position).0),
+        net: record
+            .position_of(viewer)
+            .map_or(0, |position| record.net(position).0),
     }
 }
 
@@ -28,7 +33,10 @@ pub(crate) fn phh(Archived { table_id, record }: &Archived, viewer: PlayerId) ->
     let players = record.players.iter();
     croupier_phh::export(&Export {
         history: &record.history(viewer),
-        players: &players.clone().map(|dealt| dealt.name.clone()).collect::<Vec<_>>(),
+        players: &players
+            .clone()
+            .map(|dealt| dealt.name.clone())
+            .collect::<Vec<_>>(),
         seats: &players.map(|dealt| dealt.seat.0).collect::<Vec<_>>(),
         table: table_id,
         hand: record.number,

@@ -8,7 +8,9 @@ mod view;
 
 pub use event::event;
 pub(crate) use history::{hand_record, hand_summary, phh};
-pub(crate) use request::{advance_action, hand_id, player_move, positive, seat_number, street, table_id};
+pub(crate) use request::{
+    advance_action, hand_id, player_move, positive, seat_number, street, table_id,
+};
 pub(crate) use settings::{MAX_NAME_CHARS, draft, limit};
 pub use view::table;
 pub(crate) use view::{seat, summary, turn};

@@ -9,11 +9,13 @@ use croupier_server::error::invalid_field;
 use tonic::Status;
 
 pub(crate) fn table_id(text: &str) -> Result<RoomId, Status> {
-    text.parse().map_err(|problem| invalid_field("table_id", problem))
+    text.parse()
+        .map_err(|problem| invalid_field("table_id", problem))
 }
 
 pub(crate) fn hand_id(text: &str) -> Result<HandId, Status> {
-    text.parse().map_err(|problem| invalid_field("hand_id", problem))
+    text.parse()
+        .map_err(|problem| invalid_field("hand_id", problem))
 }
 
 /// A number that no table has stands in for one that does not fit, so that the table can say so.
@@ -34,13 +36,20 @@ pub(crate) fn player_move(request: &pb::ActRequest) -> Result<Move, Status> {
         Kind::Call => Action::Call,
         Kind::Bet | Kind::Raise => Action::RaiseTo(Chips(request.amount)),
         Kind::AllIn => return Ok(Move::AllIn),
-        _ => return Err(invalid_field("kind", "must be a fold, check, call, bet, raise or all-in")),
+        _ => {
+            return Err(invalid_field(
+                "kind",
+                "must be a fold, check, call, bet, raise or all-in",
+            ));
+        }
     }))
 }
 
 pub(crate) fn street(street: pb::Street) -> Result<Street, Status> {
     match street {
-        pb::Street::Unspecified => Err(invalid_field("street", "must be the hand's current street")),
+        pb::Street::Unspecified => {
+            Err(invalid_field("street", "must be the hand's current street"))
+        }
         pb::Street::Preflop => Ok(Street::Preflop),
         pb::Street::Flop => Ok(Street::Flop),
         pb::Street::Turn => Ok(Street::Turn),
@@ -48,7 +57,9 @@ pub(crate) fn street(street: pb::Street) -> Result<Street, Status> {
     }
 }
 
-pub(crate) fn advance_action(action: Option<pb::AdvanceAction>) -> Result<Option<AdvanceAction>, Status> {
+pub(crate) fn advance_action(
+    action: Option<pb::AdvanceAction>,
+) -> Result<Option<AdvanceAction>, Status> {
     use pb::advance_action::Kind;
     match action.and_then(|action| action.kind) {
         None | Some(Kind::CheckOrFold(false)) => Ok(None),

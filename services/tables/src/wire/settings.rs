@@ -14,7 +14,10 @@ pub(crate) fn limit(structure: i32) -> Result<Limit, Status> {
         Ok(pb::Structure::Unspecified | pb::Structure::NoLimit) => Ok(Limit::NoLimit),
         Ok(pb::Structure::PotLimit) => Ok(Limit::PotLimit),
         Ok(pb::Structure::FixedLimit) => Ok(Limit::FixedLimit),
-        Err(_) => Err(error::invalid_field("structure", format_args!("{structure} is not a structure"))),
+        Err(_) => Err(error::invalid_field(
+            "structure",
+            format_args!("{structure} is not a structure"),
+        )),
     }
 }
 
@@ -27,7 +30,9 @@ pub(crate) fn draft(settings: pb::Settings) -> Result<Draft, Status> {
     let name = Some(settings.name.trim()).filter(|name| !name.is_empty());
     let pacing = settings.pacing.unwrap_or_default();
     Ok(Draft {
-        name: name.map(|name| text::field("name", name, MAX_NAME_CHARS)).transpose()?,
+        name: name
+            .map(|name| text::field("name", name, MAX_NAME_CHARS))
+            .transpose()?,
         limit: limit(settings.structure)?,
         seat_count: given(settings.seat_count.into()),
         small_blind: given(settings.small_blind),

@@ -5,7 +5,8 @@ use croupier_api::tables::v1 as pb;
 use croupier_fair::Entropy;
 use croupier_holdem::hand::{BlindKind, Deed, MadeHand, Street};
 use croupier_holdem::table::{
-    AdvanceAction, Choices, HandView, PlayerView, PotView, SeatStatus, SeatView, Table, Turn, View, Wager,
+    AdvanceAction, Choices, HandView, PlayerView, PotView, SeatStatus, SeatView, Table, Turn, View,
+    Wager,
 };
 use croupier_rooms::RoomId;
 use croupier_server::clock;
@@ -91,7 +92,12 @@ pub(super) fn hand(hand: HandView) -> pb::Hand {
 
 pub(super) fn entropy(entropy: &Entropy) -> Vec<pb::Entropy> {
     let given = entropy.contributions().iter();
-    given.map(|given| pb::Entropy { seat: given.seat.into(), value: given.bytes.clone() }).collect()
+    given
+        .map(|given| pb::Entropy {
+            seat: given.seat.into(),
+            value: given.bytes.clone(),
+        })
+        .collect()
 }
 
 fn player(player: PlayerView) -> pb::HandPlayer {
@@ -152,7 +158,13 @@ pub(crate) fn turn(turn: Turn) -> pb::Turn {
     let offered = [
         Some(Kind::Fold),
         Some(legal.call.map_or(Kind::Check, |_| Kind::Call)),
-        legal.raise.map(|_| if turn.may_open { Kind::Bet } else { Kind::Raise }),
+        legal.raise.map(|_| {
+            if turn.may_open {
+                Kind::Bet
+            } else {
+                Kind::Raise
+            }
+        }),
         turn.may_go_all_in.then_some(Kind::AllIn),
     ];
     pb::Turn {
