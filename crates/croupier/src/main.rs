@@ -2,12 +2,15 @@
 
 mod commands;
 mod hand_file;
+mod storage;
+mod terminal;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-/// A play-money casino backend.
+/// A play-money casino backend. With no command, it serves.
 #[derive(Parser)]
 #[command(name = "croupier", version)]
 struct Cli {
@@ -15,8 +18,18 @@ struct Cli {
     command: commands::Command,
 }
 
+/// The arguments, with `serve` put in if they name no command.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    let is_serve_flag = |text: &str| text.starts_with("--") && !["--help", "--version"].contains(&text);
+    if arguments.get(1).is_none_or(|first| first.to_str().is_some_and(is_serve_flag)) {
+        arguments.insert(arguments.len().min(1), "serve".into());
+    }
+    arguments
+}
+
 fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    match Cli::parse_from(arguments()).command.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("croupier: {error:#}");

@@ -59,12 +59,12 @@ fn prefix(text: &str) -> Result<String, &'static str> {
 }
 
 impl RedisArgs {
-    /// The store of poker tables, if a URL was given.
-    pub async fn connect(&self) -> anyhow::Result<Option<Arc<dyn Store>>> {
+    /// The store of one service's rooms, if a URL was given.
+    pub async fn connect(&self, service: &str) -> anyhow::Result<Option<Arc<dyn Store>>> {
         let Some(url) = &self.redis_url else {
             return Ok(None);
         };
-        let store = RedisStore::connect(url.trim(), &format!("{}:tables", self.redis_prefix)).await;
+        let store = RedisStore::connect(url.trim(), &format!("{}:{service}", self.redis_prefix)).await;
         Ok(Some(Arc::new(store.context("cannot use --redis-url")?)))
     }
 }

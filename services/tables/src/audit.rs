@@ -25,9 +25,10 @@ pub async fn room_ids(store: &dyn Store) -> Result<Vec<String>, Error> {
 /// On live data a difference is real only if the books are the same after this call as before it.
 pub async fn compare(
     store: &dyn Store,
-    id: &RoomId,
+    id: &str,
     books: &TableBooks,
 ) -> Result<Vec<String>, Error> {
+    let id = &id.parse().map_err(|_| Error::NotFound)?;
     match Room::<BotTable>::load(store, id, TableHost::FORMAT).await {
         Ok(room) => Ok(differences(id, Some(&room.game.table), books)),
         Err(Error::NotFound) => Ok(differences(id, None, books)),

@@ -32,6 +32,9 @@ use directory::LobbyCache;
 use host::TableHost;
 use ledger::Ledger;
 
+/// Keeps this service's rooms apart from those of others.
+pub const NAME: &str = "tables";
+
 /// One replica of the service. Clones share it.
 #[derive(Clone)]
 pub struct Tables {

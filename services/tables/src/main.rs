@@ -40,7 +40,7 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
     let backends = Backends {
         store: cli
             .redis
-            .connect()
+            .connect(croupier_tables::NAME)
             .await?
             .context("--redis-url is required")?,
         database: Database::open(&cli.database_url).await?,
@@ -52,6 +52,7 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
     Tables::open(&cli.tables, backends)
         .await?
         .mount(&mut server);
+    tracing::info!(public = %server.public_address(), internal = %server.internal_address(), "listening");
     Ok(server.run(cli.accounts.internal_secret, stop).await?)
 }
 

@@ -1,12 +1,21 @@
 //! One module per subcommand, each with its `Args` and a `run`.
 
+mod audit;
+mod play;
 mod replay;
+mod serve;
 mod verify;
 
 use clap::Subcommand;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Run every service in one process
+    Serve(Box<serve::Args>),
+    /// Play Hold'em against three bots, in the terminal
+    Play(play::Args),
+    /// Check that the books balance and match the tables, on live or stopped data
+    Audit(audit::Args),
     /// Run PHH hand histories through the engine, and print the finishing stacks
     Replay(replay::Args),
     /// Check offline that an exported hand was dealt as committed
@@ -16,8 +25,15 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Serve(args) => block_on(serve::run(*args)),
+            Self::Play(args) => block_on(play::run(args)),
+            Self::Audit(args) => block_on(audit::run(args)),
             Self::Replay(args) => replay::run(args),
             Self::Verify(args) => verify::run(args),
         }
     }
+}
+
+fn block_on(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    tokio::runtime::Runtime::new()?.block_on(command)
 }

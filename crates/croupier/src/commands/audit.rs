@@ -1,0 +1,100 @@
+//! `croupier audit`: checks that the books balance and match the rooms.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use anyhow::{Context, ensure};
+use croupier_accounts::Audit;
+use croupier_rooms::Store;
+use croupier_server::sql::Database;
+use croupier_tables::audit::{compare, room_ids};
+use serde_json::json;
+
+use crate::storage::{Access, StorageArgs};
+use crate::terminal::{grouped, plain};
+
+/// How often a table that settles a hand during each comparison is compared again.
+const MAX_ROUNDS: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print one JSON object
+    #[arg(long, env = "CROUPIER_JSON")]
+    json: bool,
+
+    #[command(flatten)]
+    storage: StorageArgs,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<()> {
+    let database = args.storage.database(Access::Read).await?;
+    let store = args.storage.rooms(croupier_tables::NAME, Access::Read).await?;
+    let mut audit = read_ledger(&database).await?;
+    let rooms = room_ids(&*store).await?;
+    let differences = compare_rooms(&database, &*store, &audit, &rooms).await?;
+    audit.problems.extend(differences);
+
+    let mut out = io::stdout().lock();
+    let Audit { players, transfers, wallets, at_tables, house, problems, .. } = &audit;
+    if args.json {
+        let report = json!({
+            "balanced": problems.is_empty(),
+            "players": players,
+            "transfers": transfers,
+            "tables": rooms.len(),
+            "wallets": wallets,
+            "at_tables": at_tables,
+            "house": house,
+            "problems": problems,
+        });
+        writeln!(out, "{report}")?;
+    } else {
+        writeln!(out, "Players: {players}. Transfers: {transfers}. Open tables: {}.\n", rooms.len())?;
+        let total = wallets + at_tables + house;
+        for (name, chips) in [("In wallets", wallets), ("At tables", at_tables), ("The house", house), ("Total", &total)] {
+            writeln!(out, "  {name:<12}{:>18}", grouped(*chips))?;
+        }
+        writeln!(out)?;
+        problems.iter().try_for_each(|problem| writeln!(out, "  ✗ {}", plain(problem)))?;
+        if problems.is_empty() {
+            writeln!(out, "The books balance, and match the tables.")?;
+        }
+    }
+    ensure!(problems.is_empty(), "the books do not balance: {}", plain(&problems[0]));
+    Ok(())
+}
+
+async fn read_ledger(database: &Database) -> anyhow::Result<Audit> {
+    croupier_accounts::audit(database).await.context("cannot read the ledger")
+}
+
+/// On live data, a difference counts only if the table's books held still while its room was read.
+async fn compare_rooms(database: &Database, store: &dyn Store, first: &Audit, rooms: &[String]) -> anyhow::Result<Vec<String>> {
+    let staked = first.tables.iter().filter(|(_, books)| !books.stakes.is_empty());
+    let mut unsure: BTreeSet<String> = staked.map(|(id, _)| id).chain(rooms).cloned().collect();
+    let (mut before, mut problems) = (first.tables.clone(), Vec::new());
+    for _ in 0..MAX_ROUNDS {
+        let mut differing = Vec::new();
+        for id in std::mem::take(&mut unsure) {
+            let books = before.get(&id).cloned().unwrap_or_default();
+            let found = compare(store, &id, &books).await.with_context(|| format!("cannot read table {id}"))?;
+            if !found.is_empty() {
+                differing.push((id, found));
+            }
+        }
+        if differing.is_empty() {
+            return Ok(problems);
+        }
+        let after = read_ledger(database).await?.tables;
+        for (id, found) in differing {
+            if before.get(&id) == after.get(&id) {
+                problems.extend(found);
+            } else {
+                unsure.insert(id);
+            }
+        }
+        before = after;
+    }
+    ensure!(unsure.is_empty(), "{} tables changed too fast to be compared; try again", unsure.len());
+    Ok(problems)
+}

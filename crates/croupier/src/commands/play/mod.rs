@@ -1,0 +1,121 @@
+//! `croupier play`: Hold'em in the terminal, through the public API alone.
+
+mod input;
+mod narrate;
+mod screen;
+mod sitting;
+
+use std::io::{self, IsTerminal};
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use croupier_api::tables::v1::{CreateTableRequest, JoinTableRequest, Pacing, Settings};
+use croupier_client::{Client, Options};
+use tonic::Status;
+
+use self::screen::print;
+use self::sitting::{Driver, Sitting};
+use crate::terminal::{grouped, plain};
+
+/// A server that is not there at the start is reported quickly. Later, a restart is waited out.
+const FIRST_PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The casino's address
+    #[arg(long, env = "CROUPIER_SERVER", value_name = "URL", default_value = "http://127.0.0.1:7777")]
+    server: String,
+
+    /// Play by itself, at speed
+    #[arg(long, env = "CROUPIER_AUTO")]
+    auto: bool,
+
+    /// Leave after this many hands
+    #[arg(long, env = "CROUPIER_HANDS", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    hands: Option<u32>,
+
+    /// What to be called [default: a made-up name]
+    #[arg(long, env = "CROUPIER_NAME")]
+    name: Option<String>,
+
+    /// Join this public table, in place of a new one with three bots
+    #[arg(long, env = "CROUPIER_TABLE", value_name = "ID")]
+    table: Option<String>,
+
+    /// Join a friend's table
+    #[arg(long, env = "CROUPIER_INVITE", value_name = "CODE", conflicts_with = "table")]
+    invite: Option<String>,
+}
+
+fn refused(status: Status) -> anyhow::Error {
+    anyhow!(plain(status.message()))
+}
+
+fn own_table(driver: Driver) -> Settings {
+    let millis = |millis| Duration::from_millis(millis).try_into().ok();
+    let pacing = match driver {
+        Driver::Person => Pacing { turn_timeout: millis(120_000), ..Pacing::default() },
+        Driver::Script | Driver::Itself => Pacing {
+            turn_timeout: millis(120_000),
+            bot_delay: millis(50),
+            run_out_pause: millis(50),
+            hand_pause: millis(400),
+            ..Pacing::default()
+        },
+    };
+    Settings { bot_count: 3, invite_only: true, pacing: Some(pacing), ..Settings::default() }
+}
+
+pub async fn run(args: Args) -> anyhow::Result<()> {
+    let driver = match (args.auto, io::stdin().is_terminal()) {
+        (true, _) => Driver::Itself,
+        (false, true) => Driver::Person,
+        (false, false) => Driver::Script,
+    };
+    let options = Options::new(&args.server)?;
+    let mut hasty = options.clone();
+    hasty.patience = FIRST_PATIENCE;
+    let guest = Client::guest(hasty, args.name.as_deref().unwrap_or_default()).await.map_err(|status| {
+        match croupier_api::error::reason(&status) {
+            Some(_) => refused(status),
+            None => anyhow!("no casino answers at {}; start one with `croupier serve`", plain(&args.server)),
+        }
+    })?;
+    let client = Client::with_session(options, guest.player().clone(), guest.session());
+    let before = client.balance().await.map_err(refused)?.wallet;
+    print(format!("Welcome, {}. You have {} chips, which are worth nothing.", plain(&client.player().name), grouped(before)))?;
+
+    let mut join = JoinTableRequest {
+        table_id: args.table.unwrap_or_default(),
+        invite_code: args.invite.unwrap_or_default(),
+        ..JoinTableRequest::default()
+    };
+    if join.table_id.is_empty() && join.invite_code.is_empty() {
+        let request = CreateTableRequest { settings: Some(own_table(driver)), ..CreateTableRequest::default() };
+        join.invite_code = client.create_table(request).await.map_err(refused)?.invite_code;
+        print(format!("Friends can join with: croupier play --invite {}", plain(&join.invite_code)))?;
+    }
+    let joined = client.join_table(join).await.map_err(refused).context("cannot sit down")?;
+    let hands = Sitting::new(&client, joined, driver, args.hands).play().await?;
+
+    let after = settled_chips(&client).await?;
+    let outcome = match after - before {
+        0 => "broke even".to_owned(),
+        won @ 1.. => format!("won {}", grouped(won)),
+        lost => format!("lost {}", grouped(-lost)),
+    };
+    let plural = if hands == 1 { "" } else { "s" };
+    Ok(print(format!("\nYou played {hands} hand{plural} and {outcome}. You have {} chips.", grouped(after)))?)
+}
+
+/// The player's chips, once the cash-out has had a moment to reach the wallet.
+async fn settled_chips(client: &Client) -> anyhow::Result<i64> {
+    let mut tries = 0..100;
+    loop {
+        let balance = client.balance().await.map_err(refused)?;
+        if balance.at_tables == 0 || tries.next().is_none() {
+            return Ok(balance.wallet + balance.at_tables);
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+}

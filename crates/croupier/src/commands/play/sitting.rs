@@ -1,0 +1,244 @@
+//! One stay at a table, from sitting down to cashing out.
+
+use std::collections::HashMap;
+use std::pin::Pin;
+
+use anyhow::{Context, bail};
+use console::style;
+use croupier_api::tables::v1::watch_tables_response::Kind as Message;
+use croupier_api::tables::v1::*;
+use croupier_client::{Client, Watcher, apply_event, verify_hand};
+use croupier_server::termination;
+use tonic::Status;
+
+use super::input::{self, HELP, Wish};
+use super::narrate::narrate;
+use super::refused;
+use super::screen::{self, print};
+use crate::terminal::{grouped, plain};
+
+/// Who decides.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Driver {
+    Person,
+    /// Standard input, read a line for each turn.
+    Script,
+    Itself,
+}
+
+pub struct Sitting<'a> {
+    client: &'a Client,
+    watcher: Watcher,
+    driver: Driver,
+    table: Table,
+    seat: i32,
+    /// Our entropy, by the commitment that it was sent for.
+    entropy: HashMap<Vec<u8>, [u8; 16]>,
+    /// The last turn drawn, and the last answered.
+    shown: i32,
+    answered: i32,
+    status: SeatStatus,
+    hands: u32,
+    max_hands: Option<u32>,
+    leaving: bool,
+}
+
+/// Reports a refusal, which is no reason to stop playing. Gives whether the call was accepted.
+fn accepted<T>(outcome: Result<T, Status>) -> anyhow::Result<bool> {
+    match outcome {
+        Ok(_) => Ok(true),
+        Err(status) if croupier_api::error::reason(&status).is_none() => Err(refused(status).context("the server is gone")),
+        Err(status) => Ok(print(style(format!("  {}", plain(status.message()))).red()).map(|()| false)?),
+    }
+}
+
+impl<'a> Sitting<'a> {
+    pub fn new(client: &'a Client, joined: JoinTableResponse, driver: Driver, max_hands: Option<u32>) -> Self {
+        let table = joined.table.unwrap_or_default();
+        let watched = WatchedTable { table_id: table.table_id.clone(), cursor: joined.cursor, ..WatchedTable::default() };
+        Self {
+            client,
+            watcher: client.watch(WatchTablesRequest { tables: vec![watched], ..WatchTablesRequest::default() }),
+            driver,
+            table,
+            seat: joined.seat,
+            entropy: HashMap::new(),
+            shown: 0,
+            answered: 0,
+            status: SeatStatus::Unspecified,
+            hands: 0,
+            max_hands,
+            leaving: false,
+        }
+    }
+
+    /// Plays until the seat is given up, and gives the number of hands.
+    pub async fn play(mut self) -> anyhow::Result<u32> {
+        let name = self.table.settings.as_ref().map(|settings| plain(&settings.name));
+        let stack = self.own_seat().map_or(0, |seat| seat.stack);
+        print(format!("You sit down at {} with {}.", name.unwrap_or_default(), grouped(stack)))?;
+        let mut typed = (self.driver != Driver::Itself).then(input::lines);
+        if self.driver == Driver::Person {
+            print(style(HELP).dim())?;
+        }
+        let mut interrupted: Pin<Box<dyn Future<Output = ()>>> = Box::pin(termination());
+        while self.own_seat().is_some() {
+            self.respond().await?;
+            let listens = typed.is_some() && (self.driver == Driver::Person || self.turn().is_some());
+            tokio::select! {
+                message = self.watcher.next() => self.take_in(message.map_err(refused).context("the server is gone")?).await?,
+                line = async { typed.as_mut()?.recv().await }, if listens => {
+                    typed.take_if(|_| line.is_none());
+                    self.fulfil(line.as_deref().map_or(Wish::Quit, Wish::parse)).await?;
+                }
+                () = &mut interrupted => {
+                    interrupted = Box::pin(std::future::pending());
+                    tokio::spawn(async {
+                        termination().await;
+                        std::process::exit(130)
+                    });
+                    print("\nLeaving. Ctrl-C again stops at once; the table then cashes you out later.")?;
+                    self.leave(false).await?;
+                }
+            }
+        }
+        Ok(self.hands)
+    }
+
+    fn id(&self) -> String {
+        self.table.table_id.clone()
+    }
+
+    fn own_seat(&self) -> Option<&Seat> {
+        self.table.seats.iter().find(|seat| seat.player_id == self.client.player().player_id)
+    }
+
+    fn own_hand(&self) -> Option<&Hand> {
+        let is_own = |player: &HandPlayer| player.player_id == self.client.player().player_id;
+        self.table.hand.as_ref().filter(|hand| hand.players.iter().any(is_own))
+    }
+
+    /// Our turn, while it waits for an answer.
+    fn turn(&self) -> Option<&Turn> {
+        self.own_hand()?.turn.as_ref().filter(|turn| turn.seat == self.seat && turn.turn_id != self.answered)
+    }
+
+    async fn take_in(&mut self, message: WatchTablesResponse) -> anyhow::Result<()> {
+        match message.kind {
+            Some(Message::Snapshot(table)) => self.table = table,
+            Some(Message::Gone(_)) => bail!("the table is gone; its chips go back to your wallet"),
+            Some(Message::Events(batch)) => {
+                for event in batch.events {
+                    if let Some(line) = event.kind.as_ref().and_then(|kind| narrate(kind, &self.table, self.seat)) {
+                        print(line)?;
+                    }
+                    apply_event(&mut self.table, &self.client.player().player_id, &event);
+                    if let (Some(event::Kind::HandEnded(_)), Some(hand)) = (&event.kind, self.own_hand()) {
+                        self.check_deal(hand).await?;
+                        self.hands += 1;
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    async fn check_deal(&self, hand: &Hand) -> anyhow::Result<()> {
+        let Some(entropy) = self.entropy.get(&hand.commitment) else {
+            return Ok(print(style("  Not verified: the cards were dealt before your entropy arrived").dim())?);
+        };
+        let request = GetHandRequest { hand_id: hand.hand_id.clone(), table_id: self.id() };
+        let record = self.client.get_hand(request).await.map_err(refused).context("cannot get the hand's proof")?;
+        let proof = record.hand.and_then(|record| record.proof).unwrap_or_default();
+        Ok(print(match verify_hand(hand, &proof, &hand.commitment, entropy) {
+            Ok(()) => style("  ✓ Deal verified".to_owned()).dim(),
+            Err(problem) => style(format!("  ✗ This deal cannot be trusted: {problem}")).red().bold(),
+        })?)
+    }
+
+    /// Does whatever the table's state calls for.
+    async fn respond(&mut self) -> anyhow::Result<()> {
+        let in_hand = self.own_hand().is_some_and(|hand| !hand.ended);
+        if !self.leaving && self.max_hands.is_some_and(|max| self.hands + u32::from(in_hand) >= max) {
+            self.leave(true).await?;
+        }
+        if !self.leaving && !self.entropy.contains_key(&self.table.next_commitment) {
+            self.add_entropy().await;
+        }
+
+        let status = self.own_seat().map(Seat::status).unwrap_or_default();
+        if std::mem::replace(&mut self.status, status) != status && !self.leaving {
+            match (status, self.driver) {
+                (SeatStatus::Busted, Driver::Person) => print("You are out of chips. Type rebuy, or q to leave.")?,
+                (SeatStatus::TimedOut, Driver::Person) => print("You are sitting out. Type back to be dealt in.")?,
+                (SeatStatus::Busted, _) => self.fulfil(Wish::Rebuy).await?,
+                (SeatStatus::TimedOut, _) => self.fulfil(Wish::Back).await?,
+                _ => {}
+            }
+        }
+
+        if let Some((hand, turn)) = self.own_hand().zip(self.turn()).filter(|(_, turn)| turn.turn_id != self.shown) {
+            print(format!("{}\n{}", screen::table(&self.table, hand, self.seat), screen::actions(turn)))?;
+            let wish = Wish::automatic(hand, turn);
+            self.shown = turn.turn_id;
+            if self.driver == Driver::Itself {
+                self.fulfil(wish).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn add_entropy(&mut self) {
+        let (commitment, entropy) = (self.table.next_commitment.clone(), rand::random::<[u8; 16]>());
+        let request = AddEntropyRequest {
+            table_id: self.id(),
+            commitment: commitment.clone(),
+            entropy: entropy.into(),
+            ..AddEntropyRequest::default()
+        };
+        if self.client.add_entropy(request).await.is_ok() {
+            let current = self.table.hand.as_ref().map(|hand| &hand.commitment);
+            self.entropy.retain(|earlier, _| Some(earlier) == current);
+            self.entropy.insert(commitment, entropy);
+        }
+    }
+
+    async fn leave(&mut self, after_hand: bool) -> anyhow::Result<()> {
+        let request = LeaveTableRequest { table_id: self.id(), after_hand, ..LeaveTableRequest::default() };
+        accepted(self.client.leave_table(request).await)?;
+        self.leaving = true;
+        Ok(())
+    }
+
+    async fn fulfil(&mut self, wish: Wish) -> anyhow::Result<()> {
+        let (client, table_id) = (self.client, self.id());
+        match wish {
+            Wish::Help => print(HELP)?,
+            Wish::Quit => self.leave(false).await?,
+            Wish::Back => drop(accepted(client.sit_in(SitInRequest { table_id, ..SitInRequest::default() }).await)?),
+            Wish::Say(text) => {
+                accepted(client.send_chat(SendChatRequest { table_id, text, ..SendChatRequest::default() }).await)?;
+            }
+            Wish::Rebuy => {
+                let outcome = client.top_up(TopUpRequest { table_id, ..TopUpRequest::default() }).await;
+                if let Ok(bought) = &outcome {
+                    print(format!("  You buy {} more", grouped(bought.amount)))?;
+                }
+                if !accepted(outcome)? && self.driver != Driver::Person {
+                    self.leave(false).await?;
+                }
+            }
+            action => match self.turn().and_then(|turn| Some((turn.turn_id, action.action(turn)?))) {
+                Some((turn_id, (kind, amount))) => {
+                    let request = ActRequest { table_id, turn_id, kind: kind.into(), amount, ..ActRequest::default() };
+                    if accepted(client.act(request).await)? {
+                        self.answered = turn_id;
+                    }
+                }
+                None => print("  It is not your turn.")?,
+            },
+        }
+        Ok(())
+    }
+}
