@@ -21,8 +21,12 @@ struct Cli {
 /// The arguments, with `serve` put in if they name no command.
 fn arguments() -> Vec<OsString> {
     let mut arguments: Vec<_> = std::env::args_os().collect();
-    let is_serve_flag = |text: &str| text.starts_with("--") && !["--help", "--version"].contains(&text);
-    if arguments.get(1).is_none_or(|first| first.to_str().is_some_and(is_serve_flag)) {
+    let is_serve_flag =
+        |text: &str| text.starts_with("--") && !["--help", "--version"].contains(&text);
+    if arguments
+        .get(1)
+        .is_none_or(|first| first.to_str().is_some_and(is_serve_flag))
+    {
         arguments.insert(arguments.len().min(1), "serve".into());
     }
     arguments

@@ -15,11 +15,21 @@ use croupier_tables::RedisArgs;
 #[command(next_help_heading = "Storage", about = None, long_about = None)]
 pub struct StorageArgs {
     /// Holds the generated secrets, and all data unless the two URLs are given
-    #[arg(long, env = "CROUPIER_DATA_DIR", value_name = "DIR", default_value = "croupier-data")]
+    #[arg(
+        long,
+        env = "CROUPIER_DATA_DIR",
+        value_name = "DIR",
+        default_value = "croupier-data"
+    )]
     pub data_dir: PathBuf,
 
     /// PostgreSQL, such as postgres://USER:PASSWORD@db/croupier; needs --redis-url
-    #[arg(long, env = "CROUPIER_DATABASE_URL", value_name = "URL", hide_env_values = true)]
+    #[arg(
+        long,
+        env = "CROUPIER_DATABASE_URL",
+        value_name = "URL",
+        hide_env_values = true
+    )]
     database_url: Option<String>,
 
     #[command(flatten)]
@@ -59,11 +69,16 @@ impl StorageArgs {
         if !embedded {
             return Ok(None);
         }
-        let lock = File::create(self.data_dir.join("lock")).with_context(|| format!("cannot write to {shown}"))?;
+        let lock = File::create(self.data_dir.join("lock"))
+            .with_context(|| format!("cannot write to {shown}"))?;
         match lock.try_lock() {
             Ok(()) => Ok(Some(lock)),
-            Err(TryLockError::WouldBlock) => bail!("another server is using {shown}; stop it, or choose another --data-dir"),
-            Err(TryLockError::Error(cause)) => Err(cause).with_context(|| format!("cannot lock {shown}")),
+            Err(TryLockError::WouldBlock) => {
+                bail!("another server is using {shown}; stop it, or choose another --data-dir")
+            }
+            Err(TryLockError::Error(cause)) => {
+                Err(cause).with_context(|| format!("cannot lock {shown}"))
+            }
         }
     }
 
@@ -71,9 +86,15 @@ impl StorageArgs {
     pub async fn database(&self, access: Access) -> anyhow::Result<Database> {
         if self.is_embedded()? && access == Access::Read {
             let shown = self.data_dir.display();
-            ensure!(self.data_dir.join("lock").exists(), "{shown} holds no casino; name one with --data-dir");
+            ensure!(
+                self.data_dir.join("lock").exists(),
+                "{shown} holds no casino; name one with --data-dir"
+            );
         }
-        let url = self.database_url.clone().unwrap_or_else(|| self.files().database_url());
+        let url = self
+            .database_url
+            .clone()
+            .unwrap_or_else(|| self.files().database_url());
         Ok(match access {
             Access::Write => Database::open(&url).await?,
             Access::Read => Database::open_read_only(&url).await?,
@@ -90,6 +111,8 @@ impl StorageArgs {
             Access::Write => SqliteStore::open(&path).await,
             Access::Read => SqliteStore::open_read_only(&path).await,
         };
-        Ok(Arc::new(store.with_context(|| format!("cannot open {}", path.display()))?))
+        Ok(Arc::new(store.with_context(|| {
+            format!("cannot open {}", path.display())
+        })?))
     }
 }

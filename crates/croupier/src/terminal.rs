@@ -10,7 +10,10 @@ pub fn plain(text: &str) -> String {
 pub fn grouped(number: impl Into<i128>) -> String {
     let mut text = number.into().to_string();
     let first_digit = usize::from(text.starts_with('-'));
-    for index in (first_digit + 1..=text.len().saturating_sub(3)).rev().step_by(3) {
+    for index in (first_digit + 1..=text.len().saturating_sub(3))
+        .rev()
+        .step_by(3)
+    {
         text.insert(index, ',');
     }
     text

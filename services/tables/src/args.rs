@@ -64,7 +64,8 @@ impl RedisArgs {
         let Some(url) = &self.redis_url else {
             return Ok(None);
         };
-        let store = RedisStore::connect(url.trim(), &format!("{}:{service}", self.redis_prefix)).await;
+        let store =
+            RedisStore::connect(url.trim(), &format!("{}:{service}", self.redis_prefix)).await;
         Ok(Some(Arc::new(store.context("cannot use --redis-url")?)))
     }
 }

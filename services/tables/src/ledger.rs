@@ -140,6 +140,7 @@ impl Ledger {
             hash,
         } = after.clone();
         let request = pb::SettleTableRequest {
+            game: "holdem".to_owned(),
             table_id: table.to_string(),
             after: Some(pb::Chain {
                 epoch,

@@ -28,14 +28,25 @@ pub struct Args {
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let database = args.storage.database(Access::Read).await?;
-    let store = args.storage.rooms(croupier_tables::NAME, Access::Read).await?;
+    let store = args
+        .storage
+        .rooms(croupier_tables::NAME, Access::Read)
+        .await?;
     let mut audit = read_ledger(&database).await?;
     let rooms = room_ids(&*store).await?;
     let differences = compare_rooms(&database, &*store, &audit, &rooms).await?;
     audit.problems.extend(differences);
 
     let mut out = io::stdout().lock();
-    let Audit { players, transfers, wallets, at_tables, house, problems, .. } = &audit;
+    let Audit {
+        players,
+        transfers,
+        wallets,
+        at_tables,
+        house,
+        problems,
+        ..
+    } = &audit;
     if args.json {
         let report = json!({
             "balanced": problems.is_empty(),
@@ -49,35 +60,62 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         });
         writeln!(out, "{report}")?;
     } else {
-        writeln!(out, "Players: {players}. Transfers: {transfers}. Open tables: {}.\n", rooms.len())?;
+        writeln!(
+            out,
+            "Players: {players}. Transfers: {transfers}. Open tables: {}.\n",
+            rooms.len()
+        )?;
         let total = wallets + at_tables + house;
-        for (name, chips) in [("In wallets", wallets), ("At tables", at_tables), ("The house", house), ("Total", &total)] {
+        for (name, chips) in [
+            ("In wallets", wallets),
+            ("At tables", at_tables),
+            ("The house", house),
+            ("Total", &total),
+        ] {
             writeln!(out, "  {name:<12}{:>18}", grouped(*chips))?;
         }
         writeln!(out)?;
-        problems.iter().try_for_each(|problem| writeln!(out, "  ✗ {}", plain(problem)))?;
+        problems
+            .iter()
+            .try_for_each(|problem| writeln!(out, "  ✗ {}", plain(problem)))?;
         if problems.is_empty() {
             writeln!(out, "The books balance, and match the tables.")?;
         }
     }
-    ensure!(problems.is_empty(), "the books do not balance: {}", plain(&problems[0]));
+    ensure!(
+        problems.is_empty(),
+        "the books do not balance: {}",
+        plain(&problems[0])
+    );
     Ok(())
 }
 
 async fn read_ledger(database: &Database) -> anyhow::Result<Audit> {
-    croupier_accounts::audit(database).await.context("cannot read the ledger")
+    croupier_accounts::audit(database)
+        .await
+        .context("cannot read the ledger")
 }
 
 /// On live data, a difference counts only if the table's books held still while its room was read.
-async fn compare_rooms(database: &Database, store: &dyn Store, first: &Audit, rooms: &[String]) -> anyhow::Result<Vec<String>> {
-    let staked = first.tables.iter().filter(|(_, books)| !books.stakes.is_empty());
+async fn compare_rooms(
+    database: &Database,
+    store: &dyn Store,
+    first: &Audit,
+    rooms: &[String],
+) -> anyhow::Result<Vec<String>> {
+    let staked = first
+        .tables
+        .iter()
+        .filter(|(_, books)| !books.stakes.is_empty());
     let mut unsure: BTreeSet<String> = staked.map(|(id, _)| id).chain(rooms).cloned().collect();
     let (mut before, mut problems) = (first.tables.clone(), Vec::new());
     for _ in 0..MAX_ROUNDS {
         let mut differing = Vec::new();
         for id in std::mem::take(&mut unsure) {
             let books = before.get(&id).cloned().unwrap_or_default();
-            let found = compare(store, &id, &books).await.with_context(|| format!("cannot read table {id}"))?;
+            let found = compare(store, &id, &books)
+                .await
+                .with_context(|| format!("cannot read table {id}"))?;
             if !found.is_empty() {
                 differing.push((id, found));
             }
@@ -95,6 +133,10 @@ async fn compare_rooms(database: &Database, store: &dyn Store, first: &Audit, ro
         }
         before = after;
     }
-    ensure!(unsure.is_empty(), "{} tables changed too fast to be compared; try again", unsure.len());
+    ensure!(
+        unsure.is_empty(),
+        "{} tables changed too fast to be compared; try again",
+        unsure.len()
+    );
     Ok(problems)
 }

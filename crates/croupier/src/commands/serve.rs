@@ -16,11 +16,21 @@ pub struct Args {
     server: ServerArgs,
 
     /// What signing keys and refresh tokens are derived from [default: kept in --data-dir]
-    #[arg(long, env = "CROUPIER_ACCOUNTS_SECRET", value_name = "SECRET", hide_env_values = true)]
+    #[arg(
+        long,
+        env = "CROUPIER_ACCOUNTS_SECRET",
+        value_name = "SECRET",
+        hide_env_values = true
+    )]
     accounts_secret: Option<Secret>,
 
     /// The credential of the internal listener [default: kept in --data-dir]
-    #[arg(long, env = "CROUPIER_INTERNAL_SECRET", value_name = "SECRET", hide_env_values = true)]
+    #[arg(
+        long,
+        env = "CROUPIER_INTERNAL_SECRET",
+        value_name = "SECRET",
+        hide_env_values = true
+    )]
     internal_secret: Option<Secret>,
 
     #[command(flatten)]
@@ -38,18 +48,30 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let (storage, files) = (&args.storage, args.storage.files());
     let _lock = storage.claim()?;
     let mut server = Server::bind(args.server).await?;
-    let accounts_secret = args.accounts_secret.map_or_else(|| files.accounts_secret(), Ok)?;
-    let internal_secret = args.internal_secret.map_or_else(|| files.internal_secret(), Ok)?;
+    let accounts_secret = args
+        .accounts_secret
+        .map_or_else(|| files.accounts_secret(), Ok)?;
+    let internal_secret = args
+        .internal_secret
+        .map_or_else(|| files.internal_secret(), Ok)?;
     let database = storage.database(Access::Write).await?;
 
-    let accounts = Accounts::mount(&mut server, database.clone(), accounts_secret, args.accounts).await?;
+    let accounts = Accounts::mount(
+        &mut server,
+        database.clone(),
+        accounts_secret,
+        args.accounts,
+    )
+    .await?;
     let backends = Backends {
         store: storage.rooms(croupier_tables::NAME, Access::Write).await?,
         database: database.clone(),
         accounts: accounts.channel(),
         environment: Environment::system(),
     };
-    Tables::open(&args.tables, backends).await?.mount(&mut server);
+    Tables::open(&args.tables, backends)
+        .await?
+        .mount(&mut server);
 
     files.publish(server.internal_address())?;
     let stop = termination();
@@ -63,12 +85,19 @@ fn welcome(mut address: SocketAddr, storage: &StorageArgs) -> anyhow::Result<()>
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
-    let command = if std::env::var_os("CARGO").is_some() { "cargo run --release --" } else { "croupier" };
+    let command = if std::env::var_os("CARGO").is_some() {
+        "cargo run --release --"
+    } else {
+        "croupier"
+    };
     let directory = storage.data_dir.display();
     let (data, audit) = if storage.is_embedded()? {
         (directory.to_string(), format!("--data-dir {directory}"))
     } else {
-        ("PostgreSQL and Redis".to_owned(), "--database-url URL --redis-url URL".to_owned())
+        (
+            "PostgreSQL and Redis".to_owned(),
+            "--database-url URL --redis-url URL".to_owned(),
+        )
     };
     Ok(writeln!(
         io::stdout(),

@@ -6,7 +6,8 @@ use croupier_api::cards::v1::HandCategory;
 use croupier_api::tables::v1::{ActionKind, Hand, Turn};
 use tokio::sync::mpsc;
 
-pub const HELP: &str = "f folds, c checks or calls, r 60 bets or raises to 60 (r alone is the least), a goes all-in.
+pub const HELP: &str =
+    "f folds, c checks or calls, r 60 bets or raises to 60 (r alone is the least), a goes all-in.
 Also: say TEXT, rebuy, back (after sitting out), q to leave.";
 
 #[derive(Debug, PartialEq, Eq)]
@@ -27,15 +28,24 @@ pub enum Wish {
 impl Wish {
     pub fn parse(line: &str) -> Self {
         let line = line.trim_start_matches('\u{feff}').trim();
-        let (word, rest) = line.split_at(line.find(|c: char| !c.is_alphabetic()).unwrap_or(line.len()));
+        let (word, rest) = line.split_at(
+            line.find(|c: char| !c.is_alphabetic())
+                .unwrap_or(line.len()),
+        );
         let (word, rest) = (word.to_lowercase(), rest.trim());
-        let amount = rest.to_lowercase().trim_start_matches("to").trim().replace(',', "");
+        let amount = rest
+            .to_lowercase()
+            .trim_start_matches("to")
+            .trim()
+            .replace(',', "");
         match (word.as_str(), rest) {
             ("f" | "fold", "") => Self::Fold,
             ("c" | "call", "") => Self::CheckOrCall,
             ("k" | "check", "") => Self::Check,
             ("r" | "raise" | "b" | "bet", "") => Self::RaiseTo(None),
-            ("r" | "raise" | "b" | "bet", _) => amount.parse().map_or(Self::Help, |amount| Self::RaiseTo(Some(amount))),
+            ("r" | "raise" | "b" | "bet", _) => amount
+                .parse()
+                .map_or(Self::Help, |amount| Self::RaiseTo(Some(amount))),
             ("a" | "allin" | "all", _) => Self::AllIn,
             ("say", _) => Self::Say(rest.to_owned()),
             ("rebuy", "") => Self::Rebuy,
@@ -48,12 +58,24 @@ impl Wish {
     /// A cautious player's choice: raise with two pair or better, and call what is cheap.
     pub fn automatic(hand: &Hand, turn: &Turn) -> Self {
         let own = hand.players.iter().find(|player| player.seat == turn.seat);
-        let category = own.and_then(|own| own.best_hand.as_ref()).map(|best| best.category());
+        let category = own
+            .and_then(|own| own.best_hand.as_ref())
+            .map(|best| best.category());
         match category {
             Some(HandCategory::Pair) => Self::CheckOrCall,
-            Some(category) if category > HandCategory::Pair && turn.call_amount == 0 && turn.min_amount > 0 => Self::RaiseTo(None),
+            Some(category)
+                if category > HandCategory::Pair
+                    && turn.call_amount == 0
+                    && turn.min_amount > 0 =>
+            {
+                Self::RaiseTo(None)
+            }
             Some(category) if category > HandCategory::Pair => Self::CheckOrCall,
-            _ if turn.call_amount == 0 || (hand.board.is_empty() && turn.call_amount * 3 <= hand.total_pot * 2) => Self::CheckOrCall,
+            _ if turn.call_amount == 0
+                || (hand.board.is_empty() && turn.call_amount * 3 <= hand.total_pot * 2) =>
+            {
+                Self::CheckOrCall
+            }
             _ => Self::Fold,
         }
     }

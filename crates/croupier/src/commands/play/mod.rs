@@ -23,7 +23,12 @@ const FIRST_PATIENCE: Duration = Duration::from_secs(3);
 #[derive(clap::Args)]
 pub struct Args {
     /// The casino's address
-    #[arg(long, env = "CROUPIER_SERVER", value_name = "URL", default_value = "http://127.0.0.1:7777")]
+    #[arg(
+        long,
+        env = "CROUPIER_SERVER",
+        value_name = "URL",
+        default_value = "http://127.0.0.1:7777"
+    )]
     server: String,
 
     /// Play by itself, at speed
@@ -43,7 +48,12 @@ pub struct Args {
     table: Option<String>,
 
     /// Join a friend's table
-    #[arg(long, env = "CROUPIER_INVITE", value_name = "CODE", conflicts_with = "table")]
+    #[arg(
+        long,
+        env = "CROUPIER_INVITE",
+        value_name = "CODE",
+        conflicts_with = "table"
+    )]
     invite: Option<String>,
 }
 
@@ -54,7 +64,10 @@ fn refused(status: Status) -> anyhow::Error {
 fn own_table(driver: Driver) -> Settings {
     let millis = |millis| Duration::from_millis(millis).try_into().ok();
     let pacing = match driver {
-        Driver::Person => Pacing { turn_timeout: millis(120_000), ..Pacing::default() },
+        Driver::Person => Pacing {
+            turn_timeout: millis(120_000),
+            ..Pacing::default()
+        },
         Driver::Script | Driver::Itself => Pacing {
             turn_timeout: millis(120_000),
             bot_delay: millis(50),
@@ -63,7 +76,12 @@ fn own_table(driver: Driver) -> Settings {
             ..Pacing::default()
         },
     };
-    Settings { bot_count: 3, invite_only: true, pacing: Some(pacing), ..Settings::default() }
+    Settings {
+        bot_count: 3,
+        invite_only: true,
+        pacing: Some(pacing),
+        ..Settings::default()
+    }
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
@@ -75,15 +93,22 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let options = Options::new(&args.server)?;
     let mut hasty = options.clone();
     hasty.patience = FIRST_PATIENCE;
-    let guest = Client::guest(hasty, args.name.as_deref().unwrap_or_default()).await.map_err(|status| {
-        match croupier_api::error::reason(&status) {
+    let guest = Client::guest(hasty, args.name.as_deref().unwrap_or_default())
+        .await
+        .map_err(|status| match croupier_api::error::reason(&status) {
             Some(_) => refused(status),
-            None => anyhow!("no casino answers at {}; start one with `croupier serve`", plain(&args.server)),
-        }
-    })?;
+            None => anyhow!(
+                "no casino answers at {}; start one with `croupier serve`",
+                plain(&args.server)
+            ),
+        })?;
     let client = Client::with_session(options, guest.player().clone(), guest.session());
     let before = client.balance().await.map_err(refused)?.wallet;
-    print(format!("Welcome, {}. You have {} chips, which are worth nothing.", plain(&client.player().name), grouped(before)))?;
+    print(format!(
+        "Welcome, {}. You have {} chips, which are worth nothing.",
+        plain(&client.player().name),
+        grouped(before)
+    ))?;
 
     let mut join = JoinTableRequest {
         table_id: args.table.unwrap_or_default(),
@@ -91,12 +116,28 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         ..JoinTableRequest::default()
     };
     if join.table_id.is_empty() && join.invite_code.is_empty() {
-        let request = CreateTableRequest { settings: Some(own_table(driver)), ..CreateTableRequest::default() };
-        join.invite_code = client.create_table(request).await.map_err(refused)?.invite_code;
-        print(format!("Friends can join with: croupier play --invite {}", plain(&join.invite_code)))?;
+        let request = CreateTableRequest {
+            settings: Some(own_table(driver)),
+            ..CreateTableRequest::default()
+        };
+        join.invite_code = client
+            .create_table(request)
+            .await
+            .map_err(refused)?
+            .invite_code;
+        print(format!(
+            "Friends can join with: croupier play --invite {}",
+            plain(&join.invite_code)
+        ))?;
     }
-    let joined = client.join_table(join).await.map_err(refused).context("cannot sit down")?;
-    let hands = Sitting::new(&client, joined, driver, args.hands).play().await?;
+    let joined = client
+        .join_table(join)
+        .await
+        .map_err(refused)
+        .context("cannot sit down")?;
+    let hands = Sitting::new(&client, joined, driver, args.hands)
+        .play()
+        .await?;
 
     let after = settled_chips(&client).await?;
     let outcome = match after - before {
@@ -105,7 +146,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         lost => format!("lost {}", grouped(-lost)),
     };
     let plural = if hands == 1 { "" } else { "s" };
-    Ok(print(format!("\nYou played {hands} hand{plural} and {outcome}. You have {} chips.", grouped(after)))?)
+    Ok(print(format!(
+        "\nYou played {hands} hand{plural} and {outcome}. You have {} chips.",
+        grouped(after)
+    ))?)
 }
 
 /// The player's chips, once the cash-out has had a moment to reach the wallet.

@@ -11,36 +11,80 @@ use crate::terminal::{grouped, plain};
 pub fn narrate(event: &Kind, table: &Table, own_seat: i32) -> Option<String> {
     let does = |number: i32, verb: &str, rest: String| {
         let seat = table.seats.iter().find(|seat| seat.seat == number)?;
-        let subject = if number == own_seat { format!("You {verb}") } else { format!("{} {verb}s", plain(&seat.name)) };
+        let subject = if number == own_seat {
+            format!("You {verb}")
+        } else {
+            format!("{} {verb}s", plain(&seat.name))
+        };
         Some(format!("  {subject} {rest}").trim_end().to_owned())
     };
     match event {
-        Kind::HandStarted(hand) => Some(style(format!("\nHand {}", hand.number)).bold().underlined().to_string()),
+        Kind::HandStarted(hand) => Some(
+            style(format!("\nHand {}", hand.number))
+                .bold()
+                .underlined()
+                .to_string(),
+        ),
         Kind::CardsDealt(dealt) => does(dealt.seat, "get", cards(&dealt.cards)),
         Kind::Acted(acted) => {
             let (verb, rest) = deed(acted)?;
             let all_in = if acted.all_in { ", all-in" } else { "" };
-            let late = if acted.timed_out { " (out of time)" } else { "" };
-            does(acted.seat, verb, format!("{rest}{all_in}{late}").trim().to_owned())
+            let late = if acted.timed_out {
+                " (out of time)"
+            } else {
+                ""
+            };
+            does(
+                acted.seat,
+                verb,
+                format!("{rest}{all_in}{late}").trim().to_owned(),
+            )
         }
         Kind::BoardDealt(dealt) => {
             let board = [&table.hand.as_ref()?.board[..], &dealt.cards].concat();
             let street = ["Flop", "Turn", "River"].get(board.len().checked_sub(3)?)?;
             Some(format!("{} {}", style(street).bold(), cards(&board)))
         }
-        Kind::CardsShown(shown) => {
-            does(shown.seat, "show", format!("{} ({})", cards(&shown.cards), plain(&shown.best_hand.as_ref()?.description)))
-        }
+        Kind::CardsShown(shown) => does(
+            shown.seat,
+            "show",
+            format!(
+                "{} ({})",
+                cards(&shown.cards),
+                plain(&shown.best_hand.as_ref()?.description)
+            ),
+        ),
         Kind::CardsMucked(mucked) => does(mucked.seat, "muck", String::new()),
         Kind::PotAwarded(award) => {
-            let from = if award.pot > 0 { " from a side pot" } else { "" };
-            let with = award.hand.as_ref().map(|hand| format!(" with {}", cards(&hand.best_cards)));
-            does(award.seat, "win", format!("{}{from}{}", style(grouped(award.amount)).green().bold(), with.unwrap_or_default()))
+            let from = if award.pot > 0 {
+                " from a side pot"
+            } else {
+                ""
+            };
+            let with = award
+                .hand
+                .as_ref()
+                .map(|hand| format!(" with {}", cards(&hand.best_cards)));
+            does(
+                award.seat,
+                "win",
+                format!(
+                    "{}{from}{}",
+                    style(grouped(award.amount)).green().bold(),
+                    with.unwrap_or_default()
+                ),
+            )
         }
         Kind::SeatTaken(seat) => Some(format!("  {} sits down", plain(&seat.name))),
-        Kind::SeatLeft(left) => does(left.seat, "leave", format!("with {}", grouped(left.cashed_out))),
+        Kind::SeatLeft(left) => does(
+            left.seat,
+            "leave",
+            format!("with {}", grouped(left.cashed_out)),
+        ),
         Kind::ChatMessage(chat) => does(chat.seat, "say", format!("“{}”", plain(&chat.text))),
-        Kind::HandsVoided(_) => Some("A failure undid the hand. Every stack is as it was before it.".to_owned()),
+        Kind::HandsVoided(_) => {
+            Some("A failure undid the hand. Every stack is as it was before it.".to_owned())
+        }
         _ => None,
     }
 }

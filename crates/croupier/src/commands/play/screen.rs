@@ -18,16 +18,30 @@ pub fn print(line: impl Display) -> io::Result<()> {
 pub fn cards(cards: &[Card]) -> String {
     let face = |card: &Card| {
         let known = croupier_cards::Card::try_from(*card);
-        let text = known.map_or("??".to_owned(), |card| format!("{}{}", card.rank().symbol(), card.suit().glyph()));
+        let text = known.map_or("??".to_owned(), |card| {
+            format!("{}{}", card.rank().symbol(), card.suit().glyph())
+        });
         let face = style(text.replace('T', "10")).bold();
-        if matches!(card.suit(), Suit::Hearts | Suit::Diamonds) { face.red() } else { face }.to_string()
+        if matches!(card.suit(), Suit::Hearts | Suit::Diamonds) {
+            face.red()
+        } else {
+            face
+        }
+        .to_string()
     };
     cards.iter().map(face).collect::<Vec<_>>().join(" ")
 }
 
 fn seat_row(seat: &Seat, hand: &Hand, own_seat: i32) -> String {
-    let player = hand.players.iter().find(|player| player.player_id == seat.player_id);
-    let button = if seat.seat == hand.button_seat { "D" } else { " " };
+    let player = hand
+        .players
+        .iter()
+        .find(|player| player.player_id == seat.player_id);
+    let button = if seat.seat == hand.button_seat {
+        "D"
+    } else {
+        " "
+    };
     let role = match (seat.seat == own_seat, seat.bot) {
         (true, _) => " (you)",
         (false, true) => " (bot)",
@@ -37,25 +51,54 @@ fn seat_row(seat: &Seat, hand: &Hand, own_seat: i32) -> String {
     let name = pad_str(&name, NAME_WIDTH, Alignment::Left, Some("…"));
     let row = format!("{button} {name} {:>8}  ", grouped(seat.stack));
     let Some(player) = player.filter(|player| !player.folded) else {
-        return style(row + if player.is_some() { "folded" } else { "not in this hand" }).dim().to_string();
+        return style(
+            row + if player.is_some() {
+                "folded"
+            } else {
+                "not in this hand"
+            },
+        )
+        .dim()
+        .to_string();
     };
-    let hole = if player.cards.is_empty() { style("░░ ░░").dim().to_string() } else { cards(&player.cards) };
+    let hole = if player.cards.is_empty() {
+        style("░░ ░░").dim().to_string()
+    } else {
+        cards(&player.cards)
+    };
     let bet = match (player.all_in, player.bet) {
         (true, 0) => "all-in".to_owned(),
         (true, bet) => format!("all-in for {}", grouped(bet)),
         (false, 0) => String::new(),
         (false, bet) => format!("bet {}", grouped(bet)),
     };
-    format!("{row}{}  {}", pad_str(&hole, 7, Alignment::Left, None), style(bet).yellow())
+    format!(
+        "{row}{}  {}",
+        pad_str(&hole, 7, Alignment::Left, None),
+        style(bet).yellow()
+    )
 }
 
 pub fn table(table: &Table, hand: &Hand, own_seat: i32) -> String {
-    let board = if hand.board.is_empty() { "before the flop".to_owned() } else { cards(&hand.board) };
-    let pot = style(format!("Pot {}", grouped(hand.total_pot))).yellow().bold();
+    let board = if hand.board.is_empty() {
+        "before the flop".to_owned()
+    } else {
+        cards(&hand.board)
+    };
+    let pot = style(format!("Pot {}", grouped(hand.total_pot)))
+        .yellow()
+        .bold();
     let mut lines = vec![format!("  ╭─ {pot} · {board}")];
-    lines.extend(table.seats.iter().map(|seat| format!("  │ {}", seat_row(seat, hand, own_seat))));
+    lines.extend(
+        table
+            .seats
+            .iter()
+            .map(|seat| format!("  │ {}", seat_row(seat, hand, own_seat))),
+    );
     let own = hand.players.iter().find(|player| player.seat == own_seat);
-    let best = own.and_then(|own| own.best_hand.as_ref()).map(|best| plain(&best.description));
+    let best = own
+        .and_then(|own| own.best_hand.as_ref())
+        .map(|best| plain(&best.description));
     lines.push(format!("  ╰─ {}", best.unwrap_or_default()));
     lines.join("\n")
 }
@@ -78,5 +121,9 @@ pub fn actions(turn: &Turn) -> String {
         Some(format!("[{}] {words}", style(key).cyan().bold()))
     };
     let offers: Vec<_> = turn.legal_actions().filter_map(offer).collect();
-    format!("  Your turn:  {}   [{}] leave", offers.join("   "), style("q").cyan().bold())
+    format!(
+        "  Your turn:  {}   [{}] leave",
+        offers.join("   "),
+        style("q").cyan().bold()
+    )
 }

@@ -47,18 +47,34 @@ pub struct Sitting<'a> {
 fn accepted<T>(outcome: Result<T, Status>) -> anyhow::Result<bool> {
     match outcome {
         Ok(_) => Ok(true),
-        Err(status) if croupier_api::error::reason(&status).is_none() => Err(refused(status).context("the server is gone")),
-        Err(status) => Ok(print(style(format!("  {}", plain(status.message()))).red()).map(|()| false)?),
+        Err(status) if croupier_api::error::reason(&status).is_none() => {
+            Err(refused(status).context("the server is gone"))
+        }
+        Err(status) => {
+            Ok(print(style(format!("  {}", plain(status.message()))).red()).map(|()| false)?)
+        }
     }
 }
 
 impl<'a> Sitting<'a> {
-    pub fn new(client: &'a Client, joined: JoinTableResponse, driver: Driver, max_hands: Option<u32>) -> Self {
+    pub fn new(
+        client: &'a Client,
+        joined: JoinTableResponse,
+        driver: Driver,
+        max_hands: Option<u32>,
+    ) -> Self {
         let table = joined.table.unwrap_or_default();
-        let watched = WatchedTable { table_id: table.table_id.clone(), cursor: joined.cursor, ..WatchedTable::default() };
+        let watched = WatchedTable {
+            table_id: table.table_id.clone(),
+            cursor: joined.cursor,
+            ..WatchedTable::default()
+        };
         Self {
             client,
-            watcher: client.watch(WatchTablesRequest { tables: vec![watched], ..WatchTablesRequest::default() }),
+            watcher: client.watch(WatchTablesRequest {
+                tables: vec![watched],
+                ..WatchTablesRequest::default()
+            }),
             driver,
             table,
             seat: joined.seat,
@@ -74,9 +90,17 @@ impl<'a> Sitting<'a> {
 
     /// Plays until the seat is given up, and gives the number of hands.
     pub async fn play(mut self) -> anyhow::Result<u32> {
-        let name = self.table.settings.as_ref().map(|settings| plain(&settings.name));
+        let name = self
+            .table
+            .settings
+            .as_ref()
+            .map(|settings| plain(&settings.name));
         let stack = self.own_seat().map_or(0, |seat| seat.stack);
-        print(format!("You sit down at {} with {}.", name.unwrap_or_default(), grouped(stack)))?;
+        print(format!(
+            "You sit down at {} with {}.",
+            name.unwrap_or_default(),
+            grouped(stack)
+        ))?;
         let mut typed = (self.driver != Driver::Itself).then(input::lines);
         if self.driver == Driver::Person {
             print(style(HELP).dim())?;
@@ -84,7 +108,8 @@ impl<'a> Sitting<'a> {
         let mut interrupted: Pin<Box<dyn Future<Output = ()>>> = Box::pin(termination());
         while self.own_seat().is_some() {
             self.respond().await?;
-            let listens = typed.is_some() && (self.driver == Driver::Person || self.turn().is_some());
+            let listens =
+                typed.is_some() && (self.driver == Driver::Person || self.turn().is_some());
             tokio::select! {
                 message = self.watcher.next() => self.take_in(message.map_err(refused).context("the server is gone")?).await?,
                 line = async { typed.as_mut()?.recv().await }, if listens => {
@@ -110,17 +135,26 @@ impl<'a> Sitting<'a> {
     }
 
     fn own_seat(&self) -> Option<&Seat> {
-        self.table.seats.iter().find(|seat| seat.player_id == self.client.player().player_id)
+        self.table
+            .seats
+            .iter()
+            .find(|seat| seat.player_id == self.client.player().player_id)
     }
 
     fn own_hand(&self) -> Option<&Hand> {
         let is_own = |player: &HandPlayer| player.player_id == self.client.player().player_id;
-        self.table.hand.as_ref().filter(|hand| hand.players.iter().any(is_own))
+        self.table
+            .hand
+            .as_ref()
+            .filter(|hand| hand.players.iter().any(is_own))
     }
 
     /// Our turn, while it waits for an answer.
     fn turn(&self) -> Option<&Turn> {
-        self.own_hand()?.turn.as_ref().filter(|turn| turn.seat == self.seat && turn.turn_id != self.answered)
+        self.own_hand()?
+            .turn
+            .as_ref()
+            .filter(|turn| turn.seat == self.seat && turn.turn_id != self.answered)
     }
 
     async fn take_in(&mut self, message: WatchTablesResponse) -> anyhow::Result<()> {
@@ -129,11 +163,17 @@ impl<'a> Sitting<'a> {
             Some(Message::Gone(_)) => bail!("the table is gone; its chips go back to your wallet"),
             Some(Message::Events(batch)) => {
                 for event in batch.events {
-                    if let Some(line) = event.kind.as_ref().and_then(|kind| narrate(kind, &self.table, self.seat)) {
+                    if let Some(line) = event
+                        .kind
+                        .as_ref()
+                        .and_then(|kind| narrate(kind, &self.table, self.seat))
+                    {
                         print(line)?;
                     }
                     apply_event(&mut self.table, &self.client.player().player_id, &event);
-                    if let (Some(event::Kind::HandEnded(_)), Some(hand)) = (&event.kind, self.own_hand()) {
+                    if let (Some(event::Kind::HandEnded(_)), Some(hand)) =
+                        (&event.kind, self.own_hand())
+                    {
                         self.check_deal(hand).await?;
                         self.hands += 1;
                     }
@@ -146,21 +186,42 @@ impl<'a> Sitting<'a> {
 
     async fn check_deal(&self, hand: &Hand) -> anyhow::Result<()> {
         let Some(entropy) = self.entropy.get(&hand.commitment) else {
-            return Ok(print(style("  Not verified: the cards were dealt before your entropy arrived").dim())?);
+            return Ok(print(
+                style("  Not verified: the cards were dealt before your entropy arrived").dim(),
+            )?);
         };
-        let request = GetHandRequest { hand_id: hand.hand_id.clone(), table_id: self.id() };
-        let record = self.client.get_hand(request).await.map_err(refused).context("cannot get the hand's proof")?;
-        let proof = record.hand.and_then(|record| record.proof).unwrap_or_default();
-        Ok(print(match verify_hand(hand, &proof, &hand.commitment, entropy) {
-            Ok(()) => style("  ✓ Deal verified".to_owned()).dim(),
-            Err(problem) => style(format!("  ✗ This deal cannot be trusted: {problem}")).red().bold(),
-        })?)
+        let request = GetHandRequest {
+            hand_id: hand.hand_id.clone(),
+            table_id: self.id(),
+        };
+        let record = self
+            .client
+            .get_hand(request)
+            .await
+            .map_err(refused)
+            .context("cannot get the hand's proof")?;
+        let proof = record
+            .hand
+            .and_then(|record| record.proof)
+            .unwrap_or_default();
+        Ok(print(
+            match verify_hand(hand, &proof, &hand.commitment, entropy) {
+                Ok(()) => style("  ✓ Deal verified".to_owned()).dim(),
+                Err(problem) => style(format!("  ✗ This deal cannot be trusted: {problem}"))
+                    .red()
+                    .bold(),
+            },
+        )?)
     }
 
     /// Does whatever the table's state calls for.
     async fn respond(&mut self) -> anyhow::Result<()> {
         let in_hand = self.own_hand().is_some_and(|hand| !hand.ended);
-        if !self.leaving && self.max_hands.is_some_and(|max| self.hands + u32::from(in_hand) >= max) {
+        if !self.leaving
+            && self
+                .max_hands
+                .is_some_and(|max| self.hands + u32::from(in_hand) >= max)
+        {
             self.leave(true).await?;
         }
         if !self.leaving && !self.entropy.contains_key(&self.table.next_commitment) {
@@ -170,16 +231,28 @@ impl<'a> Sitting<'a> {
         let status = self.own_seat().map(Seat::status).unwrap_or_default();
         if std::mem::replace(&mut self.status, status) != status && !self.leaving {
             match (status, self.driver) {
-                (SeatStatus::Busted, Driver::Person) => print("You are out of chips. Type rebuy, or q to leave.")?,
-                (SeatStatus::TimedOut, Driver::Person) => print("You are sitting out. Type back to be dealt in.")?,
+                (SeatStatus::Busted, Driver::Person) => {
+                    print("You are out of chips. Type rebuy, or q to leave.")?
+                }
+                (SeatStatus::TimedOut, Driver::Person) => {
+                    print("You are sitting out. Type back to be dealt in.")?
+                }
                 (SeatStatus::Busted, _) => self.fulfil(Wish::Rebuy).await?,
                 (SeatStatus::TimedOut, _) => self.fulfil(Wish::Back).await?,
                 _ => {}
             }
         }
 
-        if let Some((hand, turn)) = self.own_hand().zip(self.turn()).filter(|(_, turn)| turn.turn_id != self.shown) {
-            print(format!("{}\n{}", screen::table(&self.table, hand, self.seat), screen::actions(turn)))?;
+        if let Some((hand, turn)) = self
+            .own_hand()
+            .zip(self.turn())
+            .filter(|(_, turn)| turn.turn_id != self.shown)
+        {
+            print(format!(
+                "{}\n{}",
+                screen::table(&self.table, hand, self.seat),
+                screen::actions(turn)
+            ))?;
             let wish = Wish::automatic(hand, turn);
             self.shown = turn.turn_id;
             if self.driver == Driver::Itself {
@@ -190,7 +263,10 @@ impl<'a> Sitting<'a> {
     }
 
     async fn add_entropy(&mut self) {
-        let (commitment, entropy) = (self.table.next_commitment.clone(), rand::random::<[u8; 16]>());
+        let (commitment, entropy) = (
+            self.table.next_commitment.clone(),
+            rand::random::<[u8; 16]>(),
+        );
         let request = AddEntropyRequest {
             table_id: self.id(),
             commitment: commitment.clone(),
@@ -205,7 +281,11 @@ impl<'a> Sitting<'a> {
     }
 
     async fn leave(&mut self, after_hand: bool) -> anyhow::Result<()> {
-        let request = LeaveTableRequest { table_id: self.id(), after_hand, ..LeaveTableRequest::default() };
+        let request = LeaveTableRequest {
+            table_id: self.id(),
+            after_hand,
+            ..LeaveTableRequest::default()
+        };
         accepted(self.client.leave_table(request).await)?;
         self.leaving = true;
         Ok(())
@@ -216,12 +296,32 @@ impl<'a> Sitting<'a> {
         match wish {
             Wish::Help => print(HELP)?,
             Wish::Quit => self.leave(false).await?,
-            Wish::Back => drop(accepted(client.sit_in(SitInRequest { table_id, ..SitInRequest::default() }).await)?),
+            Wish::Back => drop(accepted(
+                client
+                    .sit_in(SitInRequest {
+                        table_id,
+                        ..SitInRequest::default()
+                    })
+                    .await,
+            )?),
             Wish::Say(text) => {
-                accepted(client.send_chat(SendChatRequest { table_id, text, ..SendChatRequest::default() }).await)?;
+                accepted(
+                    client
+                        .send_chat(SendChatRequest {
+                            table_id,
+                            text,
+                            ..SendChatRequest::default()
+                        })
+                        .await,
+                )?;
             }
             Wish::Rebuy => {
-                let outcome = client.top_up(TopUpRequest { table_id, ..TopUpRequest::default() }).await;
+                let outcome = client
+                    .top_up(TopUpRequest {
+                        table_id,
+                        ..TopUpRequest::default()
+                    })
+                    .await;
                 if let Ok(bought) = &outcome {
                     print(format!("  You buy {} more", grouped(bought.amount)))?;
                 }
@@ -229,9 +329,18 @@ impl<'a> Sitting<'a> {
                     self.leave(false).await?;
                 }
             }
-            action => match self.turn().and_then(|turn| Some((turn.turn_id, action.action(turn)?))) {
+            action => match self
+                .turn()
+                .and_then(|turn| Some((turn.turn_id, action.action(turn)?)))
+            {
                 Some((turn_id, (kind, amount))) => {
-                    let request = ActRequest { table_id, turn_id, kind: kind.into(), amount, ..ActRequest::default() };
+                    let request = ActRequest {
+                        table_id,
+                        turn_id,
+                        kind: kind.into(),
+                        amount,
+                        ..ActRequest::default()
+                    };
                     if accepted(client.act(request).await)? {
                         self.answered = turn_id;
                     }
