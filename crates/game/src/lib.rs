@@ -3,11 +3,16 @@
 //! A [`Game`] knows no socket and no clock. It is handed a command, the time and a source of
 //! randomness, and answers with events or a refusal. The same code therefore runs behind a
 //! server, in a test on virtual time, and in self-play.
+//!
+//! Most games need not implement it themselves. [`matches`] has the seats, invitations and
+//! rematches around any contest, and [`turns`] makes a contest out of a board's rules.
 
 mod chips;
+pub mod matches;
 mod player;
 mod step;
 mod time;
+pub mod turns;
 
 pub use chips::Chips;
 pub use player::{InvalidPlayerId, PlayerId};

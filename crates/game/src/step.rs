@@ -53,4 +53,18 @@ impl<'a, E> Step<'a, E> {
     pub fn whisper(&mut self, player: PlayerId, event: E) {
         self.events.push((Audience::Only(player), event));
     }
+
+    /// Lets a part of the game, with events of its own kind, take part in this step.
+    pub fn nested<Inner, T>(
+        &mut self,
+        wrap: impl Fn(Inner) -> E,
+        part: impl FnOnce(&mut Step<'_, Inner>) -> T,
+    ) -> T {
+        let mut inner = Step::new(self.now, self.rng);
+        let result = part(&mut inner);
+        let events = inner.events.into_iter();
+        self.events
+            .extend(events.map(|(audience, event)| (audience, wrap(event))));
+        result
+    }
 }
