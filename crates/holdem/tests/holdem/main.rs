@@ -1,5 +1,9 @@
 //! Hold'em through its public interface.
 
+mod card_room;
 mod hand_properties;
 mod hand_showdown;
 mod random_hand;
+mod table_blinds;
+mod table_clock;
+mod table_seats;
