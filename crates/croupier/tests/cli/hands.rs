@@ -1,44 +1,11 @@
 //! `replay` and `verify`.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use serde_json::json;
 
-use serde_json::{Value, json};
+use crate::command::run;
 
 const PROVEN: &str = include_str!("../../../phh/tests/data/proven.phh");
 const COMMITMENT: &str = "fdf0e896a753ba46d6125dfd2ded0dcdfe578d90247499df43edd292987bf439";
-
-struct Run {
-    ok: bool,
-    stdout: String,
-    stderr: String,
-}
-
-impl Run {
-    fn objects(&self) -> Vec<Value> {
-        let object = |line| serde_json::from_str(line).expect("a JSON line");
-        self.stdout.lines().map(object).collect()
-    }
-}
-
-fn run(arguments: &[&str], input: &str) -> Run {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_croupier"))
-        .args(arguments)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .expect("the command");
-    let mut stdin = child.stdin.take().expect("a pipe");
-    stdin.write_all(input.as_bytes()).expect("a reader");
-    drop(stdin);
-    let output = child.wait_with_output().expect("an exit");
-    Run {
-        ok: output.status.success(),
-        stdout: String::from_utf8_lossy(&output.stdout).into(),
-        stderr: String::from_utf8_lossy(&output.stderr).into(),
-    }
-}
 
 #[test]
 fn replay_prints_the_stacks_and_points_out_a_wrong_record() {

@@ -1,3 +1,6 @@
 //! The `croupier` command, run as a user runs it.
 
+mod casino;
+mod command;
 mod hands;
+mod play;

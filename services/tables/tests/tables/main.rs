@@ -1,0 +1,10 @@
+//! The tables service, as its clients see it.
+
+mod casino;
+mod errors;
+mod hidden_cards;
+mod history;
+mod lobby;
+mod properties;
+mod recovery;
+mod streams;

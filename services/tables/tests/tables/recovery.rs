@@ -1,0 +1,101 @@
+//! A room that is lost or rolled back is rebuilt from the ledger, with no operator.
+
+use croupier_api::tables::v1::*;
+use croupier_rooms::RoomId;
+use croupier_rooms::store::Commit;
+
+use crate::casino::{Casino, Player, brisk, check_or_call, eventually, turn_of};
+
+async fn chips(player: &Player) -> (i64, i64) {
+    let balance = player.client.balance().await.expect("a balance");
+    (balance.wallet, balance.at_tables)
+}
+
+async fn wipe(casino: &Casino, id: &RoomId) {
+    eventually(async || {
+        let head = casino.store.head(id).await.ok()?;
+        casino.store.remove(id, head).await.ok()?.then_some(())
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn the_stakes_of_a_lost_room_go_back_to_their_wallets() {
+    let casino = Casino::open().await;
+    let [mut folder, winner] = casino.game(brisk(2, 0)).await;
+    folder.act(ActionKind::Fold, 0).await;
+    eventually(async || (chips(&folder).await == (9_000, 995)).then_some(())).await;
+
+    wipe(&casino, &folder.table_id.parse().unwrap()).await;
+    casino.tables.reconcile().await.unwrap();
+    assert_eq!(chips(&folder).await, (9_995, 0));
+    assert_eq!(chips(&winner).await, (10_005, 0));
+    while !matches!(
+        folder.listen().await.kind,
+        Some(watch_tables_response::Kind::Gone(_))
+    ) {}
+    casino.audit().await;
+}
+
+#[tokio::test]
+async fn a_lost_house_table_reopens_and_refunds_its_players() {
+    let casino = Casino::open().await;
+    let mut player = Player::join(casino.guest().await, "main").await;
+    player.until(|table| table.seats.len() == 6).await;
+    wipe(&casino, &"main".parse().unwrap()).await;
+    casino.tables.reconcile().await.unwrap();
+    player.until(|table| table.seats.len() == 5).await;
+    eventually(async || (chips(&player).await == (10_000, 0)).then_some(())).await;
+    casino.audit().await;
+}
+
+#[tokio::test]
+async fn a_rolled_back_room_takes_the_ledgers_stacks() {
+    let casino = Casino::open().await;
+    let [mut folder, mut winner] = casino.game(brisk(2, 0)).await;
+    let (id, first_hand) = (
+        folder.table_id.parse().unwrap(),
+        folder.hand().hand_id.clone(),
+    );
+    let (version, state) = casino.store.load(&id).await.unwrap().unwrap();
+    let record = casino
+        .store
+        .log(&id, version.sequence)
+        .await
+        .unwrap()
+        .remove(0);
+    folder.act(ActionKind::Fold, 0).await;
+    eventually(async || (chips(&folder).await == (9_000, 995)).then_some(())).await;
+
+    wipe(&casino, &id).await;
+    let past = Commit {
+        expected: None,
+        version,
+        state,
+        record,
+        wake_at: None,
+        listing: Vec::new(),
+    };
+    assert!(casino.store.commit(&id, &past).await.unwrap());
+    casino.tables.reconcile().await.unwrap();
+
+    // The first hand is in the room again, and is played to another end.
+    folder = Player::watch(folder.client, &folder.table_id).await;
+    winner = Player::watch(winner.client, &winner.table_id).await;
+    assert_eq!(folder.hand().hand_id, first_hand);
+    tokio::join!(folder.play(1, check_or_call), winner.play(1, check_or_call));
+    while !folder.events().any(|kind| matches!(kind, event::Kind::HandsVoided(voided) if voided.hand_ids.contains(&first_hand))) {
+        folder.listen().await;
+    }
+    folder.until(|table| turn_of(table).is_some()).await;
+    let seat = folder.seat().unwrap();
+    let bet = folder
+        .hand()
+        .players
+        .iter()
+        .find(|p| p.seat == seat.seat)
+        .unwrap()
+        .bet;
+    assert_eq!(seat.stack + bet, 995);
+    casino.audit().await;
+}
