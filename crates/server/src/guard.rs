@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use tonic::{Code, Request, Status};
 
 use crate::layers::Principal;
-use crate::{Caller, Failure, Lifecycle, Verifier, error};
+use crate::{Caller, Failure, Lifecycle, Verifier, auth, error};
 
 /// The type of a guarded response stream.
 pub type GuardedStream<T> = Pin<Box<dyn Stream<Item = Result<T, Status>> + Send>>;
@@ -27,7 +27,8 @@ pub(crate) struct Streams {
 pub struct StreamGuard {
     streams: Arc<Streams>,
     principal: Principal,
-    caller: Option<Caller>,
+    /// With the id of the key that signed their token.
+    caller: Option<(Caller, String)>,
 }
 
 impl StreamGuard {
@@ -48,10 +49,12 @@ impl StreamGuard {
             return Err(failure.with("limit", streams.max_each).into());
         }
         *open.entry(principal).or_default() += 1;
+        drop(open);
+        let token = auth::bearer(request.metadata().as_ref()).ok();
         Ok(Self {
             streams: Arc::clone(streams),
             principal,
-            caller: extensions.get().cloned(),
+            caller: extensions.get().cloned().zip(token.and_then(auth::key_id)),
         })
     }
 
@@ -75,7 +78,7 @@ impl StreamGuard {
     async fn cut_off(self) -> Status {
         let lapsed = async {
             match &self.caller {
-                Some(caller) => self.streams.verifier.lapsed(caller).await,
+                Some((caller, key_id)) => self.streams.verifier.lapsed(caller, key_id).await,
                 None => pending().await,
             }
         };

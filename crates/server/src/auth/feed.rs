@@ -1,6 +1,6 @@
 //! Keeps a verifier up to date with the accounts service.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use croupier_api::accounts::v1::PollAccessRequest;
 use croupier_api::accounts::v1::access_service_client::AccessServiceClient;
@@ -11,6 +11,8 @@ use crate::{InternalChannel, Lifecycle};
 
 /// How often a replica asks for new keys and revocations.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(500);
+/// Tokens with unknown keys cannot make it ask more often than this.
+const MIN_POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 impl Verifier {
     /// Follows the accounts service until shutdown, and returns after the first try.
@@ -27,7 +29,10 @@ impl Verifier {
         feed.poll().await;
         lifecycle.spawn(async move {
             loop {
-                tokio::time::sleep(POLL_INTERVAL).await;
+                tokio::time::sleep(MIN_POLL_INTERVAL).await;
+                let wanted = feed.verifier.0.news_wanted.notified();
+                let _poll_either_way =
+                    tokio::time::timeout(POLL_INTERVAL - MIN_POLL_INTERVAL, wanted).await;
                 feed.poll().await;
             }
         });
@@ -43,7 +48,9 @@ struct Feed {
 
 impl Feed {
     async fn poll(&mut self) {
+        let began = Instant::now();
         let outcome = self.catch_up().await;
+        self.verifier.0.polled.send_replace(Some(began));
         match (&outcome, self.failing) {
             (Err(status), false) => {
                 tracing::warn!(cause = status.message(), "cannot read keys and revocations")

@@ -8,9 +8,12 @@ mod verifier;
 use std::sync::Arc;
 
 use croupier_game::{PlayerId, Timestamp};
+use http::HeaderMap;
+use http::header::AUTHORIZATION;
 use tonic::{Code, Request, Status};
 
 pub use feed::POLL_INTERVAL;
+pub(crate) use token::key_id;
 pub use token::{AUDIENCE, SigningKey};
 pub use verifier::Verifier;
 
@@ -50,6 +53,16 @@ impl Caller {
             .get()
             .cloned()
             .ok_or_else(|| AuthError::Missing.into())
+    }
+}
+
+/// The credential in the `authorization` header.
+pub(crate) fn bearer(headers: &HeaderMap) -> Result<&str, AuthError> {
+    let header = headers.get(AUTHORIZATION).ok_or(AuthError::Missing)?;
+    let header = header.to_str().map_err(|_| AuthError::Invalid)?.trim();
+    match header.split_once(' ') {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim_start()),
+        _ => Err(AuthError::Missing),
     }
 }
 

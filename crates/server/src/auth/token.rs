@@ -116,6 +116,12 @@ pub(super) fn open(
     })
 }
 
+/// The id of the key that a token claims to be signed with.
+pub(crate) fn key_id(token: &str) -> Option<String> {
+    let header: Header = decode(token.split_once('.')?.0).ok()?;
+    Some(header.kid)
+}
+
 fn encode(part: &impl Serialize) -> String {
     BASE64.encode(serde_json::to_vec(part).expect("a token's parts are plain data"))
 }

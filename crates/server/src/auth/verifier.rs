@@ -7,7 +7,7 @@ use croupier_api::accounts::v1::{PollAccessResponse, Revocation, VerifyingKey};
 use croupier_game::PlayerId;
 use parking_lot::RwLock;
 use quick_cache::sync::Cache;
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 
 use super::revocations::Revocations;
 use super::{AuthError, Caller, token};
@@ -17,17 +17,23 @@ const MAX_TOKEN_BYTES: usize = 2048;
 const CACHED_TOKENS: usize = 50_000;
 /// After this long without news, an unknown key may be one that we have missed.
 const KEYS_STALE_AFTER: Duration = Duration::from_secs(20);
+/// How long a call with an unknown key waits for news of it.
+const NEWS_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Verifies access tokens against the keys and revocations that it has been told of.
 /// Clones share them.
 #[derive(Clone)]
-pub struct Verifier(Arc<Shared>);
+pub struct Verifier(pub(super) Arc<Shared>);
 
-struct Shared {
+pub(super) struct Shared {
     state: RwLock<State>,
     verified: Cache<String, Caller>,
     revoked: watch::Sender<()>,
     evictions: watch::Sender<Vec<PlayerId>>,
+    /// When the feed's last finished poll began; `None` without a feed.
+    pub polled: watch::Sender<Option<Instant>>,
+    /// Asks the feed to poll early.
+    pub news_wanted: Notify,
 }
 
 #[derive(Default)]
@@ -45,6 +51,8 @@ impl Default for Verifier {
             verified: Cache::new(CACHED_TOKENS),
             revoked: watch::Sender::default(),
             evictions: watch::Sender::default(),
+            polled: watch::Sender::default(),
+            news_wanted: Notify::new(),
         }))
     }
 }
@@ -68,11 +76,29 @@ impl Verifier {
         self.check(&caller).map(|()| caller)
     }
 
+    /// [`Self::verify`], but a key that is not known is first asked after. One that replaces
+    /// withdrawn keys signs from the moment that it is made, before any feed has told of it.
+    pub(crate) async fn verify_with_news(&self, token: &str) -> Result<Caller, AuthError> {
+        let verdict = self.verify(token);
+        if verdict != Err(AuthError::Invalid) || token.len() > MAX_TOKEN_BYTES {
+            return verdict;
+        }
+        if token::key_id(token).is_some_and(|id| !self.knows_key(&id)) {
+            let asked = Instant::now();
+            self.0.news_wanted.notify_one();
+            let mut polled = self.0.polled.subscribe();
+            let news = polled.wait_for(|began| began.is_none_or(|began| began >= asked));
+            drop(tokio::time::timeout(NEWS_TIMEOUT, news).await);
+        }
+        self.verify(token)
+    }
+
     /// Takes in news from the accounts service.
     pub fn update(&self, news: PollAccessResponse) {
         let mut state = self.0.state.write();
         if state.keys.iter().any(|key| !news.keys.contains(key)) {
             self.0.verified.clear();
+            self.0.revoked.send_replace(());
         }
         state.keys = news.keys;
         state.updated = Some(Instant::now());
@@ -113,16 +139,23 @@ impl Verifier {
         self.0.evictions.subscribe()
     }
 
-    /// Resolves when `caller`'s token expires or is revoked.
-    pub(crate) async fn lapsed(&self, caller: &Caller) -> AuthError {
+    /// Resolves when `caller`'s token expires or is revoked, or the key that signed it is withdrawn.
+    pub(crate) async fn lapsed(&self, caller: &Caller, key_id: &str) -> AuthError {
         let mut revoked = self.0.revoked.subscribe();
         loop {
             if let Err(lapse) = self.check(caller) {
                 return lapse;
             }
+            if !self.knows_key(key_id) {
+                return AuthError::Invalid;
+            }
             let left = caller.expires_at.since(clock::now());
             let _check_either_way = tokio::time::timeout(left, revoked.changed()).await;
         }
+    }
+
+    fn knows_key(&self, id: &str) -> bool {
+        self.0.state.read().keys.iter().any(|key| key.key_id == id)
     }
 
     fn check(&self, caller: &Caller) -> Result<(), AuthError> {

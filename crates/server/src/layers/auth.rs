@@ -7,13 +7,12 @@ use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::Response;
 use croupier_game::PlayerId;
-use http::header::AUTHORIZATION;
 use ipnet::IpNet;
 use tonic::Status;
 
 use super::ClientAddress;
 use crate::Secret;
-use crate::auth::AuthError;
+use crate::auth::{AuthError, bearer};
 use crate::guard::Streams;
 use crate::rate::RateLimiter;
 
@@ -32,9 +31,12 @@ pub struct Door {
 }
 
 impl Door {
-    fn admit(&self, request: &mut Request) -> Result<(), Status> {
+    async fn admit(&self, request: &mut Request) -> Result<(), Status> {
         let address = ClientAddress::find(request, &self.proxies);
-        let verified = bearer(request).and_then(|token| self.streams.verifier.verify(token));
+        let verified = match bearer(request.headers()) {
+            Ok(token) => self.streams.verifier.verify_with_news(token).await,
+            Err(refusal) => Err(refusal),
+        };
         // A client that sends its stale token everywhere must still be able to refresh it.
         let principal = match verified {
             Ok(caller) => {
@@ -59,28 +61,16 @@ impl Door {
 }
 
 pub async fn players(State(door): State<Arc<Door>>, mut request: Request, next: Next) -> Response {
-    match door.admit(&mut request) {
+    match door.admit(&mut request).await {
         Ok(()) => next.run(request).await,
         Err(status) => status.into_http(),
     }
 }
 
 pub async fn services(State(secret): State<Arc<Secret>>, request: Request, next: Next) -> Response {
-    match bearer(&request) {
+    match bearer(request.headers()) {
         Ok(offered) if secret.matches(offered) => next.run(request).await,
         Ok(_) => Status::from(AuthError::Invalid).into_http(),
         Err(refusal) => Status::from(refusal).into_http(),
-    }
-}
-
-fn bearer(request: &Request) -> Result<&str, AuthError> {
-    let header = request
-        .headers()
-        .get(AUTHORIZATION)
-        .ok_or(AuthError::Missing)?;
-    let header = header.to_str().map_err(|_| AuthError::Invalid)?.trim();
-    match header.split_once(' ') {
-        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim_start()),
-        _ => Err(AuthError::Missing),
     }
 }

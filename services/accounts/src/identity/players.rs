@@ -124,6 +124,14 @@ pub async fn create(tx: &mut Transaction, name: &Name, grant: i64) -> Result<Acc
 
 /// Registers a locked guest under `name`. If the name is taken, that is a lost race.
 pub async fn register(tx: &mut Transaction, account: &mut Account, name: &Name) -> Result<()> {
+    // Operators give an id or a name, so a name that is another's id would turn a ban on them.
+    if let Ok(id) = name.key.parse() {
+        match get(tx, id).await {
+            Ok(other) if other.id != account.id => return Err(Error::NameTaken),
+            Ok(_) | Err(Error::PlayerNotFound) => {}
+            Err(failure) => return Err(failure),
+        }
+    }
     sqlx::query("UPDATE players SET name = $1, name_key = $2 WHERE id = $3")
         .bind(&name.shown)
         .bind(&name.key)

@@ -194,10 +194,10 @@ fn hand_link(hand: HandResult) -> Result<Link, Status> {
             format_args!("hand {hand_id} names a stake twice"),
         ));
     }
-    let results = hand
-        .results
-        .into_iter()
-        .map(|result| Ok((fields::id("stake_id", result.stake_id)?, result.amount)));
+    let results = hand.results.into_iter().map(|result| {
+        let amount = fields::signed_amount("amount", result.amount)?;
+        Ok((fields::id("stake_id", result.stake_id)?, amount))
+    });
     Ok(Link::Hand {
         hand_id,
         results: results.collect::<Result<_, Status>>()?,

@@ -35,8 +35,10 @@ pub struct KeySet {
 
 impl KeySet {
     pub fn new(settings: &IssuerSettings) -> Result<Self, String> {
-        if let Source::File(path) = &settings.keys {
-            read_file(path)?;
+        if let Source::File(path) = &settings.keys
+            && read_file(path)?.is_empty()
+        {
+            return Err(format!("{}: the JWK set has no keys", path.display()));
         }
         Ok(Self {
             source: settings.keys.clone(),

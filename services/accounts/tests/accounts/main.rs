@@ -1,0 +1,45 @@
+//! The accounts service over real sockets. Every test runs on SQLite and on PostgreSQL.
+
+#![allow(clippy::unwrap_used)]
+
+/// Makes two tests of each `async fn(Casino)`, one for each database.
+macro_rules! on_both_databases {
+    ($($test:ident),+ $(,)?) => {
+        mod sqlite {$(
+            #[tokio::test]
+            async fn $test() {
+                super::$test(crate::casino::Casino::new(croupier_server::sql::Dialect::Sqlite).await).await;
+            }
+        )+}
+        mod postgres {$(
+            #[tokio::test]
+            #[ignore = "needs PostgreSQL"]
+            async fn $test() {
+                super::$test(crate::casino::Casino::new(croupier_server::sql::Dialect::Postgres).await).await;
+            }
+        )+}
+    };
+}
+
+/// Makes a call with the given fields and the rest left out, and gives the message or the status.
+macro_rules! call {
+    ($client:expr, $method:ident, $request:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        #[allow(clippy::needless_update)]
+        let request = croupier_api::accounts::v1::$request { $($field $(: $value)?,)* ..Default::default() };
+        $client.$method(request).await.map(tonic::Response::into_inner)
+    }};
+}
+
+mod admin;
+mod audit;
+mod bank;
+mod casino;
+mod identity;
+mod leaderboard;
+mod oidc;
+mod rates;
+mod sessions;
+mod starting;
+mod tables;
+mod transfers;
+mod wallet;
