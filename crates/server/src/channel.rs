@@ -6,6 +6,7 @@ use std::time::Duration;
 use futures::future::BoxFuture;
 use http::header::AUTHORIZATION;
 use http::{HeaderValue, Request, Response, Uri};
+use http_body_util::BodyExt;
 use tonic::Status;
 use tonic::body::Body;
 use tonic::service::Routes;
@@ -93,17 +94,22 @@ impl Service<Request<Body>> for InternalChannel {
                 credential,
             } => Box::pin(async move {
                 request.headers_mut().insert(AUTHORIZATION, credential);
-                channel.oneshot(request).await.map_err(|failure| {
-                    let mut cause: &dyn std::error::Error = &failure;
-                    while let Some(source) = cause.source() {
-                        cause = source;
-                    }
-                    error::unavailable(
-                        "SERVICE_UNREACHABLE",
-                        format_args!("cannot reach {url}: {cause}"),
-                    )
-                })
+                let response = channel.oneshot(request).await;
+                let response = response.map_err(|failure| unreachable(&url, &failure))?;
+                // A connection can also break after the headers, which tonic would call UNKNOWN.
+                let broken = move |failure| unreachable(&url, &failure);
+                Ok(response.map(|body| Body::new(body.map_err(broken))))
             }),
         }
     }
+}
+
+fn unreachable(url: &Uri, mut cause: &dyn std::error::Error) -> Status {
+    while let Some(source) = cause.source() {
+        cause = source;
+    }
+    error::unavailable(
+        "SERVICE_UNREACHABLE",
+        format_args!("cannot reach {url}: {cause}"),
+    )
 }

@@ -1,0 +1,10 @@
+//! The listeners and their layers, over real sockets, around a stand-in service.
+
+#![allow(clippy::unwrap_used)]
+
+mod auth;
+mod browsers;
+mod limits;
+mod secrets;
+mod shutdown;
+mod stand_in;
