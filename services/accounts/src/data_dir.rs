@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use croupier_server::sql::Database;
 use croupier_server::{InternalChannel, Secret};
+use http::Uri;
 
 const DATABASE: &str = "accounts.db";
 const ACCOUNTS_SECRET: &str = "accounts.secret";
@@ -45,22 +46,23 @@ impl DataDir {
         self.file(INTERNAL_SECRET, Secret::load_or_generate)
     }
 
-    /// Notes where the internal listener is, for [`Self::connect`].
+    /// Notes where the internal listener is, for [`Self::internal_url`].
     pub fn publish(&self, internal_address: SocketAddr) -> Result<(), DataDirError> {
         self.file(INTERNAL_URL, |path| {
             fs::write(path, format!("http://{internal_address}\n"))
         })
     }
 
-    /// A channel to the server that last ran on this directory.
-    pub fn connect(&self) -> Result<InternalChannel, DataDirError> {
-        let url = self.file(INTERNAL_URL, |path| {
+    /// The internal listener of the server that last ran on this directory.
+    pub fn internal_url(&self) -> Result<Uri, DataDirError> {
+        self.file(INTERNAL_URL, |path| {
             InternalChannel::parse_url(&fs::read_to_string(path)?).map_err(io::Error::other)
-        })?;
-        Ok(InternalChannel::connect(
-            url,
-            &self.file(INTERNAL_SECRET, Secret::load)?,
-        ))
+        })
+    }
+
+    /// That listener's credential, if the server generated it.
+    pub fn existing_internal_secret(&self) -> Result<Secret, DataDirError> {
+        self.file(INTERNAL_SECRET, Secret::load)
     }
 
     fn file<T>(

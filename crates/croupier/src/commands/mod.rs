@@ -1,5 +1,6 @@
 //! One module per subcommand, each with its `Args` and a `run`.
 
+mod admin;
 mod audit;
 mod play;
 mod replay;
@@ -16,6 +17,8 @@ pub enum Command {
     Play(play::Args),
     /// Check that the books balance and match the tables, on live or stopped data
     Audit(audit::Args),
+    /// Find, pay, ban and help players, on a running server
+    Admin(Box<admin::Args>),
     /// Run PHH hand histories through the engine, and print the finishing stacks
     Replay(replay::Args),
     /// Check offline that an exported hand was dealt as committed
@@ -28,6 +31,7 @@ impl Command {
             Self::Serve(args) => block_on(serve::run(*args)),
             Self::Play(args) => block_on(play::run(args)),
             Self::Audit(args) => block_on(audit::run(args)),
+            Self::Admin(args) => block_on(admin::run(*args)),
             Self::Replay(args) => replay::run(args),
             Self::Verify(args) => verify::run(args),
         }

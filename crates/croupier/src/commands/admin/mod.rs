@@ -1,0 +1,294 @@
+//! `croupier admin`: what operators do to accounts, through a running server's internal listener.
+
+mod report;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, bail};
+use clap::{Subcommand, value_parser};
+use croupier_accounts::DataDir;
+use croupier_api::accounts::v1::admin_service_client::AdminServiceClient;
+use croupier_api::accounts::v1::*;
+use croupier_server::{InternalChannel, Secret, random};
+use tonic::transport::Uri;
+use tonic::{Code, Status};
+
+use self::report::Report;
+use crate::terminal::plain;
+
+const RETRIES: usize = 4;
+const RETRY_DELAY: Duration = Duration::from_millis(250);
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+
+    /// The directory of a running `croupier serve`
+    #[arg(
+        long,
+        global = true,
+        env = "CROUPIER_DATA_DIR",
+        value_name = "DIR",
+        default_value = "croupier-data"
+    )]
+    data_dir: PathBuf,
+
+    /// The accounts service's internal listener [default: noted in --data-dir]
+    #[arg(long, global = true, env = "CROUPIER_ACCOUNTS_URL", value_name = "URL")]
+    #[arg(value_parser = InternalChannel::parse_url)]
+    accounts_url: Option<Uri>,
+
+    /// That listener's credential [default: kept in --data-dir]
+    #[arg(
+        long,
+        global = true,
+        env = "CROUPIER_INTERNAL_SECRET",
+        value_name = "SECRET",
+        hide_env_values = true
+    )]
+    internal_secret: Option<Secret>,
+
+    /// Who you are, for the record [default: your user name]
+    #[arg(long, global = true, env = "CROUPIER_OPERATOR", value_name = "NAME")]
+    operator: Option<String>,
+
+    /// Makes the command safe to run again: a repeat changes nothing
+    #[arg(long, global = true, value_name = "ID")]
+    request_id: Option<String>,
+
+    /// Print JSON
+    #[arg(long, global = true, env = "CROUPIER_JSON")]
+    json: bool,
+}
+
+#[derive(Clone, Subcommand)]
+enum Action {
+    /// Show a player's account and chips
+    Find {
+        /// An id or a registered name
+        player: String,
+    },
+    /// Give a player chips from the house
+    Grant(Adjustment),
+    /// Take chips from a player's wallet
+    Take(Adjustment),
+    /// Make a code with which a player sets a new password, once
+    ResetPassword(Target),
+    /// Shut a player out, end their streams and cash out their seats; needs --reason
+    Ban(Target),
+    /// Lift a ban
+    Unban(Target),
+    /// Replace the key that signs access tokens
+    RotateKey {
+        /// Refuse every token signed so far, as after a leak; clients refresh their sessions
+        #[arg(long)]
+        withdraw_old_keys: bool,
+        /// Why, for the record
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// List what operators have done, newest first
+    Log {
+        /// Only what was done to this player
+        player: Option<String>,
+        /// How many actions to list
+        #[arg(long, value_name = "N", default_value_t = 50)]
+        limit: usize,
+    },
+}
+
+#[derive(Clone, clap::Args)]
+struct Target {
+    /// An id or a registered name
+    player: String,
+    /// Why, for the record
+    #[arg(long)]
+    reason: Option<String>,
+}
+
+#[derive(Clone, clap::Args)]
+struct Adjustment {
+    /// An id or a registered name
+    player: String,
+    /// How many
+    #[arg(allow_negative_numbers = true, value_parser = value_parser!(i64).range(1..))]
+    chips: i64,
+    /// Why; the player sees it on their statement
+    #[arg(long)]
+    reason: String,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<()> {
+    let operator = args.operator.clone().or_else(|| std::env::var("USER").ok());
+    let desk = Desk {
+        client: AdminServiceClient::new(connect(&args)?),
+        operator: operator.unwrap_or_default(),
+        request_id: args.request_id.unwrap_or_else(random::id),
+    };
+    let unavailable = |status: &Status| status.code() == Code::Unavailable;
+    let mut outcome = desk.clone().perform(args.action.clone()).await;
+    for _ in 0..RETRIES {
+        if outcome.as_ref().is_err_and(unavailable) {
+            tokio::time::sleep(RETRY_DELAY).await;
+            outcome = desk.clone().perform(args.action.clone()).await;
+        }
+    }
+    let reports = match outcome {
+        Ok(reports) => reports,
+        Err(status) if unavailable(&status) => bail!(
+            "{}\nIs the server running? To repeat this safely, add --request-id {}",
+            plain(status.message()),
+            plain(&desk.request_id)
+        ),
+        Err(status) if status.code() == Code::Unauthenticated => {
+            bail!("the server does not accept this --internal-secret")
+        }
+        Err(status) if status.code() == Code::Unimplemented => {
+            bail!("that address is not the accounts service's internal listener")
+        }
+        Err(status) => return Err(anyhow!(plain(status.message()))),
+    };
+    let mut out = io::stdout().lock();
+    for Report { text, json } in reports {
+        match args.json {
+            true => writeln!(out, "{json}")?,
+            false => writeln!(out, "{text}")?,
+        }
+    }
+    Ok(())
+}
+
+fn connect(args: &Args) -> anyhow::Result<InternalChannel> {
+    let files = DataDir::new(&args.data_dir);
+    let url = args
+        .accounts_url
+        .clone()
+        .map_or_else(|| files.internal_url(), Ok);
+    let url = url.context("give the --data-dir of a running server, or --accounts-url")?;
+    let secret = args
+        .internal_secret
+        .clone()
+        .map_or_else(|| files.existing_internal_secret(), Ok);
+    Ok(InternalChannel::connect(
+        url,
+        &secret.context("give --internal-secret")?,
+    ))
+}
+
+#[derive(Clone)]
+struct Desk {
+    client: AdminServiceClient<InternalChannel>,
+    operator: String,
+    request_id: String,
+}
+
+impl Desk {
+    async fn perform(self, action: Action) -> Result<Vec<Report>, Status> {
+        let Self {
+            mut client,
+            operator,
+            request_id,
+        } = self;
+        let sign = if matches!(action, Action::Take(_)) {
+            -1
+        } else {
+            1
+        };
+        let report = match action {
+            Action::Find { player } => report::found(
+                client
+                    .find_player(FindPlayerRequest { player, operator })
+                    .await?
+                    .into_inner(),
+            ),
+            Action::Grant(change) | Action::Take(change) => {
+                let Adjustment {
+                    player,
+                    chips,
+                    reason,
+                } = change;
+                let request = AdjustChipsRequest {
+                    player,
+                    amount: sign * chips,
+                    reason,
+                    operator,
+                    request_id,
+                };
+                report::adjusted(client.adjust_chips(request).await?.into_inner())
+            }
+            Action::ResetPassword(Target { player, reason }) => {
+                let reason = reason.unwrap_or_default();
+                let request = IssuePasswordResetRequest {
+                    player,
+                    reason,
+                    operator,
+                    request_id,
+                };
+                report::reset(client.issue_password_reset(request).await?.into_inner())
+            }
+            Action::Ban(Target { player, reason }) => {
+                let reason = reason.unwrap_or_default();
+                let request = BanPlayerRequest {
+                    player,
+                    reason,
+                    operator,
+                    request_id,
+                };
+                report::player(client.ban_player(request).await?.into_inner().player)
+            }
+            Action::Unban(Target { player, reason }) => {
+                let reason = reason.unwrap_or_default();
+                let request = UnbanPlayerRequest {
+                    player,
+                    reason,
+                    operator,
+                    request_id,
+                };
+                report::player(client.unban_player(request).await?.into_inner().player)
+            }
+            Action::RotateKey {
+                withdraw_old_keys,
+                reason,
+            } => {
+                let reason = reason.unwrap_or_default();
+                let request = RotateSigningKeyRequest {
+                    withdraw_old_keys,
+                    reason,
+                    operator,
+                    request_id,
+                };
+                report::rotated(client.rotate_signing_key(request).await?.into_inner())
+            }
+            Action::Log { player, limit } => {
+                return log(client, player.unwrap_or_default(), limit).await;
+            }
+        };
+        Ok(vec![report])
+    }
+}
+
+async fn log(
+    mut client: AdminServiceClient<InternalChannel>,
+    player: String,
+    limit: usize,
+) -> Result<Vec<Report>, Status> {
+    let (mut reports, mut page_token) = (Vec::new(), String::new());
+    while reports.len() < limit {
+        let page_size = (limit - reports.len()).try_into().unwrap_or(i32::MAX);
+        let request = ListAdminActionsRequest {
+            player: player.clone(),
+            page_size,
+            page_token,
+        };
+        let page = client.list_admin_actions(request).await?.into_inner();
+        reports.extend(page.actions.into_iter().map(report::action));
+        page_token = page.next_page_token;
+        if page_token.is_empty() {
+            break;
+        }
+    }
+    Ok(reports)
+}
