@@ -1,5 +1,7 @@
 //! The `croupier` command, run as a user runs it.
 
+mod access;
+mod admin;
 mod casino;
 mod command;
 mod hands;
