@@ -22,9 +22,11 @@ mod bytes;
 mod deck;
 mod entropy;
 mod proof;
+mod seed;
 mod shuffle;
 
 pub use bytes::{Bytes, Digest, InvalidBytes, Salt};
 pub use deck::{DECK_SIZE, Deal, SealedDeck, board_index, hole_indices};
 pub use entropy::{Contribution, Entropy, EntropyError, MAX_ENTROPY_BYTES};
 pub use proof::{Opening, Proof, ProofError};
+pub use seed::{Draws, MAX_PLAYER_SEED_BYTES, ServerSeed};
