@@ -1,8 +1,8 @@
 //! Writes the tables of `src/seven.rs`, so that a process has nothing to compute at start-up.
 //!
 //! Each rank gets a random key, and a hand's key is the sum over its cards. Seven cards have 49,205
-//! possible sets of ranks, which are placed in 65,536 slots by hash and displace: a key's top bits
-//! pick a bucket, and the bucket's displacement is XORed into its low bits.
+//! possible sets of ranks, which are placed in 65,536 slots by hash and displace: the top of a key's
+//! low half picks a bucket, and the bucket's displacement is XORed into its top 16 bits.
 
 #[allow(dead_code)]
 #[path = "src/rules.rs"]
@@ -14,11 +14,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::{array, env, fs};
 
-const BUCKET_BITS: u32 = 13;
-const BUCKET_SHIFT: u32 = u64::BITS - BUCKET_BITS;
+/// Few enough that the displacements stay in the first-level cache.
+const BUCKET_BITS: u32 = 12;
+const BUCKET_SHIFT: u32 = u32::BITS - BUCKET_BITS;
 const SLOTS: usize = 1 << 16;
-/// The bits of a key that the hash reads. Those between are left for counting suits.
-const HASHED: u64 = u64::MAX << BUCKET_SHIFT | 0xffff;
+/// The bits of a key that the hash reads. Those below are left for counting suits.
+const HASHED: u64 = 0xffff << 48 | (u32::MAX << BUCKET_SHIFT) as u64;
 
 /// How many cards of each rank a hand holds.
 type Counts = [u8; 13];
@@ -42,11 +43,12 @@ fn place(keys: &[u64; 13], hands: &[(Counts, u32)]) -> Option<(Vec<u16>, Vec<u32
         let key = (0..13).fold(0_u64, |sum, rank| {
             sum.wrapping_add(keys[rank].wrapping_mul(counts[rank].into()))
         });
-        let bucket = &mut buckets[(key >> BUCKET_SHIFT) as usize];
-        if bucket.iter().any(|&(low, _)| low == key as u16) {
+        let bucket = &mut buckets[(key as u32 >> BUCKET_SHIFT) as usize];
+        let top = (key >> 48) as u16;
+        if bucket.iter().any(|&(other, _)| other == top) {
             return None;
         }
-        bucket.push((key as u16, *strength));
+        bucket.push((top, *strength));
     }
     let mut fullest_first: Vec<_> = buckets.iter().enumerate().collect();
     fullest_first.sort_by_key(|(_, bucket)| Reverse(bucket.len()));
@@ -55,10 +57,10 @@ fn place(keys: &[u64; 13], hands: &[(Counts, u32)]) -> Option<(Vec<u16>, Vec<u32
     let mut slots = vec![0; SLOTS];
     for (index, bucket) in fullest_first {
         let free = |slot: u16| slots[usize::from(slot)] == 0;
-        let by = (0..=u16::MAX).find(|by| bucket.iter().all(|(low, _)| free(low ^ by)))?;
+        let by = (0..=u16::MAX).find(|by| bucket.iter().all(|(top, _)| free(top ^ by)))?;
         displacements[index] = by;
-        for (low, strength) in bucket {
-            slots[usize::from(low ^ by)] = *strength;
+        for (top, strength) in bucket {
+            slots[usize::from(top ^ by)] = *strength;
         }
     }
     Some((displacements, slots))
@@ -69,8 +71,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut hands = Vec::new();
     rank_counts(&mut [0; 13], 0, 7, &mut hands);
 
-    // About one attempt in three succeeds.
-    let (keys, (displacements, slots)) = (0..1000_u32)
+    // Most attempts fail early, on two sums that are alike in all the hashed bits.
+    let (keys, (displacements, slots)) = (0..10_000_u32)
         .find_map(|attempt| {
             let keys = array::from_fn(|rank| {
                 let mut hasher = DefaultHasher::new();
@@ -80,14 +82,17 @@ fn main() -> Result<(), Box<dyn Error>> {
             Some((keys, place(&keys, &hands)?))
         })
         .ok_or("found no perfect hash")?;
-    let flushes: Vec<u32> = (0..=rules::ALL_RANKS).map(rules::of_flush).collect();
+    // A flush has no kickers, so the low half of its strength is zero.
+    let flushes: Vec<u32> = (0..=rules::ALL_RANKS)
+        .map(|ranks| rules::of_flush(ranks) >> 16)
+        .collect();
 
     let source = format!(
         "const BUCKET_SHIFT: u32 = {BUCKET_SHIFT};
          const RANK_KEYS: [u64; 13] = {keys:?};
          static DISPLACEMENTS: [u16; 1 << {BUCKET_BITS}] = {displacements:?};
          static UNSUITED: [u32; {SLOTS}] = {slots:?};
-         static FLUSHES: [u32; 1 << 13] = {flushes:?};"
+         static FLUSHES: [u16; 1 << 13] = {flushes:?};"
     );
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     Ok(fs::write(out_dir.join("tables.rs"), source)?)

@@ -1,5 +1,6 @@
-//! Exactly seven cards, one hand at a time: seven additions and two table reads.
+//! Exactly seven cards, one hand at a time: six additions and two table reads.
 
+use std::hint;
 use std::ops::Add;
 
 use crate::rules::ALL_RANKS;
@@ -13,24 +14,31 @@ pub const TABLE_BYTES: usize = size_of_val(&DISPLACEMENTS)
     + size_of_val(&UNSUITED)
     + size_of_val(&FLUSHES)
     + size_of_val(&KEYS)
+    + size_of_val(&FIRST_KEYS)
+    + size_of_val(&HALF_KEYS)
     + size_of_val(&SETS);
 
-/// Where a key counts cards, with four bits for each suit: clear of the carries from its low half.
-const SUITS_SHIFT: u32 = 32;
+/// Where a key counts cards, with four bits for each suit. It leaves every key even.
+const SUITS_SHIFT: u32 = 4;
 /// Counts start at three, so that a suit's fifth card sets the top bit of its count.
 const NO_CARDS: u64 = 0x3333 << SUITS_SHIFT;
 const FIVE_OF_A_SUIT: u64 = 0x8888 << SUITS_SHIFT;
 
-// These two have an entry for every byte, so that reading them needs no bounds check.
-static KEYS: [u64; 256] = {
+const fn keys(start: u64, divisor: u64) -> [u64; 256] {
     let mut keys = [0; 256];
     let mut card = 0;
     while card < 52 {
-        keys[card] = RANK_KEYS[card / 4] | 1 << (SUITS_SHIFT as usize + card % 4 * 4);
+        let suit = 1 << (SUITS_SHIFT as usize + card % 4 * 4);
+        keys[card] = (start + RANK_KEYS[card / 4] + suit) / divisor;
         card += 1;
     }
     keys
-};
+}
+
+// These have an entry for every byte, so that reading them needs no bounds check.
+static KEYS: [u64; 256] = keys(0, 1);
+static FIRST_KEYS: [u64; 256] = keys(NO_CARDS, 1);
+static HALF_KEYS: [u64; 256] = keys(0, 2);
 static SETS: [CardSet; 256] = {
     let mut sets = [CardSet::EMPTY; 256];
     let mut card = 0;
@@ -44,37 +52,37 @@ static SETS: [CardSet; 256] = {
 /// The strength of seven distinct cards: the same as [`evaluate`](crate::evaluate), but faster.
 ///
 /// If a card is repeated, the answer means nothing.
-#[inline]
+#[inline(always)]
 pub fn evaluate_seven(cards: &[Card; 7]) -> Strength {
-    let key = cards.iter().fold(NO_CARDS, |sum, card| {
-        sum.wrapping_add(KEYS[usize::from(card.index())])
-    });
+    let index = |card: &Card| usize::from(card.index());
+    let sum = |start: u64, keys: &[u64; 256], cards: &[Card]| {
+        (cards.iter()).fold(start, |sum, card| sum.wrapping_add(keys[index(card)]))
+    };
+    // Two short sums run side by side. Doubling one is free, and stops the compiler joining them.
+    let front = sum(FIRST_KEYS[index(&cards[0])], &KEYS, &cards[1..4]);
+    let key = front.wrapping_add(sum(0, &HALF_KEYS, &cards[4..]) << 1);
     if key & FIVE_OF_A_SUIT == 0 {
-        unsuited(key)
-    } else {
-        flush_among(key, cards)
+        return unsuited(key);
     }
-}
-
-/// Three hands in a hundred come here. Inlined, it would make the rest hold on to their cards.
-#[cold]
-#[inline(never)]
-fn flush_among(key: u64, cards: &[Card; 7]) -> Strength {
-    let sets = cards.iter().map(|card| SETS[usize::from(card.index())]);
+    // Three hands in a hundred come here. They read their cards again, so that the rest need not
+    // keep theirs in registers.
+    hint::cold_path();
+    let sets = hint::black_box(cards).iter().map(|card| SETS[index(card)]);
     flush(key, sets.fold(CardSet::EMPTY, |all, set| all | set))
 }
 
 #[inline]
 fn unsuited(key: u64) -> Strength {
-    let slot = key as u16 ^ DISPLACEMENTS[(key >> BUCKET_SHIFT) as usize];
-    Strength(UNSUITED[usize::from(slot)])
+    let displacement = DISPLACEMENTS[(key as u32 >> BUCKET_SHIFT) as usize];
+    Strength(UNSUITED[(key >> 48) as usize ^ usize::from(displacement)])
 }
 
 /// Seven cards with five of a suit have no room for a full house or quads, so only that suit matters.
 #[inline]
 fn flush(key: u64, cards: CardSet) -> Strength {
-    let suit = (key & FIVE_OF_A_SUIT).trailing_zeros() / 4 % 4;
-    Strength(FLUSHES[usize::from((cards.0 >> (16 * suit)) as u16 & ALL_RANKS)])
+    let suit = ((key >> SUITS_SHIFT) & 0x8888).trailing_zeros() / 4 % 4;
+    let ranks = (cards.0 >> (16 * suit)) as u16 & ALL_RANKS;
+    Strength(u32::from(FLUSHES[usize::from(ranks)]) << 16)
 }
 
 /// Some of a hand's seven cards, summed once to be used in many hands: a board, or a holding.

@@ -58,7 +58,7 @@ pub fn hands() -> Result<Figures> {
     for _ in 0..HAND_ROUNDS {
         let hands = black_box(hands.as_slice());
         time(&mut single, || {
-            one_at_a_time(hands, &mut by_single, evaluate_seven)
+            one_at_a_time(hands, &mut by_single, |hand| evaluate_seven(hand))
         });
         time(&mut pokers, || {
             one_at_a_time(hands, &mut by_pokers, |hand| peer.evaluate(hand))
