@@ -2,6 +2,7 @@
 
 mod admin;
 mod audit;
+mod equity;
 mod play;
 mod replay;
 mod serve;
@@ -23,6 +24,8 @@ pub enum Command {
     Replay(replay::Args),
     /// Check offline that an exported hand was dealt as committed
     Verify(verify::Args),
+    /// Work out each player's share of the pot, from hands or ranges
+    Equity(equity::Args),
 }
 
 impl Command {
@@ -34,6 +37,7 @@ impl Command {
             Self::Admin(args) => block_on(admin::run(*args)),
             Self::Replay(args) => replay::run(args),
             Self::Verify(args) => verify::run(args),
+            Self::Equity(args) => equity::run(args),
         }
     }
 }

@@ -40,6 +40,8 @@ pub struct Args {
     #[command(flatten)]
     tables: TablesArgs,
     #[command(flatten)]
+    evaluator: croupier_evaluator::Settings,
+    #[command(flatten)]
     log: LogArgs,
 }
 
@@ -63,6 +65,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         args.accounts,
     )
     .await?;
+    croupier_evaluator::mount(&mut server, &args.evaluator);
     let backends = Backends {
         store: storage.rooms(croupier_tables::NAME, Access::Write).await?,
         database: database.clone(),

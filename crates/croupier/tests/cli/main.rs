@@ -4,5 +4,6 @@ mod access;
 mod admin;
 mod casino;
 mod command;
+mod equity;
 mod hands;
 mod play;
