@@ -33,7 +33,8 @@ pub fn apply_event(table: &mut Table, viewer_id: &str, event: &Event) {
         Kind::SettingsChanged(settings) => table.settings = Some(settings),
         Kind::DeckSealed(sealed) => table.next_commitment = sealed.commitment,
         Kind::HandStarted(hand) => table.hand = Some(hand),
-        Kind::HandCleared(_) | Kind::HandsVoided(_) => table.hand = None,
+        Kind::HandCleared(_) => table.hand = None,
+        Kind::HandsVoided(voided) => (table.hand, table.restore_time) = (None, voided.restore_time),
         kind => drop(
             table
                 .hand

@@ -7,9 +7,8 @@ use std::sync::Arc;
 use anyhow::{Context, bail, ensure};
 use croupier_accounts::DataDir;
 use croupier_rooms::Store;
-use croupier_rooms::store::SqliteStore;
+use croupier_rooms::store::{RedisArgs, SqliteStore};
 use croupier_server::sql::Database;
-use croupier_tables::RedisArgs;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Storage", about = None, long_about = None)]

@@ -3,7 +3,7 @@
 use std::future::{Future, ready};
 
 use bytes::Bytes;
-use croupier_game::{Game, Timestamp};
+use croupier_game::{Game, Step, Timestamp};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -42,6 +42,10 @@ pub trait Host: Send + Sync + 'static {
 
     /// Whether the room can be deleted.
     fn is_over(&self, game: &Self::Game) -> bool;
+
+    /// Tells the game that the store may have lost commits after this state, which viewers have
+    /// seen. It runs once, before anything else can change the room.
+    fn interrupt(&self, _game: &mut Self::Game, _step: &mut Step<'_, Event<Self>>) {}
 
     /// When the game next needs [`Host::work`], if ever.
     fn work_due(&self, _game: &Self::Game) -> Option<Timestamp> {

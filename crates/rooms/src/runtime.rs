@@ -126,6 +126,7 @@ impl<H: Host> Rooms<H> {
         let created = self.store.commit(id, &commit).await?;
         if created {
             self.timers.set(id, commit.wake_at);
+            self.store.confirm(id).await?;
         }
         Ok(created)
     }
@@ -149,7 +150,9 @@ impl<H: Host> Rooms<H> {
         command: Command<H>,
     ) -> Result<Applied<Reply<H>>, ApplyError<Refusal<H>>> {
         let step = |game: &mut H::Game, step: &mut Step<'_, _>| game.apply(command.clone(), step);
-        Ok(self.transact(id, request, step).await?.0)
+        let (applied, _) = self.transact(id, request, step).await?;
+        self.store.confirm(id).await.map_err(Error::from)?;
+        Ok(applied)
     }
 
     /// Runs `step` on the room's latest version, commits whatever it changed, and gives the result.
@@ -261,6 +264,7 @@ impl<H: Host> Rooms<H> {
             record: record.encode()?,
             wake_at: due.into_iter().flatten().min(),
             listing: self.host.listing(id, &room.game),
+            resumes: false,
         })
     }
 
@@ -270,14 +274,47 @@ impl<H: Host> Rooms<H> {
         cached: &mut Cached<H::Game>,
     ) -> Result<Arc<Room<H::Game>>, Error> {
         cached.room = None;
-        let loaded = Room::load(&*self.store, id, H::FORMAT).await;
-        if matches!(loaded, Err(Error::NotFound)) {
-            // Otherwise a stream of made-up ids would push real rooms out of the cache.
-            self.slots.remove(id);
+        for _ in 0..MAX_ATTEMPTS {
+            let Some(stored) = self.store.load(id).await? else {
+                // Otherwise a stream of made-up ids would push real rooms out of the cache.
+                self.slots.remove(id);
+                return Err(Error::NotFound);
+            };
+            let mut room = Some(Room::decode(H::FORMAT, stored.version, &stored.state)?);
+            if let Some(interrupted) = room.take_if(|_| stored.interrupted) {
+                room = Box::pin(self.resume(id, interrupted, &mut cached.rng)).await?;
+            }
+            if let Some(room) = room {
+                return Ok(Arc::clone(cached.room.insert(room.into())));
+            }
         }
-        let room = Arc::new(loaded?);
-        cached.room = Some(Arc::clone(&room));
-        Ok(room)
+        Err(Error::Busy)
+    }
+
+    /// Tells the game of an interruption. Gives `None` if another replica was first.
+    async fn resume(
+        &self,
+        id: &RoomId,
+        mut room: Room<H::Game>,
+        rng: &mut ChaCha20Rng,
+    ) -> Result<Option<Room<H::Game>>, Error> {
+        let version = Version::from((room.version.sequence + 1, rng.next_u64()));
+        let (events, now) = {
+            let mut step = Step::new(self.now(), rng);
+            self.host.interrupt(&mut room.game, &mut step);
+            (step.events, step.now)
+        };
+        let bytes = encode_game(H::FORMAT, &room.game, 0)?;
+        let (next, state) = Room::seal(version, room.game, bytes, room.receipts)?;
+        let commit = Commit {
+            resumes: true,
+            ..self.commit(id, Some(room.version), &next, state, events, now)?
+        };
+        let stored = self.store.commit(id, &commit).await?;
+        Ok(stored.then(|| {
+            self.timers.set(id, commit.wake_at);
+            next
+        }))
     }
 
     fn slot(&self, id: &RoomId) -> Arc<Slot<H::Game>> {

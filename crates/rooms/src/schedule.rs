@@ -17,7 +17,7 @@ const SWEEP_INTERVAL: Duration = Duration::from_millis(200);
 /// How long a deadline is left to the replica that set it.
 const SWEEP_GRACE: Duration = Duration::from_millis(200);
 /// How long a swept room is left to the replica that found it. Failed work is retried this often.
-const CLAIM: Duration = Duration::from_secs(1);
+const CLAIM: Duration = Duration::from_millis(500);
 const MAX_SWEPT: usize = 1_024;
 const MAX_CONCURRENT_WAKES: usize = 4_096;
 /// Bounds one call of [`Rooms::flush`] on a room that makes work as fast as it is done.

@@ -38,8 +38,8 @@ impl<G> Room<G> {
     where
         G: DeserializeOwned,
     {
-        let (version, state) = store.load(id).await?.ok_or(Error::NotFound)?;
-        Self::decode(format, version, &state)
+        let stored = store.load(id).await?.ok_or(Error::NotFound)?;
+        Self::decode(format, stored.version, &stored.state)
     }
 
     /// Whether a request with this one's id was carried out here lately.
@@ -66,7 +66,7 @@ impl<G> Room<G> {
         Ok((room, stored))
     }
 
-    fn decode(supported: u16, version: Version, stored: &Bytes) -> Result<Self, Error>
+    pub(crate) fn decode(supported: u16, version: Version, stored: &Bytes) -> Result<Self, Error>
     where
         G: DeserializeOwned,
     {

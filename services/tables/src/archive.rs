@@ -12,7 +12,8 @@ const MIGRATIONS: &[&str] = &[include_str!("../migrations/1_archive.sql")];
 /// A `HandRecord` as MessagePack with named fields.
 const FORMAT: i64 = 1;
 
-pub(crate) struct Archive(Database);
+/// Only the simulation has no database.
+pub(crate) struct Archive(Option<Database>);
 
 pub(crate) struct Archived {
     pub table_id: String,
@@ -46,15 +47,26 @@ impl Archived {
 impl Archive {
     pub async fn open(database: Database) -> Result<Self, MigrateError> {
         database.migrate("tables", MIGRATIONS).await?;
-        Ok(Self(database))
+        Ok(Self(Some(database)))
+    }
+
+    #[cfg(test)]
+    pub fn discarding() -> Self {
+        Self(None)
+    }
+
+    fn database(&self) -> Result<&Database, Status> {
+        self.0
+            .as_ref()
+            .ok_or_else(|| error::internal("no hands are kept"))
     }
 
     /// Safe to repeat, and in any order: a hand is replaced only by a later revision.
     pub async fn store(&self, table: &RoomId, hands: &[HandRecord]) -> Result<(), WorkError> {
-        if hands.is_empty() {
+        let (Some(database), [_, ..]) = (&self.0, hands) else {
             return Ok(());
-        }
-        let mut transaction = self.0.write().await?;
+        };
+        let mut transaction = database.write().await?;
         for hand in hands {
             let id = hand.id().to_string();
             query(
@@ -87,7 +99,7 @@ impl Archive {
     pub async fn get(&self, id: HandId) -> Result<Option<Archived>, Status> {
         let row = query_as("SELECT table_id, format, record FROM hands WHERE id = $1")
             .bind(id.to_string())
-            .fetch_optional(self.0.pool())
+            .fetch_optional(self.database()?.pool())
             .await;
         row.map_err(|failure| sql::status(&failure))?
             .map(Archived::decode)
@@ -111,7 +123,7 @@ impl Archive {
         .bind(started_at)
         .bind(hand_id.replace('\0', ""))
         .bind(limit as i64)
-        .fetch_all(self.0.pool())
+        .fetch_all(self.database()?.pool())
         .await;
         let rows = rows.map_err(|failure| sql::status(&failure))?;
         rows.into_iter().map(Archived::decode).collect()

@@ -3,8 +3,8 @@
 use bytes::Bytes;
 use croupier_api::tables::v1 as pb;
 use croupier_bots::BotTable;
-use croupier_game::Timestamp;
-use croupier_holdem::table::{Command, Event};
+use croupier_game::{Game, Step, Timestamp};
+use croupier_holdem::table::{Command, Event, Shipment};
 use croupier_rooms::{Host, RoomId, WorkError};
 use prost::Message;
 use tracing::warn;
@@ -36,6 +36,12 @@ impl Host for TableHost {
         game.table.is_over()
     }
 
+    fn interrupt(&self, game: &mut BotTable, step: &mut Step<'_, Event>) {
+        let epoch = game.table.books().head().epoch;
+        // The server's own commands are never refused.
+        let _ = game.apply(Command::Diverged { epoch }, step);
+    }
+
     fn work_due(&self, game: &BotTable) -> Option<Timestamp> {
         game.table.work_due()
     }
@@ -44,6 +50,15 @@ impl Host for TableHost {
         let books = game.table.books();
         let epoch = books.head().epoch;
         if books.is_recovering() {
+            // What the ledger will still take is not void. One at a time, as it may refuse the next.
+            if let Some(first @ [entry]) = books.entries().get(..1)
+                && let Some(head) = self.ledger.settle(id, books.head(), first).await?
+            {
+                return Ok(Some(Command::Shipped(Shipment::of_entry(
+                    entry.clone(),
+                    head,
+                ))));
+            }
             let (head, stakes) = self.ledger.recover(id, epoch).await?;
             return Ok(Some(Command::Restore {
                 epoch,

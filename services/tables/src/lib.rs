@@ -12,6 +12,8 @@ mod host;
 mod house;
 mod ledger;
 mod rpc;
+#[cfg(test)]
+mod simulation;
 mod upkeep;
 pub mod wire;
 
@@ -24,7 +26,7 @@ use croupier_server::rate::RateLimiter;
 use croupier_server::sql::Database;
 use croupier_server::{InternalChannel, Server};
 
-pub use args::{RedisArgs, TablesArgs};
+pub use args::TablesArgs;
 pub use house::{HouseTables, HouseTablesError};
 
 use archive::Archive;
@@ -60,18 +62,33 @@ impl Tables {
     /// Reads the tables file, migrates the archive, and brings the house tables into line.
     pub async fn open(args: &TablesArgs, backends: Backends) -> anyhow::Result<Self> {
         let house = HouseTables::load(args.tables_file.as_deref())?;
-        let host = TableHost {
-            ledger: Ledger::new(backends.accounts),
-            archive: Archive::open(backends.database).await?,
-        };
-        let tables = Self {
-            rooms: Rooms::new(host, backends.store, backends.environment),
+        let Backends {
+            store,
+            database,
+            accounts,
+            environment,
+        } = backends;
+        let archive = Archive::open(database).await?;
+        let tables = Self::assemble(args, house, archive, store, accounts, environment);
+        tables.adopt_house_tables().await?;
+        Ok(tables)
+    }
+
+    fn assemble(
+        args: &TablesArgs,
+        house: HouseTables,
+        archive: Archive,
+        store: Arc<dyn Store>,
+        accounts: InternalChannel,
+        environment: Environment,
+    ) -> Self {
+        let ledger = Ledger::new(accounts);
+        Self {
+            rooms: Rooms::new(TableHost { ledger, archive }, store, environment),
             house: Arc::new(house),
             lobbies: Arc::default(),
             openings: Arc::new(RateLimiter::new("new tables", args.new_table_rate)),
-        };
-        tables.adopt_house_tables().await?;
-        Ok(tables)
+        }
     }
 
     /// Serves `TableService`, and runs timers and upkeep until the server stops.

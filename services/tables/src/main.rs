@@ -5,9 +5,10 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::Parser;
 use croupier_rooms::Environment;
+use croupier_rooms::store::RedisArgs;
 use croupier_server::sql::Database;
 use croupier_server::{AccountsArgs, LogArgs, Server, ServerArgs, termination};
-use croupier_tables::{Backends, RedisArgs, Tables, TablesArgs};
+use croupier_tables::{Backends, Tables, TablesArgs};
 
 /// Croupier's poker tables. Run any number of replicas over one Redis and one database.
 #[derive(Parser)]

@@ -98,6 +98,17 @@ pub struct Books {
     pub(super) recovering: bool,
 }
 
+impl Shipment {
+    /// The acknowledgement of one entry alone, which took the ledger to `head`.
+    pub fn of_entry(entry: Entry, head: Chain) -> Self {
+        Self {
+            head,
+            entries: vec![entry],
+            hands: Vec::new(),
+        }
+    }
+}
+
 impl Stake {
     pub fn new(step: &mut Step<'_>) -> Self {
         Self {
@@ -232,8 +243,7 @@ impl Books {
             hands,
         }: Shipment,
     ) {
-        if !self.recovering
-            && head.epoch == self.head.epoch
+        if head.epoch == self.head.epoch
             && let Ok(count) = usize::try_from(head.sequence - self.head.sequence)
             && self
                 .entries

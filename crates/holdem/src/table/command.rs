@@ -36,7 +36,7 @@ pub enum Command {
     Funded { transfer: u64, total: Option<Chips> },
     /// The ledger and the archive have taken these.
     Shipped(Shipment),
-    /// The ledger disagrees with the room as it was in this epoch.
+    /// The room, as it was in this epoch, disagrees with the ledger or may have lost writes.
     Diverged { epoch: i64 },
     /// The ledger's books, read after ending `epoch`.
     Restore {

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use croupier_cards::Card;
 use croupier_fair::Digest;
-use croupier_game::{Chips, PlayerId};
+use croupier_game::{Chips, PlayerId, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{Choices, HandId, HandView, PotView, SeatNumber, SeatView, Settings, Turn};
@@ -73,7 +73,10 @@ pub enum Event {
     },
     HandEnded(HandId),
     HandCleared,
-    HandsVoided(Vec<HandId>),
+    HandsVoided {
+        hands: Vec<HandId>,
+        at: Timestamp,
+    },
     Chat {
         seat: SeatNumber,
         player: PlayerId,

@@ -64,6 +64,8 @@ pub struct Table {
     pause_until: Option<Timestamp>,
     next_deck: NextDeck,
     books: Books,
+    /// When hands were last voided.
+    restored_at: Option<Timestamp>,
     watched_until: Timestamp,
     /// When the last person left.
     empty_since: Option<Timestamp>,
@@ -118,6 +120,7 @@ impl Table {
             pause_until: None,
             next_deck: NextDeck::seal(rng),
             books: Books::unknown(),
+            restored_at: None,
             watched_until: Timestamp::default(),
             empty_since: Some(now),
             closed: false,
@@ -265,6 +268,7 @@ impl Game for Table {
             hand: self.deal.as_ref().map(|deal| deal.view(viewer)),
             next_commitment: self.next_deck.commitment,
             choices: own_seat.map(|seat| seat.choices),
+            restored_at: self.restored_at,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use croupier_game::Chips;
 
-use super::{Chain, Entry, Event, LeaveReason, Seat, SeatStatus, StakeId, Step, Table};
+use super::{Chain, Entry, Event, HandId, LeaveReason, Seat, SeatStatus, StakeId, Step, Table};
 
 /// An open stake, as the ledger has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,12 @@ pub struct LedgerStake {
 }
 
 impl Table {
-    /// Stops play at once. Both decks are thrown away, as a rollback may have shown their cards.
+    fn void(&mut self, hands: Vec<HandId>, step: &mut Step<'_>) {
+        let at = *self.restored_at.insert(step.now);
+        step.announce(Event::HandsVoided { hands, at });
+    }
+
+    /// Stops play at once, and throws the hand away: a rollback may have shown its cards.
     pub(super) fn diverged(&mut self, epoch: i64, step: &mut Step<'_>) {
         if self.books.recovering || epoch != self.books.head.epoch {
             return;
@@ -26,19 +31,14 @@ impl Table {
             .iter()
             .map(|(number, seat)| (*number, self.settled_chips(seat)))
             .collect();
-        match self.deal.take() {
-            Some(deal) if deal.hand.is_over() => step.announce(Event::HandCleared),
-            Some(deal) => step.announce(Event::HandsVoided(vec![deal.record.id()])),
-            None => {}
-        }
+        let live = self.deal.take().filter(|deal| !deal.hand.is_over());
+        self.void(live.iter().map(|deal| deal.record.id()).collect(), step);
         for (number, chips) in chips {
             self.edit_seat(number, step, |seat| {
                 (seat.stack, seat.pending_chips) = (chips, Chips::ZERO)
             });
         }
         self.tidy_seats(step);
-        self.seal_next_deck(step);
-        step.announce(Event::DeckSealed(self.next_deck.commitment));
     }
 
     pub(super) fn restore(
@@ -62,7 +62,7 @@ impl Table {
         let voided: Vec<_> = voided.collect();
         self.books.hands.retain(|hand| !voided.contains(&hand.id()));
         if !voided.is_empty() {
-            step.announce(Event::HandsVoided(voided));
+            self.void(voided, step);
         }
 
         let id = |seat: &Seat| seat.stake.as_ref().map(|stake| stake.id);
@@ -90,5 +90,8 @@ impl Table {
         self.books.head = head;
         self.books.recovering = false;
         self.tidy_seats(step);
+        // Writes that were lost may have dealt the next deck too.
+        self.seal_next_deck(step);
+        step.announce(Event::DeckSealed(self.next_deck.commitment));
     }
 }

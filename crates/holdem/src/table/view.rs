@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use croupier_cards::Card;
 use croupier_fair::{Digest, Entropy};
-use croupier_game::{Chips, PlayerId};
+use croupier_game::{Chips, PlayerId, Timestamp};
 
 use super::{Choices, HandId, SeatNumber, SeatStatus, Settings, Turn, Wager};
 use crate::hand::{MadeHand, Street};
@@ -18,6 +18,7 @@ pub struct View {
     pub hand: Option<HandView>,
     pub next_commitment: Digest,
     pub choices: Option<Choices>,
+    pub restored_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -193,8 +193,10 @@ fn recovery_voids_what_the_ledger_missed_and_refunds_what_the_table_forgot() {
         stakes: known.chain([stake(77, Chips(5))]).collect(),
     });
 
-    assert!(room.events.contains(&Event::HandsVoided(vec![live])));
-    assert!(room.events.contains(&Event::HandsVoided(vec![unrecorded])));
+    for hand in [live, unrecorded] {
+        let (hands, at) = (vec![hand], room.now);
+        assert!(room.events.contains(&Event::HandsVoided { hands, at }));
+    }
     assert_eq!(room.table.holdings().collect::<Vec<_>>(), recorded[..2]);
     assert_eq!(room.table.books().entries(), [Entry::CashOut(77)]);
     assert_ne!(room.table.view(None).next_commitment, next_deck);

@@ -1,6 +1,6 @@
 //! Hands published messages to this process's subscribers.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -13,7 +13,7 @@ use tokio::sync::mpsc;
 const BACKLOG: usize = 1_024;
 
 #[derive(Default)]
-pub(super) struct Listeners(Mutex<HashMap<String, Vec<mpsc::Sender<Bytes>>>>);
+pub(super) struct Listeners(Mutex<BTreeMap<String, Vec<mpsc::Sender<Bytes>>>>);
 
 struct Subscription<F: FnMut()> {
     listeners: Arc<Listeners>,
@@ -57,6 +57,11 @@ impl Listeners {
         if let Some(senders) = self.0.lock().get_mut(channel) {
             senders.retain(|sender| sender.try_send(message.clone()).is_ok());
         }
+    }
+
+    /// Ends the streams of one channel's subscribers.
+    pub fn end(&self, channel: &str) {
+        self.0.lock().remove(channel);
     }
 
     /// Ends every subscriber's stream.

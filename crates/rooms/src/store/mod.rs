@@ -1,6 +1,7 @@
 //! Where rooms are kept. This is the only layer that differs between the two set-ups.
 
 mod listeners;
+mod memory;
 mod redis;
 mod sqlite;
 
@@ -9,7 +10,8 @@ use bytes::Bytes;
 use croupier_game::{PlayerId, Timestamp};
 use futures::stream::BoxStream;
 
-pub use self::redis::RedisStore;
+pub use self::memory::{Checkpoint, MemoryStore};
+pub use self::redis::{ConnectError, RedisArgs, RedisStore};
 pub use self::sqlite::SqliteStore;
 use crate::{RoomId, Version};
 
@@ -21,7 +23,19 @@ pub const LOG_LENGTH: u64 = 256;
 #[error("the room store is unavailable: {0}")]
 pub struct StoreError(pub Box<dyn std::error::Error + Send + Sync>);
 
+/// A room as the store has it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stored {
+    /// Its latest commit.
+    pub version: Version,
+    /// Its state.
+    pub state: Bytes,
+    /// Whether the store has restarted or failed over since, and so may have lost later commits.
+    pub interrupted: bool,
+}
+
 /// One atomic change of a room.
+#[derive(Clone)]
 pub struct Commit {
     /// The version that the room must be at; `None` if it must not exist.
     pub expected: Option<Version>,
@@ -35,6 +49,8 @@ pub struct Commit {
     pub wake_at: Option<Timestamp>,
     /// Replaces its entry in the directory.
     pub listing: Vec<u8>,
+    /// Whether the game has been told of an interruption. Nothing else can change such a room.
+    pub resumes: bool,
 }
 
 /// A pub/sub channel.
@@ -46,6 +62,16 @@ pub enum Topic {
     Player(PlayerId),
 }
 
+impl Topic {
+    /// Its channel in a store that lives in one process.
+    fn local_name(&self) -> String {
+        match self {
+            Self::Room(id) => format!("room:{id}"),
+            Self::Player(id) => format!("player:{id}"),
+        }
+    }
+}
+
 /// Versioned blobs with a log, a timer and a directory entry each. It knows nothing of games.
 #[async_trait]
 pub trait Store: Send + Sync + 'static {
@@ -53,10 +79,15 @@ pub trait Store: Send + Sync + 'static {
     async fn head(&self, id: &RoomId) -> Result<Option<Version>, StoreError>;
 
     /// The room's version and state.
-    async fn load(&self, id: &RoomId) -> Result<Option<(Version, Bytes)>, StoreError>;
+    async fn load(&self, id: &RoomId) -> Result<Option<Stored>, StoreError>;
 
     /// Applies all of `commit`, or gives `false` and applies none if the room is at another version.
     async fn commit(&self, id: &RoomId, commit: &Commit) -> Result<bool, StoreError>;
+
+    /// Returns once the room's commits so far are as durable as the operator has asked.
+    async fn confirm(&self, _id: &RoomId) -> Result<(), StoreError> {
+        Ok(())
+    }
 
     /// Deletes every trace of the room if it is at `expected`.
     async fn remove(&self, id: &RoomId, expected: Option<Version>) -> Result<bool, StoreError>;

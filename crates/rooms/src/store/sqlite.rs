@@ -12,7 +12,7 @@ use sqlx::{Connection, SqliteConnection, query, query_as, query_scalar};
 use tokio::sync::Mutex;
 
 use super::listeners::Listeners;
-use super::{Commit, LOG_LENGTH, Store, StoreError, Topic};
+use super::{Commit, LOG_LENGTH, Store, StoreError, Stored, Topic};
 use crate::{RoomId, Version};
 
 const SCHEMA_VERSION: i64 = 1;
@@ -36,13 +36,6 @@ fn signed(number: impl TryInto<i64>) -> i64 {
 fn parse_version(text: &str) -> Result<Version, StoreError> {
     text.parse()
         .map_err(|_| StoreError("a stored version is damaged".into()))
-}
-
-fn channel(topic: &Topic) -> String {
-    match topic {
-        Topic::Room(id) => format!("room:{id}"),
-        Topic::Player(id) => format!("player:{id}"),
-    }
 }
 
 async fn head(
@@ -105,14 +98,20 @@ impl Store for SqliteStore {
         head(&mut *self.connection.lock().await, id).await
     }
 
-    async fn load(&self, id: &RoomId) -> Result<Option<(Version, Bytes)>, StoreError> {
+    async fn load(&self, id: &RoomId) -> Result<Option<Stored>, StoreError> {
         let row: Option<(String, Vec<u8>)> =
             query_as("SELECT version, state FROM rooms WHERE id = $1")
                 .bind(id.as_str())
                 .fetch_optional(&mut *self.connection.lock().await)
                 .await?;
-        row.map(|(version, state)| Ok((parse_version(&version)?, state.into())))
-            .transpose()
+        let Some((version, state)) = row else {
+            return Ok(None);
+        };
+        Ok(Some(Stored {
+            version: parse_version(&version)?,
+            state: state.into(),
+            interrupted: false,
+        }))
     }
 
     async fn commit(&self, id: &RoomId, commit: &Commit) -> Result<bool, StoreError> {
@@ -141,7 +140,7 @@ impl Store for SqliteStore {
         transaction.commit().await?;
         // Still under the lock, so that commits are published in order.
         self.listeners
-            .deliver(&channel(&Topic::Room(id.clone())), &commit.record);
+            .deliver(&Topic::Room(id.clone()).local_name(), &commit.record);
         Ok(true)
     }
 
@@ -153,7 +152,7 @@ impl Store for SqliteStore {
         let delete = query("DELETE FROM rooms WHERE id = $1").bind(id.as_str());
         delete.execute(&mut *connection).await?;
         self.listeners
-            .deliver(&channel(&Topic::Room(id.clone())), &Bytes::new());
+            .deliver(&Topic::Room(id.clone()).local_name(), &Bytes::new());
         Ok(true)
     }
 
@@ -195,11 +194,11 @@ impl Store for SqliteStore {
     }
 
     async fn publish(&self, topic: &Topic, message: Bytes) -> Result<(), StoreError> {
-        self.listeners.deliver(&channel(topic), &message);
+        self.listeners.deliver(&topic.local_name(), &message);
         Ok(())
     }
 
     async fn subscribe(&self, topic: &Topic) -> Result<BoxStream<'static, Bytes>, StoreError> {
-        Ok(self.listeners.add(channel(topic), || ()))
+        Ok(self.listeners.add(topic.local_name(), || ()))
     }
 }

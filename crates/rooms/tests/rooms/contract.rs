@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use croupier_game::{PlayerId, Timestamp};
-use croupier_rooms::store::{Commit, LOG_LENGTH, RedisStore, SqliteStore, Topic};
+use croupier_rooms::store::{Commit, LOG_LENGTH, RedisArgs, SqliteStore, Stored, Topic};
 use croupier_rooms::{RoomId, Store, Version};
 use futures::StreamExt;
 use futures::future::join_all;
@@ -20,7 +20,8 @@ pub async fn redis() -> Arc<dyn Store> {
         "test-{:x}",
         u64::from_le_bytes(seed[..8].try_into().unwrap())
     );
-    Arc::new(RedisStore::connect(&url, &prefix).await.unwrap())
+    let args = RedisArgs::new(&url, &prefix);
+    args.connect("rooms").await.unwrap().unwrap()
 }
 
 /// Runs each named `async fn(Arc<dyn Store>)` on each store.
@@ -30,6 +31,12 @@ macro_rules! on_every_store {
             $(#[tokio::test]
             async fn $case() {
                 super::$case(crate::contract::sqlite().await).await;
+            })*
+        }
+        mod in_memory {
+            $(#[tokio::test]
+            async fn $case() {
+                super::$case(std::sync::Arc::new(croupier_rooms::store::MemoryStore::default())).await;
             })*
         }
         mod on_redis {
@@ -65,6 +72,7 @@ fn commit(sequence: u64) -> Commit {
         record: sequence.to_string().into(),
         wake_at: None,
         listing: b"listing".to_vec(),
+        resumes: false,
     }
 }
 
@@ -101,7 +109,11 @@ async fn a_commit_needs_the_number_and_the_tag(store: Arc<dyn Store>) {
     );
     assert_eq!(
         store.load(&id).await.unwrap(),
-        Some((version(2), commit(2).state))
+        Some(Stored {
+            version: version(2),
+            state: commit(2).state,
+            interrupted: false
+        })
     );
     assert_eq!(store.log(&id, 1).await.unwrap(), ["1", "2"]);
 }

@@ -10,7 +10,7 @@ use tonic::Status;
 use crate::error::apply_status;
 use crate::{Tables, wire};
 
-pub(super) struct Call<T> {
+pub(crate) struct Call<T> {
     pub caller: Caller,
     pub message: T,
 }
@@ -25,7 +25,7 @@ impl<T> Call<T> {
 }
 
 /// A request that changes something, and so may carry a request id.
-pub(super) trait Mutation: Message {
+pub(crate) trait Mutation: Message {
     /// Tells apart two RPCs whose requests encode alike.
     const NAME: &str;
 

@@ -15,7 +15,7 @@ use croupier_server::error::invalid_field;
 use croupier_server::{GuardedStream, StreamGuard, text};
 use tonic::{Request, Response, Status};
 
-use self::call::Call;
+pub(crate) use self::call::Call;
 use crate::{Tables, wire};
 
 const MAX_CHAT_CHARS: usize = 200;

@@ -84,7 +84,7 @@ impl Tables {
         Encoded::new(&envelope(id, cursor, self.rooms.now(), Some(kind)))
     }
 
-    pub(super) async fn watch(
+    pub(crate) async fn watch(
         &self,
         Call { caller, message }: Call<WatchTablesRequest>,
     ) -> Result<impl Stream<Item = Result<Encoded, Status>> + use<>, Status> {

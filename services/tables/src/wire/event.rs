@@ -116,8 +116,9 @@ pub fn event(event: Event) -> pb::Event {
             hand_id: id.to_string(),
         }),
         Event::HandCleared => Kind::HandCleared(pb::HandCleared {}),
-        Event::HandsVoided(ids) => Kind::HandsVoided(pb::HandsVoided {
-            hand_ids: ids.iter().map(ToString::to_string).collect(),
+        Event::HandsVoided { hands, at } => Kind::HandsVoided(pb::HandsVoided {
+            hand_ids: hands.iter().map(ToString::to_string).collect(),
+            restore_time: Some(croupier_server::clock::to_proto(at)),
         }),
         Event::Chat {
             seat,

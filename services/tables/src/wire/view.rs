@@ -23,6 +23,7 @@ pub fn table(id: &RoomId, view: View) -> pb::Table {
         hand: view.hand.map(hand),
         next_commitment: view.next_commitment.0.into(),
         choices: view.choices.map(choices),
+        restore_time: view.restored_at.map(clock::to_proto),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use croupier_api::tables::v1::*;
 use croupier_rooms::RoomId;
-use croupier_rooms::store::Commit;
+use croupier_rooms::store::{Commit, Stored};
 
 use crate::casino::{Casino, Player, brisk, check_or_call, eventually, turn_of};
 
@@ -57,7 +57,7 @@ async fn a_rolled_back_room_takes_the_ledgers_stacks() {
         folder.table_id.parse().unwrap(),
         folder.hand().hand_id.clone(),
     );
-    let (version, state) = casino.store.load(&id).await.unwrap().unwrap();
+    let Stored { version, state, .. } = casino.store.load(&id).await.unwrap().unwrap();
     let record = casino
         .store
         .log(&id, version.sequence)
@@ -75,6 +75,7 @@ async fn a_rolled_back_room_takes_the_ledgers_stacks() {
         record,
         wake_at: None,
         listing: Vec::new(),
+        resumes: false,
     };
     assert!(casino.store.commit(&id, &past).await.unwrap());
     casino.tables.reconcile().await.unwrap();

@@ -82,9 +82,9 @@ pub fn narrate(event: &Kind, table: &Table, own_seat: i32) -> Option<String> {
             format!("with {}", grouped(left.cashed_out)),
         ),
         Kind::ChatMessage(chat) => does(chat.seat, "say", format!("“{}”", plain(&chat.text))),
-        Kind::HandsVoided(_) => {
-            Some("A failure undid the hand. Every stack is as it was before it.".to_owned())
-        }
+        Kind::HandsVoided(_) => Some(
+            "After a failure, every stack goes back to the last hand that was recorded.".to_owned(),
+        ),
         _ => None,
     }
 }

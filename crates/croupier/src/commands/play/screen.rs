@@ -9,7 +9,7 @@ use croupier_api::tables::v1::{ActionKind, Hand, Seat, Table, Turn};
 
 use crate::terminal::{grouped, plain};
 
-const NAME_WIDTH: usize = 18;
+const NAME_WIDTH: usize = 22;
 
 pub fn print(line: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{line}")

@@ -2,12 +2,22 @@
 -- The line above makes Redis refuse the whole script when it is out of memory, as scripts do not
 -- roll back.
 local room, log, timers, directory = unpack(KEYS)
-local id, expected, version, sequence, state, record, wake_at, listing, log_length = unpack(ARGV)
+local id, expected, version, sequence, state, record, wake_at, listing, log_length, history, resumes =
+  unpack(ARGV)
 
-local found, old_listing = unpack(redis.call('HMGET', room, 'version', 'listing'))
+local found, old_listing, old_history =
+  unpack(redis.call('HMGET', room, 'version', 'listing', 'history'))
 if (found or '') ~= expected then
   -- The same commit, sent again, has already succeeded.
   return found == version and 1 or 0
+end
+
+if history ~= old_history then
+  -- The room was last written before a restart or a failover, and its game has not been told.
+  if found and resumes == '0' then
+    return 0
+  end
+  redis.call('HSET', room, 'history', history)
 end
 
 if not found then

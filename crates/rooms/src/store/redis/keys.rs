@@ -19,7 +19,7 @@ pub(super) fn shard(id: &RoomId) -> u32 {
 }
 
 impl Keys {
-    /// A hash of `version`, `state` and `listing`; also the name of the room's channel.
+    /// A hash of `version`, `state`, `listing` and `history`; also the name of the room's channel.
     pub fn room(&self, id: &RoomId) -> String {
         format!("{}:{{{}}}:room:{id}", self.prefix, shard(id))
     }
@@ -50,10 +50,19 @@ impl Keys {
         ]
     }
 
-    pub fn channel(&self, topic: &Topic) -> String {
+    /// A counter that is written only to be waited for.
+    pub fn barrier(&self, shard: u32) -> String {
+        format!("{}:{{{shard}}}:barrier", self.prefix)
+    }
+
+    /// A topic's shard and channel.
+    pub fn channel(&self, topic: &Topic) -> (u32, String) {
         match topic {
-            Topic::Room(id) => self.room(id),
-            Topic::Player(id) => format!("{}:player:{id}", self.prefix),
+            Topic::Room(id) => (shard(id), self.room(id)),
+            Topic::Player(id) => {
+                let shard = id.to_i64() as u32 % SHARDS;
+                (shard, format!("{}:{{{shard}}}:player:{id}", self.prefix))
+            }
         }
     }
 }

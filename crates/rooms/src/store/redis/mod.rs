@@ -1,33 +1,37 @@
 //! The shared store: Redis 7 or Valkey, with one script per commit.
 
-mod connection;
+mod args;
+mod dial;
 mod keys;
+mod layout;
+mod link;
+mod router;
 
 use std::sync::{Arc, LazyLock};
 
 use async_trait::async_trait;
 use bytes::Bytes;
 use croupier_game::Timestamp;
-use futures::future::try_join_all;
+use futures::future::{join_all, try_join_all};
 use futures::stream::BoxStream;
 use redis::{Cmd, FromRedisValue, RedisError, Script, ScriptInvocation, cmd};
-use tokio::sync::Mutex;
 
-use self::connection::{Connector, Link};
-use self::keys::{Keys, SHARDS};
-use super::{Commit, LOG_LENGTH, Store, StoreError, Topic};
+pub use self::args::{ConnectError, RedisArgs};
+use self::keys::{Keys, SHARDS, shard};
+use self::link::{Durability, Link};
+use self::router::Router;
+use super::{Commit, LOG_LENGTH, Store, StoreError, Stored, Topic};
 use crate::{RoomId, Version};
 
 static COMMIT: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("commit.lua")));
 static REMOVE: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("remove.lua")));
 static CLAIM: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("claim.lua")));
+static RESTAMP: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("restamp.lua")));
 
 /// Rooms in Redis.
 pub struct RedisStore {
-    connector: Connector,
+    router: Arc<Router>,
     keys: Keys,
-    /// Keeps a departing subscriber from cancelling a new one's subscription.
-    subscribing: Arc<Mutex<()>>,
 }
 
 impl From<RedisError> for StoreError {
@@ -46,113 +50,135 @@ fn or_empty(value: Option<impl ToString>) -> String {
 }
 
 impl RedisStore {
-    /// Connects to `url`. Every key and channel starts with `prefix`.
-    pub async fn connect(url: &str, prefix: &str) -> Result<Self, StoreError> {
+    /// Connects as `args` say, to the rooms of one service.
+    pub async fn connect(args: &RedisArgs, service: &str) -> Result<Self, StoreError> {
+        let prefix = format!("{}:{service}", args.redis_prefix);
         let store = Self {
-            connector: Connector::new(url)?,
-            keys: Keys {
-                prefix: prefix.to_owned(),
-            },
-            subscribing: Arc::default(),
+            router: Router::connect(args).await?,
+            keys: Keys { prefix },
         };
-        store.query::<()>(&cmd("PING")).await?;
+        if args.redis_wait_disk {
+            let probe = store.query::<()>(0, cmd("WAITAOF").arg(&[1, 0, 1])).await;
+            let cause = "--redis-wait-disk needs Redis 7.2 or Valkey, with `appendonly yes`";
+            probe.map_err(|_| StoreError(cause.into()))?;
+        }
         Ok(store)
     }
 
-    async fn query<T: FromRedisValue>(&self, command: &Cmd) -> Result<T, StoreError> {
-        let call = |mut link: Link| async move { command.query_async(&mut link.connection).await };
-        Ok(self.connector.with(call).await?)
+    /// The settings of each master that can cost players their hands, in words.
+    pub async fn risks(&self) -> Result<Vec<String>, StoreError> {
+        let mut risks = Vec::new();
+        for ((host, port), link) in self.router.links() {
+            let info = link.info(&["memory", "persistence"]).await?;
+            let policy: Option<String> = info.get("maxmemory_policy");
+            if let Some(policy) = policy.filter(|policy| policy.starts_with("allkeys")) {
+                risks.push(format!(
+                    "Redis at {host}:{port} may evict tables ({policy}); set `maxmemory-policy noeviction`"
+                ));
+            }
+            if info.get("aof_enabled") == Some(false) {
+                risks.push(format!(
+                    "Redis at {host}:{port} loses recent play if it restarts; set `appendonly yes`"
+                ));
+            }
+        }
+        Ok(risks)
+    }
+
+    async fn query<T: FromRedisValue>(&self, shard: u32, command: &Cmd) -> Result<T, StoreError> {
+        let call = |link: Arc<Link>| async move { command.query_async(&mut link.commands()).await };
+        self.router.with(shard, call).await
     }
 
     async fn invoke<T: FromRedisValue>(
         &self,
+        shard: u32,
         script: &ScriptInvocation<'_>,
     ) -> Result<T, StoreError> {
-        let call = |mut link: Link| async move { script.invoke_async(&mut link.connection).await };
-        Ok(self.connector.with(call).await?)
-    }
-
-    async fn listen(
-        &self,
-        mut link: Link,
-        channel: String,
-    ) -> Result<BoxStream<'static, Bytes>, RedisError> {
-        let runtime = tokio::runtime::Handle::current();
-        let parts = (Arc::clone(&self.subscribing), link.clone(), channel.clone());
-        let leave = move || {
-            let (subscribing, mut link, channel) = parts.clone();
-            runtime.spawn(async move {
-                let _alone = subscribing.lock().await;
-                if !link.listeners.has(&channel) {
-                    // If this fails the connection is gone, and the subscription with it.
-                    let _ = cmd("SUNSUBSCRIBE")
-                        .arg(channel)
-                        .exec_async(&mut link.connection)
-                        .await;
-                }
-            });
-        };
-        let _alone = self.subscribing.lock().await;
-        let messages = link.listeners.add(channel.clone(), leave);
-        cmd("SSUBSCRIBE")
-            .arg(channel)
-            .exec_async(&mut link.connection)
-            .await?;
-        Ok(messages)
+        let call = |link: Arc<Link>| async move { script.invoke_async(&mut link.commands()).await };
+        self.router.with(shard, call).await
     }
 }
 
 #[async_trait]
 impl Store for RedisStore {
     async fn head(&self, id: &RoomId) -> Result<Option<Version>, StoreError> {
-        let text: Option<String> = self
-            .query(cmd("HGET").arg(self.keys.room(id)).arg("version"))
-            .await?;
+        let mut get = cmd("HGET");
+        get.arg(self.keys.room(id)).arg("version");
+        let text: Option<String> = self.query(shard(id), &get).await?;
         text.as_deref().map(parse_version).transpose()
     }
 
-    async fn load(&self, id: &RoomId) -> Result<Option<(Version, Bytes)>, StoreError> {
-        let (version, state): (Option<String>, Option<Vec<u8>>) = self
-            .query(
-                cmd("HMGET")
-                    .arg(self.keys.room(id))
-                    .arg(&["version", "state"]),
-            )
-            .await?;
-        let room = version.zip(state);
-        room.map(|(version, state)| Ok((parse_version(&version)?, state.into())))
-            .transpose()
+    async fn load(&self, id: &RoomId) -> Result<Option<Stored>, StoreError> {
+        type Fields = (Option<String>, Option<Vec<u8>>, Option<String>);
+        let key = &self.keys.room(id);
+        let get = |link: Arc<Link>| async move {
+            let mut get = cmd("HMGET");
+            get.arg(key).arg(&["version", "state", "history"]);
+            Ok((get.query_async::<Fields>(&mut link.commands()).await?, link))
+        };
+        let ((Some(version), Some(state), written), link) =
+            self.router.with(shard(id), get).await?
+        else {
+            return Ok(None);
+        };
+        let written = written.unwrap_or_default();
+        let mut interrupted = written != link.history();
+        if interrupted && self.router.is_unbroken(&written).await {
+            let mut restamp = RESTAMP.key(key);
+            restamp.arg(written).arg(link.history());
+            restamp.invoke_async::<()>(&mut link.commands()).await?;
+            interrupted = false;
+        }
+        Ok(Some(Stored {
+            version: parse_version(&version)?,
+            state: state.into(),
+            interrupted,
+        }))
     }
 
     async fn commit(&self, id: &RoomId, commit: &Commit) -> Result<bool, StoreError> {
-        let mut script = COMMIT.key(self.keys.all(id));
-        script
-            .arg(id.as_str())
-            .arg(or_empty(commit.expected))
-            .arg(commit.version.to_string())
-            .arg(commit.version.sequence)
-            .arg(&commit.state[..])
-            .arg(&commit.record[..])
-            .arg(or_empty(commit.wake_at.map(Timestamp::as_millis)))
-            .arg(&commit.listing[..])
-            .arg(LOG_LENGTH);
-        self.invoke(&script).await
+        let call = |link: Arc<Link>| async move {
+            let mut script = COMMIT.key(self.keys.all(id));
+            script
+                .arg(id.as_str())
+                .arg(or_empty(commit.expected))
+                .arg(commit.version.to_string())
+                .arg(commit.version.sequence)
+                .arg(&commit.state[..])
+                .arg(&commit.record[..])
+                .arg(or_empty(commit.wake_at.map(Timestamp::as_millis)))
+                .arg(&commit.listing[..])
+                .arg(LOG_LENGTH)
+                .arg(link.history())
+                .arg(commit.resumes);
+            script.invoke_async(&mut link.commands()).await
+        };
+        self.router.with(shard(id), call).await
+    }
+
+    async fn confirm(&self, id: &RoomId) -> Result<(), StoreError> {
+        let durability = self.router.durability;
+        if durability == Durability::default() {
+            return Ok(());
+        }
+        let key = &self.keys.barrier(shard(id));
+        let call = |link: Arc<Link>| async move { link.confirm(key, durability).await };
+        self.router.with(shard(id), call).await
     }
 
     async fn remove(&self, id: &RoomId, expected: Option<Version>) -> Result<bool, StoreError> {
         let mut script = REMOVE.key(self.keys.all(id));
-        self.invoke(script.arg(id.as_str()).arg(or_empty(expected)))
-            .await
+        script.arg(id.as_str()).arg(or_empty(expected));
+        self.invoke(shard(id), &script).await
     }
 
     async fn log(&self, id: &RoomId, from: u64) -> Result<Vec<Bytes>, StoreError> {
-        let entries: Vec<(String, (String, Vec<u8>))> = self
-            .query(cmd("XRANGE").arg(self.keys.log(id)).arg(from).arg("+"))
-            .await?;
-        Ok(entries
-            .into_iter()
-            .map(|(_, (_, record))| record.into())
-            .collect())
+        let mut range = cmd("XRANGE");
+        range.arg(self.keys.log(id)).arg(from).arg("+");
+        let entries: Vec<(String, (String, Vec<u8>))> = self.query(shard(id), &range).await?;
+        let records = entries.into_iter().map(|(_, (_, record))| record.into());
+        Ok(records.collect())
     }
 
     async fn claim_due(
@@ -165,10 +191,18 @@ impl Store for RedisStore {
         let claims = (0..SHARDS).map(|shard| async move {
             let mut script = CLAIM.key(self.keys.timers(shard));
             script.arg(due.as_millis()).arg(until.as_millis()).arg(each);
-            self.invoke::<Vec<String>>(&script).await
+            self.invoke::<Vec<String>>(shard, &script).await
         });
-        let ids = try_join_all(claims).await?.into_iter().flatten();
-        Ok(ids.filter_map(|id| id.parse().ok()).take(limit).collect())
+        // One master that is down must not stop the clocks of the others.
+        let (mut ids, mut outcome) = (Vec::new(), Ok(Vec::new()));
+        for claim in join_all(claims).await {
+            match claim {
+                Ok(found) => ids.extend(found.iter().filter_map(|id| id.parse().ok())),
+                Err(error) => outcome = Err(error),
+            }
+        }
+        ids.truncate(limit);
+        if ids.is_empty() { outcome } else { Ok(ids) }
     }
 
     async fn list(&self, after: &[u8], limit: usize) -> Result<Vec<Vec<u8>>, StoreError> {
@@ -177,7 +211,7 @@ impl Store for RedisStore {
             let mut range = cmd("ZRANGE");
             range.arg(self.keys.directory(shard)).arg(&start[..]);
             range.arg(&["+", "BYLEX", "LIMIT", "0"]).arg(limit);
-            self.query::<Vec<Vec<u8>>>(&range).await
+            self.query::<Vec<Vec<u8>>>(shard, &range).await
         });
         let mut listings = try_join_all(pages).await?.concat();
         listings.sort_unstable();
@@ -186,19 +220,15 @@ impl Store for RedisStore {
     }
 
     async fn publish(&self, topic: &Topic, message: Bytes) -> Result<(), StoreError> {
-        self.query(
-            cmd("SPUBLISH")
-                .arg(self.keys.channel(topic))
-                .arg(&message[..]),
-        )
-        .await
+        let (shard, channel) = self.keys.channel(topic);
+        self.query(shard, cmd("SPUBLISH").arg(channel).arg(&message[..]))
+            .await
     }
 
     async fn subscribe(&self, topic: &Topic) -> Result<BoxStream<'static, Bytes>, StoreError> {
-        let channel = self.keys.channel(topic);
-        Ok(self
-            .connector
-            .with(|link| self.listen(link, channel))
-            .await?)
+        let (shard, channel) = self.keys.channel(topic);
+        self.router
+            .with(shard, |link| link.listen(channel.clone()))
+            .await
     }
 }
