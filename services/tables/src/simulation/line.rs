@@ -1,0 +1,209 @@
+//! One replica's unreliable line to the store and the ledger.
+
+use std::future::{pending, ready};
+
+use bytes::Bytes;
+use croupier_api::accounts::v1::ledger_service_server::LedgerService;
+use croupier_api::accounts::v1::*;
+use croupier_game::Timestamp;
+use croupier_rooms::store::{Commit, StoreError, Stored, Topic};
+use croupier_rooms::{RoomId, Store, Version};
+use futures::FutureExt;
+use futures::stream::{BoxStream, StreamExt};
+use tokio_util::sync::CancellationToken;
+use tonic::{Request, Response, Status};
+
+use super::world::World;
+
+#[derive(Clone)]
+pub struct Line {
+    world: World,
+    pub dead: CancellationToken,
+}
+
+type Stores<T> = Result<T, StoreError>;
+type Answer<T> = Result<Response<T>, Status>;
+
+/// The stand-ins never wait.
+fn now<T>(call: impl Future<Output = Stores<T>>) -> T {
+    call.now_or_never()
+        .and_then(Result::ok)
+        .expect("an answer at once")
+}
+
+impl Line {
+    pub fn new(world: World) -> Self {
+        let dead = CancellationToken::new();
+        Self { world, dead }
+    }
+
+    /// One way of a round trip, during which the replica may crash.
+    async fn travel(&self) {
+        let longest = if self.world.strikes(10) { 1_000 } else { 4 };
+        self.world.pause(0..longest).await;
+        if self.world.strikes(1) {
+            self.dead.cancel();
+        }
+        if self.dead.is_cancelled() {
+            pending::<()>().await;
+        }
+    }
+
+    /// Makes a call. It or its answer may be lost, and it may arrive long after, or twice.
+    async fn call<T>(&self, risk: u64, call: impl Fn(&World) -> T + Send + 'static) -> Option<T> {
+        let world = self.world.clone();
+        self.travel().await;
+        let answer = (!world.strikes(risk)).then(|| call(&world));
+        if world.strikes(if answer.is_some() { risk } else { 700 }) {
+            tokio::spawn(async move {
+                world.pause(0..3_000).await;
+                call(&world);
+            });
+        }
+        self.travel().await;
+        answer.filter(|_| !self.world.strikes(risk))
+    }
+
+    async fn store<T>(&self, call: impl Fn(&World) -> T + Send + 'static) -> Stores<T> {
+        let answer = self.call(15, call).await;
+        answer.ok_or_else(|| StoreError("timed out".into()))
+    }
+
+    async fn ledger<T>(
+        &self,
+        call: impl Fn(&World) -> Result<T, Status> + Send + 'static,
+    ) -> Answer<T> {
+        let answer = self.call(100, call).await;
+        answer
+            .unwrap_or(Err(Status::unavailable("timed out")))
+            .map(Response::new)
+    }
+}
+
+#[tonic::async_trait]
+impl Store for Line {
+    async fn head(&self, id: &RoomId) -> Stores<Option<Version>> {
+        let id = id.clone();
+        self.store(move |world| now(world.store.head(&id))).await
+    }
+
+    async fn load(&self, id: &RoomId) -> Stores<Option<Stored>> {
+        let id = id.clone();
+        self.store(move |world| now(world.store.load(&id))).await
+    }
+
+    async fn commit(&self, id: &RoomId, commit: &Commit) -> Stores<bool> {
+        let (id, commit) = (id.clone(), commit.clone());
+        self.store(move |world| {
+            let before = now(world.store.load(&id));
+            let accepted = now(world.store.commit(&id, &commit));
+            if before != now(world.store.load(&id)) {
+                world.history().commit(&id, &commit);
+            }
+            accepted
+        })
+        .await
+    }
+
+    async fn remove(&self, id: &RoomId, expected: Option<Version>) -> Stores<bool> {
+        let id = id.clone();
+        self.store(move |world| now(world.store.remove(&id, expected)))
+            .await
+    }
+
+    async fn log(&self, id: &RoomId, from: u64) -> Stores<Vec<Bytes>> {
+        let id = id.clone();
+        self.store(move |world| now(world.store.log(&id, from)))
+            .await
+    }
+
+    async fn claim_due(
+        &self,
+        due: Timestamp,
+        until: Timestamp,
+        limit: usize,
+    ) -> Stores<Vec<RoomId>> {
+        self.store(move |world| now(world.store.claim_due(due, until, limit)))
+            .await
+    }
+
+    async fn list(&self, after: &[u8], limit: usize) -> Stores<Vec<Vec<u8>>> {
+        let after = after.to_vec();
+        self.store(move |world| now(world.store.list(&after, limit)))
+            .await
+    }
+
+    async fn publish(&self, topic: &Topic, message: Bytes) -> Stores<()> {
+        let topic = topic.clone();
+        self.store(move |world| now(world.store.publish(&topic, message.clone())))
+            .await
+    }
+
+    async fn subscribe(&self, topic: &Topic) -> Stores<BoxStream<'static, Bytes>> {
+        let (topic, world) = (topic.clone(), self.world.clone());
+        let messages = self
+            .store(move |world| now(world.store.subscribe(&topic)))
+            .await?;
+        Ok(messages.filter(move |_| ready(!world.strikes(30))).boxed())
+    }
+}
+
+#[tonic::async_trait]
+impl LedgerService for Line {
+    async fn fund_stake(&self, request: Request<FundStakeRequest>) -> Answer<FundStakeResponse> {
+        let request = request.into_inner();
+        self.ledger(move |world| world.ledger().fund(&request))
+            .await
+    }
+
+    async fn settle_table(
+        &self,
+        request: Request<SettleTableRequest>,
+    ) -> Answer<SettleTableResponse> {
+        let request = request.into_inner();
+        self.ledger(move |world| {
+            let mut ledger = world.ledger();
+            let known = ledger.hands.len();
+            let answer = ledger.settle(&request);
+            world
+                .history()
+                .recorded(&request.table_id, &ledger.hands[known..]);
+            answer
+        })
+        .await
+    }
+
+    async fn recover_table(
+        &self,
+        request: Request<RecoverTableRequest>,
+    ) -> Answer<RecoverTableResponse> {
+        let request = request.into_inner();
+        self.ledger(move |world| Ok(world.ledger().recover(&request)))
+            .await
+    }
+
+    async fn get_table_books(
+        &self,
+        request: Request<GetTableBooksRequest>,
+    ) -> Answer<GetTableBooksResponse> {
+        let table = request.into_inner().table_id;
+        self.ledger(move |world| {
+            let books = Some(world.ledger().books(&table));
+            Ok(GetTableBooksResponse { books })
+        })
+        .await
+    }
+
+    async fn list_stakes(&self, request: Request<ListStakesRequest>) -> Answer<ListStakesResponse> {
+        let player = request.into_inner().player_id;
+        self.ledger(move |world| Ok(world.ledger().stakes(&player)))
+            .await
+    }
+
+    async fn post_transfers(
+        &self,
+        _: Request<PostTransfersRequest>,
+    ) -> Answer<PostTransfersResponse> {
+        Err(Status::unimplemented("tables post no transfers"))
+    }
+}
