@@ -28,6 +28,10 @@ need_redis() {
   command -v redis-server >/dev/null || system_install redis-server redis
 }
 
+need_openssl() {
+  command -v openssl >/dev/null || system_install openssl openssl
+}
+
 # Debian keeps PostgreSQL's server programs off the PATH.
 postgres_bin() {
   local initdb

@@ -1,0 +1,11 @@
+//! Real processes on loopback, and what can go wrong with them.
+//!
+//! `rig` starts and harms the processes. Each other module holds scenarios. A failed scenario
+//! leaves the processes' logs behind, and says where.
+#![allow(clippy::unwrap_used)]
+
+mod crowd;
+mod measurements;
+mod redis_settings;
+mod rig;
+mod tables;

@@ -1,0 +1,163 @@
+//! PostgreSQL, two accounts replicas, and any number of replicas of the other services.
+
+use std::process::Command;
+
+use croupier_client::Options;
+use tokio::net::{TcpListener, TcpStream};
+use tokio_util::task::AbortOnDropHandle;
+
+use super::postgres::Postgres;
+use super::process::{Process, output};
+use super::{Scratch, free_port};
+
+const INTERNAL_SECRET: &str = "the-internal-secret-of-a-test-casino";
+const ACCOUNTS_SECRET: &str = "the-accounts-secret-of-a-test-casino";
+
+pub struct Deployment<'a> {
+    pub accounts: Vec<Replica>,
+    pub postgres: Postgres,
+    scratch: &'a Scratch,
+    redis_flags: Vec<String>,
+    /// Stands in for a Kubernetes Service in front of the accounts replicas.
+    balancer: (u16, AbortOnDropHandle<()>),
+}
+
+pub struct Replica {
+    pub process: Process,
+    pub url: String,
+    internal_port: u16,
+    starts: usize,
+}
+
+/// One of the workspace's binaries, from the profile that this test was built in.
+fn binary(name: &str) -> Command {
+    let test = std::env::current_exe().unwrap();
+    Command::new(test.ancestors().nth(2).unwrap().join(name))
+}
+
+async fn balance(listener: TcpListener, mut ports: Vec<u16>) {
+    while let Ok((mut inbound, _)) = listener.accept().await {
+        ports.rotate_left(1);
+        for port in &ports {
+            if let Ok(mut outbound) = TcpStream::connect(("127.0.0.1", *port)).await {
+                let _ = inbound.set_nodelay(true).and(outbound.set_nodelay(true));
+                tokio::spawn(async move {
+                    tokio::io::copy_bidirectional(&mut inbound, &mut outbound).await
+                });
+                break;
+            }
+        }
+    }
+}
+
+impl Replica {
+    async fn start(scratch: &Scratch, service: &str, count: usize, flags: &[String]) -> Vec<Self> {
+        let start = |number| {
+            let (port, internal_port) = (free_port(), free_port());
+            let mut command = binary(&format!("croupier-{service}"));
+            command
+                .args(flags)
+                .env("CROUPIER_INTERNAL_SECRET", INTERNAL_SECRET);
+            command.arg(format!("--listen=127.0.0.1:{port}"));
+            command.arg(format!("--internal-listen=127.0.0.1:{internal_port}"));
+            Self {
+                process: Process::start(scratch, &format!("{service}-{number}"), command),
+                url: format!("http://127.0.0.1:{port}"),
+                internal_port,
+                starts: 0,
+            }
+        };
+        let mut replicas: Vec<_> = (0..count).map(start).collect();
+        for replica in &mut replicas {
+            replica.ready().await;
+        }
+        replicas
+    }
+
+    async fn ready(&mut self) {
+        self.starts += 1;
+        let starts = self.starts;
+        self.process
+            .ready(async |process| process.log().matches("listening").count() == starts)
+            .await;
+    }
+
+    pub async fn start_again(&mut self) {
+        self.process.start_again();
+        self.ready().await;
+    }
+
+    /// As a rollout does it.
+    pub async fn restart(&mut self) {
+        self.process.stop("TERM").await;
+        assert!(!self.process.log().contains("the grace time is over"));
+        self.start_again().await;
+    }
+}
+
+impl<'a> Deployment<'a> {
+    pub async fn start(scratch: &'a Scratch, redis_flags: Vec<String>) -> Self {
+        let postgres = Postgres::start(scratch).await;
+        let flags = [
+            format!("--database-url={}", postgres.url()),
+            format!("--accounts-secret={ACCOUNTS_SECRET}"),
+            "--guest-rate=off".into(),
+        ];
+        let accounts = Replica::start(scratch, "accounts", 2, &flags).await;
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let port = listener.local_addr().unwrap().port();
+        let ports = accounts
+            .iter()
+            .map(|replica| replica.internal_port)
+            .collect();
+        let balancer = (
+            port,
+            AbortOnDropHandle::new(tokio::spawn(balance(listener, ports))),
+        );
+        Self {
+            accounts,
+            postgres,
+            scratch,
+            redis_flags,
+            balancer,
+        }
+    }
+
+    pub fn database_flags(&self) -> Vec<String> {
+        vec![format!("--database-url={}", self.postgres.url())]
+    }
+
+    /// The flags of a service that keeps data in both Redis and PostgreSQL.
+    pub fn storage_flags(&self) -> Vec<String> {
+        [self.database_flags(), self.redis_flags.clone()].concat()
+    }
+
+    /// Starts replicas of `croupier-SERVICE`, connected to the accounts service.
+    pub async fn add(&self, service: &str, count: usize, mut flags: Vec<String>) -> Vec<Replica> {
+        flags.push(format!(
+            "--accounts-url=http://127.0.0.1:{}",
+            self.balancer.0
+        ));
+        Replica::start(self.scratch, service, count, &flags).await
+    }
+
+    /// Client options that prefer one replica of each service, chosen by `number`.
+    pub fn options(&self, tables: &[Replica], number: usize) -> Options {
+        let urls = |replicas: &[Replica]| {
+            let mut urls: Vec<_> = replicas.iter().map(|replica| replica.url.clone()).collect();
+            urls.rotate_left(number % replicas.len());
+            urls
+        };
+        Options::split(&urls(&self.accounts), &urls(tables)).unwrap()
+    }
+
+    /// The report of `croupier audit`, or else what it found wrong.
+    pub fn audit(&self) -> Result<serde_json::Value, String> {
+        let report = output(
+            binary("croupier")
+                .args(["audit", "--json"])
+                .args(self.storage_flags()),
+        )?;
+        Ok(serde_json::from_str(&report).unwrap())
+    }
+}

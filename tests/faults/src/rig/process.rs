@@ -1,0 +1,110 @@
+//! A child process that can be killed, paused and started again. It never outlives its handle.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use super::{Scratch, until};
+
+pub struct Process {
+    command: Command,
+    log: PathBuf,
+    child: Option<Child>,
+}
+
+/// Runs a program to its end, and gives its output if it succeeded.
+pub fn output(command: &mut Command) -> Result<String, String> {
+    let output = command
+        .output()
+        .map_err(|error| format!("{command:?}: {error}"))?;
+    let text = String::from_utf8_lossy(&output.stdout).into_owned();
+    match output.status.success() {
+        true => Ok(text),
+        false => Err(text + &String::from_utf8_lossy(&output.stderr)),
+    }
+}
+
+impl Process {
+    pub fn start(scratch: &Scratch, name: &str, command: Command) -> Self {
+        let log = scratch.path(&format!("{name}.log"));
+        let mut process = Self {
+            command,
+            log,
+            child: None,
+        };
+        process.start_again();
+        process
+    }
+
+    pub fn start_again(&mut self) {
+        self.kill();
+        let log = || {
+            File::options()
+                .create(true)
+                .append(true)
+                .open(&self.log)
+                .unwrap()
+        };
+        let command = self
+            .command
+            .stdin(Stdio::null())
+            .stdout(log())
+            .stderr(log());
+        self.child = Some(
+            command
+                .spawn()
+                .unwrap_or_else(|error| panic!("{command:?}: {error}")),
+        );
+    }
+
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(&self.log).unwrap()
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.as_ref().expect("a running process").id()
+    }
+
+    /// Waits until `is_ready`, and fails with the log if the process ends first.
+    pub async fn ready(&mut self, mut is_ready: impl AsyncFnMut(&Self) -> bool) {
+        until("a process is ready", async || {
+            let ended = self.child.as_mut().unwrap().try_wait().unwrap();
+            assert_eq!(ended, None, "{}", self.log());
+            is_ready(self).await
+        })
+        .await;
+    }
+
+    /// Sends a signal, such as `STOP` or `CONT`.
+    pub fn signal(&self, name: &str) {
+        output(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())])).unwrap();
+    }
+
+    pub fn kill(&mut self) {
+        if let Some(mut child) = self.child.take() {
+            let _ = child.kill().and_then(|()| child.wait());
+        }
+    }
+
+    /// Sends a signal that asks for a shutdown, and waits for a clean exit.
+    pub async fn stop(&mut self, signal: &str) {
+        self.signal(signal);
+        let child = self.child.as_mut().unwrap();
+        until("a process exits", async || {
+            child.try_wait().unwrap().is_some()
+        })
+        .await;
+        assert!(child.wait().unwrap().success(), "{}", self.log());
+    }
+
+    pub fn resident_kilobytes(&self) -> u64 {
+        let size = output(Command::new("ps").args(["-o", "rss=", "-p", &self.id().to_string()]));
+        size.unwrap().trim().parse().unwrap()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
