@@ -162,32 +162,39 @@ async fn a_reader_that_stops_delays_nobody_and_catches_up() {
     crowd.acts(15 * TABLES).await;
     crowd.plays_on("while readers are stalled").await;
 
+    crowd.disperse(&deployment, false).await;
+
     for (table, mut stream) in stalled.into_iter().enumerate() {
         let request = GetTableRequest {
             table_id: table_id(table),
             ..Default::default()
         };
-        let (mut latest, mut mirror) = (
-            viewer.get_table(request.clone()).await.unwrap(),
-            Table::default(),
-        );
-        loop {
-            let message = stream.message().await.unwrap().unwrap();
-            match message.kind {
+        let latest = async || {
+            viewer
+                .get_table(request.clone())
+                .await
+                .unwrap()
+                .table
+                .unwrap()
+        };
+        until("the table is at rest", async || {
+            latest().await.hand.is_none()
+        })
+        .await;
+        let (latest, mut mirror) = (latest().await, Table::default());
+        let mut patience = 0..8;
+        while mirror != latest {
+            match stream.message().await.unwrap().unwrap().kind {
                 Some(Kind::Snapshot(table)) => mirror = table,
                 Some(Kind::Events(batch)) => batch
                     .events
                     .iter()
                     .for_each(|event| apply_event(&mut mirror, "", event)),
-                _ => continue,
-            }
-            if message.cursor != latest.cursor {
-                latest = viewer.get_table(request.clone()).await.unwrap();
-            }
-            if message.cursor == latest.cursor {
-                break assert_eq!(Some(mirror), latest.table);
+                _ => assert!(
+                    patience.next().is_some(),
+                    "events gave {mirror:?}, not {latest:?}"
+                ),
             }
         }
     }
-    crowd.disperse(&deployment, false).await;
 }

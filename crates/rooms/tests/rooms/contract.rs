@@ -58,6 +58,7 @@ on_every_store!(
     the_directory_pages_in_byte_order,
     a_removed_room_leaves_no_trace,
     subscribers_get_commits_in_order,
+    subscribers_come_and_go_without_disturbing_other_calls,
 );
 
 fn version(sequence: u64) -> Version {
@@ -238,4 +239,18 @@ async fn subscribers_get_commits_in_order(store: Arc<dyn Store>) {
     store.remove(&id, Some(version(2))).await.unwrap();
     assert_eq!(commits.take(3).collect::<Vec<_>>().await, ["1", "2", ""]);
     assert_eq!(notes.next().await.unwrap(), "note");
+}
+
+async fn subscribers_come_and_go_without_disturbing_other_calls(store: Arc<dyn Store>) {
+    let churn = async |number| {
+        let id = RoomId::from_bits(number);
+        for sequence in 1..=20 {
+            let mut messages = store.subscribe(&Topic::Room(id.clone())).await.unwrap();
+            assert!(store.commit(&id, &commit(sequence)).await.unwrap());
+            assert_eq!(messages.next().await, Some(commit(sequence).record));
+            drop(messages);
+            assert_eq!(store.head(&id).await.unwrap(), Some(version(sequence)));
+        }
+    };
+    join_all((0..8).map(churn)).await;
 }

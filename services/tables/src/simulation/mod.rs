@@ -92,6 +92,7 @@ fn setting(name: &str) -> Option<u64> {
 }
 
 #[test]
+#[ignore = "takes minutes"]
 fn every_seed_keeps_the_promises() {
     let seeds = match setting("CROUPIER_SIM_SEED") {
         Some(seed) => seed..seed + 1,

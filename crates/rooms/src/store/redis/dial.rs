@@ -69,7 +69,7 @@ impl Dialer {
             on_push(push);
             Ok::<(), ()>(())
         });
-        // Only RESP3 can mix subscriptions with commands.
+        // Only RESP3 delivers messages on a multiplexed connection.
         let settings = settings.set_protocol(ProtocolVersion::RESP3);
         self.open(address, settings, config).await
     }

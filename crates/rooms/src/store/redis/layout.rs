@@ -102,7 +102,7 @@ impl Scout {
         }
     }
 
-    pub fn is_cluster(&self) -> bool {
+    fn is_cluster(&self) -> bool {
         matches!(self.mode, Some(Mode::Cluster(_)))
     }
 

@@ -21,6 +21,8 @@ pub(super) struct Durability {
 
 pub(super) struct Link {
     commands: MultiplexedConnection,
+    /// Apart from the commands, because the client library can match the confirmations of sharded
+    /// pub/sub with the wrong request. That must never be a commit.
     subscriptions: MultiplexedConnection,
     /// For WAIT, which blocks its connection; and the last ticket that a wait has covered.
     barrier: Option<Mutex<(MultiplexedConnection, u64)>>,
@@ -63,7 +65,6 @@ impl Link {
     pub async fn open(
         dialer: &Dialer,
         address: &Address,
-        is_cluster: bool,
         durability: Durability,
     ) -> RedisResult<Self> {
         let state = Arc::<State>::default();
@@ -73,13 +74,7 @@ impl Link {
         };
         let commands = dial().await?;
         Ok(Self {
-            // The client library takes an unasked `sunsubscribe` for the reply to whatever is in
-            // flight, which must never be a commit.
-            subscriptions: if is_cluster {
-                dial().await?
-            } else {
-                commands.clone()
-            },
+            subscriptions: dial().await?,
             barrier: match durability == Durability::default() {
                 true => None,
                 false => Some(Mutex::new((dial().await?, 0))),
@@ -180,21 +175,31 @@ impl Link {
         let _alone = self.subscribing.lock().await;
         let messages = self.state.listeners.add(channel.clone(), leave);
         let mut connection = self.subscriptions.clone();
-        cmd("SSUBSCRIBE")
-            .arg(channel)
-            .exec_async(&mut connection)
-            .await?;
-        Ok(messages)
+        match cmd("SSUBSCRIBE")
+            .arg(&channel)
+            .query_async(&mut connection)
+            .await?
+        {
+            Value::Push { data, .. }
+                if data.first() == Some(&Value::BulkString(channel.into())) =>
+            {
+                Ok(messages)
+            }
+            _ => Err((ErrorKind::Client, "a subscription was not confirmed").into()),
+        }
     }
 
     async fn stop_listening(self: Arc<Self>, channel: String) {
         let _alone = self.subscribing.lock().await;
         if !self.is_broken() && !self.state.listeners.has(&channel) {
-            let mut connection = self.subscriptions.clone();
+            // The library never counts `sunsubscribe` as a reply, so PING supplies the one expected.
+            let mut request = redis::pipe();
+            request.cmd("SUNSUBSCRIBE").arg(channel).cmd("PING");
             // If this fails, the connection or the slot is gone, and the subscription with it.
-            let _ = cmd("SUNSUBSCRIBE")
-                .arg(channel)
-                .exec_async(&mut connection)
+            let _ = self
+                .subscriptions
+                .clone()
+                .send_packed_commands(&request, 0, 1)
                 .await;
         }
     }

@@ -173,16 +173,15 @@ impl Router {
             retired.for_each(|(_, link)| link.close());
             masters
         };
-        let is_cluster = scout.is_cluster();
-        join_all(masters.iter().map(|master| self.visit(master, is_cluster))).await;
+        join_all(masters.iter().map(|master| self.visit(master))).await;
     }
 
-    async fn visit(&self, address: &Address, is_cluster: bool) {
+    async fn visit(&self, address: &Address) {
         let known = self.map.lock().links.get(address).cloned();
         let reach = async {
             let link = match known.filter(|link| !link.is_broken()) {
                 Some(link) => link,
-                None => Link::open(&self.dialer, address, is_cluster, self.durability)
+                None => Link::open(&self.dialer, address, self.durability)
                     .await?
                     .into(),
             };
