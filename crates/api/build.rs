@@ -8,7 +8,7 @@ use prost::Message;
 use prost_build::{Service, ServiceGenerator};
 
 /// Responses that a server encodes once and sends to many viewers.
-const SHARED_RESPONSES: &[&str] = &["WatchTablesResponse"];
+const SHARED_RESPONSES: &[&str] = &["WatchMatchesResponse", "WatchTablesResponse"];
 
 /// Generates ordinary clients, and servers that send [`SHARED_RESPONSES`] as ready bytes.
 struct Generator {

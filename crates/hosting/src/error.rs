@@ -1,0 +1,29 @@
+//! The runtime's errors as a gRPC status.
+
+use croupier_rooms::Error;
+use croupier_rooms::store::StoreError;
+use croupier_server::error;
+use tonic::{Code, Status};
+
+/// `STORE_UNAVAILABLE`. The cause goes to the log.
+pub fn store_status(error: StoreError) -> Status {
+    tracing::warn!(%error);
+    error::unavailable(
+        "STORE_UNAVAILABLE",
+        "games cannot be reached just now; try again",
+    )
+}
+
+/// Each service words `not_found` for its own kind of room.
+pub fn room_status(failure: Error, not_found: fn() -> Status) -> Status {
+    match failure {
+        Error::NotFound => not_found(),
+        Error::Busy => error::overloaded(),
+        Error::RequestIdReused => {
+            error::status(Code::InvalidArgument, "REQUEST_ID_REUSED", failure)
+        }
+        Error::Store(error) => store_status(error),
+        Error::NewerFormat { .. } => error::unavailable("NEWER_FORMAT", failure),
+        Error::Damaged => error::internal(failure),
+    }
+}

@@ -1,0 +1,12 @@
+//! What the services that run rooms share: the layer between `croupier-rooms` and gRPC.
+
+mod call;
+pub mod directory;
+pub mod error;
+pub mod invite;
+mod redis;
+pub mod settings_file;
+pub mod stream;
+
+pub use call::{Call, Mutation, new_room_id};
+pub use redis::RedisArgs;

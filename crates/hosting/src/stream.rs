@@ -1,0 +1,224 @@
+//! One server stream that carries many rooms, and heartbeats.
+//!
+//! Every service's stream response has the same first eight fields, which are written here by
+//! number: the room's id, the cursor, the server's time, and then each [`Kind`].
+
+use std::collections::BTreeMap;
+use std::future::ready;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use croupier_api::Encoded;
+use croupier_game::{Game, PlayerId, Timestamp};
+use croupier_rooms::{Error, Host, RoomId, Rooms, Seen, Version};
+use croupier_server::clock;
+use croupier_server::error::invalid_field;
+use futures::stream::{self, BoxStream, Stream, StreamExt};
+use prost::Message;
+use prost::encoding::{WireType, encode_key, encode_varint};
+use tokio::sync::oneshot;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+use tonic::Status;
+
+use crate::invite;
+
+const MAX_ROOMS: usize = 32;
+const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(15);
+
+/// Some of a stream's messages.
+pub type Part = BoxStream<'static, Encoded>;
+
+/// A host whose rooms can be streamed. Its [`Host::encode`] must give a batch of one event, so that
+/// batches can be joined by joining their bytes.
+pub trait Streamed: Host {
+    /// How often a room must be told that a stream is still open.
+    const RENEW_PRESENCE_EVERY: Duration;
+
+    /// Whether `viewer`, who gave this invite code, may see the room.
+    fn admits(game: &Self::Game, viewer: PlayerId, code: Option<&str>) -> bool;
+
+    /// The room as `viewer` sees it, encoded.
+    fn snapshot(id: &RoomId, game: &Self::Game, viewer: PlayerId) -> Vec<u8>;
+
+    /// Tells a room that one of the viewer's streams is open, or has closed.
+    fn presence(viewer: PlayerId, stream: u32, is_open: bool) -> <Self::Game as Game>::Command;
+}
+
+#[derive(Message)]
+struct Envelope {
+    #[prost(string, tag = "1")]
+    id: String,
+    #[prost(string, tag = "2")]
+    cursor: String,
+    #[prost(message, optional, tag = "3")]
+    server_time: Option<prost_types::Timestamp>,
+}
+
+/// What a message says, as the number of the field that holds it.
+enum Kind {
+    Snapshot = 4,
+    Events = 5,
+    CaughtUp = 6,
+    Gone = 7,
+    Heartbeat = 8,
+}
+
+/// Wraps a body, which is encoded already, without decoding it.
+fn frame(
+    (id, cursor): (Option<&RoomId>, Option<Version>),
+    at: Timestamp,
+    kind: Kind,
+    body: &[&[u8]],
+) -> Bytes {
+    let envelope = Envelope {
+        id: id.map(RoomId::to_string).unwrap_or_default(),
+        cursor: cursor.as_ref().map(Version::to_string).unwrap_or_default(),
+        server_time: Some(clock::to_proto(at)),
+    };
+    let mut bytes = envelope.encode_to_vec();
+    encode_key(kind as u32, WireType::LengthDelimited, &mut bytes);
+    encode_varint(body.iter().map(|part| part.len() as u64).sum(), &mut bytes);
+    body.iter().for_each(|part| bytes.extend_from_slice(part));
+    bytes.into()
+}
+
+/// The rooms that a request asks for, each with its cursor and invite code.
+pub struct Wanted(BTreeMap<RoomId, (Option<Version>, Option<String>)>);
+
+impl Wanted {
+    /// Checks the id, cursor and invite code of each entry in the request's `field`.
+    pub fn new<'a>(
+        field: &str,
+        entries: impl ExactSizeIterator<Item = (Result<RoomId, Status>, &'a str, &'a str)>,
+    ) -> Result<Self, Status> {
+        if entries.len() > MAX_ROOMS {
+            let problem = format_args!("must be at most {MAX_ROOMS}");
+            return Err(invalid_field(field, problem));
+        }
+        let mut wanted = BTreeMap::new();
+        for (id, cursor, code) in entries {
+            let how = (cursor.parse().ok(), invite::code(code)?);
+            if wanted.insert(id?, how).is_some() {
+                return Err(invalid_field(field, "must not name the same one twice"));
+            }
+        }
+        Ok(Self(wanted))
+    }
+}
+
+/// Streams the rooms and the service's own `parts`, and keeps the rooms told that `viewer` is there.
+///
+/// A stream that ends after `draining` is cancelled was not closed by its viewer, so the rooms are
+/// not told, and the viewer has until the lease lapses to find another replica.
+pub async fn watch<H: Streamed>(
+    rooms: &Arc<Rooms<H>>,
+    viewer: PlayerId,
+    wanted: Wanted,
+    mut parts: Vec<Part>,
+    draining: CancellationToken,
+) -> Result<impl Stream<Item = Result<Encoded, Status>> + use<H>, Error> {
+    parts.push(heartbeats(Arc::clone(rooms)));
+    let mut attended = Vec::new();
+    for (id, (cursor, code)) in wanted.0 {
+        let admitted = match rooms.read(&id).await {
+            Ok(room) if H::admits(&room.game, viewer, code.as_deref()) => true,
+            Err(Error::NotFound) => false,
+            Err(failure) => return Err(failure),
+            Ok(_) => {
+                let gone = frame((Some(&id), None), rooms.now(), Kind::Gone, &[]);
+                parts.push(stream::iter([Encoded(gone)]).boxed());
+                continue;
+            }
+        };
+        let seen = rooms.watch(&id, cursor.filter(|_| admitted)).await?;
+        let mut follower = Follower {
+            rooms: Arc::clone(rooms),
+            id: id.clone(),
+            viewer,
+            code,
+            admitted,
+        };
+        let messages = seen.filter_map(move |seen| ready(follower.render(seen).map(Encoded)));
+        parts.push(messages.boxed());
+        attended.push(id);
+    }
+
+    let (open, closed) = oneshot::channel::<()>();
+    let attend = attend(Arc::clone(rooms), viewer, attended, closed, draining);
+    tokio::spawn(attend);
+    Ok(stream::select_all(parts).map(move |message| {
+        let _until_dropped = &open;
+        Ok(message)
+    }))
+}
+
+fn heartbeats<H: Host>(rooms: Arc<Rooms<H>>) -> Part {
+    let beats = stream::unfold(rooms, async |rooms| {
+        sleep(HEARTBEAT_INTERVAL).await;
+        let beat = frame((None, None), rooms.now(), Kind::Heartbeat, &[]);
+        Some((Encoded(beat), rooms))
+    });
+    beats.boxed()
+}
+
+/// One viewer's messages about one room.
+struct Follower<H: Host> {
+    rooms: Arc<Rooms<H>>,
+    id: RoomId,
+    viewer: PlayerId,
+    code: Option<String>,
+    admitted: bool,
+}
+
+impl<H: Streamed> Follower<H> {
+    fn render(&mut self, seen: Seen<H::Game>) -> Option<Bytes> {
+        let (id, viewer) = (&self.id, self.viewer);
+        let (cursor, kind, body) = match seen {
+            Seen::Gone => {
+                // Another room may take the id, so the next snapshot is checked afresh.
+                self.admitted = false;
+                (None, Kind::Gone, Vec::new())
+            }
+            Seen::Snapshot(room)
+                if self.admitted || H::admits(&room.game, viewer, self.code.as_deref()) =>
+            {
+                self.admitted = true;
+                let body = H::snapshot(id, &room.game, viewer);
+                (Some(room.version), Kind::Snapshot, body)
+            }
+            Seen::CaughtUp(version) if self.admitted => (Some(version), Kind::CaughtUp, Vec::new()),
+            Seen::Update(update) if self.admitted => {
+                return update.message(Some(viewer), |viewer| {
+                    let events: Vec<_> = update.events(viewer).map(|event| &event[..]).collect();
+                    let place = (Some(id), Some(update.version()));
+                    frame(place, update.at(), Kind::Events, &events)
+                });
+            }
+            _ => return None,
+        };
+        Some(frame((Some(id), cursor), self.rooms.now(), kind, &[&body]))
+    }
+}
+
+/// Tells the rooms that the viewer is there, until the stream closes. A missed renewal only
+/// shortens a lease, so failures are ignored.
+async fn attend<H: Streamed>(
+    rooms: Arc<Rooms<H>>,
+    viewer: PlayerId,
+    ids: Vec<RoomId>,
+    mut closed: oneshot::Receiver<()>,
+    draining: CancellationToken,
+) {
+    let (stream, mut is_open) = (rooms.random() as u32, true);
+    while !draining.is_cancelled() {
+        for id in &ids {
+            let _ = Box::pin(rooms.apply(id, None, H::presence(viewer, stream, is_open))).await;
+        }
+        if !is_open {
+            return;
+        }
+        is_open = timeout(H::RENEW_PRESENCE_EVERY, &mut closed).await.is_err();
+    }
+}

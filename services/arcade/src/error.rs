@@ -1,0 +1,91 @@
+//! The one place where the service's errors become a gRPC status.
+
+use croupier_game::matches;
+use croupier_game::turns::TurnRefusal;
+use croupier_grid::Illegal;
+use croupier_reflex::Miss;
+use croupier_rooms::{ApplyError, Error};
+use croupier_server::{Failure, error};
+use tonic::{Code, Status};
+
+use crate::shelf::MAX_MATCHES;
+use crate::wire::seat_number;
+
+pub(crate) type Refusal = matches::Refusal<Foul>;
+
+/// The refusals that are not the same in every match.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub(crate) enum Foul {
+    #[error(transparent)]
+    Grid(TurnRefusal<Illegal>),
+    #[error(transparent)]
+    Reflex(Miss),
+    #[error("this call is for another kind of game")]
+    WrongGame,
+    #[error("this game gives no hints")]
+    HintsNotAllowed,
+    #[error("you sit in {MAX_MATCHES} unfinished matches; leave one first")]
+    TooManyMatches,
+}
+
+pub(crate) fn refusal_status(refusal: Refusal) -> Status {
+    let failure = |code, reason| Failure::new(code, reason, refusal);
+    let state = |reason| failure(Code::FailedPrecondition, reason);
+    match refusal {
+        Refusal::NotInvited => failure(Code::NotFound, "MATCH_NOT_FOUND"),
+        Refusal::Closed => state("MATCH_CLOSED"),
+        Refusal::Full => state("MATCH_FULL"),
+        Refusal::AlreadySeated(seat) => {
+            failure(Code::AlreadyExists, "ALREADY_SEATED").with("seat", seat_number(seat))
+        }
+        Refusal::NotSeated => state("NOT_SEATED"),
+        Refusal::AlreadyStarted => state("ALREADY_STARTED"),
+        Refusal::NotPlaying => state("NOT_PLAYING"),
+        Refusal::NotEnded => state("NOT_ENDED"),
+        Refusal::BoutPassed(bout) => state("BOUT_PASSED").with("bout", bout),
+        Refusal::OpponentLeft => state("OPPONENT_LEFT"),
+        Refusal::Contest(foul) => match foul {
+            Foul::Grid(TurnRefusal::TurnPassed) => state("TURN_PASSED"),
+            Foul::Grid(TurnRefusal::NotYourTurn(seat)) => {
+                state("NOT_YOUR_TURN").with("seat", seat_number(seat))
+            }
+            Foul::Grid(TurnRefusal::Illegal(Illegal::Taken)) => state("CELL_TAKEN"),
+            Foul::Grid(TurnRefusal::Illegal(Illegal::OffTheBoard(shape))) => {
+                failure(Code::InvalidArgument, "OFF_THE_BOARD")
+                    .with("width", shape.width())
+                    .with("height", shape.height())
+            }
+            Foul::Reflex(Miss::SquareGone) => state("SQUARE_GONE"),
+            Foul::Reflex(Miss::WrongCell) => state("WRONG_CELL"),
+            Foul::WrongGame => state("WRONG_GAME"),
+            Foul::HintsNotAllowed => state("HINTS_NOT_ALLOWED"),
+            Foul::TooManyMatches => state("TOO_MANY_MATCHES").with("limit", MAX_MATCHES),
+        },
+    }
+    .into()
+}
+
+pub(crate) fn foul_status(foul: Foul) -> Status {
+    refusal_status(Refusal::Contest(foul))
+}
+
+/// The same for a match that is not there as for one that the caller may not see.
+pub(crate) fn match_not_found() -> Status {
+    refusal_status(Refusal::NotInvited)
+}
+
+pub(crate) fn game_not_found() -> Status {
+    let message = "there is no game with that game_id; ListGames gives them all";
+    error::status(Code::NotFound, "GAME_NOT_FOUND", message)
+}
+
+pub(crate) fn room_status(failure: Error) -> Status {
+    croupier_hosting::error::room_status(failure, match_not_found)
+}
+
+pub(crate) fn apply_status(failure: ApplyError<Refusal>) -> Status {
+    match failure {
+        ApplyError::Refused(refusal) => refusal_status(refusal),
+        ApplyError::Failed(failure) => room_status(failure),
+    }
+}

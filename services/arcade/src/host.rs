@@ -1,0 +1,118 @@
+//! Plugs the arcade into the rooms runtime, and thinks for its computers.
+
+use std::num::NonZero;
+use std::sync::Arc;
+use std::thread::available_parallelism;
+use std::time::Duration;
+
+use bytes::Bytes;
+use croupier_api::arcade::v1 as pb;
+use croupier_game::matches::{RENEW_PRESENCE_EVERY, Request};
+use croupier_game::turns::{Level, Play, Turns};
+use croupier_game::{PlayerId, Timestamp};
+use croupier_grid::{Board, Cell};
+use croupier_hosting::stream::Streamed;
+use croupier_rooms::{Host, RoomId, Store, WorkError};
+use croupier_server::random;
+use prost::Message;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use tokio::sync::Semaphore;
+
+use crate::room::{Command, Room};
+use crate::{directory, shelf, wire};
+
+pub(crate) struct ArcadeHost {
+    store: Arc<dyn Store>,
+    /// Leaves half of the cores to calls and timers, however many experts are thinking.
+    thinkers: Arc<Semaphore>,
+}
+
+impl ArcadeHost {
+    pub fn new(store: Arc<dyn Store>) -> Self {
+        let cores = available_parallelism().map_or(1, NonZero::get);
+        let thinkers = Arc::new(Semaphore::new(cores.div_ceil(2)));
+        Self { store, thinkers }
+    }
+
+    /// The computer's move. A search runs off the async threads.
+    pub async fn think(&self, turns: &Turns<Board>, level: Level) -> Result<Cell, WorkError> {
+        let turns = turns.clone();
+        let think = move || turns.suggest(level, &mut ChaCha8Rng::from_seed(random::bytes()));
+        let chosen = if level == Level::Expert {
+            let permit = Arc::clone(&self.thinkers).acquire_owned().await?;
+            tokio::task::spawn_blocking(move || (think(), permit).0).await?
+        } else {
+            think()
+        };
+        Ok(chosen.ok_or("the bout has ended")?)
+    }
+}
+
+impl Host for ArcadeHost {
+    type Game = Room;
+    const FORMAT: u16 = 1;
+
+    fn encode(&self, event: pb::Event) -> Bytes {
+        let events = vec![event];
+        pb::Events { events }.encode_to_vec().into()
+    }
+
+    fn listing(&self, id: &RoomId, room: &Room) -> Vec<u8> {
+        directory::listing(id, room)
+    }
+
+    fn is_over(&self, room: &Room) -> bool {
+        match room {
+            Room::Shelf(shelf) => shelf.is_empty(),
+            Room::Ticket(ticket) => ticket.expires_at.is_none(),
+            _ => room.party().is_some_and(|party| party.is_over()),
+        }
+    }
+
+    fn work_due(&self, room: &Room) -> Option<Timestamp> {
+        match room {
+            Room::Grid(_, grid) => grid.computer_turn().map(|(.., due)| due),
+            Room::Shelf(shelf) => Some(shelf.weed_at),
+            Room::Reflex(..) | Room::Ticket(_) => None,
+        }
+    }
+
+    async fn work(&self, _: &RoomId, room: &Room) -> Result<Option<Command>, WorkError> {
+        match room {
+            Room::Grid(_, grid) if let Some((player, level, turn, _)) = grid.computer_turn() => {
+                let chosen = self.think(grid.contest().turns(), level).await?;
+                let turn = turn.id;
+                Ok(Some(Command::Mark(player, Play { turn, chosen })))
+            }
+            Room::Shelf(shelf) => {
+                let weeds = shelf.weeds(&*self.store, shelf.weed_at).await?;
+                Ok(Some(Command::Shelf(shelf::Command::Weed(weeds))))
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+impl Streamed for ArcadeHost {
+    const RENEW_PRESENCE_EVERY: Duration = RENEW_PRESENCE_EVERY;
+
+    fn admits(room: &Room, viewer: PlayerId, code: Option<&str>) -> bool {
+        room.party().is_some_and(|party| party.admits(viewer, code))
+    }
+
+    fn snapshot(id: &RoomId, room: &Room, viewer: PlayerId) -> Vec<u8> {
+        wire::view(id, room, viewer)
+            .unwrap_or_default()
+            .encode_to_vec()
+    }
+
+    fn presence(viewer: PlayerId, stream: u32, is_open: bool) -> Command {
+        let request = if is_open {
+            Request::Attend { stream }
+        } else {
+            Request::Depart { stream }
+        };
+        Command::Party(viewer, request)
+    }
+}

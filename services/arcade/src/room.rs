@@ -1,0 +1,138 @@
+//! Everything that the arcade keeps in a room, as one [`Game`], since its rooms share one store.
+
+use croupier_api::arcade::v1 as pb;
+use croupier_game::matches::{self, Match, Party, Request, Setup};
+use croupier_game::turns::{Play, TurnBased};
+use croupier_game::{Game, PlayerId, Step, Timestamp};
+use croupier_grid::{Board, Cell};
+use croupier_reflex::{Duel, Hit};
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::{Definition, Rules};
+use crate::error::{Foul, Refusal};
+use crate::shelf::{self, Shelf};
+use crate::ticket::Ticket;
+use crate::wire::{self, Wired};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Room {
+    Grid(Definition, Box<Match<TurnBased<Board>>>),
+    Reflex(Definition, Box<Match<Duel>>),
+    Shelf(Shelf),
+    Ticket(Ticket),
+}
+
+#[derive(Clone)]
+pub(crate) enum Command {
+    /// For a match of any game.
+    Party(PlayerId, Request),
+    Mark(PlayerId, Play<Cell>),
+    Hit(PlayerId, Hit),
+    Shelf(shelf::Command),
+    /// Reads a ticket, after replacing it if it is this spent one.
+    TakeTicket(Option<u64>),
+}
+
+/// The seat that was taken, or the ticket's number.
+pub(crate) type Reply = Option<u64>;
+
+impl Room {
+    pub fn open(game: &Definition, setup: Setup, now: Timestamp) -> Self {
+        let setup = Setup {
+            people: game.players - setup.computers.len(),
+            grace: game.grace,
+            ..setup
+        };
+        match game.rules {
+            Rules::Grid { shape, pace, .. } => {
+                let contest = TurnBased::new(Board::new(shape), pace);
+                Self::Grid(game.clone(), Match::new(setup, contest, now).into())
+            }
+            Rules::Reflex(settings) => {
+                let contest = Duel::new(settings, game.players);
+                Self::Reflex(game.clone(), Match::new(setup, contest, now).into())
+            }
+        }
+    }
+
+    /// The game and the players, if this is a match.
+    pub fn as_match(&self) -> Option<(&Definition, &Party)> {
+        match self {
+            Self::Grid(game, grid) => Some((game, grid.party())),
+            Self::Reflex(game, duel) => Some((game, duel.party())),
+            Self::Shelf(_) | Self::Ticket(_) => None,
+        }
+    }
+
+    pub fn party(&self) -> Option<&Party> {
+        self.as_match().map(|(_, party)| party)
+    }
+}
+
+fn play<C: Wired>(
+    game: &mut Match<C>,
+    command: matches::Command<C::Action>,
+    step: &mut Step<'_, pb::Event>,
+) -> Result<Reply, Refusal> {
+    match step.nested(wire::event, |step| game.apply(command, step)) {
+        Ok(seat) => Ok(seat.map(|seat| seat as u64)),
+        Err(refusal) => Err(refusal.map(C::foul)),
+    }
+}
+
+impl Game for Room {
+    type Command = Command;
+    type Reply = Reply;
+    type Refusal = Refusal;
+    type Event = pb::Event;
+    /// Without its id, which only the runtime knows.
+    type View = Option<pb::Match>;
+
+    fn apply(
+        &mut self,
+        command: Command,
+        step: &mut Step<'_, pb::Event>,
+    ) -> Result<Reply, Refusal> {
+        use matches::Command::{Act, Party};
+        match (self, command) {
+            (Self::Grid(_, grid), Command::Party(who, what)) => play(grid, Party(who, what), step),
+            (Self::Grid(_, grid), Command::Mark(who, mark)) => play(grid, Act(who, mark), step),
+            (Self::Reflex(_, duel), Command::Party(who, what)) => {
+                play(duel, Party(who, what), step)
+            }
+            (Self::Reflex(_, duel), Command::Hit(who, hit)) => play(duel, Act(who, hit), step),
+            (Self::Shelf(shelf), Command::Shelf(command)) => shelf.apply(command, step.now),
+            (Self::Ticket(ticket), Command::TakeTicket(spent)) => {
+                Ok(Some(ticket.take(spent, step)))
+            }
+            (Self::Shelf(_) | Self::Ticket(_), _) => Err(Refusal::NotInvited),
+            _ => Err(Refusal::Contest(Foul::WrongGame)),
+        }
+    }
+
+    fn next_wake(&self) -> Option<Timestamp> {
+        match self {
+            Self::Grid(_, grid) => grid.next_wake(),
+            Self::Reflex(_, duel) => duel.next_wake(),
+            Self::Shelf(_) => None,
+            Self::Ticket(ticket) => ticket.expires_at,
+        }
+    }
+
+    fn wake(&mut self, step: &mut Step<'_, pb::Event>) {
+        match self {
+            Self::Grid(_, grid) => step.nested(wire::event, |step| grid.wake(step)),
+            Self::Reflex(_, duel) => step.nested(wire::event, |step| duel.wake(step)),
+            Self::Shelf(_) => {}
+            Self::Ticket(ticket) => ticket.expire(step.now),
+        }
+    }
+
+    fn view(&self, viewer: Option<PlayerId>) -> Option<pb::Match> {
+        match self {
+            Self::Grid(game, grid) => Some(wire::snapshot(game, grid, viewer)),
+            Self::Reflex(game, duel) => Some(wire::snapshot(game, duel, viewer)),
+            Self::Shelf(_) | Self::Ticket(_) => None,
+        }
+    }
+}
