@@ -15,6 +15,7 @@
 //! # }
 //! ```
 
+pub mod arcade;
 mod calls;
 mod client;
 mod options;

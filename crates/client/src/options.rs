@@ -22,7 +22,7 @@ pub struct Options {
 #[error("{0:?} is not an address such as http://127.0.0.1:7777")]
 pub struct InvalidUrl(String);
 
-fn endpoints(urls: &[impl AsRef<str>]) -> Result<Vec<Endpoint>, InvalidUrl> {
+pub(crate) fn endpoints(urls: &[impl AsRef<str>]) -> Result<Vec<Endpoint>, InvalidUrl> {
     let endpoint = |url: &str| {
         let plain = url.trim().to_ascii_lowercase();
         let address = plain.strip_prefix("http://").unwrap_or(&plain);
