@@ -1,6 +1,7 @@
 //! One module per subcommand, each with its `Args` and a `run`.
 
 mod admin;
+mod arena;
 mod audit;
 mod equity;
 mod play;
@@ -26,6 +27,9 @@ pub enum Command {
     Verify(verify::Args),
     /// Work out each player's share of the pot, from hands or ranges
     Equity(equity::Args),
+    /// Play computers against each other, with no server
+    #[command(subcommand)]
+    Arena(arena::Command),
 }
 
 impl Command {
@@ -38,6 +42,7 @@ impl Command {
             Self::Replay(args) => replay::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Equity(args) => equity::run(args),
+            Self::Arena(command) => command.run(),
         }
     }
 }

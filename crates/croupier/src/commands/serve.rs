@@ -42,6 +42,8 @@ pub struct Args {
     #[command(flatten)]
     evaluator: croupier_evaluator::Settings,
     #[command(flatten)]
+    arcade: croupier_arcade::ArcadeArgs,
+    #[command(flatten)]
     log: LogArgs,
 }
 
@@ -75,6 +77,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     Tables::open(&args.tables, backends)
         .await?
         .mount(&mut server);
+    let rooms = storage.rooms(croupier_arcade::NAME, Access::Write).await?;
+    croupier_arcade::mount(&mut server, &args.arcade, rooms, Environment::system())?;
 
     files.publish(server.internal_address())?;
     let stop = termination();

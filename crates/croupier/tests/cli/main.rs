@@ -2,6 +2,7 @@
 
 mod access;
 mod admin;
+mod arena_grid;
 mod casino;
 mod command;
 mod equity;

@@ -1,0 +1,23 @@
+//! `croupier arena`: computers against computers, with no server.
+
+mod grid;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Three in a row on 3×3
+    TicTacToe(grid::Args),
+    /// Five in a row on 15×15
+    Gomoku(grid::Args),
+    /// Any grid game of a games file
+    Grid(grid::FileArgs),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::TicTacToe(args) => grid::run("tic-tac-toe", None, &args),
+            Self::Gomoku(args) => grid::run("gomoku", None, &args),
+            Self::Grid(args) => grid::run(&args.game, args.games_file.as_deref(), &args.play),
+        }
+    }
+}
