@@ -4,9 +4,7 @@ mod call;
 pub mod directory;
 pub mod error;
 pub mod invite;
-mod redis;
 pub mod settings_file;
 pub mod stream;
 
 pub use call::{Call, Mutation, new_room_id};
-pub use redis::RedisArgs;

@@ -28,6 +28,11 @@ pub(crate) fn queue_section(game_id: &str) -> String {
     section(Some(game_id)) + "A"
 }
 
+/// Whether its people are all away, as from a game against the computer that is kept for later.
+fn is_deserted(party: &Party) -> bool {
+    party.people().next().is_some() && party.people().all(|seat| seat.reconnect_by.is_some())
+}
+
 pub(crate) fn listing(id: &RoomId, room: &Room) -> Vec<u8> {
     let Some((game, party)) = room.as_match() else {
         return directory::listing(&format!("X{id}"), &());
@@ -35,7 +40,7 @@ pub(crate) fn listing(id: &RoomId, room: &Room) -> Vec<u8> {
     let opened = party.opened_at().as_millis();
     let section = match party.invite_code() {
         Some(code) => invite::section(code),
-        None if party.phase() == Phase::Closed => "X".to_owned(),
+        None if party.phase() == Phase::Closed || is_deserted(party) => "X".to_owned(),
         None if is_queueing(party) => format!("{}{opened:012x}", queue_section(&game.id)),
         None => format!("{}B{opened:012x}", section(Some(&game.id))),
     };

@@ -9,7 +9,7 @@ use bytes::Bytes;
 use croupier_api::arcade::v1 as pb;
 use croupier_game::matches::{RENEW_PRESENCE_EVERY, Request};
 use croupier_game::turns::{Level, Play, Turns};
-use croupier_game::{PlayerId, Timestamp};
+use croupier_game::{PlayerId, Step, Timestamp};
 use croupier_grid::{Board, Cell};
 use croupier_hosting::stream::Streamed;
 use croupier_rooms::{Host, RoomId, Store, WorkError};
@@ -67,6 +67,14 @@ impl Host for ArcadeHost {
             Room::Shelf(shelf) => shelf.is_empty(),
             Room::Ticket(ticket) => ticket.expires_at.is_none(),
             _ => room.party().is_some_and(|party| party.is_over()),
+        }
+    }
+
+    fn interrupt(&self, room: &mut Room, step: &mut Step<'_, pb::Event>) {
+        match room {
+            Room::Grid(_, grid) => step.nested(wire::event, |step| grid.resume(step)),
+            Room::Reflex(_, duel) => step.nested(wire::event, |step| duel.resume(step)),
+            Room::Shelf(_) | Room::Ticket(_) => {}
         }
     }
 

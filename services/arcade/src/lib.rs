@@ -9,6 +9,8 @@ mod directory;
 mod error;
 mod host;
 mod matchmaking;
+#[cfg(test)]
+mod properties;
 mod room;
 mod rpc;
 mod shelf;
@@ -91,8 +93,6 @@ pub fn mount(
         draining: server.lifecycle().draining(),
     });
     server.mount_public(ArcadeServiceServer::from_arc(Arc::clone(&arcade)), &[]);
-    let lifecycle = server.lifecycle();
-    lifecycle.spawn(Arc::clone(&arcade.rooms).run());
-    lifecycle.spawn(arcade.follow_evictions(server.verifier().evictions()));
+    server.lifecycle().spawn(Arc::clone(&arcade.rooms).run());
     Ok(())
 }

@@ -3,8 +3,8 @@
 use anyhow::Context;
 use clap::Parser;
 use croupier_arcade::ArcadeArgs;
-use croupier_hosting::RedisArgs;
 use croupier_rooms::Environment;
+use croupier_rooms::store::RedisArgs;
 use croupier_server::{AccountsArgs, LogArgs, Server, ServerArgs, termination};
 
 /// Croupier's arcade. Run any number of replicas over one Redis.

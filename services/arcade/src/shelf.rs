@@ -10,8 +10,6 @@ use croupier_game::matches::{Phase, Request};
 use croupier_game::{PlayerId, Timestamp};
 use croupier_rooms::{ApplyError, Error, Host, RoomId, Store};
 use serde::{Deserialize, Serialize};
-use tokio::sync::watch;
-use tracing::warn;
 
 use crate::Arcade;
 use crate::error::{Foul, Refusal};
@@ -199,28 +197,5 @@ impl Arcade {
             Err(failure) => return Err(failure),
         }
         self.edit_shelf(player, Command::Remove(id.clone())).await
-    }
-
-    /// Takes banned and deleted players out of their matches.
-    pub(crate) async fn follow_evictions(
-        self: Arc<Self>,
-        mut closed: watch::Receiver<Vec<PlayerId>>,
-    ) {
-        closed.mark_changed();
-        while closed.changed().await.is_ok() {
-            let players = closed.borrow_and_update().clone();
-            for player in players {
-                if let Err(error) = self.evict(player).await {
-                    warn!(%player, %error, "cannot take a closed account out of its matches");
-                }
-            }
-        }
-    }
-
-    async fn evict(&self, player: PlayerId) -> Result<(), ApplyError<Refusal>> {
-        for (_, id, _) in self.matches_of(player).await? {
-            self.leave(player, &id).await?;
-        }
-        Ok(())
     }
 }

@@ -124,6 +124,12 @@ impl<C: Contest> Match<C> {
         &self.contest
     }
 
+    /// Gives back the time that an outage took. A late wake-up does this by itself.
+    pub fn resume(&mut self, step: &mut MatchStep<'_, C>) {
+        self.excuse_absences(step);
+        step.nested(Event::Contest, |step| self.contest.resume(step));
+    }
+
     fn serve(
         &mut self,
         player: PlayerId,
@@ -146,9 +152,13 @@ impl<C: Contest> Match<C> {
         Ok(None)
     }
 
-    fn seated(&self, player: PlayerId) -> Result<usize, Refusal<C::Refusal>> {
+    pub(crate) fn seated(&self, player: PlayerId) -> Result<usize, Refusal<C::Refusal>> {
         let seat = self.party.seat_of(player);
-        seat.map(|seat| seat.index).ok_or(Refusal::NotSeated)
+        match seat {
+            Some(seat) => Ok(seat.index),
+            None if self.party.admits(player, None) => Err(Refusal::NotSeated),
+            None => Err(Refusal::NotInvited),
+        }
     }
 
     /// Changes a seat, and tells everyone if that made a difference.
@@ -207,8 +217,7 @@ impl<C: Contest> Game for Match<C> {
             return self.close(step);
         }
         if step.now.since(due) > OUTAGE {
-            self.excuse_absences(step);
-            step.nested(Event::Contest, |step| self.contest.resume(step));
+            self.resume(step);
         }
         self.notice_absences(step);
         if self.party.phase == Phase::Playing {

@@ -111,6 +111,8 @@ impl Outcome {
     pub(super) fn verdict(self, seat: &Seat) -> Verdict {
         if self.winner == Some(seat.index) {
             Verdict::Won
+        } else if self.winner.is_none() && self.reason == EndReason::Disconnected {
+            Verdict::Stopped
         } else if self.winner.is_some() || seat.out {
             Verdict::Lost
         } else if self.reason == EndReason::Drawn {

@@ -219,9 +219,9 @@ impl<R: Rules> Match<TurnBased<R>> {
         if self.party().phase() == Phase::Closed {
             return Err(Refusal::Closed);
         }
-        let seat = self.party().seat_of(player).ok_or(Refusal::NotSeated)?;
-        match self.contest().turn.filter(|_| !seat.out) {
-            Some(turn) if turn.seat == seat.index => Ok(turn),
+        let seat = self.seated(player)?;
+        match self.contest().turn {
+            Some(turn) if turn.seat == seat => Ok(turn),
             Some(turn) => Err(Refusal::Contest(TurnRefusal::NotYourTurn(turn.seat))),
             None => Err(Refusal::NotPlaying),
         }

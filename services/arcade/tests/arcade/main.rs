@@ -1,0 +1,7 @@
+//! The arcade over gRPC, on two replicas.
+
+mod catalog;
+mod duel;
+mod grid;
+mod hall;
+mod matchmaking;
