@@ -1,9 +1,12 @@
 //! Fifty tables on three replicas, through each kind of failure.
 
+use croupier_api::accounts::v1::fund_stake_response::Outcome;
+use croupier_api::accounts::v1::{FundStakeRequest, GetTableBooksRequest};
 use croupier_api::tables::v1::table_service_client::TableServiceClient;
 use croupier_api::tables::v1::watch_tables_response::Kind;
 use croupier_api::tables::v1::*;
 use croupier_client::{Bearer, Client, apply_event};
+use futures::future::join_all;
 use tonic::Streaming;
 use tonic::transport::Endpoint;
 
@@ -79,11 +82,28 @@ async fn no_hand_is_lost_when_replicas_or_postgres_fail() {
     crowd.disperse(&deployment, false).await;
 }
 
+/// Where each table is now.
+async fn cursors(viewer: &Client) -> Vec<WatchedTable> {
+    let latest = async |table| {
+        let request = GetTableRequest {
+            table_id: table_id(table),
+            ..Default::default()
+        };
+        let cursor = viewer.get_table(request).await.unwrap().cursor;
+        WatchedTable {
+            table_id: table_id(table),
+            cursor,
+            ..Default::default()
+        }
+    };
+    join_all((0..TABLES).map(latest)).await
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn no_chip_is_lost_when_redis_loses_writes() {
     let scratch = Scratch::new();
     let mut redis = Sentinel::start(&scratch).await;
-    let (deployment, _tables, crowd) = busy_casino(&scratch, redis.flags(), (3, TABLES)).await;
+    let (deployment, tables, crowd) = busy_casino(&scratch, redis.flags(), (3, TABLES)).await;
 
     redis.master.process.kill();
     redis.master.start_again().await;
@@ -97,14 +117,67 @@ async fn no_chip_is_lost_when_redis_loses_writes() {
             .contains("state=online")
     })
     .await;
+    let viewer = Client::guest(deployment.options(&tables, 0), "")
+        .await
+        .unwrap();
     redis.cut_replication();
+    let kept = cursors(&viewer).await;
     crowd.acts(4 * TABLES).await;
-    let before = crowd.tally.lock().resyncs;
+    let latest = cursors(&viewer).await;
+    let mut ledger = deployment.ledger();
+    let books = ledger
+        .get_table_books(GetTableBooksRequest {
+            table_id: table_id(0),
+        })
+        .await;
+    let epoch = books
+        .unwrap()
+        .into_inner()
+        .books
+        .unwrap()
+        .chain
+        .unwrap()
+        .epoch;
     redis.fail_over().await;
     crowd
         .plays_on("after a failover to a lagging replica")
         .await;
-    assert!(crowd.tally.lock().resyncs > before);
+
+    // The tables have since used the same numbers for other commits.
+    let lost: Vec<_> = latest
+        .into_iter()
+        .filter(|table| !kept.contains(table))
+        .collect();
+    assert!(!lost.is_empty());
+    for table in lost {
+        let request = WatchTablesRequest {
+            tables: vec![table],
+            ..Default::default()
+        };
+        let first = viewer.watch(request).next().await.unwrap();
+        assert!(
+            matches!(first.kind, Some(Kind::Snapshot(_))),
+            "a lost cursor was resumed"
+        );
+    }
+    let late_buy_in = FundStakeRequest {
+        transfer_id: "late".into(),
+        table_id: table_id(0),
+        epoch,
+        stake_id: format!("{}/1", table_id(0)),
+        player_id: viewer.player().player_id.clone(),
+        amount: 100,
+    };
+    let outcome = ledger
+        .fund_stake(late_buy_in)
+        .await
+        .unwrap()
+        .into_inner()
+        .outcome;
+    assert!(
+        matches!(outcome, Some(Outcome::Fenced(_))),
+        "a write from before the failover was taken"
+    );
 
     redis.master.run("FLUSHALL");
     crowd.plays_on("after a flush").await;

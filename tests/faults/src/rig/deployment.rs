@@ -2,9 +2,11 @@
 
 use std::process::Command;
 
-use croupier_client::Options;
+use croupier_api::accounts::v1::ledger_service_client::LedgerServiceClient;
+use croupier_client::{Authorized, Bearer, Options};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::task::AbortOnDropHandle;
+use tonic::transport::Endpoint;
 
 use super::postgres::Postgres;
 use super::process::{Process, output};
@@ -149,6 +151,13 @@ impl<'a> Deployment<'a> {
             urls
         };
         Options::split(&urls(&self.accounts), &urls(tables)).unwrap()
+    }
+
+    /// The ledger, as a service reaches it.
+    pub fn ledger(&self) -> LedgerServiceClient<Authorized> {
+        let endpoint = Endpoint::from_shared(format!("http://127.0.0.1:{}", self.balancer.0));
+        let credential = Bearer(INTERNAL_SECRET.into());
+        LedgerServiceClient::with_interceptor(endpoint.unwrap().connect_lazy(), credential)
     }
 
     /// The report of `croupier audit`, or else what it found wrong.
