@@ -7,9 +7,7 @@ use std::time::Duration;
 
 use croupier_game::PlayerId;
 use croupier_server::clock;
-use croupier_server::sql::{Database, Dialect, Transaction};
-
-use crate::batch;
+use croupier_server::sql::{Database, Dialect, Transaction, batch};
 
 /// How long a change is kept.
 pub const RETENTION: Duration = Duration::from_mins(5);

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use croupier_server::sql::Database;
 
-use crate::changes;
 use crate::error::Result;
 use crate::identity::{Identity, revocations};
+use crate::{changes, limits};
 
 const INTERVAL: Duration = Duration::from_mins(1);
 
@@ -22,6 +22,7 @@ pub async fn run(db: Database, identity: Arc<Identity>) {
 
 async fn chores(db: &Database, identity: &Identity) -> Result<()> {
     changes::prune(db).await?;
+    limits::prune(db).await?;
     revocations::prune(db).await?;
     identity.keys.maintain(db).await
 }

@@ -4,7 +4,6 @@
 //! [`Server`]; [`audit`] checks the books.
 
 mod admin;
-mod batch;
 mod changes;
 mod data_dir;
 mod error;
@@ -13,6 +12,8 @@ mod housekeeping;
 mod identity;
 mod leaderboard;
 mod ledger;
+mod limits;
+mod report;
 mod rpc;
 mod settings;
 
@@ -23,6 +24,8 @@ use croupier_api::accounts::v1::account_service_server::AccountServiceServer;
 use croupier_api::accounts::v1::admin_service_server::AdminServiceServer;
 use croupier_api::accounts::v1::leaderboard_service_server::LeaderboardServiceServer;
 use croupier_api::accounts::v1::ledger_service_server::LedgerServiceServer;
+use croupier_api::accounts::v1::limit_service_server::LimitServiceServer;
+use croupier_api::accounts::v1::report_service_server::ReportServiceServer;
 use croupier_api::accounts::v1::wallet_service_server::WalletServiceServer;
 use croupier_game::Timestamp;
 use croupier_server::sql::Database;
@@ -51,9 +54,13 @@ pub const PUBLIC_RPCS: &[&str] = &[
     "/croupier.accounts.v1.AccountService/RefreshSession",
     "/croupier.accounts.v1.AccountService/ResetPassword",
     "/croupier.accounts.v1.LeaderboardService/ListStandings",
+    "/croupier.accounts.v1.ReportService/GetHouseTake",
 ];
 
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/0001_accounts.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/0001_accounts.sql"),
+    include_str!("../migrations/0002_play.sql"),
+];
 
 /// A running accounts service.
 #[derive(Clone)]
@@ -95,6 +102,12 @@ impl Accounts {
             LeaderboardServiceServer::new(rpc::LeaderboardRpc(follower)),
             &[],
         );
+        let reports = rpc::ReportRpc {
+            db: db.clone(),
+            house: Default::default(),
+        };
+        server.mount_public(ReportServiceServer::new(reports), &[]);
+        server.mount_public(LimitServiceServer::new(rpc::LimitRpc(db.clone())), &[]);
         server.mount_http(rpc::jwks(server.verifier().clone()));
 
         let admin = Admin {

@@ -120,14 +120,24 @@ impl Ledger {
         if entries.is_empty() {
             return Ok(Some(after.clone()));
         }
-        let result = |(stake, amount): &(StakeId, Chips)| pb::StakeResult {
+        let result = |((stake, amount), staked): (&(StakeId, Chips), &Chips)| pb::StakeResult {
+            staked: staked.0,
             stake_id: global_id(table, *stake),
             amount: amount.0,
         };
         let kind = |entry: &Entry| match entry {
-            Entry::Hand { id, results, house } => Kind::Hand(pb::HandResult {
+            Entry::Hand {
+                id,
+                results,
+                house,
+                staked,
+            } => Kind::Hand(pb::HandResult {
                 hand_id: id.to_string(),
-                results: results.iter().map(result).collect(),
+                results: results
+                    .iter()
+                    .zip(staked.iter().chain(std::iter::repeat(&Chips::ZERO)))
+                    .map(result)
+                    .collect(),
                 house: house.0,
             }),
             Entry::CashOut(stake) => Kind::CashOut(pb::CashOut {

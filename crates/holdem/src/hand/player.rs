@@ -55,6 +55,11 @@ impl Player {
         self.bet
     }
 
+    /// The bets that have been collected from the player.
+    pub fn staked(&self) -> Chips {
+        self.staked
+    }
+
     /// Whether the player is in, or how they left.
     pub fn status(&self) -> Status {
         self.status

@@ -11,6 +11,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::{HandId, HandRecord, Seat, SeatNumber, Step, Table};
+use crate::hand::Hand;
 
 /// With this many entries or hands unshipped, the table neither deals nor sells chips.
 pub const MAX_OUTBOX: usize = 32;
@@ -39,6 +40,9 @@ pub enum Entry {
         id: HandId,
         results: Vec<(StakeId, Chips)>,
         house: Chips,
+        /// What each of them put into the pots.
+        #[serde(default)]
+        staked: Vec<Chips>,
     },
     CashOut(StakeId),
 }
@@ -191,14 +195,20 @@ impl Books {
         self.entries.push(Entry::CashOut(stake));
     }
 
-    pub(super) fn record_hand(&mut self, record: &HandRecord, seats: &BTreeMap<SeatNumber, Seat>) {
+    pub(super) fn record_hand(
+        &mut self,
+        record: &HandRecord,
+        hand: &Hand,
+        seats: &BTreeMap<SeatNumber, Seat>,
+    ) {
         let result = |seat: &Seat| {
+            let position = record.position_of(seat.player)?;
             Some((
-                seat.stake.as_ref()?.id,
-                record.net(record.position_of(seat.player)?),
+                (seat.stake.as_ref()?.id, record.net(position)),
+                record.staked(hand, position),
             ))
         };
-        let results: Vec<_> = seats.values().filter_map(result).collect();
+        let (results, staked): (Vec<_>, _) = seats.values().filter_map(result).unzip();
         if !results.is_empty() {
             let bots = record
                 .players
@@ -210,6 +220,7 @@ impl Books {
                 id: record.id(),
                 results,
                 house,
+                staked,
             });
             self.archive(record);
         }

@@ -229,7 +229,8 @@ impl Table {
             }
         }
         if deal.hand.is_over() {
-            self.books.record_hand(&deal.record, &self.seats);
+            self.books
+                .record_hand(&deal.record, &deal.hand, &self.seats);
             self.tidy_seats(step);
             self.pause(step);
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::deal::Deal;
 use super::{Event, SeatNumber};
-use crate::hand::{History, Input, Position};
+use crate::hand::{Hand, History, Input, Position};
 
 /// The first half of the commitment to a hand's deck.
 pub type HandId = Bytes<16>;
@@ -69,6 +69,16 @@ impl HandRecord {
     pub fn net(&self, position: Position) -> Chips {
         let finish = self.history.finishing_stacks.get(position);
         finish.map_or(Chips::ZERO, |stack| *stack - self.starting_stack(position))
+    }
+
+    /// What `position` put into the pots of this hand, now over. An uncalled bet is not part of it.
+    pub(super) fn staked(&self, hand: &Hand, position: Position) -> Chips {
+        let (setup, bets) = (&self.history.setup, hand.players()[position].staked());
+        let entrant = &setup.entrants[position];
+        match setup.trim_antes {
+            true => bets,
+            false => bets + entrant.ante.min(entrant.stack),
+        }
     }
 
     /// The community cards that were dealt.

@@ -3,6 +3,7 @@
 //! Queries are written once, with `$1` placeholders, over `BIGINT`, `TEXT` and `BYTEA` columns.
 //! Flags are integers, and sums are cast to `BIGINT`, as the shared driver knows no other types.
 
+pub mod batch;
 mod migrate;
 pub mod testing;
 

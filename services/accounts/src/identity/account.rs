@@ -7,8 +7,9 @@ use super::password::{self, Password};
 use super::{Identity, players, sessions};
 use crate::error::{Error, Result};
 
-const ERASURES: [&str; 5] = [
-    "UPDATE players SET name = '', name_key = NULL WHERE id = $1",
+const ERASURES: [&str; 6] = [
+    "UPDATE players SET name = '', name_key = NULL, limits = '' WHERE id = $1",
+    "DELETE FROM limit_requests WHERE player_id = $1",
     "DELETE FROM passwords WHERE player_id = $1",
     "DELETE FROM password_resets WHERE player_id = $1",
     "DELETE FROM identities WHERE player_id = $1",

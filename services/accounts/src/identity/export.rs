@@ -9,9 +9,9 @@ use croupier_server::sql::Database;
 use futures::{Stream, StreamExt, stream};
 
 use super::{password, players};
-use crate::admin;
 use crate::error::Result;
 use crate::ledger::statement;
+use crate::{admin, limits, report};
 
 const ENTRIES_PER_MESSAGE: i64 = 500;
 const MAX_ADMIN_ACTIONS: usize = 1000;
@@ -65,6 +65,8 @@ async fn summarise(db: &Database, player: PlayerId) -> Result<(AccountSummary, i
     let summary = AccountSummary {
         player: Some(account.to_proto()),
         balance: Some(account.balance),
+        limits: Some(limits::read(&mut tx, player).await?),
+        games: report::read(&mut tx, player, None).await?.games,
         has_password: password::stored(&mut tx, player).await?.is_some(),
         identities: identities
             .into_iter()

@@ -2,16 +2,16 @@
 
 use croupier_api::accounts::v1::{Balance, EntryKind, Player, PlayerState, Revocation};
 use croupier_game::PlayerId;
-use croupier_server::sql::{Database, Transaction};
+use croupier_server::sql::{Database, Transaction, batch};
 use croupier_server::{clock, random};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, FromRow, Row};
 
 use super::name::Name;
 use super::revocations;
+use crate::changes;
 use crate::error::{Error, Result};
 use crate::ledger::{Journal, stakes, statement};
-use crate::{batch, changes};
 
 macro_rules! select_where {
     ($condition:literal) => {

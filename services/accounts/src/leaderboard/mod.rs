@@ -6,16 +6,14 @@ use std::collections::{HashMap, HashSet};
 
 use croupier_api::accounts::v1::{PlayerState, Standing};
 use croupier_game::{PlayerId, Timestamp};
-use croupier_server::sql::Database;
+use croupier_server::sql::{Database, batch};
 use futures::TryStreamExt;
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
 pub use ranking::Ranking;
 
-use crate::batch;
-
-const MILLIS_PER_DAY: u64 = 86_400_000;
+pub const MILLIS_PER_DAY: u64 = 86_400_000;
 
 /// A span of time that winnings are counted over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 
 use croupier_api::accounts::v1::{Chain, EntryKind, TableBooks};
 use croupier_game::PlayerId;
-use croupier_server::sql::Transaction;
+use croupier_server::sql::{Transaction, batch};
 
 use super::journal::{Leg, add};
 use super::record::{Record, fingerprint};
-use super::{Journal, Ledger, stakes};
-use crate::batch;
+use super::{Journal, Ledger, Wager, stakes};
 use crate::error::Result;
 
 /// One entry of a table's chain.
@@ -17,7 +16,8 @@ pub enum Link {
     /// The results and the house's sum to zero, and name each stake once.
     Hand {
         hand_id: String,
-        results: Vec<(String, i64)>,
+        /// Each stake, what it won, and what it put into the pots.
+        results: Vec<(String, i64, i64)>,
         house: i64,
     },
     CashOut {
@@ -41,7 +41,7 @@ impl Link {
         match self {
             Self::Hand { results, .. } => results
                 .iter()
-                .map(|(stake_id, _)| stake_id.as_str())
+                .map(|(stake_id, ..)| stake_id.as_str())
                 .collect(),
             Self::CashOut { stake_id } => vec![stake_id],
         }
@@ -235,7 +235,7 @@ async fn apply(
                 house,
             } => {
                 let mut legs = Vec::new();
-                for &(ref stake_id, amount) in results {
+                for &(ref stake_id, amount, staked) in results {
                     let Some(holding) = holdings
                         .get_mut(stake_id.as_str())
                         .filter(|holding| holding.open)
@@ -251,6 +251,10 @@ async fn apply(
                         wallet_change: 0,
                         stake_id,
                         stake_change: amount,
+                        wager: Wager {
+                            staked,
+                            expected: None,
+                        },
                     });
                 }
                 let (game, reference) = (settlement.game.clone(), hand_id.clone());
@@ -278,6 +282,7 @@ async fn apply(
                     wallet_change: paid,
                     stake_id,
                     stake_change: -paid,
+                    wager: Wager::default(),
                 };
                 journal.post(record(EntryKind::CashOut), &[leg])?;
             }

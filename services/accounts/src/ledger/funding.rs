@@ -5,7 +5,7 @@ use croupier_game::PlayerId;
 
 use super::journal::Leg;
 use super::record::{Known, Record};
-use super::{Journal, Ledger, MAX_OPEN_STAKES, Outcome, Refusal, chain};
+use super::{Journal, Ledger, MAX_OPEN_STAKES, Outcome, Refusal, Wager, chain};
 use crate::error::Result;
 use crate::retrying;
 
@@ -55,7 +55,7 @@ impl Ledger {
             return Ok(Err(head));
         }
 
-        let mut journal = Journal::open(&mut tx, &[player]).await?;
+        let mut journal = Journal::open_for_play(&mut tx, &[player]).await?;
         let stake: Option<StakeRow> = sqlx::query_as(
             "SELECT table_id, player_id, open, balance, funded FROM stakes WHERE id = $1",
         )
@@ -87,6 +87,7 @@ impl Ledger {
                 wallet_change: -amount,
                 stake_id,
                 stake_change: amount,
+                wager: Wager::default(),
             });
         }
         journal.post(record.with_outcome(outcome), &legs)?;
@@ -123,6 +124,7 @@ impl Ledger {
         if balance.saturating_add(funding.amount) > self.max_stake {
             return Err(too_much);
         }
+        journal.check_limits(funding.player, funding.amount)?;
         self.check_wallet(wallet, -funding.amount, 0)?;
         funded.checked_add(funding.amount).ok_or(too_much)
     }

@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use croupier_api::accounts::v1::{EntryKind, PlayerState};
 use croupier_game::{PlayerId, Timestamp};
 use croupier_server::clock;
-use croupier_server::sql::Transaction;
+use croupier_server::sql::{Transaction, batch};
 use sqlx::FromRow;
 
 use super::Refusal;
 use super::record::{Entry, Record};
+use super::tally::{Tally, Wager};
+use crate::changes;
 use crate::error::{Error, Result};
-use crate::leaderboard::Period;
-use crate::{batch, changes};
+use crate::limits::{self, Allowance};
 
 /// One player's side of a transfer.
 pub struct Leg<'a> {
@@ -20,6 +21,8 @@ pub struct Leg<'a> {
     pub wallet_change: i64,
     pub stake_id: &'a str,
     pub stake_change: i64,
+    /// Counts only in a transfer that names a game.
+    pub wager: Wager,
 }
 
 impl Leg<'_> {
@@ -29,6 +32,7 @@ impl Leg<'_> {
             wallet_change: change,
             stake_id: "",
             stake_change: 0,
+            wager: Wager::default(),
         }
     }
 }
@@ -38,6 +42,7 @@ struct Account {
     wallet: i64,
     at_tables: i64,
     last_entry: i64,
+    allowance: Allowance,
 }
 
 /// The players that a transaction has locked, and what it means to do to them.
@@ -46,21 +51,21 @@ pub struct Journal {
     accounts: BTreeMap<PlayerId, Account>,
     changed: BTreeSet<PlayerId>,
     transfers: Vec<(Record, Vec<Entry>)>,
-    winnings: BTreeMap<(PlayerId, String), i64>,
+    tally: Tally,
 }
 
 impl Journal {
     /// Locks those of `players` who exist.
     pub async fn open(tx: &mut Transaction, players: &[PlayerId]) -> Result<Self> {
         let ids: Vec<_> = players.iter().map(|player| [player.to_i64()]).collect();
-        let sql = "SELECT id, state, wallet, at_tables, last_entry FROM players
+        let sql = "SELECT id, state, wallet, at_tables, last_entry, limits FROM players
                    WHERE id IN (SELECT id FROM {rows}) ORDER BY id {lock}";
-        let mut accounts = BTreeMap::new();
-        for row in batch::query(batch::dialect(tx), "id BIGINT", &ids, sql)
+        let rows = batch::query(batch::dialect(tx), "id BIGINT", &ids, sql)
             .fetch_all(&mut **tx)
-            .await?
-        {
-            let (id, state, wallet, at_tables, last_entry): (_, i64, _, _, _) =
+            .await?;
+        let (now, mut accounts) = (clock::now(), BTreeMap::new());
+        for row in rows {
+            let (id, state, wallet, at_tables, last_entry, limits): (_, i64, _, _, _, String) =
                 FromRow::from_row(&row)?;
             let active = state == PlayerState::Active as i64;
             accounts.insert(
@@ -70,16 +75,34 @@ impl Journal {
                     wallet,
                     at_tables,
                     last_entry,
+                    allowance: Allowance::new(&limits, now)?,
                 },
             );
         }
         Ok(Self {
-            now: clock::now(),
+            now,
             accounts,
             changed: BTreeSet::new(),
             transfers: Vec::new(),
-            winnings: BTreeMap::new(),
+            tally: Tally::default(),
         })
+    }
+
+    /// [`Self::open`], with what [`Self::check_limits`] needs.
+    pub(super) async fn open_for_play(tx: &mut Transaction, players: &[PlayerId]) -> Result<Self> {
+        let mut journal = Self::open(tx, players).await?;
+        let allowances = journal
+            .accounts
+            .iter_mut()
+            .map(|(player, account)| (*player, &mut account.allowance));
+        limits::read_losses(tx, allowances.collect()).await?;
+        Ok(journal)
+    }
+
+    /// Whether a player's own limits let them put `risk` more chips at risk.
+    pub(super) fn check_limits(&self, player: PlayerId, risk: i64) -> Result<(), Refusal> {
+        let account = self.accounts.get(&player).ok_or(Refusal::AccountClosed)?;
+        account.allowance.check(risk, account.at_tables)
     }
 
     /// Moves chips from the house to a wallet, or back, whatever the player's state or limits.
@@ -128,11 +151,8 @@ impl Journal {
             let net = add(leg.wallet_change, leg.stake_change)?;
             sum += i128::from(net);
             if !record.game.is_empty() {
-                let won = self
-                    .winnings
-                    .entry((leg.player, record.game.clone()))
-                    .or_default();
-                *won = add(*won, net)?;
+                self.tally.add(leg.player, &record.game, net, leg.wager)?;
+                account.allowance.count(net);
             }
             self.changed.insert(leg.player);
             entries.push(Entry {
@@ -158,7 +178,7 @@ impl Journal {
         self.write_transfers(tx).await?;
         self.write_entries(tx).await?;
         self.write_balances(tx).await?;
-        self.write_winnings(tx).await?;
+        self.tally.write(tx, self.now).await?;
         Ok(changes::record(tx, self.changed).await?)
     }
 
@@ -234,30 +254,6 @@ impl Journal {
         batch::execute(
             tx,
             "id BIGINT, wallet BIGINT, at_tables BIGINT, last_entry BIGINT",
-            &rows,
-            sql,
-        )
-        .await
-    }
-
-    async fn write_winnings(&self, tx: &mut Transaction) -> sqlx::Result<()> {
-        let (day, week) = (Period::Day.index(self.now), Period::Week.index(self.now));
-        let rows: Vec<_> = self
-            .winnings
-            .iter()
-            .map(|((player, game), net)| (player.to_i64(), game, day, week, net))
-            .collect();
-        // A replica whose clock is behind adds to the newer period, rather than bring back the old.
-        let sql = "INSERT INTO winnings AS w SELECT player_id, game, day, net, week, net, net FROM {rows} WHERE true
-                   ON CONFLICT (player_id, game) DO UPDATE SET
-                       day = CASE WHEN excluded.day > w.day THEN excluded.day ELSE w.day END,
-                       day_net = excluded.total + CASE WHEN excluded.day > w.day THEN 0 ELSE w.day_net END,
-                       week = CASE WHEN excluded.week > w.week THEN excluded.week ELSE w.week END,
-                       week_net = excluded.total + CASE WHEN excluded.week > w.week THEN 0 ELSE w.week_net END,
-                       total = excluded.total + w.total";
-        batch::execute(
-            tx,
-            "player_id BIGINT, game TEXT, day BIGINT, week BIGINT, net BIGINT",
             &rows,
             sql,
         )

@@ -11,6 +11,7 @@ mod record;
 mod refusal;
 pub mod stakes;
 pub mod statement;
+mod tally;
 mod transfers;
 
 use croupier_game::Chips;
@@ -20,6 +21,7 @@ pub use chain::{Link, Settlement};
 pub use funding::Funding;
 pub use journal::Journal;
 pub use refusal::Refusal;
+pub use tally::Wager;
 pub use transfers::Transfer;
 
 use crate::Settings;

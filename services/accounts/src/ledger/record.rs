@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 
 use croupier_api::accounts::v1::EntryKind;
-use croupier_server::sql::Transaction;
+use croupier_server::sql::{Transaction, batch};
 use ring::digest;
 use serde::Serialize;
 use sqlx::FromRow;
 
 use super::{Outcome, Refusal};
-use crate::batch;
 use crate::error::{Error, Result};
 
 /// Sets apart the ids that callers make from those that the ledger makes.

@@ -1,6 +1,8 @@
 //! Why chips did not move. A refusal is stored, so that a repeat is told the same.
 
 use croupier_api::accounts::v1::FundRefusal;
+use croupier_game::Timestamp;
+use croupier_server::clock;
 
 use super::MAX_WALLET;
 
@@ -18,6 +20,10 @@ pub enum Refusal {
     StakeClosed,
     #[error("the account is banned, deleted or unknown")]
     AccountClosed,
+    #[error("your loss limit lets you put only {remaining} more chips at risk")]
+    LossLimit { remaining: i64 },
+    #[error("you are on a break from play until {}", clock::to_proto(Timestamp::from_millis(until.as_millis().next_multiple_of(1000))))]
+    OnBreak { until: Timestamp },
 }
 
 impl Refusal {
@@ -29,6 +35,8 @@ impl Refusal {
             Self::BalanceLimit => "BALANCE_LIMIT_EXCEEDED",
             Self::StakeClosed => "STAKE_CLOSED",
             Self::AccountClosed => "ACCOUNT_CLOSED",
+            Self::LossLimit { .. } => "LOSS_LIMIT_REACHED",
+            Self::OnBreak { .. } => "ON_BREAK",
         }
     }
 
@@ -36,6 +44,8 @@ impl Refusal {
     pub fn limit(self) -> i64 {
         match self {
             Self::InsufficientChips { floor } => floor,
+            Self::LossLimit { remaining } => remaining,
+            Self::OnBreak { until } => clock::to_sql(until),
             Self::TooManySeats { max } | Self::StakeLimit { max } => max,
             Self::BalanceLimit | Self::StakeClosed | Self::AccountClosed => 0,
         }
@@ -50,6 +60,10 @@ impl Refusal {
             Self::BalanceLimit,
             Self::StakeClosed,
             Self::AccountClosed,
+            Self::LossLimit { remaining: limit },
+            Self::OnBreak {
+                until: clock::from_sql(limit),
+            },
         ];
         all.into_iter().find(|refusal| refusal.reason() == reason)
     }

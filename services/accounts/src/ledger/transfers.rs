@@ -5,7 +5,7 @@ use croupier_game::PlayerId;
 
 use super::journal::Leg;
 use super::record::{Known, Record};
-use super::{Journal, Ledger, Outcome};
+use super::{Journal, Ledger, Outcome, Wager};
 use crate::error::Result;
 use crate::retrying;
 
@@ -16,6 +16,7 @@ pub struct Transfer {
     /// The house, if `None`.
     pub counterparty: Option<PlayerId>,
     pub at_risk: i64,
+    pub wager: Wager,
     pub game: String,
     pub reference: String,
 }
@@ -29,6 +30,8 @@ impl Transfer {
             self.at_risk,
             &self.game,
             &self.reference,
+            self.wager.staked,
+            self.wager.expected.map(f64::to_bits),
         );
         Record {
             game: self.game.clone(),
@@ -51,7 +54,7 @@ impl Ledger {
             .flatten()
             .collect();
         let mut tx = self.db.write().await?;
-        let mut journal = Journal::open(&mut tx, &players).await?;
+        let mut journal = Journal::open_for_play(&mut tx, &players).await?;
         // Read under the locks, so that a duplicate in flight has finished by now.
         let mut known = Known::load(&mut tx, &records).await?;
 
@@ -64,7 +67,10 @@ impl Ledger {
             let outcome = self.judge(&journal, transfer);
             let mut legs = Vec::new();
             if outcome.is_ok() {
-                legs.push(Leg::wallet(transfer.player, transfer.amount));
+                legs.push(Leg {
+                    wager: transfer.wager,
+                    ..Leg::wallet(transfer.player, transfer.amount)
+                });
                 match transfer.counterparty {
                     Some(other) => legs.push(Leg::wallet(other, -transfer.amount)),
                     None => record.house = -transfer.amount,
@@ -80,10 +86,16 @@ impl Ledger {
     }
 
     fn judge(&self, journal: &Journal, transfer: &Transfer) -> Outcome {
-        let wallet = journal.active_wallet(transfer.player)?;
-        self.check_wallet(wallet, transfer.amount, transfer.at_risk)?;
+        let check = |player, change: i64, at_risk: i64| {
+            let wallet = journal.active_wallet(player)?;
+            if !transfer.game.is_empty() {
+                journal.check_limits(player, at_risk.max(-change))?;
+            }
+            self.check_wallet(wallet, change, at_risk).map(|()| wallet)
+        };
+        let wallet = check(transfer.player, transfer.amount, transfer.at_risk)?;
         if let Some(other) = transfer.counterparty {
-            self.check_wallet(journal.active_wallet(other)?, -transfer.amount, 0)?;
+            check(other, -transfer.amount, 0)?;
         }
         Ok(wallet + transfer.amount)
     }

@@ -71,3 +71,7 @@ pub fn at_most<T>(field: &str, items: &[T], most: usize) -> Result<(), Status> {
         .then_some(())
         .ok_or_else(|| invalid_field(field, format_args!("must have at most {most} items")))
 }
+
+pub fn count(field: &str, count: i32) -> Result<usize, Status> {
+    usize::try_from(count).map_err(|_| invalid_field(field, "must not be negative"))
+}

@@ -31,7 +31,7 @@ impl LeaderboardService for LeaderboardRpc {
         let board = board(request.board)?;
         let scope = format!("standings {board:?}");
         let size = paging::size(request.page_size, 50, 200)?;
-        let skip = count("skip", request.skip)?;
+        let skip = fields::count("skip", request.skip)?;
         let after: Option<(i64, PlayerId)> = paging::position(&scope, &request.page_token)?;
         let page = |boards: &Boards| {
             let ranking = boards.ranking(&board, clock::now());
@@ -61,7 +61,8 @@ impl LeaderboardService for LeaderboardRpc {
         let player = Caller::of(&request)?.player;
         let request = request.into_inner();
         let board = board(request.board)?;
-        let radius = count("radius", request.radius.unwrap_or(DEFAULT_RADIUS))?.min(MAX_RADIUS);
+        let radius =
+            fields::count("radius", request.radius.unwrap_or(DEFAULT_RADIUS))?.min(MAX_RADIUS);
         let around = |boards: &Boards| {
             let ranking = boards.ranking(&board, clock::now());
             let mut response = GetMyStandingResponse {
@@ -77,10 +78,6 @@ impl LeaderboardService for LeaderboardRpc {
         };
         Ok(self.0.read(around).await?.into())
     }
-}
-
-fn count(field: &str, count: i32) -> Result<usize, Status> {
-    usize::try_from(count).map_err(|_| invalid_field(field, "must not be negative"))
 }
 
 fn board(board: Option<v1::Board>) -> Result<Board, Status> {

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use croupier_api::accounts::v1::ledger_service_server::LedgerService;
 use croupier_api::accounts::v1::*;
+use croupier_game::Chips;
 use croupier_server::error::invalid_field;
 use croupier_server::paging;
 use tonic::{Request, Status};
 
 use super::{Reply, fields};
 use crate::error::Error;
-use crate::ledger::{self, Funding, Ledger, Link, Settlement, stakes};
+use crate::ledger::{self, Funding, Ledger, Link, Settlement, Wager, stakes};
 
 const MAX_ENTRIES: usize = 256;
 const MAX_TRANSFERS: usize = 1000;
@@ -196,7 +197,11 @@ fn hand_link(hand: HandResult) -> Result<Link, Status> {
     }
     let results = hand.results.into_iter().map(|result| {
         let amount = fields::signed_amount("amount", result.amount)?;
-        Ok((fields::id("stake_id", result.stake_id)?, amount))
+        Ok((
+            fields::id("stake_id", result.stake_id)?,
+            amount,
+            fields::amount("staked", result.staked, 0)?,
+        ))
     });
     Ok(Link::Hand {
         hand_id,
@@ -211,7 +216,20 @@ fn transfer(transfer: Transfer) -> Result<ledger::Transfer, Status> {
     if counterparty == Some(player) {
         return Err(invalid_field("counterparty_id", "must not be the player"));
     }
+    let (staked, expected) = (
+        fields::amount("staked", transfer.staked, 0)?,
+        transfer.expected_amount,
+    );
+    if expected
+        .is_some_and(|expected| !(0.0..=Chips::MAX_AMOUNT.0 as f64).contains(&expected.abs()))
+    {
+        return Err(invalid_field(
+            "expected_amount",
+            "must be a number of chips",
+        ));
+    }
     Ok(ledger::Transfer {
+        wager: Wager { staked, expected },
         id: fields::id("transfer_id", transfer.transfer_id)?,
         player,
         amount: fields::signed_amount("amount", transfer.amount)?,

@@ -6,6 +6,8 @@ mod admin;
 mod fields;
 mod leaderboard;
 mod ledger;
+mod limit;
+mod report;
 mod wallet;
 
 pub use access::{AccessRpc, jwks};
@@ -13,6 +15,8 @@ pub use account::AccountRpc;
 pub use admin::AdminRpc;
 pub use leaderboard::LeaderboardRpc;
 pub use ledger::LedgerRpc;
+pub use limit::LimitRpc;
+pub use report::ReportRpc;
 pub use wallet::WalletRpc;
 
 type Reply<T> = Result<tonic::Response<T>, tonic::Status>;

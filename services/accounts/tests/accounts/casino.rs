@@ -332,6 +332,7 @@ pub fn hand(results: &[(&str, i64)]) -> TableEntry {
     let result = |&(stake_id, amount): &(&str, i64)| StakeResult {
         stake_id: stake_id.into(),
         amount,
+        staked: amount.abs(),
     };
     let hand = HandResult {
         hand_id: random::id(),

@@ -1,10 +1,11 @@
-//! The two places where the ledger's SQL differs between databases: batches and row locks.
+//! The two places where SQL differs between databases: batches and row locks.
 
-use croupier_server::sql::{Dialect, Transaction};
 use serde::Serialize;
 use sqlx::any::AnyArguments;
 use sqlx::query::Query;
 use sqlx::{Any, AssertSqlSafe};
+
+use super::{Dialect, Transaction};
 
 /// A statement over many rows, which travel as one JSON parameter so that one prepared statement
 /// serves every size of batch.

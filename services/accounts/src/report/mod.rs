@@ -1,0 +1,117 @@
+//! What gambling has cost a player.
+
+pub mod house;
+
+use std::time::Duration;
+
+use croupier_api::accounts::v1::{BalancePoint, GameReport, GetReportResponse};
+use croupier_game::PlayerId;
+use croupier_server::clock;
+use croupier_server::sql::{Transaction, batch};
+use sqlx::FromRow;
+
+use crate::error::Result;
+use crate::identity::players;
+use crate::leaderboard::Period;
+use crate::limits::midnight;
+
+const MAX_POINTS: i64 = 200;
+
+/// Rounds, chips staked, the net, the expected net and milliseconds played.
+type Sums = (i64, i64, i64, Option<f64>, i64);
+
+/// The report on the last `days`, or on all time.
+pub async fn read(
+    tx: &mut Transaction,
+    player: PlayerId,
+    days: Option<i64>,
+) -> Result<GetReportResponse> {
+    let first_day = days.map_or(0, |days| Period::Day.index(clock::now()) + 1 - days);
+    let sql = "SELECT CAST(SUM(rounds) AS BIGINT), CAST(SUM(staked) AS BIGINT), CAST(SUM(net) AS BIGINT), SUM(expected),
+                      CAST(SUM(played_ms) AS BIGINT), game
+               FROM play_days WHERE player_id = $1 AND day >= $2 GROUP BY game ORDER BY game";
+    let rows = sqlx::query(sql)
+        .bind(player.to_i64())
+        .bind(first_day)
+        .fetch_all(&mut **tx)
+        .await?;
+    let (mut games, mut total) = (Vec::new(), Sums::default());
+    for row in rows {
+        let (rounds, staked, net, expected, millis, game) = FromRow::from_row(&row)?;
+        games.push(game_report(game, (rounds, staked, net, expected, millis)));
+        total = (
+            total.0 + rounds,
+            total.1.saturating_add(staked),
+            total.2.saturating_add(net),
+            None,
+            total.4 + millis,
+        );
+    }
+    Ok(GetReportResponse {
+        games,
+        total: Some(game_report(String::new(), total)),
+        balances: balances(tx, player, clock::to_sql(midnight(first_day))).await?,
+    })
+}
+
+fn game_report(game: String, (rounds, staked, net, expected_net, millis): Sums) -> GameReport {
+    GameReport {
+        game,
+        rounds,
+        time_played: Duration::from_millis(millis.cast_unsigned())
+            .try_into()
+            .ok(),
+        staked,
+        won: staked.saturating_add(net),
+        net,
+        expected_net,
+    }
+}
+
+/// Entries are numbered without gaps, so a long statement costs hardly more to sample than a short one.
+async fn balances(tx: &mut Transaction, player: PlayerId, since: i64) -> Result<Vec<BalancePoint>> {
+    let last = players::get(tx, player).await?.last_entry;
+    // Bisects for the last entry before the period, or else the first of all.
+    let (mut first, mut high) = (1, if since > 0 { last } else { 1 });
+    while first < high {
+        let middle = first + (high - first + 1) / 2;
+        match points(tx, player, [middle]).await?.first() {
+            Some(&(at, _)) if at < since => first = middle,
+            _ => high = middle - 1,
+        }
+    }
+    let count = (last - first + 1).min(MAX_POINTS);
+    let numbers = (0..count).map(|step| first + (last - first) * step / (count - 1).max(1));
+    let point = |(at, net_worth)| BalancePoint {
+        time: Some(clock::to_proto(clock::from_sql(at))),
+        net_worth,
+    };
+    Ok(points(tx, player, numbers)
+        .await?
+        .into_iter()
+        .map(point)
+        .collect())
+}
+
+/// The time of each of these entries, and the net worth after it.
+async fn points(
+    tx: &mut Transaction,
+    player: PlayerId,
+    numbers: impl IntoIterator<Item = i64>,
+) -> sqlx::Result<Vec<(i64, i64)>> {
+    let keys: Vec<_> = numbers
+        .into_iter()
+        .map(|number| (player.to_i64(), number))
+        .collect();
+    let sql = "SELECT created_at, wallet + at_tables FROM entries JOIN transfers ON transfers.id = transfer_id
+               WHERE (player_id, number) IN (SELECT * FROM {rows}) ORDER BY number";
+    let rows = batch::query(
+        batch::dialect(tx),
+        "player BIGINT, entry BIGINT",
+        &keys,
+        sql,
+    )
+    .fetch_all(&mut **tx)
+    .await?;
+    rows.iter().map(FromRow::from_row).collect()
+}
