@@ -1,0 +1,75 @@
+//! Everything that can go wrong, and the one place where it becomes a gRPC status.
+
+use croupier_server::error;
+use croupier_server::sql::{self, MigrateError};
+use tonic::{Code, Status};
+
+use crate::MachineFileError;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why the service could not start.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    /// A machine is wrong, or cannot be read.
+    #[error(transparent)]
+    Machine(#[from] MachineFileError),
+    /// The schema could not be brought up to date.
+    #[error(transparent)]
+    Migrate(#[from] MigrateError),
+    /// The machines could not be stored.
+    #[error("cannot store the slot machines")]
+    Store(#[from] sqlx::Error),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("there is no such machine; ListMachines gives those on offer")]
+    MachineNotFound,
+    #[error("the machine has changed; read its odds again")]
+    MachineChanged,
+    #[error("that server seed is not the one in use; GetSeed gives its commitment")]
+    CommitmentStale,
+    #[error("none of your server seeds has that commitment")]
+    SeedNotFound,
+    #[error("that server seed is still secret; RotateSeed reveals it")]
+    SeedNotRevealed,
+    #[error("this request_id was already used for something else")]
+    RequestIdReused,
+    #[error("too many of your spins are waiting for the ledger; try again")]
+    SpinsPending,
+    #[error("the ledger has not answered; spins that were recorded will be settled when it does")]
+    Ledger(Status),
+    #[error("{message}")]
+    Refused { reason: String, message: String },
+    #[error("{0}")]
+    Internal(String),
+    #[error(transparent)]
+    Sql(#[from] sqlx::Error),
+}
+
+impl From<Error> for Status {
+    fn from(failure: Error) -> Self {
+        use Code::*;
+        let (code, reason) = match &failure {
+            Error::MachineNotFound => (NotFound, "MACHINE_NOT_FOUND"),
+            Error::MachineChanged => (FailedPrecondition, "MACHINE_CHANGED"),
+            Error::CommitmentStale => (FailedPrecondition, "COMMITMENT_STALE"),
+            Error::SeedNotFound => (NotFound, "SEED_NOT_FOUND"),
+            Error::SeedNotRevealed => (FailedPrecondition, "SEED_NOT_REVEALED"),
+            Error::RequestIdReused => (AlreadyExists, "REQUEST_ID_REUSED"),
+            Error::Refused { reason, .. } => (FailedPrecondition, reason.as_str()),
+            Error::SpinsPending => return error::unavailable("SPINS_PENDING", failure),
+            Error::Ledger(cause) => {
+                tracing::warn!(
+                    cause = cause.message(),
+                    "the ledger did not settle some spins"
+                );
+                return error::unavailable("LEDGER_UNAVAILABLE", failure);
+            }
+            Error::Internal(_) => return error::internal(failure),
+            Error::Sql(cause) => return sql::status(cause),
+        };
+        error::status(code, reason, &failure)
+    }
+}

@@ -1,0 +1,89 @@
+//! The slots service.
+//!
+//! A spin is first recorded, with its counter and its hidden result; then the ledger settles it under
+//! the spin's id; and only then is it shown. Any replica can finish a spin that another recorded, so
+//! none is lost or paid twice.
+
+mod catalog;
+mod error;
+mod history;
+mod machine_files;
+mod players;
+mod queue;
+mod record;
+mod rpc;
+mod seeds;
+mod settle;
+mod spin;
+mod wire;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use croupier_api::accounts::v1::ledger_service_client::LedgerServiceClient;
+use croupier_api::slots::v1::slots_service_server::SlotsServiceServer;
+use croupier_server::sql::Database;
+use croupier_server::{InternalChannel, Server};
+
+pub use error::StartError;
+pub use machine_files::{MachineFileError, read_machine};
+pub use wire::machine as describe;
+
+use catalog::Catalog;
+
+const PUBLIC_RPCS: &[&str] = &[
+    "/croupier.slots.v1.SlotsService/ListMachines",
+    "/croupier.slots.v1.SlotsService/GetMachine",
+];
+
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/0001_slots.sql")];
+
+/// The flags of the slots service.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Slots", about = None, long_about = None)]
+pub struct SlotsArgs {
+    /// A directory of machine files (ID.toml), which is watched for changes [default: the built-in machines]
+    #[arg(long, env = "CROUPIER_MACHINES", value_name = "DIR")]
+    pub machines: Option<PathBuf>,
+}
+
+/// What every part of the service works with.
+struct Slots {
+    db: Database,
+    catalog: Catalog,
+    ledger: LedgerServiceClient<InternalChannel>,
+}
+
+/// Migrates the database, reads the machines and mounts the service on `server`.
+pub async fn mount(
+    server: &mut Server,
+    args: &SlotsArgs,
+    db: Database,
+    accounts: InternalChannel,
+) -> Result<(), StartError> {
+    let files = match &args.machines {
+        Some(directory) => machine_files::read_all(directory)?,
+        None => machine_files::built_in(),
+    };
+    let machines = machine_files::parse_all(&files)?;
+    db.migrate("slots", MIGRATIONS).await?;
+    let slots = Arc::new(Slots {
+        catalog: Catalog::new(db.clone()),
+        db,
+        ledger: LedgerServiceClient::new(accounts),
+    });
+    slots.catalog.offer(machines).await?;
+
+    let lifecycle = server.lifecycle();
+    if let Some(directory) = args.machines.clone() {
+        let slots = Arc::clone(&slots);
+        lifecycle.spawn(async move { slots.catalog.watch(directory, files).await });
+    }
+    lifecycle.spawn(Arc::clone(&slots).sweep());
+    let queue = queue::Queue::start(&slots, lifecycle);
+    server.mount_public(
+        SlotsServiceServer::new(rpc::Rpc { slots, queue }),
+        PUBLIC_RPCS,
+    );
+    Ok(())
+}

@@ -1,0 +1,145 @@
+//! Server seeds: the one in use, and revealing those before it.
+
+use std::ops::Range;
+
+use croupier_fair::{Digest, ServerSeed};
+use croupier_game::PlayerId;
+use sqlx::AnyConnection;
+
+use crate::Slots;
+use crate::error::{Error, Result};
+use crate::players::{Player, Players, new_seed, stored_seed};
+use crate::spin::{Spin, select_spins};
+
+pub struct Seed {
+    pub secret: ServerSeed,
+    /// The numbers of the player's spins that used it.
+    pub spins: Range<i64>,
+    pub revealed: bool,
+}
+
+impl Seed {
+    fn in_use(player: &Player) -> Self {
+        Self {
+            secret: player.seed.clone(),
+            spins: player.first_spin..player.next_spin,
+            revealed: false,
+        }
+    }
+
+    fn from_row((secret, first, next, revealed): (String, i64, i64, i64)) -> Result<Self> {
+        Ok(Self {
+            secret: stored_seed(&secret)?,
+            spins: first..next,
+            revealed: revealed == 1,
+        })
+    }
+}
+
+/// One of the player's seeds that is no longer in use.
+pub async fn retired(
+    connection: &mut AnyConnection,
+    player: PlayerId,
+    commitment: &[u8],
+) -> Result<Option<Seed>> {
+    let row = sqlx::query_as("SELECT seed, first_spin, next_spin, revealed FROM slot_seeds WHERE player_id = $1 AND commitment = $2")
+        .bind(player.to_i64())
+        .bind(hex::encode(commitment))
+        .fetch_optional(connection)
+        .await?;
+    row.map(Seed::from_row).transpose()
+}
+
+impl Slots {
+    pub(crate) async fn seed_in_use(&self, player: PlayerId) -> Result<Seed> {
+        let (tx, mut players) = Players::lock(&self.db, [player]).await?;
+        tx.commit().await?;
+        Ok(Seed::in_use(players.get(player)?))
+    }
+
+    /// The seed that is revealed, and the one in use.
+    pub(crate) async fn rotate(
+        &self,
+        player: PlayerId,
+        commitment: Option<Digest>,
+        request_key: Option<String>,
+    ) -> Result<(Seed, Seed)> {
+        let (mut old, new) = self.retire(player, commitment, request_key).await?;
+        if !old.revealed {
+            // A retired seed gets no new spins, so once these are settled it gives nothing away.
+            let pending: Vec<Spin> = sqlx::query_as(select_spins!(
+                "WHERE state = 1 AND player_id = $1 AND number >= $2 AND number < $3"
+            ))
+            .bind(player.to_i64())
+            .bind(old.spins.start)
+            .bind(old.spins.end)
+            .fetch_all(self.db.pool())
+            .await?;
+            if self.settle(pending.iter()).await?.len() < pending.len() {
+                return Err(Error::SpinsPending);
+            }
+            let mut tx = self.db.write().await?;
+            sqlx::query(
+                "UPDATE slot_seeds SET revealed = 1 WHERE player_id = $1 AND commitment = $2",
+            )
+            .bind(player.to_i64())
+            .bind(old.secret.commitment().to_string())
+            .execute(&mut *tx)
+            .await?;
+            tx.commit().await?;
+            old.revealed = true;
+        }
+        Ok((old, new))
+    }
+
+    /// Takes the seed out of use, unless an earlier call has.
+    async fn retire(
+        &self,
+        id: PlayerId,
+        commitment: Option<Digest>,
+        request_key: Option<String>,
+    ) -> Result<(Seed, Seed)> {
+        let (mut tx, mut players) = Players::lock(&self.db, [id]).await?;
+        let player = players.get(id)?;
+        let is_meant =
+            |seed: &Seed| commitment.is_none_or(|meant| meant == seed.secret.commitment());
+        let mut current = Seed::in_use(player);
+        let repeated = sqlx::query_as(
+            "SELECT seed, first_spin, next_spin, revealed FROM slot_seeds WHERE request_key = $1",
+        )
+        .bind(&request_key)
+        .fetch_optional(&mut *tx)
+        .await?;
+        if let Some(first) = repeated.map(Seed::from_row).transpose()? {
+            return Ok((
+                Some(first).filter(is_meant).ok_or(Error::RequestIdReused)?,
+                current,
+            ));
+        }
+        if let Some(meant) = commitment.filter(|_| !is_meant(&current)) {
+            return Ok((
+                retired(&mut tx, id, &meant.0)
+                    .await?
+                    .ok_or(Error::SeedNotFound)?,
+                current,
+            ));
+        }
+
+        current.revealed = player.pending == 0;
+        sqlx::query("INSERT INTO slot_seeds VALUES ($1, $2, $3, $4, $5, $6, $7)")
+            .bind(id.to_i64())
+            .bind(current.secret.commitment().to_string())
+            .bind(current.secret.reveal().to_string())
+            .bind(current.spins.start)
+            .bind(current.spins.end)
+            .bind(request_key)
+            .bind(i64::from(current.revealed))
+            .execute(&mut *tx)
+            .await?;
+        (player.seed, player.first_spin) = (new_seed(), player.next_spin);
+        let new = Seed::in_use(player);
+        players.write(&mut tx).await?;
+        tx.commit().await?;
+        Ok((current, new))
+    }
+}
