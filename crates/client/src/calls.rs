@@ -1,7 +1,11 @@
 //! One method per unary RPC.
 
+use croupier_api::accounts::v1::limit_service_client::LimitServiceClient;
+use croupier_api::accounts::v1::report_service_client::ReportServiceClient;
 use croupier_api::accounts::v1::wallet_service_client::WalletServiceClient;
-use croupier_api::accounts::v1::{Balance, GetBalanceRequest};
+use croupier_api::accounts::v1::*;
+use croupier_api::slots::v1::slots_service_client::SlotsServiceClient;
+use croupier_api::slots::v1::*;
 use croupier_api::tables::v1::table_service_client::TableServiceClient;
 use croupier_api::tables::v1::*;
 use tonic::Status;
@@ -9,9 +13,9 @@ use tonic::Status;
 use crate::Client;
 use crate::client::new_request_id;
 
-macro_rules! table_calls {
-    ($($name:ident($request:ty $(, $id:ident)?) -> $response:ty;)*) => {$(
-        #[doc = concat!("Calls `TableService` with a [`", stringify!($request), "`], and retries it safely.")]
+macro_rules! calls {
+    ($client:ident at $replicas:ident: $($name:ident($request:ty $(, $id:ident)?) -> $response:ty;)*) => {$(
+        #[doc = concat!("Makes the call for a [`", stringify!($request), "`], and retries it safely.")]
         pub async fn $name(&self, request: $request) -> Result<$response, Status> {
             $(
                 let mut request = request;
@@ -20,14 +24,15 @@ macro_rules! table_calls {
                 }
             )?
             let request = &request;
-            let call = |channel| async move { TableServiceClient::new(channel).$name(request.clone()).await };
-            self.call(&self.0.tables, call).await
+            let call = |channel| async move { $client::new(channel).$name(request.clone()).await };
+            self.call(&self.0.$replicas, call).await
         }
     )*};
 }
 
 impl Client {
-    table_calls! {
+    calls! {
+        TableServiceClient at tables:
         list_tables(ListTablesRequest) -> ListTablesResponse;
         list_my_tables(ListMyTablesRequest) -> ListMyTablesResponse;
         get_table(GetTableRequest) -> GetTableResponse;
@@ -49,6 +54,30 @@ impl Client {
         list_hands(ListHandsRequest) -> ListHandsResponse;
         get_hand(GetHandRequest) -> GetHandResponse;
         export_hands(ExportHandsRequest) -> ExportHandsResponse;
+    }
+
+    calls! {
+        SlotsServiceClient at slots:
+        list_machines(ListMachinesRequest) -> ListMachinesResponse;
+        get_machine(GetMachineRequest) -> GetMachineResponse;
+        spin(SpinRequest, request_id) -> SpinResponse;
+        list_spins(ListSpinsRequest) -> ListSpinsResponse;
+        get_seed(GetSeedRequest) -> GetSeedResponse;
+        rotate_seed(RotateSeedRequest, request_id) -> RotateSeedResponse;
+        export_spins(ExportSpinsRequest) -> ExportSpinsResponse;
+    }
+
+    calls! {
+        ReportServiceClient at accounts:
+        get_report(GetReportRequest) -> GetReportResponse;
+        get_house_take(GetHouseTakeRequest) -> GetHouseTakeResponse;
+    }
+
+    calls! {
+        LimitServiceClient at accounts:
+        get_limits(GetLimitsRequest) -> GetLimitsResponse;
+        set_loss_limit(SetLossLimitRequest, request_id) -> SetLossLimitResponse;
+        take_break(TakeBreakRequest, request_id) -> TakeBreakResponse;
     }
 
     /// The player's chips, in the wallet and at tables.

@@ -38,6 +38,7 @@ pub(crate) struct Shared {
     pub options: Options,
     pub accounts: Replicas,
     pub tables: Replicas,
+    pub slots: Replicas,
     player: Player,
     session: parking_lot::Mutex<Session>,
     refreshing: tokio::sync::Mutex<()>,
@@ -97,6 +98,7 @@ impl Client {
         Self(Arc::new(Shared {
             accounts: Replicas::new(&options.accounts),
             tables: Replicas::new(&options.tables),
+            slots: Replicas::new(&options.slots),
             options,
             player,
             session: session.into(),
@@ -156,6 +158,10 @@ impl Client {
     }
 }
 
+/// Whether a new token would do. One whose key the operator has withdrawn is invalid.
 pub(crate) fn is_expiry(status: &Status) -> bool {
-    error::reason(status).is_some_and(|reason| reason == "TOKEN_EXPIRED")
+    matches!(
+        error::reason(status).as_deref(),
+        Some("TOKEN_EXPIRED" | "TOKEN_INVALID")
+    )
 }

@@ -11,6 +11,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 pub struct Options {
     pub(crate) accounts: Vec<Endpoint>,
     pub(crate) tables: Vec<Endpoint>,
+    pub(crate) slots: Vec<Endpoint>,
     /// How long one attempt at a call may take.
     pub timeout: Duration,
     /// How long a call or a stream is retried before its error is given.
@@ -53,8 +54,17 @@ impl Options {
         Ok(Self {
             accounts: endpoints(accounts)?,
             tables: endpoints(tables)?,
+            slots: endpoints(tables)?,
             timeout: Duration::from_secs(10),
             patience: Duration::from_secs(60),
+        })
+    }
+
+    /// The replicas of the slots service, if it is not where the tables are.
+    pub fn with_slots(self, slots: &[impl AsRef<str>]) -> Result<Self, InvalidUrl> {
+        Ok(Self {
+            slots: endpoints(slots)?,
+            ..self
         })
     }
 }

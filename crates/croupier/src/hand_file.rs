@@ -11,6 +11,11 @@ const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// The text of a file with at least one hand. `-` is standard input.
 pub fn read(path: &Path) -> anyhow::Result<String> {
+    read_text(path).and_then(with_hands)
+}
+
+/// The text of any file. `-` is standard input.
+pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let too_long = "it is larger than the limit of 1 GiB";
     let source: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())
@@ -22,7 +27,11 @@ pub fn read(path: &Path) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     (source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)).context("cannot read it")?;
     ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, too_long);
-    let text = decode(&bytes).into_owned();
+    Ok(decode(&bytes).into_owned())
+}
+
+/// `text`, if it has a hand.
+pub fn with_hands(text: String) -> anyhow::Result<String> {
     ensure!(sections(&text).next().is_some(), "it holds no hands");
     Ok(text)
 }

@@ -27,7 +27,6 @@ use croupier_server::{InternalChannel, Server};
 
 pub use error::StartError;
 pub use machine_files::{MachineFileError, read_machine};
-pub use wire::machine as describe;
 
 use catalog::Catalog;
 

@@ -7,6 +7,7 @@ mod equity;
 mod play;
 mod replay;
 mod serve;
+mod slots;
 mod verify;
 
 use clap::Subcommand;
@@ -23,8 +24,11 @@ pub enum Command {
     Admin(Box<admin::Args>),
     /// Run PHH hand histories through the engine, and print the finishing stacks
     Replay(replay::Args),
-    /// Check offline that an exported hand was dealt as committed
+    /// Check offline that an exported hand or spin came out as committed
     Verify(verify::Args),
+    /// Work out a slot machine's odds, spin it, or simulate many players
+    #[command(subcommand)]
+    Slots(slots::Command),
     /// Work out each player's share of the pot, from hands or ranges
     Equity(equity::Args),
     /// Play computers against each other, with no server
@@ -40,6 +44,7 @@ impl Command {
             Self::Audit(args) => block_on(audit::run(args)),
             Self::Admin(args) => block_on(admin::run(*args)),
             Self::Replay(args) => replay::run(args),
+            Self::Slots(command) => command.run(),
             Self::Verify(args) => verify::run(args),
             Self::Equity(args) => equity::run(args),
             Self::Arena(command) => command.run(),

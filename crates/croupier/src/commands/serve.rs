@@ -44,6 +44,8 @@ pub struct Args {
     #[command(flatten)]
     arcade: croupier_arcade::ArcadeArgs,
     #[command(flatten)]
+    slots: croupier_slots::SlotsArgs,
+    #[command(flatten)]
     log: LogArgs,
 }
 
@@ -68,6 +70,13 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     )
     .await?;
     croupier_evaluator::mount(&mut server, &args.evaluator);
+    croupier_slots::mount(
+        &mut server,
+        &args.slots,
+        database.clone(),
+        accounts.channel(),
+    )
+    .await?;
     let backends = Backends {
         store: storage.rooms(croupier_tables::NAME, Access::Write).await?,
         database: database.clone(),

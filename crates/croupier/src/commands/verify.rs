@@ -1,4 +1,4 @@
-//! `croupier verify`: checks offline that an exported hand was dealt as committed.
+//! `croupier verify`: checks offline that an exported hand or spin came out as committed.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -8,19 +8,20 @@ use croupier_fair::{Digest, Proof};
 use croupier_phh::{Section, sections};
 use serde_json::json;
 
+use super::slots::verify as spins;
 use crate::hand_file;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An exported hand (.phh) or several (.phhs); - is standard input
+    /// An exported hand (.phh) or several (.phhs), or a proof of spins; - is standard input
     file: PathBuf,
-    /// The commitment that you saw before the hand. Of several hands, only that one is checked
+    /// The commitment that you saw beforehand. Of several hands or seeds, only that one is checked
     #[arg(long, value_name = "HEX", env = "CROUPIER_COMMITMENT")]
     commitment: Option<Digest>,
-    /// The entropy that you sent, which must have gone into the shuffle
+    /// The entropy that you sent, which must have gone into the shuffle; for spins, your seed
     #[arg(long, value_name = "HEX", env = "CROUPIER_ENTROPY", value_parser = parse_entropy)]
     entropy: Option<Box<[u8]>>,
-    /// Print one JSON object for each hand
+    /// Print one JSON object for each hand, or each seed
     #[arg(long, env = "CROUPIER_JSON")]
     json: bool,
 }
@@ -30,7 +31,16 @@ fn parse_entropy(text: &str) -> Result<Box<[u8]>, hex::FromHexError> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let text = hand_file::read(&args.file).with_context(|| hand_file::label(&args.file, None))?;
+    let label = hand_file::label(&args.file, None);
+    let text = hand_file::read_text(&args.file).context(label.clone())?;
+    if spins::is_proof(&text) {
+        let known = spins::Known {
+            commitment: args.commitment,
+            player_seed: args.entropy.as_deref(),
+        };
+        return spins::run(&label, &text, known, args.json);
+    }
+    let text = hand_file::with_hands(text).context(label)?;
     let mut hands: Vec<_> = sections(&text).collect();
     if let Some(seen) = args.commitment
         && hands.len() > 1

@@ -84,25 +84,35 @@ fn own_table(driver: Driver) -> Settings {
     }
 }
 
+/// Becomes a new guest of the casino at `server`.
+pub async fn enter(server: &str, name: &str) -> anyhow::Result<Client> {
+    let options = Options::new(server)?;
+    let mut hasty = options.clone();
+    hasty.patience = FIRST_PATIENCE;
+    let guest =
+        Client::guest(hasty, name).await.map_err(|status| {
+            match croupier_api::error::reason(&status) {
+                Some(_) => refused(status),
+                None => anyhow!(
+                    "no casino answers at {}; start one with `croupier serve`",
+                    plain(server)
+                ),
+            }
+        })?;
+    Ok(Client::with_session(
+        options,
+        guest.player().clone(),
+        guest.session(),
+    ))
+}
+
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let driver = match (args.auto, io::stdin().is_terminal()) {
         (true, _) => Driver::Itself,
         (false, true) => Driver::Person,
         (false, false) => Driver::Script,
     };
-    let options = Options::new(&args.server)?;
-    let mut hasty = options.clone();
-    hasty.patience = FIRST_PATIENCE;
-    let guest = Client::guest(hasty, args.name.as_deref().unwrap_or_default())
-        .await
-        .map_err(|status| match croupier_api::error::reason(&status) {
-            Some(_) => refused(status),
-            None => anyhow!(
-                "no casino answers at {}; start one with `croupier serve`",
-                plain(&args.server)
-            ),
-        })?;
-    let client = Client::with_session(options, guest.player().clone(), guest.session());
+    let client = enter(&args.server, args.name.as_deref().unwrap_or_default()).await?;
     let before = client.balance().await.map_err(refused)?.wallet;
     print(format!(
         "Welcome, {}. You have {} chips, which are worth nothing.",
