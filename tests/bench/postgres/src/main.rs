@@ -1,10 +1,13 @@
-//! Benchmarks of the accounts service on PostgreSQL, for `tests/run bench ledger|leaderboard`.
+//! Benchmarks of the services on PostgreSQL, for `tests/run bench ledger|leaderboard|slots`.
 //!
-//! The service runs in this process, on a runtime of its own, and is called over loopback TCP.
+//! The services run in this process, on a runtime of their own, and are called over loopback TCP.
 
 mod leaderboard;
 mod ledger;
+mod pgbench;
 mod service;
+mod slots;
+mod statistics;
 
 use clap::{Parser, Subcommand};
 
@@ -24,6 +27,8 @@ enum Benchmark {
     Ledger,
     /// Latency of pages and of "around me", at two sizes
     Leaderboard,
+    /// Spins per second and their latency, beside pgbench
+    Slots,
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -31,6 +36,7 @@ async fn main() -> anyhow::Result<()> {
     let cli = Cli::parse();
     let figures = match cli.benchmark {
         Benchmark::Ledger => ledger::run().await?,
+        Benchmark::Slots => slots::run().await?,
         Benchmark::Leaderboard => leaderboard::run().await?,
     };
     if cli.json {

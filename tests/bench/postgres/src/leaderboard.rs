@@ -6,8 +6,6 @@ use anyhow::ensure;
 use croupier_api::accounts::v1::leaderboard_service_client::LeaderboardServiceClient;
 use croupier_api::accounts::v1::{GetMyStandingRequest, ListStandingsRequest};
 use croupier_game::PlayerId;
-use croupier_server::auth::SigningKey;
-use croupier_server::{Caller, clock};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
@@ -15,6 +13,7 @@ use tonic::transport::Channel;
 use tonic::{Code, Request};
 
 use crate::service::Service;
+use crate::statistics::percentiles;
 
 const SIZES: [u64; 2] = [100_000, 1_000_000];
 /// The sizes take turns, so that both meet the same noise.
@@ -29,7 +28,6 @@ struct Board {
     players: u64,
     service: Service,
     client: LeaderboardServiceClient<Channel>,
-    key: SigningKey,
     load_time: Duration,
 }
 
@@ -87,16 +85,10 @@ impl Board {
             ensure!(status.code() == Code::Unavailable, status);
         }
         let load_time = started.elapsed();
-        // Logging a million players in would take hours, so their tokens are signed here.
-        let id: String = sqlx::query_scalar("SELECT id FROM signing_keys")
-            .fetch_one(service.db.pool())
-            .await?;
-        let seed = service.secret.derive(&format!("signing key {id}"));
         Ok(Self {
             players,
             service,
             client,
-            key: SigningKey::new(id, &seed),
             load_time,
         })
     }
@@ -127,17 +119,11 @@ impl Board {
     /// Reads any player's rank and neighbours, with a token that the service has not yet seen.
     async fn around(&self, rng: &mut ChaCha8Rng) -> anyhow::Result<Duration> {
         let player = PlayerId::person(rng.random_range(1..=self.players));
-        let token = self.key.sign(&Caller {
-            player,
-            name: "Player".into(),
-            guest: false,
-            session: croupier_server::random::id().into(),
-            generation: 0,
-            expires_at: clock::now() + Duration::from_mins(1),
-        });
         let mut request = Request::new(GetMyStandingRequest::default());
-        let header = format!("Bearer {token}").parse()?;
-        request.metadata_mut().insert("authorization", header);
+        request
+            .metadata_mut()
+            .insert("authorization", self.service.authorization(player)?);
+
         let started = Instant::now();
         let reply = self.client.clone().get_my_standing(request).await?;
         let elapsed = started.elapsed();
@@ -153,10 +139,4 @@ impl Board {
             self.service.post(BATCH, self.players, rng).await?;
         }
     }
-}
-
-/// The median and the 99th percentile, in milliseconds.
-fn percentiles(mut times: Vec<Duration>) -> [f64; 2] {
-    times.sort();
-    [50, 99].map(|percent| times[times.len() * percent / 100].as_secs_f64() * 1e3)
 }

@@ -1,23 +1,28 @@
 //! An accounts service with many players.
 
 use std::net::SocketAddr;
+use std::time::Duration;
 
+use anyhow::Context;
 use croupier_accounts::{Accounts, Settings};
 use croupier_api::accounts::v1::ledger_service_client::LedgerServiceClient;
 use croupier_api::accounts::v1::{PostTransfersRequest, Transfer, transfer_result};
 use croupier_game::PlayerId;
+use croupier_server::auth::SigningKey;
 use croupier_server::rate::Rate;
 use croupier_server::sql::testing::TestDatabase;
 use croupier_server::sql::{Database, Dialect};
-use croupier_server::{InternalChannel, Secret, Server, ServerArgs, random};
+use croupier_server::{Caller, InternalChannel, Secret, Server, ServerArgs, clock, random};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use tokio::runtime::Runtime;
+use tokio::runtime::{EnterGuard, Runtime};
+use tonic::metadata::AsciiMetadataValue;
 
 pub struct Service {
     pub public: SocketAddr,
     pub ledger: LedgerServiceClient<InternalChannel>,
-    pub secret: Secret,
+    pub internal: InternalChannel,
+    key: SigningKey,
     pub db: Database,
     pub store: TestDatabase,
     runtime: Option<Runtime>,
@@ -55,14 +60,58 @@ impl Service {
         );
         let (public, internal) = runtime.spawn(serving).await??;
         let url = format!("http://{internal}").parse()?;
+        // A channel does its work on the runtime that it was made on.
+        let connect = |_: EnterGuard| InternalChannel::connect(url, &internal_secret);
+        let internal = connect(runtime.enter());
+        let id: String = sqlx::query_scalar("SELECT id FROM signing_keys")
+            .fetch_one(db.pool())
+            .await?;
         Ok(Self {
             public,
-            ledger: LedgerServiceClient::new(InternalChannel::connect(url, &internal_secret)),
-            secret,
+            ledger: LedgerServiceClient::new(internal.clone()),
+            internal,
+            key: SigningKey::new(&id, &secret.derive(&format!("signing key {id}"))),
             db,
             store,
             runtime: Some(runtime),
         })
+    }
+
+    /// Starts a slots service beside it, which calls the ledger over TCP, and gives its address.
+    pub async fn add_slots(&self) -> anyhow::Result<SocketAddr> {
+        let (url, accounts) = (self.store.url().to_owned(), self.internal.clone());
+        let serving = async move {
+            let mut server = bind().await?;
+            croupier_slots::mount(
+                &mut server,
+                &Default::default(),
+                Database::open(&url).await?,
+                accounts.clone(),
+            )
+            .await?;
+            server.verifier().follow(accounts, server.lifecycle()).await;
+            let address = server.public_address();
+            tokio::spawn(server.run(Secret::generate(), std::future::pending()));
+            Ok(address)
+        };
+        self.runtime
+            .as_ref()
+            .context("the runtime has stopped")?
+            .spawn(serving)
+            .await?
+    }
+
+    /// A new token's header. Logging a million players in would take hours, so it is signed here.
+    pub fn authorization(&self, player: PlayerId) -> anyhow::Result<AsciiMetadataValue> {
+        let token = self.key.sign(&Caller {
+            player,
+            name: "Player".into(),
+            guest: false,
+            session: random::id().into(),
+            generation: 0,
+            expires_at: clock::now() + Duration::from_mins(15),
+        });
+        Ok(format!("Bearer {token}").parse()?)
     }
 
     /// Posts `count` wins and losses of random players, each with a new id.
@@ -106,14 +155,18 @@ async fn serve(
     secret: Secret,
     internal_secret: Secret,
 ) -> anyhow::Result<(SocketAddr, SocketAddr)> {
-    let args = ServerArgs {
-        call_rate: Rate::OFF,
-        ..ServerArgs::ephemeral()
-    };
-    let mut server = Server::bind(args).await?;
+    let mut server = bind().await?;
     let db = Database::open(&url).await?;
     Accounts::mount(&mut server, db, secret, Settings::default()).await?;
     let addresses = (server.public_address(), server.internal_address());
     tokio::spawn(server.run(internal_secret, std::future::pending()));
     Ok(addresses)
+}
+
+async fn bind() -> anyhow::Result<Server> {
+    let args = ServerArgs {
+        call_rate: Rate::OFF,
+        ..ServerArgs::ephemeral()
+    };
+    Ok(Server::bind(args).await?)
 }
