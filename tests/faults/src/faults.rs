@@ -8,4 +8,5 @@ mod crowd;
 mod measurements;
 mod redis_settings;
 mod rig;
+mod slots;
 mod tables;

@@ -231,6 +231,11 @@ async fn every_rpc_refuses_a_missing_expired_or_forged_token_unless_it_is_public
         "WalletService",
         "LeaderboardService",
         "TableService",
+        "ReportService",
+        "LimitService",
+        "SlotsService",
+        "EvaluatorService",
+        "ArcadeService",
     ] {
         assert!(served.contains(service), "{service} was not walked");
     }

@@ -8,3 +8,4 @@ mod command;
 mod equity;
 mod hands;
 mod play;
+mod slots;

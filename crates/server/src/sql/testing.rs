@@ -6,6 +6,27 @@ use tempfile::TempDir;
 use super::{Database, Dialect};
 use crate::random;
 
+/// Makes two tests of each `async fn(Casino)`, one for each database. `Casino` is whatever type has
+/// that name where this is used, and `Casino::new(dialect).await` makes one.
+#[macro_export]
+macro_rules! on_both_databases {
+    ($($test:ident),+ $(,)?) => {
+        mod sqlite {$(
+            #[tokio::test]
+            async fn $test() {
+                super::$test(super::Casino::new($crate::sql::Dialect::Sqlite).await).await;
+            }
+        )+}
+        mod postgres {$(
+            #[tokio::test]
+            #[ignore = "needs PostgreSQL"]
+            async fn $test() {
+                super::$test(super::Casino::new($crate::sql::Dialect::Postgres).await).await;
+            }
+        )+}
+    };
+}
+
 /// An empty database, which is deleted when this is dropped.
 pub struct TestDatabase {
     url: String,

@@ -8,7 +8,7 @@ use crate::casino::*;
 on_both_databases!(every_tampered_row_is_caught);
 
 /// A change, how to undo it, and what the audit says of it.
-const TAMPERING: [(&str, &str, &str); 12] = [
+const TAMPERING: [(&str, &str, &str); 13] = [
     (
         "UPDATE players SET wallet = wallet + 1",
         "UPDATE players SET wallet = wallet - 1",
@@ -68,6 +68,11 @@ const TAMPERING: [(&str, &str, &str); 12] = [
         "UPDATE winnings SET total = total + 1",
         "UPDATE winnings SET total = total - 1",
         "has winnings",
+    ),
+    (
+        "UPDATE play_days SET net = net + 1",
+        "UPDATE play_days SET net = net - 1",
+        "has days of play",
     ),
 ];
 

@@ -24,6 +24,8 @@ use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Request, Status, Streaming};
 
+pub use croupier_server::on_both_databases;
+
 pub const GRANT: i64 = 10_000;
 pub const PASSWORD: &str = "correct horse";
 const PATIENCE: Duration = Duration::from_secs(60);

@@ -2,25 +2,6 @@
 
 #![allow(clippy::unwrap_used)]
 
-/// Makes two tests of each `async fn(Casino)`, one for each database.
-macro_rules! on_both_databases {
-    ($($test:ident),+ $(,)?) => {
-        mod sqlite {$(
-            #[tokio::test]
-            async fn $test() {
-                super::$test(crate::casino::Casino::new(croupier_server::sql::Dialect::Sqlite).await).await;
-            }
-        )+}
-        mod postgres {$(
-            #[tokio::test]
-            #[ignore = "needs PostgreSQL"]
-            async fn $test() {
-                super::$test(crate::casino::Casino::new(croupier_server::sql::Dialect::Postgres).await).await;
-            }
-        )+}
-    };
-}
-
 /// Makes a call with the given fields and the rest left out, and gives the message or the status.
 macro_rules! call {
     ($client:expr, $method:ident, $request:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
@@ -36,8 +17,10 @@ mod bank;
 mod casino;
 mod identity;
 mod leaderboard;
+mod limits;
 mod oidc;
 mod rates;
+mod reports;
 mod sessions;
 mod starting;
 mod tables;

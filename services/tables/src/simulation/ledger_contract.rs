@@ -42,7 +42,11 @@ fn entry(table: &str, rng: &mut ChaCha20Rng) -> TableEntry {
         0 => Kind::CashOut(CashOut { stake_id }),
         amount => Kind::Hand(HandResult {
             hand_id: "hand".into(),
-            results: vec![StakeResult { stake_id, amount }],
+            results: vec![StakeResult {
+                stake_id,
+                amount,
+                staked: 0,
+            }],
             house: -amount,
         }),
     };
