@@ -2,6 +2,7 @@
 
 mod commands;
 mod hand_file;
+mod sandbox;
 mod storage;
 mod terminal;
 

@@ -60,11 +60,7 @@ impl StorageArgs {
     /// Makes the directory. If it holds the data, no other server can use it until the result is dropped.
     pub fn claim(&self) -> anyhow::Result<Option<File>> {
         let (embedded, shown) = (self.is_embedded()?, self.data_dir.display());
-        let mut directory = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut directory, 0o700);
-        let made = directory.recursive(true).create(&self.data_dir);
-        made.with_context(|| format!("cannot make the data directory {shown}"))?;
+        self.make_directory()?;
         if !embedded {
             return Ok(None);
         }
@@ -79,6 +75,28 @@ impl StorageArgs {
                 Err(cause).with_context(|| format!("cannot lock {shown}"))
             }
         }
+    }
+
+    /// Marks a new directory as a sandbox's, and keeps the two kinds apart: rigged chips must never
+    /// mix with others. Call it before [`Self::claim`].
+    pub fn check_kind(&self, sandbox: bool) -> anyhow::Result<()> {
+        let (mark, shown) = (self.data_dir.join("sandbox"), self.data_dir.display());
+        ensure!(!sandbox || self.is_embedded()?, "--sandbox keeps its data in --data-dir, and takes no --database-url");
+        ensure!(sandbox || !mark.exists(), "{shown} is a sandbox's; add --sandbox, or choose another --data-dir");
+        if sandbox && !mark.exists() {
+            ensure!(!self.data_dir.join("lock").exists(), "{shown} was made without --sandbox; choose another --data-dir");
+            self.make_directory()?;
+            File::create(mark).with_context(|| format!("cannot write to {shown}"))?;
+        }
+        Ok(())
+    }
+
+    fn make_directory(&self) -> anyhow::Result<()> {
+        let mut directory = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut directory, 0o700);
+        let made = directory.recursive(true).create(&self.data_dir);
+        made.with_context(|| format!("cannot make the data directory {}", self.data_dir.display()))
     }
 
     /// The database of accounts, the ledger and the archives.

@@ -42,6 +42,8 @@ pub enum Error {
     Incomplete(Next),
     #[error("the hand carries no proof: it has no _proof_commitment field")]
     NoProof,
+    #[error("the hand was scripted in a sandbox, so it was not a fair deal")]
+    Scripted,
     #[error(transparent)]
     Proof(#[from] ProofError),
     #[error("action {number}, {text:?}, names {card}, which is not the card proven for that place")]

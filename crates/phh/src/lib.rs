@@ -29,6 +29,7 @@ mod section;
 pub use amount::Amount;
 pub use error::Error;
 pub use export::{Export, export};
+pub use proof::SCRIPTED_MARK;
 pub use record::Record;
 pub use replay::Outcome;
 pub use section::{MAX_HAND_BYTES, Section, decode, sections};

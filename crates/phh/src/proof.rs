@@ -13,6 +13,9 @@ use crate::error::excerpt;
 use crate::fields::{Fields, byte, list, table, text};
 use crate::{Error, Record};
 
+/// The line that marks an exported hand as arranged by a sandbox.
+pub const SCRIPTED_MARK: &str = "_scripted = true\n";
+
 const COMMITMENT: &str = "_proof_commitment";
 const CARD_HASHES: &str = "_proof_card_hashes";
 const ENTROPY: &str = "_proof_entropy";
@@ -60,6 +63,9 @@ impl Record {
 }
 
 pub(crate) fn read(fields: Fields) -> Result<Proof, Error> {
+    if fields.optional("_scripted", |_: &DeValue| Ok(()))?.is_some() {
+        return Err(Error::Scripted);
+    }
     let commitment = fields.optional(COMMITMENT, parsed)?.ok_or(Error::NoProof)?;
     let contributions = fields.required(ENTROPY, list(contribution))?;
     Ok(Proof {

@@ -1,6 +1,6 @@
 //! Plays a record through the engine that runs live tables.
 
-use croupier_holdem::hand::{Event, Hand, Input, Next, Refusal, Street};
+use croupier_holdem::hand::{Event, Hand, History, Input, Next, Refusal, Street};
 
 use crate::action::Step;
 use crate::{Amount, Error, Record};
@@ -51,6 +51,24 @@ impl Record {
         } else {
             Err(Error::Incomplete(hand.next()))
         }
+    }
+
+    /// The hand as the engine's own record, counted in its smallest unit. It must be legal, and
+    /// its community cards known.
+    pub fn history(&self) -> Result<History, Error> {
+        let mut history = History::new(self.setup.clone());
+        history.finishing_stacks = self.play(&mut |_| {})?.stacks();
+        for (index, step) in self.steps.iter().enumerate() {
+            match *step {
+                Step::Nothing => {}
+                Step::Input(ref input) => history.inputs.push(input.clone()),
+                Step::Conceal(position) => history.inputs.push(Input::Muck { position }),
+                Step::PartBoard { .. } => {
+                    return Err(Error::action(index, &self.actions[index], "a community card is unknown"));
+                }
+            }
+        }
+        Ok(history)
     }
 
     /// Words a refusal in the file's amounts, which need not be whole chips.

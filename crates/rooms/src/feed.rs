@@ -75,6 +75,8 @@ pub(crate) enum Signal {
     Commit(Arc<Update>),
     /// The store's latest version, for viewers to compare with their own.
     Head(Option<Version>),
+    /// Every viewer is to start again from a snapshot.
+    Reset,
 }
 
 #[derive(Clone)]
@@ -99,6 +101,12 @@ impl Feeds {
         open.insert(id.clone(), sender.clone());
         tokio::spawn(self.clone().serve(id.clone(), sender));
         receiver
+    }
+
+    pub fn reset(&self, id: &RoomId) {
+        if let Some(sender) = self.open.lock().get(id) {
+            let _nobody_may_be_left = sender.send(Signal::Reset);
+        }
     }
 
     async fn serve(self, id: RoomId, sender: broadcast::Sender<Signal>) {

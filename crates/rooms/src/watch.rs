@@ -73,6 +73,7 @@ impl<H: Host> Watch<H> {
                 }
                 Ok(Signal::Commit(update)) if self.at == Some(update.version()) => continue,
                 Ok(Signal::Head(head)) if head == self.at => continue,
+                Ok(Signal::Reset) => self.at = None,
                 Ok(_) => {}
                 Err(RecvError::Lagged(_)) => self.signals = self.signals.resubscribe(),
                 Err(RecvError::Closed) => return None,
@@ -99,6 +100,11 @@ impl<H: Host> Watch<H> {
 }
 
 impl<H: Host> Rooms<H> {
+    /// Gives a new snapshot to each of the room's viewers on this replica.
+    pub fn resynchronise(&self, id: &RoomId) {
+        self.feeds.reset(id);
+    }
+
     /// What takes a viewer from `at` to the present.
     async fn missed(&self, id: &RoomId, at: Option<Version>) -> Result<Vec<Seen<H::Game>>, Error> {
         if let Some(at) = at {

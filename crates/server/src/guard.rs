@@ -5,18 +5,20 @@ use std::future::pending;
 use std::pin::Pin;
 use std::sync::Arc;
 
-use futures::{Stream, StreamExt, stream};
+use futures::future::{BoxFuture, OptionFuture};
+use futures::{FutureExt, Stream, StreamExt, stream};
 use parking_lot::Mutex;
 use tonic::{Code, Request, Status};
 
 use crate::layers::Principal;
-use crate::{Caller, Failure, Lifecycle, Verifier, auth, error};
+use crate::{Caller, Failure, Lifecycle, Trouble, Verifier, auth, error};
 
 /// The type of a guarded response stream.
 pub type GuardedStream<T> = Pin<Box<dyn Stream<Item = Result<T, Status>> + Send>>;
 
 /// The open streams of one server.
 pub(crate) struct Streams {
+    pub trouble: Option<Trouble>,
     pub verifier: Verifier,
     pub lifecycle: Lifecycle,
     pub max_each: usize,
@@ -29,6 +31,7 @@ pub struct StreamGuard {
     principal: Principal,
     /// With the id of the key that signed their token.
     caller: Option<(Caller, String)>,
+    trouble: Option<BoxFuture<'static, Status>>,
 }
 
 impl StreamGuard {
@@ -54,6 +57,7 @@ impl StreamGuard {
         Ok(Self {
             streams: Arc::clone(streams),
             principal,
+            trouble: streams.trouble.as_ref().zip(extensions.get()).map(|(trouble, caller)| trouble.cut_off(caller).boxed()),
             caller: extensions.get().cloned().zip(token.and_then(auth::key_id)),
         })
     }
@@ -75,16 +79,18 @@ impl StreamGuard {
         }))
     }
 
-    async fn cut_off(self) -> Status {
+    async fn cut_off(mut self) -> Status {
+        let (trouble, caller, streams) = (self.trouble.take(), &self.caller, &self.streams);
         let lapsed = async {
-            match &self.caller {
-                Some((caller, key_id)) => self.streams.verifier.lapsed(caller, key_id).await,
+            match caller {
+                Some((caller, key_id)) => streams.verifier.lapsed(caller, key_id).await,
                 None => pending().await,
             }
         };
         tokio::select! {
             lapse = lapsed => lapse.into(),
-            () = self.streams.lifecycle.draining().cancelled_owned() => {
+            Some(status) = OptionFuture::from(trouble) => status,
+            () = streams.lifecycle.draining().cancelled_owned() => {
                 error::unavailable("SHUTTING_DOWN", "this server is shutting down; connect again")
             }
         }

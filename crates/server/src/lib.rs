@@ -20,6 +20,7 @@ mod secret;
 mod server;
 pub mod sql;
 pub mod text;
+mod trouble;
 
 pub use args::{AccountsArgs, Defaults, ServerArgs};
 pub use auth::{Caller, Verifier};
@@ -30,4 +31,5 @@ pub use layers::ClientAddress;
 pub use lifecycle::{Lifecycle, termination};
 pub use logging::LogArgs;
 pub use secret::Secret;
-pub use server::{Mountable, ServeError, Server};
+pub use server::{MAX_PUBLIC_REQUEST_BYTES, Mountable, ServeError, Server};
+pub use trouble::Trouble;

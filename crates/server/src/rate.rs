@@ -23,6 +23,11 @@ pub struct Rate(Option<Quota>);
 impl Rate {
     /// No limit.
     pub const OFF: Self = Self(None);
+
+    /// The rate that can be kept up, if there is a limit.
+    pub fn per_second(self) -> Option<f64> {
+        Some(self.0?.replenish_interval().as_secs_f64().recip())
+    }
 }
 
 impl FromStr for Rate {

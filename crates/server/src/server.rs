@@ -22,9 +22,10 @@ use tower::{Layer, Service};
 use crate::guard::Streams;
 use crate::layers::{auth, cors, limits, trace};
 use crate::rate::RateLimiter;
-use crate::{Lifecycle, Secret, ServerArgs, Verifier};
+use crate::{Lifecycle, Secret, ServerArgs, Trouble, Verifier};
 
-const MAX_PUBLIC_REQUEST_BYTES: usize = 64 << 10;
+/// The largest request that a player may send.
+pub const MAX_PUBLIC_REQUEST_BYTES: usize = 64 << 10;
 const MAX_INTERNAL_REQUEST_BYTES: usize = 4 << 20;
 const MAX_CALLS_PER_CONNECTION: u32 = 1024;
 const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(30);
@@ -88,6 +89,7 @@ pub struct Server {
     public: Listener,
     internal: Listener,
     public_rpcs: HashSet<&'static str>,
+    trouble: Option<Trouble>,
     verifier: Verifier,
     lifecycle: Lifecycle,
 }
@@ -100,9 +102,25 @@ impl Server {
             internal: Listener::bind("--internal-listen", args.internal_listen)?,
             args,
             public_rpcs: HashSet::new(),
+            trouble: None,
             verifier: Verifier::default(),
             lifecycle: Lifecycle::default(),
         })
+    }
+
+    /// The flags that it was bound with.
+    pub fn args(&self) -> &ServerArgs {
+        &self.args
+    }
+
+    /// Makes this a sandbox, and gives the means to make its calls and streams fail.
+    pub fn become_sandbox(&mut self) -> Trouble {
+        self.trouble.get_or_insert_default().clone()
+    }
+
+    /// Whether it is a sandbox.
+    pub fn is_sandbox(&self) -> bool {
+        self.trouble.is_some()
     }
 
     /// Where players connect.
@@ -133,6 +151,11 @@ impl Server {
         self.public_rpcs.extend(public_rpcs);
     }
 
+    /// Serves all of `service` to anyone, with or without a token.
+    pub fn mount_open<S: Mountable>(&mut self, service: S) {
+        self.mount_public(service, &[S::NAME]);
+    }
+
     /// Serves `service` to those who hold the internal secret.
     pub fn mount_internal(&mut self, service: impl Mountable) {
         self.internal.mount(service);
@@ -156,6 +179,7 @@ impl Server {
             public,
             internal,
             public_rpcs,
+            trouble,
             verifier,
             lifecycle,
         } = self;
@@ -175,6 +199,7 @@ impl Server {
             proxies: args.trusted_proxies.clone(),
             calls: RateLimiter::new("calls", args.call_rate),
             streams: Arc::new(Streams {
+                trouble,
                 verifier,
                 lifecycle: lifecycle.clone(),
                 max_each: args.max_streams_per_player,

@@ -15,6 +15,7 @@ mod ledger;
 mod limits;
 mod report;
 mod rpc;
+mod sandbox;
 mod settings;
 
 use std::sync::Arc;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 use croupier_api::accounts::v1::access_service_server::AccessServiceServer;
 use croupier_api::accounts::v1::account_service_server::AccountServiceServer;
 use croupier_api::accounts::v1::admin_service_server::AdminServiceServer;
+use croupier_api::accounts::v1::info_service_server::InfoServiceServer;
 use croupier_api::accounts::v1::leaderboard_service_server::LeaderboardServiceServer;
 use croupier_api::accounts::v1::ledger_service_server::LedgerServiceServer;
 use croupier_api::accounts::v1::limit_service_server::LimitServiceServer;
@@ -108,6 +110,7 @@ impl Accounts {
         };
         server.mount_public(ReportServiceServer::new(reports), &[]);
         server.mount_public(LimitServiceServer::new(rpc::LimitRpc(db.clone())), &[]);
+        server.mount_open(InfoServiceServer::new(rpc::InfoRpc::new(server, &settings)));
         server.mount_http(rpc::jwks(server.verifier().clone()));
 
         let admin = Admin {

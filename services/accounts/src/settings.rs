@@ -121,6 +121,15 @@ pub struct Settings {
         default_value = "10/m"
     )]
     pub password_rate: Rate,
+
+    /// What clients are told is on offer
+    #[arg(long, env = "CROUPIER_FEATURES", value_name = "NAMES", value_delimiter = ',')]
+    #[arg(default_value = "holdem,slots,arcade,evaluator")]
+    pub features: Vec<String>,
+
+    /// The oldest version of your app that should still run, for it to compare with its own
+    #[arg(long, env = "CROUPIER_MIN_CLIENT_VERSION", value_name = "VERSION")]
+    pub min_client_version: Option<String>,
 }
 
 impl Settings {

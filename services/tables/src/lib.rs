@@ -12,6 +12,7 @@ mod host;
 mod house;
 mod ledger;
 mod rpc;
+mod sandbox;
 #[cfg(test)]
 mod simulation;
 mod upkeep;

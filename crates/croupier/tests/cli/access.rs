@@ -33,6 +33,7 @@ const PUBLIC: &[&str] = &[
     "EvaluatorService/EvaluateHand",
     "EvaluatorService/FindOuts",
     "EvaluatorService/StreamEquity",
+    "InfoService/GetServerInfo",
     "LeaderboardService/ListStandings",
     "ReportService/GetHouseTake",
     "SlotsService/GetMachine",

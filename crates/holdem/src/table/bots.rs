@@ -28,7 +28,7 @@ impl Table {
         }
     }
 
-    fn seat_bot(&mut self, number: SeatNumber, step: &mut Step<'_>) {
+    pub(super) fn seat_bot(&mut self, number: SeatNumber, step: &mut Step<'_>) {
         let names = NAMES
             .iter()
             .cycle()

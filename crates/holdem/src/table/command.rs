@@ -1,12 +1,14 @@
 //! What can be asked of a table, and where each request goes.
 
+use std::time::Duration;
+
 use croupier_fair::Digest;
 use croupier_game::{Chips, PlayerId};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AdvanceAction, Chain, Funding, HandId, LeaveReason, LedgerStake, Refusal, SeatNumber,
-    SeatStatus, Settings, Shipment, Step, Table,
+    AdvanceAction, Chain, Direction, Event, Funding, HandId, LeaveReason, LedgerStake, Refusal, SeatNumber,
+    SeatStatus, Settings, Shipment, Step, Table, fast_forward,
 };
 use crate::hand::{Action, Street};
 
@@ -32,6 +34,10 @@ pub enum Command {
     Reconfigure(Box<Settings>),
     /// Cashes everyone out once the hand is over.
     Close,
+    /// From the sandbox.
+    Direct(Direction),
+    /// From the sandbox: do what this much time would bring.
+    FastForward(Duration),
     /// The ledger answered a [`Funding`]: with all that the stake has been given, or with a refusal.
     Funded { transfer: u64, total: Option<Chips> },
     /// The ledger and the archive have taken these.
@@ -92,7 +98,7 @@ pub enum Request {
 }
 
 /// What a player does with their turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Move {
     /// Just this.
     Plain(Action),
@@ -125,6 +131,10 @@ impl Table {
                 let seat = self.seat_of(player).ok_or(Refusal::NotSeated)?;
                 let reply = self.serve(player, seat, request, step)?;
                 self.heard_from(seat, step);
+                // The reply names a cursor, which the caller's stream must then reach.
+                if let Some(seat) = self.seats.get(&seat).filter(|_| step.events.is_empty()) {
+                    step.whisper(player, Event::ChoicesChanged(seat.choices));
+                }
                 return Ok(reply);
             }
             Command::AddBot(host) => return self.add_bot(host, step).map(Reply::BotSeated),
@@ -140,6 +150,8 @@ impl Table {
                 self.new_settings = (*settings != self.settings).then_some(settings);
             }
             Command::Close => self.close(step),
+            Command::Direct(direction) => self.direct(direction, step)?,
+            Command::FastForward(time) => fast_forward(self, |table| table, time, step),
             Command::Funded { transfer, total } => self.funded(transfer, total, step),
             Command::Shipped(shipment) => self.books.shipped(shipment),
             Command::Diverged { epoch } => self.diverged(epoch, step),

@@ -1,11 +1,11 @@
 //! A hand at a table: it turns positions into seats, and decides who is told what.
 
 use croupier_cards::Card;
-use croupier_fair::board_index;
+use croupier_fair::{board_index, hole_indices};
 use croupier_game::{Audience, Chips, PlayerId, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{Event, HandRecord, HandView, PlayerView, PotView, Turn, Wager};
+use super::{Event, HandRecord, HandView, PlayerView, PotView, Script, Turn, Wager};
 use crate::hand::{self, Hand, Hole, Input, Next, Position, Pot, Street};
 
 type Told = Vec<(Audience, Event)>;
@@ -19,6 +19,8 @@ pub(super) struct Deal {
     pub turn: Option<Turn>,
     /// The end of the pause before the next street of an all-in.
     pub resume_at: Option<Timestamp>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script: Option<Box<Script>>,
     /// By position: the last wager on this street, and the chips won.
     tallies: Vec<(Option<Wager>, Chips)>,
 }
@@ -28,14 +30,16 @@ impl Deal {
     pub fn start(record: HandRecord, told: &mut Told) -> Option<Self> {
         let mut posted = Vec::new();
         let hand = Hand::new(&record.history.setup, &mut |event| posted.push(event)).ok()?;
-        let cards = record.deck.shuffle(&record.entropy);
+        let (shuffled, stacked) = (record.deck.shuffle(&record.entropy), record.stacked.clone());
+        let card = |index| stacked.as_ref().map_or_else(|| shuffled.card(index), |cards| cards[index]);
         let count = record.players.len();
         let mut deal = Self {
             record,
             hand,
-            board: std::array::from_fn(|nth| cards.card(board_index(count, nth))),
+            board: std::array::from_fn(|nth| card(board_index(count, nth))),
             turn: None,
             resume_at: None,
+            script: None,
             tallies: vec![(None, Chips::ZERO); count],
         };
 
@@ -47,7 +51,7 @@ impl Deal {
         told.push((Audience::Everyone, Event::HandStarted(Box::new(opening))));
         deal.narrate(posted, Chips::ZERO, false, told);
         while let Next::Hole { position } = deal.hand.next() {
-            let cards = cards.hole(position).into();
+            let cards = hole_indices(position).map(card).into();
             deal.apply(Input::Hole { position, cards }, false, told)
                 .ok()?;
         }
@@ -66,7 +70,9 @@ impl Deal {
         self.record
             .history
             .apply(&mut self.hand, input, &mut |event| events.push(event))?;
-        self.turn = None;
+        if let Some((turn, script)) = self.turn.take().zip(self.script.as_mut()) {
+            script.take_move(turn.seat);
+        }
         if timed_out {
             self.record.timeouts.push(self.record.revision() - 1);
         }
@@ -227,6 +233,13 @@ impl Deal {
         pots.iter().map(view).collect()
     }
 
+    /// Whether a position that may muck does so.
+    pub fn mucks(&self, position: Position) -> bool {
+        let seat = self.record.players[position].seat;
+        let scripted = self.script.as_ref().and_then(|script| script.mucks(seat));
+        scripted.unwrap_or_else(|| !self.hand.can_win(position))
+    }
+
     /// Whether the cards to come are only being run out, as betting has ended all-in.
     pub fn is_run_out(&self) -> bool {
         self.hand.street() < Street::River
@@ -274,6 +287,7 @@ impl Deal {
             total_pot: self.hand.total_pot(),
             turn: self.turn,
             ended: self.hand.is_over(),
+            scripted: self.record.is_scripted(),
         }
     }
 }

@@ -16,6 +16,7 @@ mod record;
 mod recovery;
 mod refusal;
 mod rotation;
+mod script;
 mod seat;
 mod seating;
 mod settings;
@@ -36,6 +37,7 @@ pub use presence::{EMPTY_TABLE_LIFETIME, RENEW_PRESENCE_EVERY};
 pub use record::{Dealt, HandId, HandRecord};
 pub use recovery::LedgerStake;
 pub use refusal::Refusal;
+pub use script::{Direction, StackedCards, fast_forward};
 pub use seat::{AdvanceAction, Choices, SeatNumber, SeatStatus};
 pub use settings::{Draft, Limit, Pacing, PacingDraft, Settings, SettingsError};
 pub use turn::Turn;
@@ -43,6 +45,7 @@ pub use view::{HandView, PlayerView, PotView, SeatView, View};
 
 use deal::Deal;
 use rotation::Rotation;
+use script::Script;
 use seat::Seat;
 
 type Step<'a> = croupier_game::Step<'a, Event>;
@@ -63,6 +66,8 @@ pub struct Table {
     /// The end of the pause before the next hand.
     pause_until: Option<Timestamp>,
     next_deck: NextDeck,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    next_script: Option<Box<Script>>,
     books: Books,
     /// When hands were last voided.
     restored_at: Option<Timestamp>,
@@ -119,6 +124,7 @@ impl Table {
             hands_dealt: 0,
             pause_until: None,
             next_deck: NextDeck::seal(rng),
+            next_script: None,
             books: Books::unknown(),
             restored_at: None,
             watched_until: Timestamp::default(),
@@ -242,7 +248,8 @@ impl Game for Table {
 
     fn next_wake(&self) -> Option<Timestamp> {
         let hand = self.deal.as_ref().and_then(Deal::next_wake);
-        let deadlines = [hand, self.pause_until, self.closing_time()];
+        let scripted = self.scripted_move().map(|(_, at)| at);
+        let deadlines = [hand, scripted, self.pause_until, self.closing_time()];
         deadlines
             .into_iter()
             .flatten()
@@ -251,6 +258,7 @@ impl Game for Table {
     }
 
     fn wake(&mut self, step: &mut Step<'_>) {
+        self.follow_script(step);
         self.enforce_clock(step);
         self.advance(step);
     }

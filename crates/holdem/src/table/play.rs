@@ -33,8 +33,9 @@ impl Table {
     }
 
     fn can_deal(&self, step: &Step<'_>) -> bool {
+        let needs_audience = self.next_script.as_ref().is_some_and(|script| script.needs_audience());
         self.seats.values().filter(|seat| seat.is_ready()).count() >= 2
-            && (self.has_person_ready() || self.watched_until > step.now)
+            && (self.has_person_ready() && !needs_audience || self.watched_until > step.now)
             && self.books.has_room()
     }
 
@@ -65,16 +66,30 @@ impl Table {
         }
     }
 
-    fn start_hand(&mut self, step: &mut Step<'_>) {
+    /// Who plays the next hand, and what they post.
+    fn next_lineup(&self, step: &mut Step<'_>) -> Option<(Lineup, Setup)> {
         let ready = self.seats.iter().filter(|(_, seat)| seat.is_ready());
-        let candidates = ready.map(|(number, seat)| Candidate {
-            seat: *number,
-            owes_blind: seat.owes_blind,
-            will_post: !seat.choices.wait_for_big_blind,
+        let ready = ready.map(|(number, seat)| {
+            let candidate = Candidate {
+                seat: *number,
+                owes_blind: seat.owes_blind,
+                will_post: !seat.choices.wait_for_big_blind,
+            };
+            (candidate, seat.stack)
         });
-        let candidates: Vec<_> = candidates.collect();
+        let ready: Vec<_> = ready.collect();
+        if let Some(scripted) = self.next_script.as_ref().and_then(|script| script.line_up(&ready)) {
+            return Some(scripted);
+        }
+        let candidates: Vec<_> = ready.into_iter().map(|(candidate, _)| candidate).collect();
         let draw = candidates[step.rng.random_range(0..candidates.len())].seat;
-        let Some(lineup) = line_up(self.rotation, draw, candidates) else {
+        let lineup = line_up(self.rotation, draw, candidates)?;
+        let setup = self.setup(&lineup);
+        Some((lineup, setup))
+    }
+
+    fn start_hand(&mut self, step: &mut Step<'_>) {
+        let Some((lineup, setup)) = self.next_lineup(step) else {
             return;
         };
         self.move_blinds(&lineup, step);
@@ -89,20 +104,26 @@ impl Table {
                 name: seat.name.clone(),
             }
         };
+        let players: Vec<_> = lineup.players.iter().map(dealt).collect();
+        let script = self.next_script.take();
         let record = HandRecord {
             number: self.hands_dealt,
             started_at: step.now,
             table_name: self.settings.name.clone(),
             invite_only: self.settings.invite_only,
             button: lineup.rotation.button,
-            players: lineup.players.iter().map(dealt).collect(),
+            stacked: script.as_ref().map(|script| script.deck(&players, step)),
+            players,
             commitment: sealed.commitment,
             deck: sealed.deck,
             entropy: sealed.entropy,
-            history: History::new(self.setup(&lineup)),
+            history: History::new(setup),
             timeouts: Vec::new(),
         };
         self.deal = Deal::start(record, &mut step.events);
+        if let Some(deal) = &mut self.deal {
+            deal.script = script;
+        }
         step.announce(Event::DeckSealed(self.next_deck.commitment));
         self.follow_hand(step);
     }
@@ -190,7 +211,7 @@ impl Table {
                 Next::Showdown {
                     position,
                     may_muck: true,
-                } if !deal.hand.can_win(position) => Input::Muck { position },
+                } if deal.mucks(position) => Input::Muck { position },
                 Next::Showdown { position, .. } => Input::Show {
                     position,
                     cards: Hole::UNKNOWN,

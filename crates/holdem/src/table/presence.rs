@@ -25,14 +25,10 @@ const MAX_LEASES: usize = 4;
 pub(super) struct Presence {
     /// By stream, the least recently renewed first. `None` is the credit for a recent command.
     leases: Vec<(Option<u32>, Timestamp)>,
-    lost_at: Option<Timestamp>,
+    pub lost_at: Option<Timestamp>,
 }
 
 impl Presence {
-    pub fn lost_at(&self) -> Option<Timestamp> {
-        self.lost_at
-    }
-
     fn lapses_at(&self) -> Option<Timestamp> {
         self.leases.iter().map(|(_, until)| *until).max()
     }

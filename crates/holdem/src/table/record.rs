@@ -42,6 +42,9 @@ pub struct HandRecord {
     pub(super) history: History,
     /// The indices of the inputs that the clock made.
     pub(super) timeouts: Vec<usize>,
+    /// In a hand that a sandbox arranged: the cards by deal index, in place of the deck's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) stacked: Option<Vec<Card>>,
 }
 
 impl HandRecord {
@@ -107,15 +110,20 @@ impl HandRecord {
         self.history.seen_by(self.position_of(viewer))
     }
 
-    /// The proof of the cards that `viewer` saw.
-    pub fn proof(&self, viewer: PlayerId) -> Proof {
+    /// Whether a sandbox arranged the hand.
+    pub fn is_scripted(&self) -> bool {
+        self.stacked.is_some()
+    }
+
+    /// The proof of the cards that `viewer` saw. A scripted hand has none.
+    pub fn proof(&self, viewer: PlayerId) -> Option<Proof> {
         let shown = self.history.inputs.iter().filter_map(|input| match input {
             Input::Show { position, .. } => Some(*position),
             _ => None,
         });
         let holes = shown.chain(self.position_of(viewer)).flat_map(hole_indices);
         let board = (0..self.board().count()).map(|nth| board_index(self.players.len(), nth));
-        self.deck.shuffle(&self.entropy).proof(holes.chain(board))
+        (!self.is_scripted()).then(|| self.deck.shuffle(&self.entropy).proof(holes.chain(board)))
     }
 
     /// The hand's events as `viewer` was told them, less the turns.

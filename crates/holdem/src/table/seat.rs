@@ -138,7 +138,7 @@ impl Seat {
             stack: self.stack,
             pending_chips: self.pending_chips,
             status: self.status(),
-            disconnected: self.presence.lost_at().is_some(),
+            disconnected: self.presence.lost_at.is_some(),
             leaving: self.leaving.is_some(),
             time_bank: self.time_bank,
         }

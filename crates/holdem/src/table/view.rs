@@ -48,6 +48,7 @@ pub struct HandView {
     pub total_pot: Chips,
     pub turn: Option<Turn>,
     pub ended: bool,
+    pub scripted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

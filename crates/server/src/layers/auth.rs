@@ -31,11 +31,21 @@ pub struct Door {
 }
 
 impl Door {
+    /// Whether the RPC is listed, or its whole service.
+    fn is_public(&self, path: &str) -> bool {
+        let service = path.split('/').nth(1).unwrap_or_default();
+        self.public_rpcs.contains(path) || self.public_rpcs.contains(service)
+    }
+
     async fn admit(&self, request: &mut Request) -> Result<(), Status> {
         let address = ClientAddress::find(request, &self.proxies);
         let verified = match bearer(request.headers()) {
             Ok(token) => self.streams.verifier.verify_with_news(token).await,
             Err(refusal) => Err(refusal),
+        };
+        let verified = match &self.streams.trouble {
+            Some(trouble) => verified.and_then(|caller| trouble.check(caller)),
+            None => verified,
         };
         // A client that sends its stale token everywhere must still be able to refresh it.
         let principal = match verified {
@@ -45,7 +55,7 @@ impl Door {
                 request.extensions_mut().insert(caller);
                 Principal::Player(player)
             }
-            Err(refusal) if self.public_rpcs.contains(request.uri().path()) => {
+            Err(refusal) if self.is_public(request.uri().path()) => {
                 request.extensions_mut().insert(refusal);
                 Principal::Stranger(address)
             }
@@ -61,10 +71,15 @@ impl Door {
 }
 
 pub async fn players(State(door): State<Arc<Door>>, mut request: Request, next: Next) -> Response {
-    match door.admit(&mut request).await {
-        Ok(()) => next.run(request).await,
-        Err(status) => status.into_http(),
+    if let Err(status) = door.admit(&mut request).await {
+        return status.into_http();
     }
+    let lost = match (&door.streams.trouble, request.extensions().get()) {
+        (Some(trouble), Some(Principal::Player(player))) => trouble.lose_reply(*player, request.uri().path()),
+        _ => None,
+    };
+    let response = next.run(request).await;
+    lost.map_or(response, Status::into_http)
 }
 
 pub async fn services(State(secret): State<Arc<Secret>>, request: Request, next: Next) -> Response {

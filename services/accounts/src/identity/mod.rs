@@ -36,7 +36,7 @@ pub struct SignedIn {
 }
 
 pub struct Identity {
-    db: Database,
+    pub db: Database,
     pub keys: keys::Keys,
     pub verifier: Verifier,
     mac: hmac::Key,

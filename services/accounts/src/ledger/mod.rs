@@ -27,7 +27,7 @@ pub use transfers::Transfer;
 use crate::Settings;
 
 /// The tables that one player may have chips at.
-const MAX_OPEN_STAKES: i64 = 24;
+pub const MAX_OPEN_STAKES: i64 = 24;
 /// How far from zero a request may take a wallet.
 const MAX_WALLET: i64 = Chips::MAX_AMOUNT.0;
 

@@ -128,7 +128,7 @@ impl Tables {
     }
 
     /// With a request id, the table's id follows from it, so that a retry finds the same table.
-    pub(super) async fn open_table(
+    pub(crate) async fn open_table(
         &self,
         host: PlayerId,
         settings: Settings,

@@ -26,13 +26,13 @@ const QUICK_TABLE_BOTS: i64 = 3;
 
 impl Tables {
     /// Does the table's outside work now, so that the caller sees its effect on their next call.
-    pub(super) async fn hurry(&self, id: &RoomId) {
+    pub(crate) async fn hurry(&self, id: &RoomId) {
         let _ = tokio::time::timeout(HURRY, self.rooms.flush(id)).await;
     }
 
     /// Fetches the chips that the room has recorded a wish for. If this is cut short, the room's
     /// timer finishes it.
-    async fn fund(&self, id: &RoomId, reply: Reply) -> Result<(Chips, Version), Status> {
+    pub(crate) async fn fund(&self, id: &RoomId, reply: Reply) -> Result<(Chips, Version), Status> {
         let Reply::Fund(funding) = reply else {
             return Err(error::internal("a buy-in asked for no chips"));
         };

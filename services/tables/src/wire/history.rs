@@ -26,12 +26,13 @@ pub(crate) fn hand_summary(
         net: record
             .position_of(viewer)
             .map_or(0, |position| record.net(position).0),
+        scripted: record.is_scripted(),
     }
 }
 
 pub(crate) fn phh(Archived { table_id, record }: &Archived, viewer: PlayerId) -> String {
     let players = record.players.iter();
-    croupier_phh::export(&Export {
+    let text = croupier_phh::export(&Export {
         history: &record.history(viewer),
         players: &players
             .clone()
@@ -41,8 +42,9 @@ pub(crate) fn phh(Archived { table_id, record }: &Archived, viewer: PlayerId) ->
         table: table_id,
         hand: record.number,
         time: record.started_at,
-        proof: Some(&record.proof(viewer)),
-    })
+        proof: record.proof(viewer).as_ref(),
+    });
+    if record.is_scripted() { text + croupier_phh::SCRIPTED_MARK } else { text }
 }
 
 fn proof(proof: &Proof) -> pb::Proof {
@@ -74,7 +76,7 @@ pub(crate) fn hand_record(hand: &Archived, viewer: PlayerId) -> pb::HandRecord {
         summary: Some(hand_summary(hand, viewer)),
         seats: record.players.iter().enumerate().map(seat).collect(),
         events: record.events(viewer).into_iter().map(event).collect(),
-        proof: Some(proof(&record.proof(viewer))),
+        proof: record.proof(viewer).as_ref().map(proof),
         phh: phh(hand, viewer),
     }
 }

@@ -88,6 +88,7 @@ pub(super) fn hand(hand: HandView) -> pb::Hand {
         total_pot: hand.total_pot.0,
         turn: hand.turn.map(turn),
         ended: hand.ended,
+        scripted: hand.scripted,
     }
 }
 
