@@ -20,6 +20,9 @@ mod calls;
 mod client;
 mod options;
 mod proof;
+mod reconnect;
+#[cfg(test)]
+mod recordings;
 mod retry;
 mod state;
 mod watcher;

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use croupier_api::error;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep_until};
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Status};
 
@@ -63,13 +63,17 @@ impl Backoff {
 
     /// Waits until another attempt is due, or gives the error back if none is.
     pub async fn after(&mut self, status: Status) -> Result<(), Status> {
+        sleep_until(self.next_try(status)?).await;
+        Ok(())
+    }
+
+    pub fn next_try(&mut self, status: Status) -> Result<Instant, Status> {
         let jittered = self.delay.mul_f64(rand::random_range(0.5..1.0));
         let wait = error::retry_delay(&status).unwrap_or_default() + jittered;
         if !passes(&status) || Instant::now() + wait > self.give_up_at {
             return Err(status);
         }
         self.delay = (self.delay * 2).min(LONGEST_DELAY);
-        sleep(wait).await;
-        Ok(())
+        Ok(Instant::now() + wait)
     }
 }

@@ -1,28 +1,20 @@
 //! A stream of tables that outlives its connections.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use croupier_api::tables::v1::table_service_client::TableServiceClient;
 use croupier_api::tables::v1::watch_tables_response::Kind;
 use croupier_api::tables::v1::{Table, WatchTablesRequest, WatchTablesResponse, WatchedTable};
-use tokio::time::{Instant, timeout_at};
-use tonic::{Status, Streaming};
+use tonic::Status;
 
-use crate::client::is_expiry;
-use crate::retry::Backoff;
+use crate::reconnect::Reconnecting;
 use crate::{Client, apply_event};
-
-/// A heartbeat is due every 15 s, so a stream this quiet is dead.
-const SILENCE: Duration = Duration::from_secs(20);
 
 /// Follows `WatchTables` through any number of reconnections, and keeps each table's state.
 pub struct Watcher {
     client: Client,
     request: WatchTablesRequest,
-    /// The open stream, and the ticket of its replica.
-    stream: Option<(Streaming<WatchTablesResponse>, usize)>,
-    heard_at: Instant,
+    stream: Reconnecting<WatchTablesResponse>,
     tables: BTreeMap<String, Table>,
 }
 
@@ -32,8 +24,7 @@ impl Client {
         Watcher {
             client: self.clone(),
             request,
-            stream: None,
-            heard_at: Instant::now(),
+            stream: Reconnecting::new(self.0.options.patience),
             tables: BTreeMap::new(),
         }
     }
@@ -57,46 +48,32 @@ impl Watcher {
         self.tables.get(table_id)
     }
 
+    /// Where a table would be resumed from.
+    pub fn cursor(&self, table_id: &str) -> Option<&str> {
+        let mut tables = self.request.tables.iter();
+        Some(&tables.find(|table| table.table_id == table_id)?.cursor)
+    }
+
     /// The next message. Dropping the future loses none.
     pub async fn next(&mut self) -> Result<WatchTablesResponse, Status> {
-        let mut backoff = Backoff::new(self.client.0.options.patience);
-        loop {
-            let Some((stream, ticket)) = &mut self.stream else {
-                self.open().await?;
-                continue;
-            };
-            let status = match timeout_at(self.heard_at + SILENCE, stream.message()).await {
-                Ok(Ok(Some(message))) => {
-                    self.take_in(&message);
-                    return Ok(message);
-                }
-                Ok(Ok(None)) => Status::unavailable("the stream ended"),
-                Ok(Err(status)) => status,
-                Err(_) => Status::unavailable("the stream fell silent"),
-            };
-            let ticket = *ticket;
-            self.stream = None;
-            if !is_expiry(&status) {
-                self.client.0.tables.move_on(ticket);
-                backoff.after(status).await?;
+        let open = || {
+            let (client, request) = (self.client.clone(), self.request.clone());
+            async move {
+                let request = &request;
+                let call = |channel| async move {
+                    TableServiceClient::new(channel)
+                        .watch_tables(request.clone())
+                        .await
+                };
+                client.call(&client.0.tables, call).await
             }
-        }
-    }
-
-    async fn open(&mut self) -> Result<(), Status> {
-        let (replicas, request) = (&self.client.0.tables, &self.request);
-        let open = |channel| async move {
-            TableServiceClient::new(channel)
-                .watch_tables(request.clone())
-                .await
         };
-        self.stream = Some((self.client.call(replicas, open).await?, replicas.pick().0));
-        self.heard_at = Instant::now();
-        Ok(())
+        let message = self.stream.next(&self.client.0.tables, open).await?;
+        self.take_in(&message);
+        Ok(message)
     }
 
-    fn take_in(&mut self, message: &WatchTablesResponse) {
-        self.heard_at = Instant::now();
+    pub(crate) fn take_in(&mut self, message: &WatchTablesResponse) {
         let id = &message.table_id;
         match &message.kind {
             Some(Kind::Snapshot(table)) => drop(self.tables.insert(id.clone(), table.clone())),

@@ -81,10 +81,19 @@ impl StorageArgs {
     /// mix with others. Call it before [`Self::claim`].
     pub fn check_kind(&self, sandbox: bool) -> anyhow::Result<()> {
         let (mark, shown) = (self.data_dir.join("sandbox"), self.data_dir.display());
-        ensure!(!sandbox || self.is_embedded()?, "--sandbox keeps its data in --data-dir, and takes no --database-url");
-        ensure!(sandbox || !mark.exists(), "{shown} is a sandbox's; add --sandbox, or choose another --data-dir");
+        ensure!(
+            !sandbox || self.is_embedded()?,
+            "--sandbox keeps its data in --data-dir, and takes no --database-url"
+        );
+        ensure!(
+            sandbox || !mark.exists(),
+            "{shown} is a sandbox's; add --sandbox, or choose another --data-dir"
+        );
         if sandbox && !mark.exists() {
-            ensure!(!self.data_dir.join("lock").exists(), "{shown} was made without --sandbox; choose another --data-dir");
+            ensure!(
+                !self.data_dir.join("lock").exists(),
+                "{shown} was made without --sandbox; choose another --data-dir"
+            );
             self.make_directory()?;
             File::create(mark).with_context(|| format!("cannot write to {shown}"))?;
         }

@@ -28,6 +28,9 @@ impl Audience {
 pub struct Step<'a, E> {
     /// The time of this step.
     pub now: Timestamp,
+    /// When the server last started, or came back from an outage. Players may have been unable
+    /// to act before then.
+    pub serving_since: Timestamp,
     /// The only randomness that a game may use.
     pub rng: &'a mut dyn CryptoRng,
     /// What has happened so far in this step, in order.
@@ -39,6 +42,7 @@ impl<'a, E> Step<'a, E> {
     pub fn new(now: Timestamp, rng: &'a mut dyn CryptoRng) -> Self {
         Self {
             now,
+            serving_since: Timestamp::default(),
             rng,
             events: Vec::new(),
         }

@@ -63,7 +63,10 @@ impl Record {
 }
 
 pub(crate) fn read(fields: Fields) -> Result<Proof, Error> {
-    if fields.optional("_scripted", |_: &DeValue| Ok(()))?.is_some() {
+    if fields
+        .optional("_scripted", |_: &DeValue| Ok(()))?
+        .is_some()
+    {
         return Err(Error::Scripted);
     }
     let commitment = fields.optional(COMMITMENT, parsed)?.ok_or(Error::NoProof)?;

@@ -64,7 +64,11 @@ impl Record {
                 Step::Input(ref input) => history.inputs.push(input.clone()),
                 Step::Conceal(position) => history.inputs.push(Input::Muck { position }),
                 Step::PartBoard { .. } => {
-                    return Err(Error::action(index, &self.actions[index], "a community card is unknown"));
+                    return Err(Error::action(
+                        index,
+                        &self.actions[index],
+                        "a community card is unknown",
+                    ));
                 }
             }
         }

@@ -40,6 +40,9 @@ pub struct Spin {
     pub player_seed: Vec<u8>,
     /// The machine's version.
     pub machine: String,
+    /// Whether a sandbox chose its result.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub scripted: bool,
     /// `None` if the ledger refused it.
     pub result: Option<Shown>,
 }
@@ -99,6 +102,8 @@ pub enum ProofError {
     Machine(#[from] FileError),
     #[error("spin {found} follows spin {after}: spins are missing, repeated or out of order")]
     Counter { after: u64, found: u64 },
+    #[error("spin {0} was scripted in a sandbox, so it was not a fair spin")]
+    Scripted(u64),
     #[error("spin {counter} is given as {:?} for {}, but the seeds make it {:?} for {}", .given.symbols, .given.net, .actual.symbols, .actual.net)]
     Result {
         counter: u64,

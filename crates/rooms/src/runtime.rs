@@ -60,6 +60,8 @@ pub struct Rooms<H: Host> {
     pub(crate) store: Arc<dyn Store>,
     pub(crate) timers: Timers,
     pub(crate) feeds: Feeds,
+    /// The start, or the last time that the store could not be reached.
+    pub(crate) serving_since: parking_lot::Mutex<Timestamp>,
     clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     rng: parking_lot::Mutex<ChaCha20Rng>,
     slots: quick_cache::sync::Cache<RoomId, Arc<Slot<H::Game>>>,
@@ -91,6 +93,7 @@ impl<H: Host> Rooms<H> {
             feeds: Feeds::new(Arc::clone(&store)),
             store,
             timers: Timers::default(),
+            serving_since: (environment.clock)().into(),
             clock: environment.clock,
             rng: ChaCha20Rng::from_seed(environment.seed).into(),
             slots: quick_cache::sync::Cache::new(CACHED_ROOMS),
@@ -219,6 +222,7 @@ impl<H: Host> Rooms<H> {
         let version = Version::from((room.version.sequence + 1, rng.next_u64()));
         let mut game = room.game.clone();
         let mut step = Step::new(self.now(), rng);
+        step.serving_since = *self.serving_since.lock();
         let reply = match run(&mut game, &mut step) {
             Ok(reply) => reply,
             Err(refusal) => return Ok(Attempt::Answer(Err(ApplyError::Refused(refusal)))),

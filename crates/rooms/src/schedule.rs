@@ -72,6 +72,9 @@ impl<H: Host> Rooms<H> {
                 Err(error) if !failing => warn!(%error, "cannot look for overdue rooms"),
                 Err(_) => {}
             }
+            if failing || claimed.is_err() {
+                *self.serving_since.lock() = self.now();
+            }
             failing = claimed.is_err();
         }
     }

@@ -57,7 +57,11 @@ impl StreamGuard {
         Ok(Self {
             streams: Arc::clone(streams),
             principal,
-            trouble: streams.trouble.as_ref().zip(extensions.get()).map(|(trouble, caller)| trouble.cut_off(caller).boxed()),
+            trouble: streams
+                .trouble
+                .as_ref()
+                .zip(extensions.get())
+                .map(|(trouble, caller)| trouble.cut_off(caller).boxed()),
             caller: extensions.get().cloned().zip(token.and_then(auth::key_id)),
         })
     }

@@ -24,6 +24,15 @@ impl Rate {
     /// No limit.
     pub const OFF: Self = Self(None);
 
+    /// This rate, and its burst, multiplied.
+    #[must_use]
+    pub fn times(self, factor: u32) -> Self {
+        Self(self.0.and_then(|quota| {
+            let burst = quota.burst_size().saturating_mul(NonZeroU32::new(factor)?);
+            Some(Quota::with_period(quota.replenish_interval() / factor)?.allow_burst(burst))
+        }))
+    }
+
     /// The rate that can be kept up, if there is a limit.
     pub fn per_second(self) -> Option<f64> {
         Some(self.0?.replenish_interval().as_secs_f64().recip())

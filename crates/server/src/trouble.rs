@@ -23,7 +23,8 @@ struct Plan {
 
 impl Trouble {
     fn plan(&self, player: PlayerId, change: impl FnOnce(&mut Plan)) {
-        self.0.send_modify(|plans| change(plans.entry(player).or_default()));
+        self.0
+            .send_modify(|plans| change(plans.entry(player).or_default()));
     }
 
     /// Ends the streams that the player has open.
@@ -33,7 +34,9 @@ impl Trouble {
 
     /// Loses the reply to the player's next call of `method`, or of any if that is empty.
     pub fn drop_next_reply(&self, player: PlayerId, method: &str) {
-        self.plan(player, |plan| plan.dropped_reply = Some(method.trim().to_owned()));
+        self.plan(player, |plan| {
+            plan.dropped_reply = Some(method.trim().to_owned())
+        });
     }
 
     /// Treats the player's tokens from before `generation` as expired.
@@ -43,7 +46,9 @@ impl Trouble {
 
     pub(crate) fn check(&self, caller: Caller) -> Result<Caller, AuthError> {
         match self.0.borrow().get(&caller.player) {
-            Some(plan) if caller.generation < plan.expired_below_generation => Err(AuthError::Expired),
+            Some(plan) if caller.generation < plan.expired_below_generation => {
+                Err(AuthError::Expired)
+            }
             _ => Ok(caller),
         }
     }
@@ -51,10 +56,13 @@ impl Trouble {
     /// What to answer in place of the reply to this call, if anything.
     pub(crate) fn lose_reply(&self, player: PlayerId, path: &str) -> Option<Status> {
         let (service, method) = path.rsplit_once('/')?;
-        let matches = |wanted: &mut String| wanted.is_empty() || wanted.eq_ignore_ascii_case(method);
+        let matches =
+            |wanted: &mut String| wanted.is_empty() || wanted.eq_ignore_ascii_case(method);
         let mut is_lost = false;
         if !service.ends_with(".SandboxService") {
-            self.plan(player, |plan| is_lost = plan.dropped_reply.take_if(matches).is_some());
+            self.plan(player, |plan| {
+                is_lost = plan.dropped_reply.take_if(matches).is_some()
+            });
         }
         is_lost.then(|| error::unavailable("REPLY_DROPPED", "the sandbox dropped the reply"))
     }
@@ -62,7 +70,8 @@ impl Trouble {
     /// Resolves when a stream that `caller` opens now is to end.
     pub(crate) fn cut_off(&self, caller: &Caller) -> impl Future<Output = Status> + use<> {
         let (trouble, caller, mut plans) = (self.clone(), caller.clone(), self.0.subscribe());
-        let cuts = move |plans: &HashMap<_, Plan>| plans.get(&caller.player).map_or(0, |plan| plan.cuts);
+        let cuts =
+            move |plans: &HashMap<_, Plan>| plans.get(&caller.player).map_or(0, |plan| plan.cuts);
         let earlier = cuts(&plans.borrow());
         async move {
             loop {

@@ -21,10 +21,12 @@ impl Accounts {
     pub async fn next_generation(&self, player: PlayerId) -> Result<i64, Status> {
         let raise = async {
             let mut tx = self.identity.db.write().await?;
-            let raised = sqlx::query_scalar("UPDATE players SET generation = generation + 1 WHERE id = $1 RETURNING generation")
-                .bind(player.to_i64())
-                .fetch_optional(&mut *tx)
-                .await?;
+            let raised = sqlx::query_scalar(
+                "UPDATE players SET generation = generation + 1 WHERE id = $1 RETURNING generation",
+            )
+            .bind(player.to_i64())
+            .fetch_optional(&mut *tx)
+            .await?;
             tx.commit().await?;
             raised.ok_or(Error::PlayerNotFound)
         };

@@ -113,7 +113,7 @@ pub struct Settings {
     )]
     pub login_rate: Rate,
 
-    /// Tries at one account's password, from anywhere
+    /// Tries at one account's password from one address; all addresses together get 20 times as many
     #[arg(
         long,
         env = "CROUPIER_PASSWORD_RATE",
@@ -123,7 +123,12 @@ pub struct Settings {
     pub password_rate: Rate,
 
     /// What clients are told is on offer
-    #[arg(long, env = "CROUPIER_FEATURES", value_name = "NAMES", value_delimiter = ',')]
+    #[arg(
+        long,
+        env = "CROUPIER_FEATURES",
+        value_name = "NAMES",
+        value_delimiter = ','
+    )]
     #[arg(default_value = "holdem,slots,arcade,evaluator")]
     pub features: Vec<String>,
 

@@ -43,6 +43,7 @@ CREATE TABLE slot_spins (
     counter     BIGINT NOT NULL,
     player_seed TEXT NOT NULL,
     symbols     TEXT NOT NULL,                -- a byte for each reel; secret until settled
+    scripted    BIGINT NOT NULL,              -- 1 if a sandbox chose them
     created_at  BIGINT NOT NULL,
     state       BIGINT NOT NULL DEFAULT 1,    -- a SpinState
     refusal     TEXT NOT NULL DEFAULT '',

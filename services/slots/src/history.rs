@@ -104,6 +104,7 @@ impl Slots {
                 counter: spin.counter.cast_unsigned(),
                 player_seed: spin.player_seed,
                 machine: spin.version,
+                scripted: spin.scripted,
                 result,
             });
         }

@@ -12,21 +12,25 @@ mod players;
 mod queue;
 mod record;
 mod rpc;
+mod scripts;
 mod seeds;
 mod settle;
 mod spin;
 mod wire;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use croupier_api::accounts::v1::ledger_service_client::LedgerServiceClient;
 use croupier_api::slots::v1::slots_service_server::SlotsServiceServer;
+use croupier_game::PlayerId;
 use croupier_server::sql::Database;
 use croupier_server::{InternalChannel, Server};
 
 pub use error::StartError;
 pub use machine_files::{MachineFileError, read_machine};
+pub use scripts::SpinScripts;
 
 use catalog::Catalog;
 
@@ -50,6 +54,8 @@ pub struct SlotsArgs {
 struct Slots {
     db: Database,
     catalog: Catalog,
+    /// A sandbox's choice of symbols, by player, machine and version.
+    scripts: parking_lot::Mutex<HashMap<(PlayerId, String, String), Vec<u8>>>,
     ledger: LedgerServiceClient<InternalChannel>,
 }
 
@@ -59,7 +65,7 @@ pub async fn mount(
     args: &SlotsArgs,
     db: Database,
     accounts: InternalChannel,
-) -> Result<(), StartError> {
+) -> Result<SpinScripts, StartError> {
     let files = match &args.machines {
         Some(directory) => machine_files::read_all(directory)?,
         None => machine_files::built_in(),
@@ -68,6 +74,7 @@ pub async fn mount(
     db.migrate("slots", MIGRATIONS).await?;
     let slots = Arc::new(Slots {
         catalog: Catalog::new(db.clone()),
+        scripts: Default::default(),
         db,
         ledger: LedgerServiceClient::new(accounts),
     });
@@ -80,9 +87,10 @@ pub async fn mount(
     }
     lifecycle.spawn(Arc::clone(&slots).sweep());
     let queue = queue::Queue::start(&slots, lifecycle);
+    let scripts = SpinScripts(Arc::clone(&slots));
     server.mount_public(
         SlotsServiceServer::new(rpc::Rpc { slots, queue }),
         PUBLIC_RPCS,
     );
-    Ok(())
+    Ok(scripts)
 }

@@ -40,7 +40,7 @@ impl Pull {
                 .is_none_or(|commitment| commitment.0[..] == spin.commitment)
     }
 
-    fn make(&self, player: &mut Player, offers: &Offers) -> Result<Spin> {
+    fn make(&self, player: &mut Player, offers: &Offers, slots: &Slots) -> Result<Spin> {
         let offer = offers.get(&self.machine_id).ok_or(Error::MachineNotFound)?;
         let commitment = player.seed.commitment();
         if self
@@ -61,6 +61,7 @@ impl Pull {
         let outcome = offer
             .machine
             .spin(&player.seed, &self.player_seed, counter.cast_unsigned());
+        let script = slots.scripts.lock().remove(&(self.player, offer.id.clone(), offer.version.clone()));
         Ok(Spin {
             player: self.player,
             number,
@@ -72,7 +73,8 @@ impl Pull {
             commitment: commitment.0.into(),
             counter,
             player_seed: self.player_seed.clone(),
-            symbols: outcome.indices().into(),
+            scripted: script.is_some(),
+            symbols: script.unwrap_or_else(|| outcome.indices().into()),
             created_at,
             state: State::Pending,
         })
@@ -94,7 +96,7 @@ impl Slots {
                     Some(first) if pull.is_repeat_of(first) => Ok(first.clone()),
                     Some(_) => Err(Error::RequestIdReused),
                     None => pull
-                        .make(players.get(pull.player)?, &offers)
+                        .make(players.get(pull.player)?, &offers, self)
                         .inspect(|spin| {
                             known.extend(pull.request_key.clone().map(|key| (key, spin.clone())));
                             new.push(spin.clone());
@@ -145,14 +147,15 @@ async fn insert(tx: &mut Transaction, spins: &[Spin]) -> sqlx::Result<()> {
                 s.counter,
                 player_seed,
                 symbols,
+                i64::from(s.scripted),
                 s.created_at,
             )
         })
         .collect();
     let columns = "player_id BIGINT, number BIGINT, id TEXT, request_key TEXT, machine_id TEXT, version TEXT,
-                   commitment TEXT, counter BIGINT, player_seed TEXT, symbols TEXT, created_at BIGINT";
+                   commitment TEXT, counter BIGINT, player_seed TEXT, symbols TEXT, scripted BIGINT, created_at BIGINT";
     let sql = "INSERT INTO slot_spins (player_id, number, id, request_key, machine_id, version,
-                                       commitment, counter, player_seed, symbols, created_at)
+                                       commitment, counter, player_seed, symbols, scripted, created_at)
                SELECT * FROM {rows}";
     batch::execute(tx, columns, &rows, sql).await
 }

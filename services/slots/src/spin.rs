@@ -15,7 +15,7 @@ const _: () = assert!(SpinState::Pending as i32 == 1);
 macro_rules! select_spins {
     ($rest:literal) => {
         concat!(
-            "SELECT player_id, number, id, request_key, machine_id, version, commitment, counter, player_seed, symbols,
+            "SELECT player_id, number, id, request_key, machine_id, version, commitment, counter, player_seed, symbols, scripted,
                     created_at, state, refusal, message, balance, session_net, session_ms FROM slot_spins ",
             $rest
         )
@@ -36,6 +36,7 @@ pub struct Spin {
     pub counter: i64,
     pub player_seed: Vec<u8>,
     pub symbols: Vec<u8>,
+    pub scripted: bool,
     pub created_at: i64,
     pub state: State,
 }
@@ -101,6 +102,7 @@ impl FromRow<'_, AnyRow> for Spin {
             counter: row.try_get("counter")?,
             player_seed: bytes("player_seed")?,
             symbols: bytes("symbols")?,
+            scripted: row.try_get::<i64, _>("scripted")? != 0,
             created_at: row.try_get("created_at")?,
             state,
         })

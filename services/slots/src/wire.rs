@@ -111,6 +111,7 @@ pub fn spin(spin: &Spin, machine: &Machine) -> Result<pb::Spin> {
         counter: spin.counter,
         player_seed: spin.player_seed.clone(),
         server_seed: Vec::new(),
+        scripted: spin.scripted,
         create_time: Some(clock::to_proto(clock::from_sql(spin.created_at))),
     })
 }

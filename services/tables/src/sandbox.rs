@@ -36,7 +36,10 @@ fn read_hand(phh: &str) -> Result<History, Status> {
 fn settings_for(history: &History, request: &PlayHandRequest) -> Result<Settings, Status> {
     let setup = &history.setup;
     let big_blind = setup.structure.bet_size(Street::Preflop).0.max(2);
-    let pacing = croupier_api::tables::v1::Settings { pacing: request.pacing, ..Default::default() };
+    let pacing = croupier_api::tables::v1::Settings {
+        pacing: request.pacing,
+        ..Default::default()
+    };
     let draft = Draft {
         limit: match setup.structure {
             Structure::NoLimit { .. } => Limit::NoLimit,
@@ -56,18 +59,34 @@ fn settings_for(history: &History, request: &PlayHandRequest) -> Result<Settings
 impl Tables {
     async fn arrange(&self, table_id: &str, command: Command) -> Result<(), Status> {
         let id = wire::table_id(table_id)?;
-        self.rooms.apply(&id, None, command).await.map_err(apply_status)?;
+        self.rooms
+            .apply(&id, None, command)
+            .await
+            .map_err(apply_status)?;
         self.hurry(&id).await;
         Ok(())
     }
 
     /// `SandboxService.PlayHand`, for the player that it names.
-    pub async fn play_hand(&self, host: &Player, request: &PlayHandRequest) -> Result<PlayHandResponse, Status> {
+    pub async fn play_hand(
+        &self,
+        host: &Player,
+        request: &PlayHandRequest,
+    ) -> Result<PlayHandResponse, Status> {
         let history = read_hand(&request.phh)?;
-        let (settings, count) = (settings_for(&history, request)?, history.setup.entrants.len());
-        let position = usize::try_from(request.seat).ok().filter(|seat| *seat <= count);
-        let position = position.ok_or_else(|| invalid_field("seat", format_args!("must be from 0 to {count}")))?;
-        let player = host.player_id.parse().map_err(|problem| invalid_field("player_id", problem))?;
+        let (settings, count) = (
+            settings_for(&history, request)?,
+            history.setup.entrants.len(),
+        );
+        let position = usize::try_from(request.seat)
+            .ok()
+            .filter(|seat| *seat <= count);
+        let position = position
+            .ok_or_else(|| invalid_field("seat", format_args!("must be from 0 to {count}")))?;
+        let player = host
+            .player_id
+            .parse()
+            .map_err(|problem| invalid_field("player_id", problem))?;
 
         let (id, table) = self.open_table(player, settings, "").await?;
         if let Some(position) = position.checked_sub(1) {
@@ -77,10 +96,16 @@ impl Tables {
                 buy_in: Some(history.setup.entrants[position].stack),
                 ..Join::default()
             };
-            let joined = self.rooms.apply(&id, None, Command::Join(player, join)).await;
+            let joined = self
+                .rooms
+                .apply(&id, None, Command::Join(player, join))
+                .await;
             self.fund(&id, joined.map_err(apply_status)?.reply).await?;
         }
-        let replay = Direction::Replay { history: history.into(), manual: request.manual };
+        let replay = Direction::Replay {
+            history: history.into(),
+            manual: request.manual,
+        };
         self.arrange(id.as_str(), Command::Direct(replay)).await?;
         Ok(PlayHandResponse {
             table_id: id.to_string(),
@@ -95,37 +120,62 @@ impl Tables {
             let cards = parse_cards(text).map_err(|problem| invalid_field(field, problem))?;
             match cards.iter().find(|card| !used.insert(**card)) {
                 Some(card) => Err(invalid_field(field, format_args!("{card} is named twice"))),
-                None if cards.len() > most => Err(invalid_field(field, format_args!("must be at most {most} cards"))),
+                None if cards.len() > most => Err(invalid_field(
+                    field,
+                    format_args!("must be at most {most} cards"),
+                )),
                 None => Ok(cards),
             }
         };
-        let mut cards = StackedCards { board: read("board", &request.board, 5)?, ..StackedCards::default() };
+        let mut cards = StackedCards {
+            board: read("board", &request.board, 5)?,
+            ..StackedCards::default()
+        };
         for (seat, text) in &request.hole_cards {
             if !(1..=9).contains(seat) {
-                return Err(invalid_field("hole_cards", "seats are numbered from 1 to 9"));
+                return Err(invalid_field(
+                    "hole_cards",
+                    "seats are numbered from 1 to 9",
+                ));
             }
-            cards.holes.insert(wire::seat_number(*seat), read("hole_cards", text, 2)?);
+            cards
+                .holes
+                .insert(wire::seat_number(*seat), read("hole_cards", text, 2)?);
         }
-        self.arrange(&request.table_id, Command::Direct(Direction::Stack(cards))).await
+        self.arrange(&request.table_id, Command::Direct(Direction::Stack(cards)))
+            .await
     }
 
     /// `SandboxService.ScriptBot`.
     pub async fn script_bot(&self, request: &ScriptBotRequest) -> Result<(), Status> {
         if request.actions.len() > MAX_SCRIPTED_ACTIONS {
-            return Err(invalid_field("actions", format_args!("must be at most {MAX_SCRIPTED_ACTIONS}")));
+            return Err(invalid_field(
+                "actions",
+                format_args!("must be at most {MAX_SCRIPTED_ACTIONS}"),
+            ));
         }
-        let read = |&ScriptedAction { kind, amount }: &_| wire::player_move(&ActRequest { kind, amount, ..Default::default() });
+        let read = |&ScriptedAction { kind, amount }: &_| {
+            wire::player_move(&ActRequest {
+                kind,
+                amount,
+                ..Default::default()
+            })
+        };
         let moves = request.actions.iter().map(read).collect::<Result<_, _>>()?;
         let direction = Direction::Bot(wire::seat_number(request.seat), moves);
-        self.arrange(&request.table_id, Command::Direct(direction)).await
+        self.arrange(&request.table_id, Command::Direct(direction))
+            .await
     }
 
     /// `SandboxService.AdvanceClock`.
     pub async fn advance_clock(&self, request: &AdvanceClockRequest) -> Result<(), Status> {
-        let time = request.duration.and_then(|time| Duration::try_from(time).ok());
+        let time = request
+            .duration
+            .and_then(|time| Duration::try_from(time).ok());
         let time = time.filter(|time| *time <= MAX_ADVANCE);
         let time = time.ok_or_else(|| invalid_field("duration", "must be from 0 to 1 hour"))?;
-        self.arrange(&request.table_id, Command::FastForward(time)).await
+        self.arrange(&request.table_id, Command::FastForward(time))
+            .await
     }
 
     /// `SandboxService.ForceSnapshot`.
@@ -138,7 +188,11 @@ impl Tables {
 
     /// `SandboxService.VoidHand`.
     pub async fn void_hand(&self, table_id: &str) -> Result<(), Status> {
-        let room = self.rooms.read(&wire::table_id(table_id)?).await.map_err(room_status)?;
+        let room = self
+            .rooms
+            .read(&wire::table_id(table_id)?)
+            .await
+            .map_err(room_status)?;
         let epoch = room.game.table.books().head().epoch;
         self.arrange(table_id, Command::Diverged { epoch }).await
     }

@@ -179,6 +179,11 @@ async fn no_chip_is_lost_when_redis_loses_writes() {
         "a write from before the failover was taken"
     );
 
+    assert_eq!(
+        crowd.tally.lock().missing,
+        0,
+        "an outage was taken for a missing table"
+    );
     redis.master.run("FLUSHALL");
     crowd.plays_on("after a flush").await;
     crowd.disperse(&deployment, true).await;

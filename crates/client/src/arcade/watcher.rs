@@ -1,19 +1,12 @@
 //! A stream of one match that outlives its connections.
 
-use std::time::Duration;
-
 use croupier_api::arcade::v1::arcade_service_client::ArcadeServiceClient;
 use croupier_api::arcade::v1::watch_matches_response::Kind;
 use croupier_api::arcade::v1::{Match, WatchMatchesRequest, WatchMatchesResponse, WatchedMatch};
-use tokio::time::timeout;
 use tonic::{Status, Streaming};
 
 use super::{Arcade, apply_event};
-use crate::client::is_expiry;
-use crate::retry::Backoff;
-
-/// A heartbeat is due every 15 s, so a stream this quiet is dead.
-const SILENCE: Duration = Duration::from_secs(20);
+use crate::reconnect::Reconnecting;
 
 /// Follows a match through any number of reconnections, and keeps its state. Dropping it
 /// disconnects the player.
@@ -21,8 +14,7 @@ pub struct MatchWatcher {
     arcade: Arcade,
     watched: WatchedMatch,
     state: Option<Match>,
-    /// The open stream, and the ticket of its replica.
-    stream: Option<(Streaming<WatchMatchesResponse>, usize)>,
+    stream: Reconnecting<WatchMatchesResponse>,
 }
 
 impl Arcade {
@@ -36,7 +28,7 @@ impl Arcade {
                 invite_code: invite_code.to_owned(),
             },
             state: None,
-            stream: None,
+            stream: Reconnecting::new(self.client.0.options.patience),
         }
     }
 }
@@ -49,28 +41,10 @@ impl MatchWatcher {
 
     /// The next message. Dropping the future loses none.
     pub async fn next(&mut self) -> Result<WatchMatchesResponse, Status> {
-        let mut backoff = Backoff::new(self.arcade.client.0.options.patience);
-        loop {
-            let (stream, ticket) = match self.stream {
-                Some(ref mut open) => open,
-                None => self.stream.insert(open(&self.arcade, &self.watched).await?),
-            };
-            let heard = timeout(SILENCE, stream.message()).await.unwrap_or(Ok(None));
-            match heard
-                .and_then(|heard| heard.ok_or_else(|| Status::unavailable("the stream died")))
-            {
-                Ok(message) => {
-                    self.take_in(&message);
-                    return Ok(message);
-                }
-                Err(status) if is_expiry(&status) => self.stream = None,
-                Err(status) => {
-                    self.arcade.replicas.move_on(*ticket);
-                    self.stream = None;
-                    backoff.after(status).await?;
-                }
-            }
-        }
+        let open = || open(self.arcade.clone(), self.watched.clone());
+        let message = self.stream.next(&self.arcade.replicas, open).await?;
+        self.take_in(&message);
+        Ok(message)
     }
 
     fn take_in(&mut self, message: &WatchMatchesResponse) {
@@ -92,17 +66,16 @@ impl MatchWatcher {
 }
 
 async fn open(
-    arcade: &Arcade,
-    watched: &WatchedMatch,
-) -> Result<(Streaming<WatchMatchesResponse>, usize), Status> {
-    let open = |channel| async move {
-        let request = WatchMatchesRequest {
-            matches: vec![watched.clone()],
-        };
+    arcade: Arcade,
+    watched: WatchedMatch,
+) -> Result<Streaming<WatchMatchesResponse>, Status> {
+    let request = &WatchMatchesRequest {
+        matches: vec![watched],
+    };
+    let call = |channel| async move {
         ArcadeServiceClient::new(channel)
-            .watch_matches(request)
+            .watch_matches(request.clone())
             .await
     };
-    let stream = arcade.client.call(&arcade.replicas, open).await?;
-    Ok((stream, arcade.replicas.pick().0))
+    arcade.client.call(&arcade.replicas, call).await
 }

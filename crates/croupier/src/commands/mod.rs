@@ -4,6 +4,7 @@ mod admin;
 mod arena;
 mod audit;
 mod equity;
+mod load;
 mod play;
 mod replay;
 mod serve;
@@ -22,6 +23,8 @@ pub enum Command {
     Audit(audit::Args),
     /// Find, pay, ban and help players, on a running server
     Admin(Box<admin::Args>),
+    /// Play real hands at a fixed rate against your own casino, and measure its delay
+    Load(load::Args),
     /// Run PHH hand histories through the engine, and print the finishing stacks
     Replay(replay::Args),
     /// Check offline that an exported hand or spin came out as committed
@@ -43,6 +46,7 @@ impl Command {
             Self::Play(args) => block_on(play::run(args)),
             Self::Audit(args) => block_on(audit::run(args)),
             Self::Admin(args) => block_on(admin::run(*args)),
+            Self::Load(args) => block_on(load::run(args)),
             Self::Replay(args) => replay::run(args),
             Self::Slots(command) => command.run(),
             Self::Verify(args) => verify::run(args),

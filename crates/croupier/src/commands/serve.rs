@@ -5,13 +5,19 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use croupier_accounts::Accounts;
 use croupier_rooms::Environment;
+use croupier_server::rate::Rate;
 use croupier_server::{LogArgs, Secret, Server, ServerArgs, termination};
 use croupier_tables::{Backends, Tables, TablesArgs};
 
+use crate::sandbox::Sandbox;
 use crate::storage::{Access, StorageArgs};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Let anyone rig games and cause failures, for testing a front end
+    #[arg(long, env = "CROUPIER_SANDBOX")]
+    sandbox: bool,
+
     #[command(flatten)]
     server: ServerArgs,
 
@@ -49,11 +55,21 @@ pub struct Args {
     log: LogArgs,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<()> {
+pub async fn run(mut args: Args) -> anyhow::Result<()> {
     args.log.init();
+    args.storage.check_kind(args.sandbox)?;
+    anyhow::ensure!(
+        args.storage.is_embedded()? || (args.accounts_secret.is_some() && args.internal_secret.is_some()),
+        "servers that share a database need the same --accounts-secret and --internal-secret"
+    );
+    if args.sandbox {
+        args.accounts = args.accounts.unlimited();
+        (args.server.call_rate, args.tables.new_table_rate) = (Rate::OFF, Rate::OFF);
+    }
     let (storage, files) = (&args.storage, args.storage.files());
     let _lock = storage.claim()?;
     let mut server = Server::bind(args.server).await?;
+    let trouble = args.sandbox.then(|| server.become_sandbox());
     let accounts_secret = args
         .accounts_secret
         .map_or_else(|| files.accounts_secret(), Ok)?;
@@ -70,7 +86,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     )
     .await?;
     croupier_evaluator::mount(&mut server, &args.evaluator);
-    croupier_slots::mount(
+    let spins = croupier_slots::mount(
         &mut server,
         &args.slots,
         database.clone(),
@@ -83,16 +99,22 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         accounts: accounts.channel(),
         environment: Environment::system(),
     };
-    Tables::open(&args.tables, backends)
-        .await?
-        .mount(&mut server);
+    let tables = Tables::open(&args.tables, backends).await?;
+    tables.mount(&mut server);
     let rooms = storage.rooms(croupier_arcade::NAME, Access::Write).await?;
     croupier_arcade::mount(&mut server, &args.arcade, rooms, Environment::system())?;
+
+    if let Some(trouble) = trouble {
+        Sandbox { accounts, tables, spins, trouble }.mount(&mut server);
+    }
 
     files.publish(server.internal_address())?;
     let stop = termination();
     // A closed standard output is no reason to stop serving.
     let _ = welcome(server.public_address(), storage);
+    if args.sandbox {
+        let _ = writeln!(io::stdout(), "\nThis is a SANDBOX: anyone who can reach it can rig its games.");
+    }
     server.run(internal_secret, stop).await?;
     Ok(())
 }

@@ -32,19 +32,36 @@ impl Sandbox {
 
     /// The player with this id, and their wallet.
     async fn find(&self, player_id: &str) -> Result<(PlayerId, Player, i64), Status> {
-        let id = player_id.parse().map_err(|problem| invalid_field("player_id", problem))?;
-        let request = FindPlayerRequest { player: player_id.into(), operator: OPERATOR.into() };
-        let found = AdminServiceClient::new(self.accounts.channel()).find_player(request).await?.into_inner();
-        Ok((id, found.player.unwrap_or_default(), found.balance.unwrap_or_default().wallet))
+        let id = player_id
+            .parse()
+            .map_err(|problem| invalid_field("player_id", problem))?;
+        let request = FindPlayerRequest {
+            player: player_id.into(),
+            operator: OPERATOR.into(),
+        };
+        let found = AdminServiceClient::new(self.accounts.channel())
+            .find_player(request)
+            .await?
+            .into_inner();
+        Ok((
+            id,
+            found.player.unwrap_or_default(),
+            found.balance.unwrap_or_default().wallet,
+        ))
     }
 }
 
 #[tonic::async_trait]
 impl SandboxService for Sandbox {
-    async fn create_player(&self, request: Request<CreatePlayerRequest>) -> Answer<CreatePlayerResponse> {
+    async fn create_player(
+        &self,
+        request: Request<CreatePlayerRequest>,
+    ) -> Answer<CreatePlayerResponse> {
         let CreatePlayerRequest { name, chips } = request.into_inner();
         let guest = self.accounts.create_guest(&name).await?;
-        let (id, player, wallet) = self.find(&guest.player.unwrap_or_default().player_id).await?;
+        let (id, player, wallet) = self
+            .find(&guest.player.unwrap_or_default().player_id)
+            .await?;
         if let Some(chips) = chips.filter(|chips| *chips != wallet) {
             let request = AdjustChipsRequest {
                 player: id.to_string(),
@@ -53,18 +70,31 @@ impl SandboxService for Sandbox {
                 operator: OPERATOR.into(),
                 request_id: String::new(),
             };
-            AdminServiceClient::new(self.accounts.channel()).adjust_chips(request).await?;
+            AdminServiceClient::new(self.accounts.channel())
+                .adjust_chips(request)
+                .await?;
         }
-        Ok(CreatePlayerResponse { player: Some(player), session: guest.session }.into())
+        Ok(CreatePlayerResponse {
+            player: Some(player),
+            session: guest.session,
+        }
+        .into())
     }
 
-    async fn start_scenario(&self, request: Request<StartScenarioRequest>) -> Answer<StartScenarioResponse> {
+    async fn start_scenario(
+        &self,
+        request: Request<StartScenarioRequest>,
+    ) -> Answer<StartScenarioResponse> {
         Ok(self.start(request.into_inner()).await?.into())
     }
 
     async fn play_hand(&self, request: Request<PlayHandRequest>) -> Answer<PlayHandResponse> {
         let (_, host, _) = self.find(&request.get_ref().player_id).await?;
-        Ok(self.tables.play_hand(&host, request.get_ref()).await?.into())
+        Ok(self
+            .tables
+            .play_hand(&host, request.get_ref())
+            .await?
+            .into())
     }
 
     async fn stack_deck(&self, request: Request<StackDeckRequest>) -> Answer<StackDeckResponse> {
@@ -77,36 +107,61 @@ impl SandboxService for Sandbox {
         Ok(ScriptBotResponse {}.into())
     }
 
-    async fn set_next_spin(&self, request: Request<SetNextSpinRequest>) -> Answer<SetNextSpinResponse> {
-        let SetNextSpinRequest { player_id, machine_id, symbol_ids } = request.get_ref();
-        self.spins.set(self.find(player_id).await?.0, machine_id, symbol_ids)?;
+    async fn set_next_spin(
+        &self,
+        request: Request<SetNextSpinRequest>,
+    ) -> Answer<SetNextSpinResponse> {
+        let SetNextSpinRequest {
+            player_id,
+            machine_id,
+            symbol_ids,
+        } = request.get_ref();
+        self.spins
+            .set(self.find(player_id).await?.0, machine_id, symbol_ids)?;
         Ok(SetNextSpinResponse {}.into())
     }
 
-    async fn advance_clock(&self, request: Request<AdvanceClockRequest>) -> Answer<AdvanceClockResponse> {
+    async fn advance_clock(
+        &self,
+        request: Request<AdvanceClockRequest>,
+    ) -> Answer<AdvanceClockResponse> {
         self.tables.advance_clock(request.get_ref()).await?;
         Ok(AdvanceClockResponse {}.into())
     }
 
     async fn cut_streams(&self, request: Request<CutStreamsRequest>) -> Answer<CutStreamsResponse> {
-        self.trouble.cut_streams(self.find(&request.get_ref().player_id).await?.0);
+        self.trouble
+            .cut_streams(self.find(&request.get_ref().player_id).await?.0);
         Ok(CutStreamsResponse {}.into())
     }
 
-    async fn drop_next_reply(&self, request: Request<DropNextReplyRequest>) -> Answer<DropNextReplyResponse> {
+    async fn drop_next_reply(
+        &self,
+        request: Request<DropNextReplyRequest>,
+    ) -> Answer<DropNextReplyResponse> {
         let DropNextReplyRequest { player_id, method } = request.get_ref();
-        self.trouble.drop_next_reply(self.find(player_id).await?.0, method);
+        self.trouble
+            .drop_next_reply(self.find(player_id).await?.0, method);
         Ok(DropNextReplyResponse {}.into())
     }
 
-    async fn expire_token(&self, request: Request<ExpireTokenRequest>) -> Answer<ExpireTokenResponse> {
+    async fn expire_token(
+        &self,
+        request: Request<ExpireTokenRequest>,
+    ) -> Answer<ExpireTokenResponse> {
         let (player, ..) = self.find(&request.get_ref().player_id).await?;
-        self.trouble.expire_tokens(player, self.accounts.next_generation(player).await?);
+        self.trouble
+            .expire_tokens(player, self.accounts.next_generation(player).await?);
         Ok(ExpireTokenResponse {}.into())
     }
 
-    async fn force_snapshot(&self, request: Request<ForceSnapshotRequest>) -> Answer<ForceSnapshotResponse> {
-        self.tables.force_snapshot(&request.get_ref().table_id).await?;
+    async fn force_snapshot(
+        &self,
+        request: Request<ForceSnapshotRequest>,
+    ) -> Answer<ForceSnapshotResponse> {
+        self.tables
+            .force_snapshot(&request.get_ref().table_id)
+            .await?;
         Ok(ForceSnapshotResponse {}.into())
     }
 

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use croupier_api::sandbox::v1::{PlayHandRequest, Scenario, StartScenarioRequest, StartScenarioResponse};
+use croupier_api::sandbox::v1::{
+    PlayHandRequest, Scenario, StartScenarioRequest, StartScenarioResponse,
+};
 use croupier_api::tables::v1::Pacing;
 use croupier_server::error::invalid_field;
 use tonic::Status;
@@ -20,25 +22,38 @@ fn impatient() -> Pacing {
 }
 
 impl Sandbox {
-    pub(super) async fn start(&self, request: StartScenarioRequest) -> Result<StartScenarioResponse, Status> {
+    pub(super) async fn start(
+        &self,
+        request: StartScenarioRequest,
+    ) -> Result<StartScenarioResponse, Status> {
         let phh = match request.scenario() {
-            Scenario::Unspecified => return Err(invalid_field("scenario", "must be a known scenario")),
+            Scenario::Unspecified => {
+                return Err(invalid_field("scenario", "must be a known scenario"));
+            }
             Scenario::SplitPot => Some(include_str!("split_pot.phh")),
             Scenario::SidePots => Some(include_str!("side_pots.phh")),
             Scenario::Timeout => Some(include_str!("timeout.phh")),
             Scenario::RoyalFlush => Some(include_str!("royal_flush.phh")),
             Scenario::Jackpot => None,
         };
-        let (mut response, mut player_id) = (StartScenarioResponse::default(), request.player_id.clone());
+        let (mut response, mut player_id) =
+            (StartScenarioResponse::default(), request.player_id.clone());
         if player_id.is_empty() {
             let guest = self.accounts.create_guest("").await?;
-            (player_id, response.session) = (guest.player.unwrap_or_default().player_id, guest.session);
+            (player_id, response.session) =
+                (guest.player.unwrap_or_default().player_id, guest.session);
         }
         let (id, player, _) = self.find(&player_id).await?;
         if let Some(phh) = phh {
             let manual = request.scenario() == Scenario::Timeout;
             let pacing = request.pacing.or(manual.then(impatient));
-            let hand = PlayHandRequest { phh: phh.into(), player_id, seat: 1, manual, pacing };
+            let hand = PlayHandRequest {
+                phh: phh.into(),
+                player_id,
+                seat: 1,
+                manual,
+                pacing,
+            };
             response.table_id = self.tables.play_hand(&player, &hand).await?.table_id;
         } else {
             self.spins.set(id, JACKPOT.0, &JACKPOT.1)?;

@@ -9,3 +9,4 @@ mod equity;
 mod hands;
 mod play;
 mod slots;
+mod sandbox;

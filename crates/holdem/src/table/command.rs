@@ -7,8 +7,8 @@ use croupier_game::{Chips, PlayerId};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AdvanceAction, Chain, Direction, Event, Funding, HandId, LeaveReason, LedgerStake, Refusal, SeatNumber,
-    SeatStatus, Settings, Shipment, Step, Table, fast_forward,
+    AdvanceAction, Chain, Direction, Event, Funding, HandId, LeaveReason, LedgerStake, Refusal,
+    SeatNumber, SeatStatus, Settings, Shipment, Step, Table, fast_forward,
 };
 use crate::hand::{Action, Street};
 

@@ -31,7 +31,11 @@ impl Deal {
         let mut posted = Vec::new();
         let hand = Hand::new(&record.history.setup, &mut |event| posted.push(event)).ok()?;
         let (shuffled, stacked) = (record.deck.shuffle(&record.entropy), record.stacked.clone());
-        let card = |index| stacked.as_ref().map_or_else(|| shuffled.card(index), |cards| cards[index]);
+        let card = |index| {
+            stacked
+                .as_ref()
+                .map_or_else(|| shuffled.card(index), |cards| cards[index])
+        };
         let count = record.players.len();
         let mut deal = Self {
             record,

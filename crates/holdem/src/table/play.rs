@@ -33,7 +33,10 @@ impl Table {
     }
 
     fn can_deal(&self, step: &Step<'_>) -> bool {
-        let needs_audience = self.next_script.as_ref().is_some_and(|script| script.needs_audience());
+        let needs_audience = self
+            .next_script
+            .as_ref()
+            .is_some_and(|script| script.needs_audience());
         self.seats.values().filter(|seat| seat.is_ready()).count() >= 2
             && (self.has_person_ready() && !needs_audience || self.watched_until > step.now)
             && self.books.has_room()
@@ -78,7 +81,11 @@ impl Table {
             (candidate, seat.stack)
         });
         let ready: Vec<_> = ready.collect();
-        if let Some(scripted) = self.next_script.as_ref().and_then(|script| script.line_up(&ready)) {
+        if let Some(scripted) = self
+            .next_script
+            .as_ref()
+            .and_then(|script| script.line_up(&ready))
+        {
             return Some(scripted);
         }
         let candidates: Vec<_> = ready.into_iter().map(|(candidate, _)| candidate).collect();

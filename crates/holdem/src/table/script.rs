@@ -94,10 +94,21 @@ impl Script {
     /// The recorded hand's blinds and order, if those who are ready still fit it.
     pub fn line_up(&self, ready: &[(Candidate, Chips)]) -> Option<(Lineup, Setup)> {
         let setup = self.setup.clone()?;
-        let cast = setup.entrants.iter().enumerate().map(|(position, entrant)| (seat_at(position), entrant.stack));
-        cast.eq(ready.iter().map(|(candidate, stack)| (candidate.seat, *stack))).then_some(())?;
+        let cast = setup
+            .entrants
+            .iter()
+            .enumerate()
+            .map(|(position, entrant)| (seat_at(position), entrant.stack));
+        cast.eq(ready
+            .iter()
+            .map(|(candidate, stack)| (candidate.seat, *stack)))
+            .then_some(())?;
         let button = seat_at(ready.len() - 1);
-        let (small, big) = if ready.len() == 2 { (button, seat_at(0)) } else { (seat_at(0), seat_at(1)) };
+        let (small, big) = if ready.len() == 2 {
+            (button, seat_at(0))
+        } else {
+            (seat_at(0), seat_at(1))
+        };
         let lineup = Lineup {
             rotation: Rotation { button, small, big },
             players: ready.iter().map(|(candidate, _)| *candidate).collect(),
@@ -112,16 +123,26 @@ impl Script {
             let cards = self.cards.holes.get(&dealt.seat).into_iter().flatten();
             hole_indices(position).into_iter().zip(cards)
         });
-        let board = (0..5).map(|nth| board_index(players.len(), nth)).zip(&self.cards.board);
-        holes.chain(board).for_each(|(index, card)| deck[index] = Some(*card));
-        let mut rest: Vec<_> = Card::ALL.into_iter().filter(|card| !deck.contains(&Some(*card))).collect();
+        let board = (0..5)
+            .map(|nth| board_index(players.len(), nth))
+            .zip(&self.cards.board);
+        holes
+            .chain(board)
+            .for_each(|(index, card)| deck[index] = Some(*card));
+        let mut rest: Vec<_> = Card::ALL
+            .into_iter()
+            .filter(|card| !deck.contains(&Some(*card)))
+            .collect();
         rest.shuffle(step.rng);
-        deck.into_iter().filter_map(|card| card.or_else(|| rest.pop())).collect()
+        deck.into_iter()
+            .filter_map(|card| card.or_else(|| rest.pop()))
+            .collect()
     }
 
     /// Whether a seat mucks at the showdown, if that has been decided.
     pub fn mucks(&self, seat: SeatNumber) -> Option<bool> {
-        (self.mucks.contains(&seat) || self.shows.contains(&seat)).then(|| self.mucks.contains(&seat))
+        (self.mucks.contains(&seat) || self.shows.contains(&seat))
+            .then(|| self.mucks.contains(&seat))
     }
 
     /// Crosses off a seat's next move, whoever made it.
@@ -131,17 +152,26 @@ impl Script {
 }
 
 impl Table {
-    pub(super) fn direct(&mut self, direction: Direction, step: &mut Step<'_>) -> Result<(), Refusal> {
+    pub(super) fn direct(
+        &mut self,
+        direction: Direction,
+        step: &mut Step<'_>,
+    ) -> Result<(), Refusal> {
         match direction {
             Direction::Stack(cards) => self.next_script.get_or_insert_default().cards = cards,
             Direction::Bot(number, moves) => {
                 let bot = self.seats.get(&number).filter(|seat| seat.player.is_bot());
                 bot.ok_or(Refusal::NotABot(number))?;
-                self.next_script.get_or_insert_default().moves.insert(number, moves.into());
+                self.next_script
+                    .get_or_insert_default()
+                    .moves
+                    .insert(number, moves.into());
             }
             Direction::Replay { history, manual } => {
                 let mut script = Script::of(&history);
-                script.moves.retain(|seat, _| !(manual && self.seats.contains_key(seat)));
+                script
+                    .moves
+                    .retain(|seat, _| !(manual && self.seats.contains_key(seat)));
                 for (position, entrant) in history.setup.entrants.iter().enumerate() {
                     if !self.seats.contains_key(&seat_at(position)) {
                         self.seat_bot(seat_at(position), step);
@@ -162,7 +192,11 @@ impl Table {
             Move::Plain(Action::Call) => Move::Plain(turn.legal.check_or_call()),
             other => other,
         };
-        Some((action, turn.deadline.min(turn.started_at + self.settings.pacing.bot_delay)))
+        Some((
+            action,
+            turn.deadline
+                .min(turn.started_at + self.settings.pacing.bot_delay),
+        ))
     }
 
     pub(super) fn follow_script(&mut self, step: &mut Step<'_>) {
@@ -181,14 +215,27 @@ impl Table {
         if let Some(deal) = &mut self.deal {
             times.push(deal.resume_at.as_mut());
             if let Some(turn) = &mut deal.turn {
-                times.extend([&mut turn.started_at, &mut turn.deadline, &mut turn.time_bank_deadline].map(Some));
+                times.extend(
+                    [
+                        &mut turn.started_at,
+                        &mut turn.deadline,
+                        &mut turn.time_bank_deadline,
+                    ]
+                    .map(Some),
+                );
             }
         }
         for seat in self.seats.values_mut() {
             times.push(seat.rest.as_mut().map(|(_, since)| since));
-            times.extend([seat.presence.lost_at.as_mut(), Some(&mut seat.chat_rested_at)]);
+            times.extend([
+                seat.presence.lost_at.as_mut(),
+                Some(&mut seat.chat_rested_at),
+            ]);
         }
-        times.into_iter().flatten().for_each(|time| *time = *time - by);
+        times
+            .into_iter()
+            .flatten()
+            .for_each(|time| *time = *time - by);
     }
 }
 
@@ -200,7 +247,11 @@ pub fn fast_forward<G: Game<Event = Event>>(
     step: &mut Step<'_>,
 ) {
     for _ in 0..MAX_WAKES {
-        let Some(wait) = game.next_wake().map(|at| at.since(step.now)).filter(|wait| *wait <= time) else {
+        let Some(wait) = game
+            .next_wake()
+            .map(|at| at.since(step.now))
+            .filter(|wait| *wait <= time)
+        else {
             table(game).rewind(time);
             break;
         };

@@ -38,6 +38,12 @@ pub struct Turn {
     restarts: u8,
 }
 
+impl Turn {
+    fn spans_outage(&self, step: &Step<'_>) -> bool {
+        step.serving_since > self.started_at
+    }
+}
+
 impl Table {
     /// The turn being waited for, and whose it is.
     pub fn turn(&self) -> Option<(PlayerId, Turn)> {
@@ -62,7 +68,7 @@ impl Table {
         step: &mut Step<'_>,
     ) -> Option<Action> {
         let deal = self.deal.as_ref()?;
-        let (number, started) = (deal.record.players[position].seat, deal.turn.is_some());
+        let (number, started) = (deal.record.players[position].seat, deal.turn);
         let may_open = !deal.hand.current_bet().is_positive();
         let seat = self.seats.get(&number)?;
         let automatic = match seat.choices.advance_action {
@@ -77,7 +83,9 @@ impl Table {
         if seat.choices.advance_action.is_some() {
             self.edit_seat(number, step, |seat| seat.choices.advance_action = None);
         }
-        if automatic.is_none() && !started {
+        if let (Some(_), Some(turn)) = (automatic, started) {
+            self.stop_clock(turn, step);
+        } else if automatic.is_none() && started.is_none() {
             let turn = Turn {
                 id: step.rng.random_range(1..=i32::MAX.unsigned_abs()),
                 seat: number,
@@ -132,12 +140,21 @@ impl Table {
                 .ok_or(Refusal::TurnPassed)?,
         };
         self.play(Input::Act { position, action }, false, step)?;
-        let overtime = step.now.since(turn.deadline);
-        self.edit_seat(seat, step, |seat| {
+        self.stop_clock(turn, step);
+        Ok(())
+    }
+
+    /// Charges an answered turn's overtime to the time bank.
+    fn stop_clock(&mut self, turn: Turn, step: &mut Step<'_>) {
+        let overtime = if turn.spans_outage(step) {
+            Duration::ZERO
+        } else {
+            step.now.since(turn.deadline)
+        };
+        self.edit_seat(turn.seat, step, |seat| {
             seat.time_bank = seat.time_bank.saturating_sub(overtime);
             seat.timeouts = 0;
         });
-        Ok(())
     }
 
     pub(super) fn act_in_advance(
@@ -172,7 +189,8 @@ impl Table {
         else {
             return;
         };
-        if now.since(turn.time_bank_deadline) >= OUTAGE && turn.restarts < MAX_RESTARTS {
+        let was_down = now.since(turn.time_bank_deadline) >= OUTAGE || turn.spans_outage(step);
+        if was_down && turn.restarts < MAX_RESTARTS {
             let restarts = turn.restarts + 1;
             return self.start_clock(Turn { restarts, ..turn }, step);
         }

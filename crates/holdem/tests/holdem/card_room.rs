@@ -23,6 +23,7 @@ pub fn seconds(count: u64) -> Duration {
 pub struct CardRoom {
     pub table: Table,
     pub now: Timestamp,
+    pub serving_since: Timestamp,
     pub ledger_is_up: bool,
     /// Everything told since the last deal, or since a test cleared it.
     pub events: Vec<Event>,
@@ -38,6 +39,7 @@ impl CardRoom {
         let mut room = Self {
             table: Table::hosted(settings, person(1), code, now, &mut rng),
             now,
+            serving_since: now,
             ledger_is_up: true,
             events: Vec::new(),
             rng,
@@ -67,6 +69,7 @@ impl CardRoom {
 
     fn step<T>(&mut self, run: impl FnOnce(&mut Table, &mut Step<'_, Event>) -> T) -> T {
         let mut step = Step::new(self.now, &mut self.rng);
+        step.serving_since = self.serving_since;
         let outcome = run(&mut self.table, &mut step);
         self.events
             .extend(step.events.into_iter().map(|(_, event)| event));

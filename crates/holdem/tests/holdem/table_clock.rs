@@ -88,6 +88,25 @@ fn an_outage_restarts_the_clock_rather_than_fold_the_player() {
 }
 
 #[test]
+fn so_does_an_outage_that_ends_just_before_the_deadline() {
+    let mut room = three_handed();
+    room.wait(seconds(59));
+    room.serving_since = room.now;
+    room.wait(seconds(2));
+    assert_eq!(room.turn().seat, SeatNumber(1));
+    room.wait(seconds(60));
+    assert!(has_folded(&room, 1));
+}
+
+#[test]
+fn answering_an_open_turn_in_advance_costs_time_bank_too() {
+    let mut room = three_handed();
+    room.wait(seconds(42));
+    choose(&mut room, 1, AdvanceAction::CallUpTo(Chips(10)));
+    assert_eq!(room.seat(1).unwrap().time_bank, seconds(18));
+}
+
+#[test]
 fn a_late_action_never_lands_on_a_later_turn() {
     let mut room = three_handed();
     let call = Request::Act {

@@ -75,7 +75,9 @@ pub async fn players(State(door): State<Arc<Door>>, mut request: Request, next: 
         return status.into_http();
     }
     let lost = match (&door.streams.trouble, request.extensions().get()) {
-        (Some(trouble), Some(Principal::Player(player))) => trouble.lose_reply(*player, request.uri().path()),
+        (Some(trouble), Some(Principal::Player(player))) => {
+            trouble.lose_reply(*player, request.uri().path())
+        }
         _ => None,
     };
     let response = next.run(request).await;

@@ -18,10 +18,14 @@ use crate::identity::name::Name;
 use crate::identity::password::Password;
 use crate::identity::{self, SignedIn, export, players};
 
+/// How many addresses can use up their tries at one name before all are refused.
+const ADDRESSES_PER_NAME: u32 = 20;
+
 /// Whose password is being tried. A name is counted whether or not anyone has it.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Target {
-    Name(String),
+    /// From one address, so that a stranger's guesses do not lock the owner out.
+    Name(String, ClientAddress),
     Player(PlayerId),
 }
 
@@ -32,6 +36,7 @@ pub struct AccountRpc {
     registrations: RateLimiter<ClientAddress>,
     logins: RateLimiter<ClientAddress>,
     passwords: RateLimiter<Target>,
+    names: RateLimiter<String>,
 }
 
 impl AccountRpc {
@@ -46,6 +51,10 @@ impl AccountRpc {
             ),
             logins: RateLimiter::new("log-ins from this address", settings.login_rate),
             passwords: RateLimiter::new("tries at this account's password", settings.password_rate),
+            names: RateLimiter::new(
+                "tries at this account's password",
+                settings.password_rate.times(ADDRESSES_PER_NAME),
+            ),
         }
     }
 }
@@ -94,7 +103,9 @@ impl AccountService for AccountRpc {
         } = request.get_ref();
         self.logins.check(&ClientAddress::of(&request))?;
         let name = Name::parse(name).map_err(|_| Error::CredentialsWrong)?;
-        self.passwords.check(&Target::Name(name.key.clone()))?;
+        self.passwords
+            .check(&Target::Name(name.key.clone(), ClientAddress::of(&request)))?;
+        self.names.check(&name.key)?;
         let SignedIn { player, session } = self
             .identity
             .log_in(

@@ -15,7 +15,11 @@ impl InfoRpc {
     pub fn new(server: &Server, settings: &Settings) -> Self {
         let limits = ServerLimits {
             max_request_bytes: MAX_PUBLIC_REQUEST_BYTES as i32,
-            max_streams: server.args().max_streams_per_player.try_into().unwrap_or(i32::MAX),
+            max_streams: server
+                .args()
+                .max_streams_per_player
+                .try_into()
+                .unwrap_or(i32::MAX),
             calls_per_second: server.args().call_rate.per_second().unwrap_or_default(),
             max_seats: MAX_OPEN_STAKES as i32,
             max_stake: settings.max_stake,
@@ -23,13 +27,21 @@ impl InfoRpc {
             starting_grant: settings.starting_grant,
             access_token_ttl: settings.access_token_ttl.try_into().ok(),
         };
-        let features = settings.features.iter().map(|name| name.trim().to_lowercase());
+        let features = settings
+            .features
+            .iter()
+            .map(|name| name.trim().to_lowercase());
         Self(GetServerInfoResponse {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             server_time: None,
             features: features.filter(|name| !name.is_empty()).collect(),
             sandbox: server.is_sandbox(),
-            min_client_version: settings.min_client_version.as_deref().unwrap_or_default().trim().to_owned(),
+            min_client_version: settings
+                .min_client_version
+                .as_deref()
+                .unwrap_or_default()
+                .trim()
+                .to_owned(),
             limits: Some(limits),
         })
     }
@@ -37,8 +49,15 @@ impl InfoRpc {
 
 #[tonic::async_trait]
 impl InfoService for InfoRpc {
-    async fn get_server_info(&self, _: Request<GetServerInfoRequest>) -> Reply<GetServerInfoResponse> {
+    async fn get_server_info(
+        &self,
+        _: Request<GetServerInfoRequest>,
+    ) -> Reply<GetServerInfoResponse> {
         let server_time = Some(clock::to_proto(clock::now()));
-        Ok(GetServerInfoResponse { server_time, ..self.0.clone() }.into())
+        Ok(GetServerInfoResponse {
+            server_time,
+            ..self.0.clone()
+        }
+        .into())
     }
 }

@@ -61,7 +61,25 @@ async fn each_way_in_has_a_limit(mut casino: Casino) {
 
 async fn guesses_are_limited_for_each_account(mut casino: Casino) {
     casino.settings.password_rate = "1/h".parse().unwrap();
+    casino.args.trusted_proxies = vec!["127.0.0.0/8".parse().unwrap()];
     let server = casino.replica().await;
+    // One stranger cannot lock the owner out, and many cannot guess without end.
+    for host in 0..=20 {
+        let (name, password) = ("Edsger".into(), "a guess".into());
+        let mut request = Request::new(LogInRequest {
+            name,
+            password,
+            ..Default::default()
+        });
+        let address = format!("192.0.2.{host}").parse().unwrap();
+        request.metadata_mut().insert("x-forwarded-for", address);
+        let expected = if host < 20 {
+            "CREDENTIALS_WRONG"
+        } else {
+            "RATE_LIMITED"
+        };
+        assert_eq!(reason(server.stranger().log_in(request).await), expected);
+    }
     assert_eq!(
         reason(server.log_in("Ada", "a guess").await),
         "CREDENTIALS_WRONG"

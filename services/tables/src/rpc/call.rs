@@ -55,7 +55,9 @@ impl<T: Mutation> Call<T> {
     pub fn identity(&self) -> Result<Option<croupier_rooms::Request>, Status> {
         Ok(text::request_id(self.message.request_id())?.map(|id| {
             let contents = [T::NAME.as_bytes(), &self.message.encode_to_vec()].concat();
-            croupier_rooms::Request::new(self.caller.player, id, &contents)
+            let request = croupier_rooms::Request::new(self.caller.player, id, &contents);
+            let pays = ["JoinTableRequest", "QuickJoinRequest", "TopUpRequest"].contains(&T::NAME);
+            if pays { request.costly() } else { request }
         }))
     }
 }

@@ -22,6 +22,8 @@ use crate::{Tables, wire};
 const HURRY: Duration = Duration::from_secs(2);
 /// How many listed tables a quick join tries before it opens one.
 const MAX_CANDIDATES: usize = 8;
+/// In big blinds.
+const USUAL_BUY_IN: i64 = 100;
 const QUICK_TABLE_BOTS: i64 = 3;
 
 impl Tables {
@@ -95,7 +97,11 @@ impl Tables {
     }
 
     /// The tables that a quick join should try, best first.
-    async fn candidates(&self, call: &Call<QuickJoinRequest>) -> Result<Vec<RoomId>, Status> {
+    async fn candidates(
+        &self,
+        call: &Call<QuickJoinRequest>,
+        usual_big_blind: Chips,
+    ) -> Result<Vec<RoomId>, Status> {
         let QuickJoinRequest {
             structure,
             big_blind,
@@ -113,7 +119,15 @@ impl Tables {
         let affordable = |rules: &Settings| {
             buy_in == 0 || (rules.min_buy_in..=rules.max_buy_in).contains(&buy_in)
         };
-        listed.retain(|table| table.settings.as_ref().is_some_and(affordable));
+        // Otherwise any player could open a table that takes a fortune from whoever comes by.
+        let ordinary = |rules: &Settings| {
+            rules.big_blind == usual_big_blind.0
+                && rules.min_buy_in <= USUAL_BUY_IN * rules.big_blind
+        };
+        listed.retain(|table| {
+            let rules = table.settings.as_ref();
+            rules.is_some_and(|rules| affordable(rules) && (table.house || ordinary(rules)))
+        });
         listed.sort_by_key(|table| (Reverse(table.people), table.bots == 0, !table.house));
         let ids = listed
             .iter()
@@ -156,7 +170,7 @@ impl Tables {
             ..Join::default()
         };
         let command = Command::Join(player, join);
-        for id in self.candidates(&call).await? {
+        for id in self.candidates(&call, settings.big_blind).await? {
             match self
                 .rooms
                 .apply(&id, call.identity()?, command.clone())

@@ -44,7 +44,11 @@ pub(crate) fn phh(Archived { table_id, record }: &Archived, viewer: PlayerId) ->
         time: record.started_at,
         proof: record.proof(viewer).as_ref(),
     });
-    if record.is_scripted() { text + croupier_phh::SCRIPTED_MARK } else { text }
+    if record.is_scripted() {
+        text + croupier_phh::SCRIPTED_MARK
+    } else {
+        text
+    }
 }
 
 fn proof(proof: &Proof) -> pb::Proof {

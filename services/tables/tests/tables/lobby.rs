@@ -68,7 +68,8 @@ async fn quick_join_brings_people_together_or_opens_a_table() {
     let opened = join(50).await;
     assert_eq!(opened.seats.iter().filter(|seat| seat.bot).count(), 3);
     assert_eq!(join(50).await.table_id, opened.table_id);
-    assert_eq!(join(0).await.table_id, opened.table_id);
+    // The table with the most people is a player's, and dearer than a newcomer would expect.
+    assert_eq!(join(0).await.table_id, "beginners");
 }
 
 #[tokio::test]

@@ -24,6 +24,8 @@ pub struct Tally {
     pub recoveries: usize,
     /// Snapshots other than each stream's first.
     pub resyncs: usize,
+    /// How often a table was said not to exist.
+    pub missing: usize,
     /// Comparisons of a table as built from events with the server's own.
     comparisons: usize,
     problems: Vec<String>,
@@ -140,6 +142,6 @@ impl Crowd {
         );
         assert!(comparisons > 0);
         assert_eq!(recoveries > 0, writes_were_lost);
-        assert!(writes_were_lost || resyncs == 0);
+        assert!(writes_were_lost || resyncs + tally.missing == 0);
     }
 }

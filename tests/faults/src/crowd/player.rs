@@ -95,8 +95,9 @@ impl Player {
             }
             if let Err(status) = self.take_a_step(&table, seat).await {
                 let reason = reason(&status).unwrap_or_default();
-                // A flushed table is missing until upkeep reopens it, and the stream says so too.
-                if !RACES.contains(&&*reason) && reason != "TABLE_NOT_FOUND" {
+                if reason == "TABLE_NOT_FOUND" {
+                    self.tally.lock().missing += 1;
+                } else if !RACES.contains(&&*reason) {
                     self.complain(format!("a call failed: {status}"));
                 }
             }
@@ -114,6 +115,7 @@ impl Player {
                 .into_iter()
                 .filter_map(|event| event.kind)
                 .for_each(|kind| self.hear(kind)),
+            Some(Kind::Gone(_)) => self.tally.lock().missing += 1,
             Some(Kind::Snapshot(table)) if !is_first => {
                 (self.heard, self.is_seated) = (HashMap::new(), false);
                 let mut tally = self.tally.lock();

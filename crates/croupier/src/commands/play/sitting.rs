@@ -1,7 +1,6 @@
 //! One stay at a table, from sitting down to cashing out.
 
 use std::collections::HashMap;
-use std::pin::Pin;
 
 use anyhow::{Context, bail};
 use console::style;
@@ -9,6 +8,7 @@ use croupier_api::tables::v1::watch_tables_response::Kind as Message;
 use croupier_api::tables::v1::*;
 use croupier_client::{Client, Watcher, apply_event, verify_hand};
 use croupier_server::termination;
+use tokio::sync::mpsc;
 use tonic::Status;
 
 use super::input::{self, HELP, Wish};
@@ -54,6 +54,21 @@ fn accepted<T>(outcome: Result<T, Status>) -> anyhow::Result<bool> {
             Ok(print(style(format!("  {}", plain(status.message()))).red()).map(|()| false)?)
         }
     }
+}
+
+/// Tells of the first Ctrl-C. The second ends the process, even while a call is being retried.
+fn interruptions() -> mpsc::Receiver<()> {
+    let ((sender, receiver), first) = (mpsc::channel(1), termination());
+    tokio::spawn(async move {
+        first.await;
+        let second = termination();
+        let _ =
+            print("\nLeaving. Ctrl-C again stops at once; the table then cashes you out later.");
+        let _ = sender.send(()).await;
+        second.await;
+        std::process::exit(130)
+    });
+    receiver
 }
 
 impl<'a> Sitting<'a> {
@@ -105,7 +120,7 @@ impl<'a> Sitting<'a> {
         if self.driver == Driver::Person {
             print(style(HELP).dim())?;
         }
-        let mut interrupted: Pin<Box<dyn Future<Output = ()>>> = Box::pin(termination());
+        let mut interrupted = interruptions();
         while self.own_seat().is_some() {
             self.respond().await?;
             let listens =
@@ -116,15 +131,7 @@ impl<'a> Sitting<'a> {
                     typed.take_if(|_| line.is_none());
                     self.fulfil(line.as_deref().map_or(Wish::Quit, Wish::parse)).await?;
                 }
-                () = &mut interrupted => {
-                    interrupted = Box::pin(std::future::pending());
-                    tokio::spawn(async {
-                        termination().await;
-                        std::process::exit(130)
-                    });
-                    print("\nLeaving. Ctrl-C again stops at once; the table then cashes you out later.")?;
-                    self.leave(false).await?;
-                }
+                Some(()) = interrupted.recv() => self.leave(false).await?,
             }
         }
         Ok(self.hands)
@@ -185,6 +192,11 @@ impl<'a> Sitting<'a> {
     }
 
     async fn check_deal(&self, hand: &Hand) -> anyhow::Result<()> {
+        if hand.scripted {
+            return Ok(print(
+                style("  Not verified: the sandbox scripted this hand").dim(),
+            )?);
+        }
         let Some(entropy) = self.entropy.get(&hand.commitment) else {
             return Ok(print(
                 style("  Not verified: the cards were dealt before your entropy arrived").dim(),
