@@ -1,7 +1,9 @@
 //! A table whose bots take their turns.
 
 use croupier_game::{Game, PlayerId, Step, Timestamp};
-use croupier_holdem::table::{Command, Event, Move, Refusal, Reply, Request, Table, View};
+use croupier_holdem::table::{
+    Command, Event, Move, Refusal, Reply, Request, Table, View, fast_forward,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{Situation, decide};
@@ -22,7 +24,10 @@ impl From<Table> for BotTable {
 impl BotTable {
     /// The bot to act, its turn's id, and when it will.
     fn thinker(&self) -> Option<(PlayerId, u32, Timestamp)> {
-        let (bot, turn) = self.table.turn().filter(|(player, _)| player.is_bot())?;
+        let (bot, turn) = self
+            .table
+            .turn()
+            .filter(|(player, _)| player.is_bot() && self.table.scripted_move().is_none())?;
         let ready_at = turn.started_at + self.table.settings().pacing.bot_delay;
         Some((bot, turn.id, ready_at.min(turn.deadline)))
     }
@@ -49,6 +54,10 @@ impl Game for BotTable {
     type View = View;
 
     fn apply(&mut self, command: Command, step: &mut Step<'_, Event>) -> Result<Reply, Refusal> {
+        if let Command::FastForward(time) = command {
+            fast_forward(self, |bots| &mut bots.table, time, step);
+            return Ok(Reply::Done);
+        }
         self.table.apply(command, step)
     }
 

@@ -73,35 +73,67 @@ where
     }
 }
 
-async fn create_guest(options: &Options, accounts: &Replicas, name: &str) -> Result<(Player, Session), Status> {
-    let request = &CreateGuestRequest { name: name.to_owned(), request_id: new_request_id() };
-    let create = |channel| async move { AccountServiceClient::new(channel).create_guest(request.clone()).await };
+async fn create_guest(
+    options: &Options,
+    accounts: &Replicas,
+    name: &str,
+) -> Result<(Player, Session), Status> {
+    let request = &CreateGuestRequest {
+        name: name.to_owned(),
+        request_id: new_request_id(),
+    };
+    let create = |channel| async move {
+        AccountServiceClient::new(channel)
+            .create_guest(request.clone())
+            .await
+    };
     let guest = persist(options, accounts, create).await?;
-    Ok((guest.player.unwrap_or_default(), guest.session.unwrap_or_default()))
+    Ok((
+        guest.player.unwrap_or_default(),
+        guest.session.unwrap_or_default(),
+    ))
 }
 
 impl Client {
     /// Becomes a new guest. With an empty `name`, the server makes one up.
     pub async fn guest(options: Options, name: &str) -> Result<Self, Status> {
-        let (player, session) = create_guest(&options, &Replicas::new(&options.accounts), name).await?;
+        let (player, session) =
+            create_guest(&options, &Replicas::new(&options.accounts), name).await?;
         Ok(Self::with_session(options, player, session))
     }
 
     /// A new guest who shares this client's connections.
     pub async fn another_guest(&self, name: &str) -> Result<Self, Status> {
-        let Shared { options, accounts, tables, .. } = &*self.0;
+        let Shared {
+            options,
+            accounts,
+            tables,
+            ..
+        } = &*self.0;
         let (player, session) = create_guest(options, accounts, name).await?;
-        Ok(Self::new(options.clone(), [accounts, tables].map(Arc::clone), player, session))
+        Ok(Self::new(
+            options.clone(),
+            [accounts, tables].map(Arc::clone),
+            player,
+            session,
+        ))
     }
 
     /// Carries on a session that was made elsewhere, such as by `LogIn`.
     pub fn with_session(options: Options, player: Player, session: Session) -> Self {
-        let replicas = [&options.accounts, &options.tables].map(|endpoints| Replicas::new(endpoints).into());
+        let replicas =
+            [&options.accounts, &options.tables].map(|endpoints| Replicas::new(endpoints).into());
         Self::new(options, replicas, player, session)
     }
 
-    fn new(options: Options, [accounts, tables]: [Arc<Replicas>; 2], player: Player, session: Session) -> Self {
+    fn new(
+        options: Options,
+        [accounts, tables]: [Arc<Replicas>; 2],
+        player: Player,
+        session: Session,
+    ) -> Self {
         Self(Arc::new(Shared {
+            slots: Replicas::new(&options.slots),
             options,
             accounts,
             tables,

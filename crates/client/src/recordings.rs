@@ -25,14 +25,22 @@ async fn each_recording_gives_its_states() {
         let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
         let lines: Vec<Value> = text.lines().map(|line| line.parse().unwrap()).collect();
         let player_id = lines[0]["viewerId"].as_str().unwrap().to_owned();
-        let (options, player) = (Options::new("127.0.0.1:1").unwrap(), Player { player_id, ..Player::default() });
+        let (options, player) = (
+            Options::new("127.0.0.1:1").unwrap(),
+            Player {
+                player_id,
+                ..Player::default()
+            },
+        );
         let id = lines[1]["message"]["tableId"].as_str().unwrap();
         let mut watcher = Client::with_session(options, player, Session::default()).watch_table(id);
         for line in &lines[1..] {
             if let Some(message) = line.get("message") {
                 watcher.take_in(&decode(&pool, "WatchTablesResponse", message));
             } else {
-                let table = line["table"].is_object().then(|| decode(&pool, "Table", &line["table"]));
+                let table = line["table"]
+                    .is_object()
+                    .then(|| decode(&pool, "Table", &line["table"]));
                 assert_eq!(watcher.table(id), table.as_ref());
                 assert_eq!(watcher.cursor(id), line["cursor"].as_str());
                 checks += 1;

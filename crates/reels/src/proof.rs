@@ -148,6 +148,9 @@ impl Proven {
         }
         for spin in page.spins {
             let counter = spin.counter;
+            if spin.scripted {
+                return Err(ProofError::Scripted(counter));
+            }
             if let Some(last) = self.spins.last()
                 && last.counter.checked_add(1) != Some(counter)
             {

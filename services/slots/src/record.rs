@@ -61,7 +61,11 @@ impl Pull {
         let outcome = offer
             .machine
             .spin(&player.seed, &self.player_seed, counter.cast_unsigned());
-        let script = slots.scripts.lock().remove(&(self.player, offer.id.clone(), offer.version.clone()));
+        let script =
+            slots
+                .scripts
+                .lock()
+                .remove(&(self.player, offer.id.clone(), offer.version.clone()));
         Ok(Spin {
             player: self.player,
             number,

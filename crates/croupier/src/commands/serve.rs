@@ -59,12 +59,14 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
     args.log.init();
     args.storage.check_kind(args.sandbox)?;
     anyhow::ensure!(
-        args.storage.is_embedded()? || (args.accounts_secret.is_some() && args.internal_secret.is_some()),
+        args.storage.is_embedded()?
+            || (args.accounts_secret.is_some() && args.internal_secret.is_some()),
         "servers that share a database need the same --accounts-secret and --internal-secret"
     );
     if args.sandbox {
         args.accounts = args.accounts.unlimited();
         (args.server.call_rate, args.tables.new_table_rate) = (Rate::OFF, Rate::OFF);
+        (args.arcade.new_match_rate, args.arcade.arcade_hint_rate) = (Rate::OFF, Rate::OFF);
     }
     let (storage, files) = (&args.storage, args.storage.files());
     let _lock = storage.claim()?;
@@ -105,7 +107,13 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
     croupier_arcade::mount(&mut server, &args.arcade, rooms, Environment::system())?;
 
     if let Some(trouble) = trouble {
-        Sandbox { accounts, tables, spins, trouble }.mount(&mut server);
+        Sandbox {
+            accounts,
+            tables,
+            spins,
+            trouble,
+        }
+        .mount(&mut server);
     }
 
     files.publish(server.internal_address())?;
@@ -113,7 +121,10 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
     // A closed standard output is no reason to stop serving.
     let _ = welcome(server.public_address(), storage);
     if args.sandbox {
-        let _ = writeln!(io::stdout(), "\nThis is a SANDBOX: anyone who can reach it can rig its games.");
+        let _ = writeln!(
+            io::stdout(),
+            "\nThis is a SANDBOX: anyone who can reach it can rig its games."
+        );
     }
     server.run(internal_secret, stop).await?;
     Ok(())

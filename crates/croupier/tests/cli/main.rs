@@ -8,5 +8,5 @@ mod command;
 mod equity;
 mod hands;
 mod play;
-mod slots;
 mod sandbox;
+mod slots;

@@ -22,6 +22,7 @@ fn page(counters: Range<u64>) -> Page {
         page.machines
             .insert(version(&machine.definition()), machine.definition());
         page.spins.push(Spin {
+            scripted: false,
             counter,
             player_seed,
             machine: version(&machine.definition()),
