@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use croupier_api::accounts::v1::CreateGuestRequest;
+use croupier_api::accounts::v1::{CreateGuestRequest, LogInRequest};
 use tonic::{Code, Request, Status};
 
 use crate::casino::*;
