@@ -4,6 +4,7 @@ use std::future::{Future, ready};
 
 use bytes::Bytes;
 use croupier_game::{Game, Step, Timestamp};
+use prometheus::IntCounter;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -36,6 +37,11 @@ pub trait Host: Send + Sync + 'static {
 
     /// An event as viewers will receive it.
     fn encode(&self, event: Event<Self>) -> Bytes;
+
+    /// A counter, and what to add to it once `event` is committed.
+    fn tally(&self, _event: &Event<Self>) -> Option<(&'static IntCounter, u64)> {
+        None
+    }
 
     /// The room's entry in the directory, which is sorted by these bytes. It must contain the id.
     fn listing(&self, id: &RoomId, game: &Self::Game) -> Vec<u8>;

@@ -8,6 +8,7 @@ mod error;
 mod feed;
 mod host;
 mod id;
+mod metrics;
 mod receipt;
 mod record;
 mod runtime;
@@ -15,6 +16,7 @@ mod schedule;
 mod state;
 pub mod store;
 mod timers;
+mod trace;
 mod version;
 mod watch;
 

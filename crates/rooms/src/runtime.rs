@@ -1,21 +1,24 @@
 //! Applies commands to rooms: optimistically from a cache, then by compare-and-set.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use bytes::Bytes;
 use croupier_game::{Game, Step, Timestamp};
+use prometheus::IntCounter;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 use tokio::sync::{Mutex, Semaphore};
 
 use crate::feed::Feeds;
 use crate::host::{Command, Event, Refusal, Reply};
+use crate::metrics::METRICS;
 use crate::receipt::Receipts;
 use crate::record::Record;
-use crate::state::encode_game;
+use crate::state::{Notes, encode_game};
 use crate::store::Commit;
 use crate::timers::Timers;
+use crate::trace::{Cause, traced};
 use crate::{ApplyError, Error, Host, Request, Room, RoomId, Store, Version};
 
 const CACHED_ROOMS: usize = 20_000;
@@ -82,12 +85,19 @@ struct Cached<G> {
 enum Attempt<H: Host, R> {
     /// Nothing to write. The answer stands if that version is still the latest.
     Answer(Result<Applied<R>, ApplyError<Refusal<H>>>),
-    Write(Box<Room<H::Game>>, Commit, R),
+    Write(Box<Room<H::Game>>, Pending, R),
+}
+
+/// A commit, and what to count if it goes through.
+struct Pending {
+    commit: Commit,
+    tallies: Vec<(&'static IntCounter, u64)>,
 }
 
 impl<H: Host> Rooms<H> {
     /// A replica over `store`. Its timers fire only while [`Rooms::run`] is polled.
     pub fn new(host: H, store: Arc<dyn Store>, environment: Environment) -> Arc<Self> {
+        LazyLock::force(&METRICS);
         Arc::new(Self {
             host,
             feeds: Feeds::new(Arc::clone(&store)),
@@ -124,11 +134,11 @@ impl<H: Host> Rooms<H> {
     pub async fn create(&self, id: &RoomId, game: H::Game) -> Result<bool, Error> {
         let version = Version::from((1, self.random()));
         let bytes = encode_game(H::FORMAT, &game, 0)?;
-        let (room, state) = Room::seal(version, game, bytes, Receipts::default())?;
+        let notes = self.notes(Notes::default(), &game, self.now());
+        let (room, state) = Room::seal(version, game, bytes, Receipts::default(), notes)?;
         let commit = self.commit(id, None, &room, state, Vec::new(), self.now())?;
-        let created = self.store.commit(id, &commit).await?;
+        let created = self.write(id, commit).await?;
         if created {
-            self.timers.set(id, commit.wake_at);
             self.store.confirm(id).await?;
         }
         Ok(created)
@@ -140,7 +150,7 @@ impl<H: Host> Rooms<H> {
         let _place = slot.waiting.try_acquire().map_err(|_| Error::Busy)?;
         let mut cached = slot.cached.lock().await;
         match &cached.room {
-            Some(room) if self.store.head(id).await? == Some(room.version) => Ok(Arc::clone(room)),
+            Some(room) if self.is_latest(id, room).await? => Ok(Arc::clone(room)),
             _ => self.reload(id, &mut cached).await,
         }
     }
@@ -178,17 +188,14 @@ impl<H: Host> Rooms<H> {
             };
             match self.attempt(id, &room, request, &step, &mut cached.rng)? {
                 Attempt::Answer(answer) => {
-                    if fresh
-                        || self.store.head(id).await.map_err(Error::from)? == Some(room.version)
-                    {
+                    if fresh || self.is_latest(id, &room).await? {
                         return answer.map(|applied| (applied, room));
                     }
                 }
                 Attempt::Write(next, commit, reply) => {
-                    if self.store.commit(id, &commit).await.map_err(Error::from)? {
+                    if self.write(id, commit).await? {
                         let next: Arc<Room<_>> = next.into();
                         cached.room = Some(Arc::clone(&next));
-                        self.timers.set(id, commit.wake_at);
                         let version = next.version;
                         return Ok((Applied { reply, version }, next));
                     }
@@ -238,9 +245,18 @@ impl<H: Host> Rooms<H> {
             let reply = rmp_serde::to_vec_named(&reply).map_err(|_| Error::Damaged)?;
             receipts.add(request, step.now, version, reply.into());
         }
-        let (next, state) = Room::seal(version, game, bytes, receipts)?;
+        let notes = self.notes(room.notes, &game, step.now);
+        let (next, state) = Room::seal(version, game, bytes, receipts, notes)?;
         let commit = self.commit(id, Some(room.version), &next, state, step.events, step.now)?;
         Ok(Attempt::Write(Box::new(next), commit, reply))
+    }
+
+    fn notes(&self, before: Notes, game: &H::Game, now: Timestamp) -> Notes {
+        let work = self.host.work_due(game);
+        Notes {
+            cause: Cause::current(),
+            work_since: work.map(|_| before.work_since.unwrap_or(now)),
+        }
     }
 
     fn commit(
@@ -251,7 +267,11 @@ impl<H: Host> Rooms<H> {
         state: Bytes,
         events: Vec<(croupier_game::Audience, Event<H>)>,
         at: Timestamp,
-    ) -> Result<Commit, Error> {
+    ) -> Result<Pending, Error> {
+        let tallies = events
+            .iter()
+            .filter_map(|(_, event)| self.host.tally(event));
+        let tallies = tallies.collect();
         let encode = |(audience, event)| (audience, self.host.encode(event));
         let record = Record {
             version: room.version,
@@ -261,7 +281,7 @@ impl<H: Host> Rooms<H> {
         };
         let over = self.host.is_over(&room.game).then_some(at);
         let due = [room.game.next_wake(), self.host.work_due(&room.game), over];
-        Ok(Commit {
+        let commit = Commit {
             expected,
             version: room.version,
             state,
@@ -269,7 +289,31 @@ impl<H: Host> Rooms<H> {
             wake_at: due.into_iter().flatten().min(),
             listing: self.host.listing(id, &room.game),
             resumes: false,
-        })
+        };
+        Ok(Pending { commit, tallies })
+    }
+
+    /// Gives `false` on a conflict.
+    async fn write(
+        &self,
+        id: &RoomId,
+        Pending { commit, tallies }: Pending,
+    ) -> Result<bool, Error> {
+        let written = traced("store commit", self.store.commit(id, &commit)).await?;
+        if written {
+            self.timers.set(id, commit.wake_at);
+            METRICS.commits.inc();
+            for (counter, amount) in tallies {
+                counter.inc_by(amount);
+            }
+        } else {
+            METRICS.conflicts.inc();
+        }
+        Ok(written)
+    }
+
+    async fn is_latest(&self, id: &RoomId, room: &Room<H::Game>) -> Result<bool, Error> {
+        Ok(traced("store head", self.store.head(id)).await? == Some(room.version))
     }
 
     async fn reload(
@@ -279,7 +323,7 @@ impl<H: Host> Rooms<H> {
     ) -> Result<Arc<Room<H::Game>>, Error> {
         cached.room = None;
         for _ in 0..MAX_ATTEMPTS {
-            let Some(stored) = self.store.load(id).await? else {
+            let Some(stored) = traced("store load", self.store.load(id)).await? else {
                 // Otherwise a stream of made-up ids would push real rooms out of the cache.
                 self.slots.remove(id);
                 return Err(Error::NotFound);
@@ -309,16 +353,11 @@ impl<H: Host> Rooms<H> {
             (step.events, step.now)
         };
         let bytes = encode_game(H::FORMAT, &room.game, 0)?;
-        let (next, state) = Room::seal(version, room.game, bytes, room.receipts)?;
-        let commit = Commit {
-            resumes: true,
-            ..self.commit(id, Some(room.version), &next, state, events, now)?
-        };
-        let stored = self.store.commit(id, &commit).await?;
-        Ok(stored.then(|| {
-            self.timers.set(id, commit.wake_at);
-            next
-        }))
+        let notes = self.notes(room.notes, &room.game, now);
+        let (next, state) = Room::seal(version, room.game, bytes, room.receipts, notes)?;
+        let mut pending = self.commit(id, Some(room.version), &next, state, events, now)?;
+        pending.commit.resumes = true;
+        Ok(self.write(id, pending).await?.then_some(next))
     }
 
     fn slot(&self, id: &RoomId) -> Arc<Slot<H::Game>> {

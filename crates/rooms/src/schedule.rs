@@ -11,6 +11,8 @@ use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval, sleep};
 use tracing::{Instrument, info_span, warn};
 
+use crate::metrics::METRICS;
+use crate::trace::Cause;
 use crate::{ApplyError, Error, Host, RoomId, Rooms, WorkError};
 
 const SWEEP_INTERVAL: Duration = Duration::from_millis(200);
@@ -76,16 +78,29 @@ impl<H: Host> Rooms<H> {
                 *self.serving_since.lock() = self.now();
             }
             failing = claimed.is_err();
+            METRICS.sweep_failures.inc_by(failing.into());
         }
     }
 
     async fn wake(&self, id: &RoomId) -> Result<(), WorkError> {
+        if Cause::current().is_some()
+            && let Ok(room) = self.read(id).await
+            && let Some(cause) = room.notes.cause
+        {
+            cause.link();
+        }
         let woken = self.transact(id, None, |game, step| {
+            let deadline = game.next_wake().filter(|at| *at <= step.now);
             game.wake(step);
-            Ok(())
+            Ok(deadline.map(|at| step.now.since(at)))
         });
         let room = match woken.await {
-            Ok((_, room)) => room,
+            Ok((applied, room)) => {
+                if let Some(lag) = applied.reply {
+                    METRICS.timer_lag.observe(lag.as_secs_f64());
+                }
+                room
+            }
             Err(ApplyError::Failed(Error::NotFound)) => {
                 self.store.remove(id, None).await?;
                 return Ok(());
@@ -120,13 +135,12 @@ impl<H: Host> Rooms<H> {
                 Err(Error::NotFound) => break,
                 other => other?,
             };
-            if self
-                .host
-                .work_due(&room.game)
-                .is_none_or(|at| at > self.now())
-            {
+            let now = self.now();
+            let Some(due) = self.host.work_due(&room.game).filter(|at| *at <= now) else {
                 break;
-            }
+            };
+            let age = now.since(due.max(room.notes.work_since.unwrap_or(now)));
+            METRICS.outbox_age.observe(age.as_secs_f64());
             let Some(done) = self.host.work(id, &room.game).await? else {
                 break;
             };

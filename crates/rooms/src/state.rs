@@ -1,13 +1,15 @@
 //! A room at one version, and its stored form.
 //!
 //! The stored form is the format number in two big-endian bytes, the game as MessagePack with
-//! named fields, and the receipts as MessagePack.
+//! named fields, the receipts as MessagePack, and then any notes as MessagePack with named fields.
 
 use bytes::Bytes;
-use serde::Serialize;
+use croupier_game::Timestamp;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::receipt::Receipts;
+use crate::trace::Cause;
 use crate::{Error, Request, RoomId, Store, Version};
 
 /// A game as of one commit.
@@ -17,8 +19,18 @@ pub struct Room<G> {
     /// The whole state, secrets included.
     pub game: G,
     pub(crate) receipts: Receipts,
+    pub(crate) notes: Notes,
     /// The stored form up to the receipts, to tell whether a step changed anything.
     pub(crate) encoded_game: Bytes,
+}
+
+/// What only traces and metrics need. Most commits have none.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Notes {
+    pub cause: Option<Cause>,
+    /// Since when the room has had outside work, without a break.
+    pub work_since: Option<Timestamp>,
 }
 
 pub(crate) fn encode_game(
@@ -53,14 +65,19 @@ impl<G> Room<G> {
         game: G,
         mut bytes: Vec<u8>,
         receipts: Receipts,
+        notes: Notes,
     ) -> Result<(Self, Bytes), Error> {
         let game_length = bytes.len();
         rmp_serde::encode::write(&mut bytes, &receipts).map_err(|_| Error::Damaged)?;
+        if notes != Notes::default() {
+            rmp_serde::encode::write_named(&mut bytes, &notes).map_err(|_| Error::Damaged)?;
+        }
         let stored = Bytes::from(bytes);
         let room = Self {
             version,
             game,
             receipts,
+            notes,
             encoded_game: stored.slice(..game_length),
         };
         Ok((room, stored))
@@ -79,8 +96,9 @@ impl<G> Room<G> {
         Ok(Self {
             version,
             game,
-            receipts: rmp_serde::from_slice(rest).map_err(|_| Error::Damaged)?,
             encoded_game: stored.slice(..stored.len() - rest.len()),
+            receipts: rmp_serde::from_read(&mut rest).map_err(|_| Error::Damaged)?,
+            notes: rmp_serde::from_slice(rest).unwrap_or_default(),
         })
     }
 }

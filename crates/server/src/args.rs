@@ -8,7 +8,7 @@ use http::{HeaderValue, Uri};
 use ipnet::IpNet;
 
 use crate::rate::Rate;
-use crate::{InternalChannel, Secret};
+use crate::{InternalChannel, Pem, Secret};
 
 /// Listeners, limits and shutdown.
 #[derive(Args, Clone, Debug)]
@@ -31,6 +31,20 @@ pub struct ServerArgs {
         default_value = "127.0.0.1:0"
     )]
     pub internal_listen: SocketAddr,
+
+    /// The PEM certificate chain with which the internal listener speaks TLS [default: no TLS]
+    #[arg(long, env = "CROUPIER_INTERNAL_CERT_FILE", value_name = "FILE")]
+    #[arg(value_parser = Pem::certificates, requires = "internal_key_file")]
+    pub internal_cert_file: Option<Pem>,
+
+    /// That certificate's private key
+    #[arg(long, env = "CROUPIER_INTERNAL_KEY_FILE", value_name = "FILE")]
+    #[arg(value_parser = Pem::key, requires = "internal_cert_file")]
+    pub internal_key_file: Option<Pem>,
+
+    /// Where Prometheus finds /metrics, with no credential [default: nowhere]
+    #[arg(long, env = "CROUPIER_METRICS_LISTEN", value_name = "ADDR")]
+    pub metrics_listen: Option<SocketAddr>,
 
     /// Origins whose pages may call, such as https://example.com [default: any]
     #[arg(long, env = "CROUPIER_ALLOWED_ORIGINS", value_name = "ORIGINS")]
@@ -135,12 +149,39 @@ pub struct AccountsArgs {
         hide_env_values = true
     )]
     pub internal_secret: Secret,
+
+    /// Whom to trust at an https:// URL.
+    #[command(flatten)]
+    pub trust: TrustArgs,
 }
 
 impl AccountsArgs {
     /// A channel to the ledger and the access feed.
     pub fn channel(&self) -> InternalChannel {
-        InternalChannel::connect(self.accounts_url.clone(), &self.internal_secret)
+        self.trust
+            .connect(self.accounts_url.clone(), &self.internal_secret)
+    }
+}
+
+/// Whom a process trusts when it calls an internal listener over TLS.
+#[derive(Args, Clone, Debug)]
+#[command(about = None, long_about = None)]
+pub struct TrustArgs {
+    /// The PEM certificates that an internal https:// URL trusts [default: the system's]
+    #[arg(
+        long,
+        global = true,
+        env = "CROUPIER_INTERNAL_CA_FILE",
+        value_name = "FILE"
+    )]
+    #[arg(value_parser = Pem::certificates)]
+    pub internal_ca_file: Option<Pem>,
+}
+
+impl TrustArgs {
+    /// A channel to the internal listener at `url`.
+    pub fn connect(&self, url: Uri, secret: &Secret) -> InternalChannel {
+        InternalChannel::trusting(url, secret, self.internal_ca_file.as_ref())
     }
 }
 

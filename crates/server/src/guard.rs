@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use tonic::{Code, Request, Status};
 
 use crate::layers::Principal;
+use crate::telemetry::metrics::OPEN_STREAMS;
 use crate::{Caller, Failure, Lifecycle, Trouble, Verifier, auth, error};
 
 /// The type of a guarded response stream.
@@ -53,6 +54,7 @@ impl StreamGuard {
         }
         *open.entry(principal).or_default() += 1;
         drop(open);
+        OPEN_STREAMS.inc();
         let token = auth::bearer(request.metadata().as_ref()).ok();
         Ok(Self {
             streams: Arc::clone(streams),
@@ -103,6 +105,7 @@ impl StreamGuard {
 
 impl Drop for StreamGuard {
     fn drop(&mut self) {
+        OPEN_STREAMS.dec();
         let mut open = self.streams.open.lock();
         match open.get_mut(&self.principal) {
             Some(count) if *count > 1 => *count -= 1,

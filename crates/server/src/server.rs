@@ -1,35 +1,29 @@
-//! The two listeners of a process, from binding to shutdown.
+//! The listeners of a process, from binding to shutdown.
 
 use std::collections::HashSet;
 use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::Router;
-use axum::middleware::{from_fn, from_fn_with_state};
-use tokio::sync::Semaphore;
+use axum::middleware::from_fn_with_state;
 use tonic::body::Body;
 use tonic::server::NamedService;
-use tonic::service::Routes;
-use tonic::transport::server::TcpIncoming;
 use tonic_health::ServingStatus;
-use tonic_health::pb::health_server::HealthServer;
-use tonic_health::server::{HealthReporter, HealthService};
-use tower::{Layer, Service};
+use tonic_health::server::HealthReporter;
+use tower::Service;
 
 use crate::guard::Streams;
-use crate::layers::{auth, cors, limits, trace};
+use crate::layers::auth;
+use crate::listener::Listener;
 use crate::rate::RateLimiter;
+use crate::telemetry::export;
 use crate::{Lifecycle, Secret, ServerArgs, Trouble, Verifier};
 
 /// The largest request that a player may send.
 pub const MAX_PUBLIC_REQUEST_BYTES: usize = 64 << 10;
 const MAX_INTERNAL_REQUEST_BYTES: usize = 4 << 20;
-const MAX_CALLS_PER_CONNECTION: u32 = 1024;
-const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(30);
-const KEEPALIVE_TIMEOUT: Duration = Duration::from_secs(20);
 /// The name under which health stays SERVING until the process exits.
 const LIVENESS: &str = "liveness";
 
@@ -75,6 +69,9 @@ pub enum ServeError {
         /// What the system said.
         cause: io::Error,
     },
+    /// The certificate and the key do not make a pair.
+    #[error("cannot use --internal-cert-file with --internal-key-file")]
+    Tls(#[source] tonic::transport::Error),
     /// The descriptors are not fit for reflection.
     #[error(transparent)]
     Reflection(#[from] tonic_reflection::server::Error),
@@ -88,6 +85,7 @@ pub struct Server {
     args: ServerArgs,
     public: Listener,
     internal: Listener,
+    metrics: Option<Listener>,
     public_rpcs: HashSet<&'static str>,
     trouble: Option<Trouble>,
     verifier: Verifier,
@@ -95,11 +93,15 @@ pub struct Server {
 }
 
 impl Server {
-    /// Binds both listeners. Connections wait until [`Self::run`].
+    /// Binds the listeners. Connections wait until [`Self::run`].
     pub async fn bind(args: ServerArgs) -> Result<Self, ServeError> {
+        let metrics = args
+            .metrics_listen
+            .map(|address| Listener::bind("--metrics-listen", address));
         Ok(Self {
             public: Listener::bind("--listen", args.listen)?,
-            internal: Listener::bind("--internal-listen", args.internal_listen)?,
+            internal: Listener::bind("--internal-listen", args.internal_listen)?.secure(&args)?,
+            metrics: metrics.transpose()?,
             args,
             public_rpcs: HashSet::new(),
             trouble: None,
@@ -131,6 +133,11 @@ impl Server {
     /// Where services and operators connect.
     pub fn internal_address(&self) -> SocketAddr {
         self.internal.address
+    }
+
+    /// Where `/metrics` is served, if anywhere.
+    pub fn metrics_address(&self) -> Option<SocketAddr> {
+        self.metrics.as_ref().map(|listener| listener.address)
     }
 
     /// What checks tokens on the public listener. It knows no keys until it is told to
@@ -178,6 +185,7 @@ impl Server {
             args,
             public,
             internal,
+            metrics,
             public_rpcs,
             trouble,
             verifier,
@@ -220,6 +228,10 @@ impl Server {
             })
             .serve(&args, health.clone(), &lifecycle);
 
+        if let Some(listener) = metrics {
+            lifecycle.spawn(listener.serve_metrics());
+        }
+
         let finished = async {
             tokio::try_join!(public, internal)?;
             lifecycle.stopping.cancel();
@@ -244,112 +256,11 @@ impl Server {
             tokio::time::sleep(args.shutdown_grace).await;
             tracing::warn!("the grace time is over; abandoning what has not finished");
         };
-        tokio::select! {
+        let outcome = tokio::select! {
             outcome = finished => outcome,
             () = out_of_time => Ok(()),
-        }
-    }
-}
-
-struct Listener {
-    incoming: TcpIncoming,
-    address: SocketAddr,
-    services: Vec<&'static str>,
-    grpc: Routes,
-    http: Router,
-}
-
-impl Listener {
-    fn bind(flag: &'static str, address: SocketAddr) -> Result<Self, ServeError> {
-        let failed = |cause| ServeError::Bind {
-            flag,
-            address,
-            cause,
         };
-        let incoming = TcpIncoming::bind(address).map_err(failed)?;
-        Ok(Self {
-            address: incoming.local_addr().map_err(failed)?,
-            incoming: incoming
-                .with_nodelay(Some(true))
-                .with_keepalive(Some(KEEPALIVE_INTERVAL)),
-            services: Vec::new(),
-            grpc: Routes::default(),
-            http: Router::new(),
-        })
-    }
-
-    fn mount<S: Mountable>(&mut self, service: S) {
-        self.services.push(S::NAME);
-        self.grpc = std::mem::take(&mut self.grpc).add_service(service);
-    }
-
-    /// Wraps what is mounted so far; health and reflection come later and stay open to all.
-    fn guard(
-        mut self,
-        args: &ServerArgs,
-        max_request_bytes: usize,
-        authenticate: impl FnOnce(Router) -> Router,
-    ) -> Self {
-        if !self.services.is_empty() {
-            let calls = Semaphore::new(args.max_calls as usize);
-            let limits = Arc::new(limits::Limits {
-                max_request_bytes,
-                calls,
-            });
-            let limited = self
-                .grpc
-                .into_axum_router()
-                .route_layer(from_fn_with_state(limits, limits::enforce));
-            self.grpc = authenticate(limited)
-                .route_layer(from_fn(trace::record))
-                .into();
-        }
-        self
-    }
-
-    async fn serve(
-        mut self,
-        args: &ServerArgs,
-        health: HealthReporter,
-        lifecycle: &Lifecycle,
-    ) -> Result<(), ServeError> {
-        let health = HealthServer::new(HealthService::from_health_reporter(health));
-        self.mount(health.max_decoding_message_size(MAX_PUBLIC_REQUEST_BYTES));
-        let reflection = || {
-            let all = tonic_reflection::server::Builder::configure()
-                .register_encoded_file_descriptor_set(croupier_api::DESCRIPTORS)
-                .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
-                .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET);
-            self.services
-                .iter()
-                .fold(all, |all, name| all.with_service_name(*name))
-        };
-        let grpc = self
-            .grpc
-            .add_service(
-                reflection()
-                    .build_v1()?
-                    .max_decoding_message_size(MAX_PUBLIC_REQUEST_BYTES),
-            )
-            .add_service(
-                reflection()
-                    .build_v1alpha()?
-                    .max_decoding_message_size(MAX_PUBLIC_REQUEST_BYTES),
-            )
-            .prepare();
-        let routes = self
-            .http
-            .fallback_service(tonic_web::GrpcWebLayer::new().layer(grpc))
-            .with_state(());
-        tonic::transport::Server::builder()
-            .accept_http1(true)
-            .max_concurrent_streams(MAX_CALLS_PER_CONNECTION)
-            .http2_keepalive_interval(Some(KEEPALIVE_INTERVAL))
-            .http2_keepalive_timeout(Some(KEEPALIVE_TIMEOUT))
-            .layer(cors::layer(&args.allowed_origins))
-            .add_routes(routes.into())
-            .serve_with_incoming_shutdown(self.incoming, lifecycle.draining().cancelled_owned())
-            .await?;
-        Ok(())
+        export::finish().await;
+        outcome
     }
 }

@@ -60,7 +60,7 @@ async fn main() -> ExitCode {
 }
 
 async fn run(cli: Cli) -> anyhow::Result<()> {
-    cli.log.init();
+    cli.log.init()?;
     anyhow::ensure!(
         !cli.accounts_secret.matches(cli.internal_secret.expose()),
         "--accounts-secret must differ from --internal-secret, which other services hold"

@@ -33,7 +33,7 @@ async fn main() -> std::process::ExitCode {
 }
 
 async fn run(cli: Cli) -> anyhow::Result<()> {
-    cli.log.init();
+    cli.log.init()?;
     let stop = termination();
     let store = cli.redis.connect(croupier_arcade::NAME).await?;
     let store = store.context("--redis-url is required")?;

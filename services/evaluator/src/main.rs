@@ -4,7 +4,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use croupier_evaluator::Settings;
-use croupier_server::{InternalChannel, LogArgs, Secret, Server, ServerArgs, termination};
+use croupier_server::{
+    InternalChannel, LogArgs, Secret, Server, ServerArgs, TrustArgs, termination,
+};
 use tonic::transport::Uri;
 
 /// Croupier's evaluator service: hand ranks, equity and outs.
@@ -20,6 +22,9 @@ struct Cli {
     #[arg(long, env = "CROUPIER_INTERNAL_SECRET", value_name = "SECRET")]
     #[arg(hide_env_values = true)]
     internal_secret: Option<Secret>,
+
+    #[command(flatten)]
+    trust: TrustArgs,
 
     #[command(flatten)]
     settings: Settings,
@@ -43,11 +48,11 @@ async fn main() -> ExitCode {
 }
 
 async fn run(cli: Cli) -> anyhow::Result<()> {
-    cli.log.init();
+    cli.log.init()?;
     let secret = cli.internal_secret.unwrap_or_else(Secret::generate);
     let mut server = Server::bind(cli.server).await?;
     if let Some(url) = cli.accounts_url {
-        let accounts = InternalChannel::connect(url, &secret);
+        let accounts = cli.trust.connect(url, &secret);
         server.verifier().follow(accounts, server.lifecycle()).await;
     }
     croupier_evaluator::mount(&mut server, &cli.settings);

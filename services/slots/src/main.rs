@@ -39,7 +39,7 @@ async fn main() -> ExitCode {
 }
 
 async fn run(cli: Cli) -> anyhow::Result<()> {
-    cli.log.init();
+    cli.log.init()?;
     let stop = termination();
     let (db, accounts) = (
         Database::open(&cli.database_url).await?,

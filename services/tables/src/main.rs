@@ -35,7 +35,7 @@ struct Cli {
 }
 
 async fn run(cli: Cli) -> anyhow::Result<()> {
-    cli.log.init();
+    cli.log.init()?;
     let stop = termination();
     let accounts = cli.accounts.channel();
     let backends = Backends {

@@ -56,7 +56,7 @@ pub struct Args {
 }
 
 pub async fn run(mut args: Args) -> anyhow::Result<()> {
-    args.log.init();
+    args.log.init()?;
     args.storage.check_kind(args.sandbox)?;
     anyhow::ensure!(
         args.storage.is_embedded()?

@@ -1,11 +1,13 @@
-//! Gives each call a span and a line in the log, and turns a panic into an error.
+//! Gives each call a span, a line in the log and a count, and turns a panic into an error.
 //!
-//! Headers and messages are never recorded: they hold tokens, passwords and cards.
+//! Headers and messages are never recorded: they hold tokens, passwords and cards. All of this
+//! ends with the response's headers, so a stream is measured only until it opens.
 
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::time::Instant;
 
-use axum::extract::Request;
+use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::Response;
 use futures::FutureExt;
@@ -13,16 +15,33 @@ use tonic::{Code, Status};
 use tracing::{Instrument, field};
 
 use crate::error;
+use crate::telemetry::metrics::Rpcs;
+use crate::telemetry::{context, export};
 
-pub async fn record(request: Request, next: Next) -> Response {
-    let span = tracing::info_span!("rpc", method = request.uri().path(), player = field::Empty);
+pub async fn record(State(rpcs): State<Arc<Rpcs>>, request: Request, next: Next) -> Response {
+    let rpc = rpcs.get(request.uri().path());
+    let traced = export::is_on();
+    let span = tracing::info_span!(
+        "rpc",
+        method = rpc.path,
+        player = field::Empty,
+        otel.kind = traced.then_some("server"),
+    );
+    if traced {
+        context::accept(&span, &rpc.path, request.headers());
+    }
     let call = async {
         let started = Instant::now();
         let response = AssertUnwindSafe(next.run(request)).catch_unwind().await;
         let response =
             response.unwrap_or_else(|_| error::internal("the handler panicked").into_http());
         let code = response.extensions().get().map_or(Code::Ok, Status::code);
-        tracing::debug!(?code, elapsed = ?started.elapsed(), "answered");
+        let elapsed = started.elapsed();
+        rpc.record(code, elapsed);
+        if traced {
+            context::conclude(&tracing::Span::current(), code);
+        }
+        tracing::debug!(?code, ?elapsed, "answered");
         response
     };
     call.instrument(span).await

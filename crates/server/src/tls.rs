@@ -1,0 +1,45 @@
+//! TLS on the internal listener, and on calls to it.
+
+use std::fmt;
+
+use rustls::RootCertStore;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+
+/// The contents of a PEM file, which `Debug` does not show.
+#[derive(Clone)]
+pub struct Pem(pub(crate) Vec<u8>);
+
+impl Pem {
+    fn read(path: &str) -> Result<Self, String> {
+        let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        Ok(Self(text.to_owned()))
+    }
+
+    /// Reads a file of one or more certificates.
+    pub fn certificates(path: &str) -> Result<Self, String> {
+        let pem = Self::read(path)?;
+        let mut roots = RootCertStore::empty();
+        let all_parse = CertificateDer::pem_slice_iter(&pem.0)
+            .all(|found| found.is_ok_and(|certificate| roots.add(certificate).is_ok()));
+        (all_parse && !roots.is_empty())
+            .then_some(pem)
+            .ok_or_else(|| "expected certificates in PEM form".to_owned())
+    }
+
+    /// Reads a file with a private key.
+    pub fn key(path: &str) -> Result<Self, String> {
+        let pem = Self::read(path)?;
+        match PrivateKeyDer::from_pem_slice(&pem.0) {
+            Ok(_) => Ok(pem),
+            Err(_) => Err("expected an unencrypted private key in PEM form".to_owned()),
+        }
+    }
+}
+
+impl fmt::Debug for Pem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Pem(..)")
+    }
+}
