@@ -4,11 +4,14 @@ use croupier_game::PlayerId;
 use croupier_holdem::table::{HandId, HandRecord};
 use croupier_rooms::{RoomId, WorkError};
 use croupier_server::sql::{self, Database, MigrateError};
-use croupier_server::{clock, error};
-use sqlx::{query, query_as};
+use croupier_server::{clock, error, retention};
+use sqlx::{query, query_as, query_scalar};
 use tonic::Status;
 
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/1_archive.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/1_archive.sql"),
+    include_str!("../migrations/2_operations.sql"),
+];
 /// A `HandRecord` as MessagePack with named fields.
 const FORMAT: i64 = 1;
 
@@ -55,7 +58,7 @@ impl Archive {
         Self(None)
     }
 
-    fn database(&self) -> Result<&Database, Status> {
+    pub fn database(&self) -> Result<&Database, Status> {
         self.0
             .as_ref()
             .ok_or_else(|| error::internal("no hands are kept"))
@@ -70,7 +73,8 @@ impl Archive {
         for hand in hands {
             let id = hand.id().to_string();
             query(
-                "INSERT INTO hands (id, table_id, revision, format, record) VALUES ($1, $2, $3, $4, $5)
+                "INSERT INTO hands (id, table_id, revision, format, record, started_at)
+                 VALUES ($1, $2, $3, $4, $5, $6)
                  ON CONFLICT (id) DO UPDATE SET revision = $3, format = $4, record = $5
                  WHERE hands.revision < $3",
             )
@@ -79,6 +83,7 @@ impl Archive {
             .bind(i64::try_from(hand.revision())?)
             .bind(FORMAT)
             .bind(rmp_serde::to_vec_named(hand)?)
+            .bind(clock::to_sql(hand.started_at))
             .execute(&mut *transaction)
             .await?;
             for dealt in hand.players.iter().filter(|dealt| !dealt.player.is_bot()) {
@@ -94,6 +99,34 @@ impl Archive {
             }
         }
         Ok(transaction.commit().await?)
+    }
+
+    /// Deletes a batch of the hands that began before `cutoff`, and says how many.
+    pub async fn prune(&self, cutoff: i64) -> Result<u64, WorkError> {
+        let mut transaction = self.database()?.write().await?;
+        // The batch ends at a time, so that both statements mean the same hands.
+        let last: Option<i64> = query_scalar(
+            "SELECT MAX(started_at) FROM (
+                 SELECT started_at FROM hands WHERE started_at < $1 ORDER BY started_at LIMIT $2) AS batch",
+        )
+        .bind(cutoff)
+        .bind(retention::BATCH)
+        .fetch_one(&mut *transaction)
+        .await?;
+        let Some(last) = last else { return Ok(0) };
+        let mut deleted = 0;
+        for statement in [
+            "DELETE FROM hand_players WHERE hand_id IN (SELECT id FROM hands WHERE started_at <= $1)",
+            "DELETE FROM hands WHERE started_at <= $1",
+        ] {
+            deleted = query(statement)
+                .bind(last)
+                .execute(&mut *transaction)
+                .await?
+                .rows_affected();
+        }
+        transaction.commit().await?;
+        Ok(deleted)
     }
 
     pub async fn get(&self, id: HandId) -> Result<Option<Archived>, Status> {

@@ -1,6 +1,7 @@
 //! The service's flags.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 use croupier_server::rate::Rate;
@@ -9,7 +10,7 @@ use croupier_server::rate::Rate;
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Tables", about = None, long_about = None)]
 pub struct TablesArgs {
-    /// A TOML file of house tables, in place of the built-in ones
+    /// A TOML file of house tables, which is watched for changes [default: the built-in tables]
     #[arg(long, env = "CROUPIER_TABLES_FILE", value_name = "FILE")]
     pub tables_file: Option<PathBuf>,
 
@@ -21,4 +22,9 @@ pub struct TablesArgs {
         default_value = "30/h"
     )]
     pub new_table_rate: Rate,
+
+    /// How long finished hands are kept, such as 90days [default: for ever]
+    #[arg(long, env = "CROUPIER_HAND_RETENTION", value_name = "TIME")]
+    #[arg(value_parser = croupier_server::retention::parse)]
+    pub hand_retention: Option<Duration>,
 }

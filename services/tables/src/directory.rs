@@ -76,7 +76,7 @@ pub(crate) fn listing(id: &RoomId, table: &Table) -> Vec<u8> {
 }
 
 /// Up to `limit` listings, each with its key, from just after the key `after`.
-async fn scan(
+pub(crate) async fn scan(
     store: &dyn Store,
     after: &str,
     limit: usize,

@@ -19,6 +19,7 @@ pub(crate) fn refusal_status(refusal: Refusal) -> Status {
     match refusal {
         Refusal::NotInvited => failure(Code::NotFound, "TABLE_NOT_FOUND"),
         Refusal::Closed => state("TABLE_CLOSED"),
+        Refusal::Maintenance => state("MAINTENANCE"),
         Refusal::Recovering => failure(Code::Unavailable, "TABLE_RECOVERING").retry_after(SOON),
         Refusal::Full => state("TABLE_FULL"),
         Refusal::BotsInHand => failure(Code::Unavailable, "BOTS_IN_HAND").retry_after(SOON),

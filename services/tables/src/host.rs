@@ -6,11 +6,13 @@ use croupier_bots::BotTable;
 use croupier_game::{Game, Step, Timestamp};
 use croupier_holdem::table::{Command, Event, Shipment};
 use croupier_rooms::{Host, RoomId, WorkError};
+use prometheus::IntCounter;
 use prost::Message;
 use tracing::warn;
 
 use crate::archive::Archive;
 use crate::ledger::Ledger;
+use crate::metrics::METRICS;
 use crate::{directory, wire};
 
 pub(crate) struct TableHost {
@@ -26,6 +28,10 @@ impl Host for TableHost {
     fn encode(&self, event: Event) -> Bytes {
         let events = vec![wire::event(event)];
         pb::Events { events }.encode_to_vec().into()
+    }
+
+    fn tally(&self, event: &Event) -> Option<(&'static IntCounter, u64)> {
+        METRICS.tally(event)
     }
 
     fn listing(&self, id: &RoomId, game: &BotTable) -> Vec<u8> {

@@ -11,6 +11,9 @@ mod error;
 mod host;
 mod house;
 mod ledger;
+mod maintenance;
+mod metrics;
+mod reload;
 mod rpc;
 mod sandbox;
 #[cfg(test)]
@@ -20,12 +23,15 @@ pub mod wire;
 
 use std::sync::Arc;
 
+use croupier_api::tables::v1::table_admin_service_server::TableAdminServiceServer;
 use croupier_api::tables::v1::table_service_server::TableServiceServer;
 use croupier_game::PlayerId;
+use croupier_holdem::table::Maintenance;
 use croupier_rooms::{Environment, Rooms, Store};
 use croupier_server::rate::RateLimiter;
 use croupier_server::sql::Database;
 use croupier_server::{InternalChannel, Server};
+use tokio::sync::watch;
 
 pub use args::TablesArgs;
 pub use house::{HouseTables, HouseTablesError};
@@ -42,7 +48,10 @@ pub const NAME: &str = "tables";
 #[derive(Clone)]
 pub struct Tables {
     rooms: Arc<Rooms<TableHost>>,
-    house: Arc<HouseTables>,
+    args: Arc<TablesArgs>,
+    house: watch::Sender<Arc<HouseTables>>,
+    /// The switch, as last read.
+    maintenance: watch::Sender<Option<Maintenance>>,
     lobbies: Arc<LobbyCache>,
     openings: Arc<RateLimiter<PlayerId>>,
 }
@@ -71,6 +80,7 @@ impl Tables {
         } = backends;
         let archive = Archive::open(database).await?;
         let tables = Self::assemble(args, house, archive, store, accounts, environment);
+        tables.read_switch().await?;
         tables.adopt_house_tables().await?;
         Ok(tables)
     }
@@ -86,18 +96,26 @@ impl Tables {
         let ledger = Ledger::new(accounts);
         Self {
             rooms: Rooms::new(TableHost { ledger, archive }, store, environment),
-            house: Arc::new(house),
+            args: Arc::new(args.clone()),
+            house: watch::Sender::new(Arc::new(house)),
+            maintenance: watch::Sender::new(None),
             lobbies: Arc::default(),
             openings: Arc::new(RateLimiter::new("new tables", args.new_table_rate)),
         }
     }
 
-    /// Serves `TableService`, and runs timers and upkeep until the server stops.
+    /// Serves players and operators, and runs timers and upkeep until the server stops.
     pub fn mount(&self, server: &mut Server) {
         server.mount_public(TableServiceServer::new(self.clone()), &[]);
+        server.mount_internal(TableAdminServiceServer::new(self.clone()));
         let lifecycle = server.lifecycle();
         lifecycle.spawn(Arc::clone(&self.rooms).run());
         lifecycle.spawn(self.clone().keep_up());
+        lifecycle.spawn(self.clone().make_rounds());
+        lifecycle.spawn(self.clone().prune_hands(self.args.hand_retention));
+        if let Some(path) = self.args.tables_file.clone() {
+            lifecycle.spawn(self.clone().follow_file(path));
+        }
         lifecycle.spawn(self.clone().follow_evictions(server.verifier().evictions()));
     }
 

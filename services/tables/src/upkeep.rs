@@ -1,17 +1,20 @@
 //! What no room's own timer can do: open the house tables, find chips whose room is lost, and
 //! cash out closed accounts. Every replica does all of it, and doing it twice is harmless.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use croupier_api::accounts::v1::Stake;
-use croupier_game::PlayerId;
+use croupier_game::{Game, PlayerId, Step};
 use croupier_holdem::table::{Command, Entry, Refusal, Table};
 use croupier_rooms::{ApplyError, Error, RoomId, WorkError};
+use croupier_server::retention;
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 use tokio::sync::watch;
 use tracing::warn;
 
+use crate::metrics::METRICS;
 use crate::{Tables, audit, directory};
 
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(10);
@@ -23,8 +26,8 @@ impl Tables {
         ChaCha20Rng::from_seed(std::array::from_fn(|index| words[index / 8][index % 8]))
     }
 
-    /// Makes the store match the tables file. Only a replica that is starting does this, so that
-    /// old and new replicas do not undo each other during a rollout.
+    /// Makes the store match the tables file. A replica does this only as it starts and when its
+    /// file changes, so that old and new replicas do not undo each other during a rollout.
     pub(crate) async fn adopt_house_tables(&self) -> anyhow::Result<()> {
         for table in directory::all(self.rooms.store())
             .await?
@@ -32,7 +35,7 @@ impl Tables {
             .filter(|table| table.house)
         {
             let id = table.table_id.parse()?;
-            let settings = self.house.0.get(&id).cloned().map(Box::new);
+            let settings = self.house.borrow().0.get(&id).cloned().map(Box::new);
             match self
                 .rooms
                 .apply(
@@ -51,9 +54,16 @@ impl Tables {
     }
 
     async fn open_house_tables(&self) -> Result<(), Error> {
-        for (id, settings) in &self.house.0 {
+        let house = Arc::clone(&self.house.borrow());
+        for (id, settings) in &house.0 {
             if self.rooms.store().head(id).await?.is_none() {
-                let table = Table::house(settings.clone(), self.rooms.now(), &mut self.rng());
+                let (now, mut rng) = (self.rooms.now(), self.rng());
+                let mut table = Table::house(settings.clone(), now, &mut rng);
+                if let Some(maintenance) = self.maintenance.borrow().clone() {
+                    let command = Command::Maintain(Some(maintenance.into()));
+                    // The server's own commands are never refused.
+                    let _ = table.apply(command, &mut Step::new(now, &mut rng));
+                }
                 self.rooms.create(id, table.into()).await?;
             }
         }
@@ -119,6 +129,7 @@ impl Tables {
             return Ok(());
         }
         warn!(table = %id, "the ledger holds chips that the room does not know; recovering");
+        METRICS.recoveries.inc();
         if let Some(table) = table {
             self.rooms
                 .apply(
@@ -144,6 +155,12 @@ impl Tables {
             }
         }
         Ok(())
+    }
+
+    /// Deletes hands as they grow older than `kept`, until dropped.
+    pub async fn prune_hands(self, kept: Option<Duration>) {
+        let archive = &self.rooms.host().archive;
+        retention::enforce("hands", kept, |cutoff| archive.prune(cutoff)).await;
     }
 
     pub(crate) async fn follow_evictions(self, mut closed: watch::Receiver<Vec<PlayerId>>) {

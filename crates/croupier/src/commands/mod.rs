@@ -21,7 +21,7 @@ pub enum Command {
     Play(play::Args),
     /// Check that the books balance and match the tables, on live or stopped data
     Audit(audit::Args),
-    /// Find, pay, ban and help players, on a running server
+    /// Look after players and tables, on a running server
     Admin(Box<admin::Args>),
     /// Play real hands at a fixed rate against your own casino, and measure its delay
     Load(load::Args),

@@ -41,7 +41,12 @@ const PUBLIC: &[&str] = &[
 ];
 
 /// The services that no player may reach.
-const INTERNAL: &[&str] = &["AccessService", "AdminService", "LedgerService"];
+const INTERNAL: &[&str] = &[
+    "AccessService",
+    "AdminService",
+    "LedgerService",
+    "TableAdminService",
+];
 
 const FLAGS: &[&str] = &["--call-rate", "off", "--guest-rate", "off"];
 

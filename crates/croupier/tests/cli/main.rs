@@ -2,6 +2,7 @@
 
 mod access;
 mod admin;
+mod admin_tables;
 mod arena_grid;
 mod casino;
 mod command;

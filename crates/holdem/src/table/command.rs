@@ -7,8 +7,8 @@ use croupier_game::{Chips, PlayerId};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AdvanceAction, Chain, Direction, Event, Funding, HandId, LeaveReason, LedgerStake, Refusal,
-    SeatNumber, SeatStatus, Settings, Shipment, Step, Table, fast_forward,
+    AdvanceAction, Chain, Direction, Event, Funding, HandId, LeaveReason, LedgerStake, Maintenance,
+    Refusal, SeatNumber, SeatStatus, Settings, Shipment, Step, Table, fast_forward,
 };
 use crate::hand::{Action, Street};
 
@@ -28,7 +28,7 @@ pub enum Command {
     Attend { viewer: PlayerId, stream: u32 },
     /// That stream has closed.
     Depart { viewer: PlayerId, stream: u32 },
-    /// Cashes out a player whose account is closed.
+    /// Cashes out a player whose account is closed, or whom an operator removes.
     Evict(PlayerId),
     /// Changes the rules, between hands, and reopens the table if it was closing.
     Reconfigure(Box<Settings>),
@@ -38,6 +38,8 @@ pub enum Command {
     Direct(Direction),
     /// From the sandbox: do what this much time would bring.
     FastForward(Duration),
+    /// Starts or ends maintenance.
+    Maintain(Option<Box<Maintenance>>),
     /// The ledger answered a [`Funding`]: with all that the stake has been given, or with a refusal.
     Funded { transfer: u64, total: Option<Chips> },
     /// The ledger and the archive have taken these.
@@ -152,6 +154,7 @@ impl Table {
             Command::Close => self.close(step),
             Command::Direct(direction) => self.direct(direction, step)?,
             Command::FastForward(time) => fast_forward(self, |table| table, time, step),
+            Command::Maintain(maintenance) => self.set_maintenance(maintenance, step),
             Command::Funded { transfer, total } => self.funded(transfer, total, step),
             Command::Shipped(shipment) => self.books.shipped(shipment),
             Command::Diverged { epoch } => self.diverged(epoch, step),

@@ -6,7 +6,9 @@ use croupier_fair::Digest;
 use croupier_game::{Chips, PlayerId, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{Choices, HandId, HandView, PotView, SeatNumber, SeatView, Settings, Turn};
+use super::{
+    Choices, HandId, HandView, Maintenance, PotView, SeatNumber, SeatView, Settings, Turn,
+};
 use crate::hand::{BlindKind, Deed, MadeHand, Street};
 
 /// Something that happened at a table.
@@ -23,6 +25,7 @@ pub enum Event {
     },
     ChoicesChanged(Choices),
     SettingsChanged(Box<Settings>),
+    MaintenanceChanged(Option<Box<Maintenance>>),
     DeckSealed(Digest),
     HandStarted(Box<HandView>),
     Acted {

@@ -10,6 +10,7 @@ mod chat;
 mod command;
 mod deal;
 mod event;
+mod maintenance;
 mod play;
 mod presence;
 mod record;
@@ -33,6 +34,7 @@ use serde::{Deserialize, Serialize};
 pub use books::{Books, Chain, Entry, Funding, Holding, MAX_OUTBOX, Shipment, StakeId};
 pub use command::{Command, Join, Move, Reply, Request};
 pub use event::{Event, LeaveReason, Wager};
+pub use maintenance::Maintenance;
 pub use presence::{EMPTY_TABLE_LIFETIME, RENEW_PRESENCE_EVERY};
 pub use record::{Dealt, HandId, HandRecord};
 pub use recovery::LedgerStake;
@@ -75,6 +77,8 @@ pub struct Table {
     /// When the last person left.
     empty_since: Option<Timestamp>,
     closed: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    maintenance: Option<Box<Maintenance>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -130,6 +134,7 @@ impl Table {
             watched_until: Timestamp::default(),
             empty_since: Some(now),
             closed: false,
+            maintenance: None,
         };
         table.seat_bots(&mut Step::new(now, rng));
         table
@@ -277,6 +282,7 @@ impl Game for Table {
             next_commitment: self.next_deck.commitment,
             choices: own_seat.map(|seat| seat.choices),
             restored_at: self.restored_at,
+            maintenance: self.maintenance.clone(),
         }
     }
 }

@@ -40,6 +40,7 @@ impl Table {
         self.seats.values().filter(|seat| seat.is_ready()).count() >= 2
             && (self.has_person_ready() && !needs_audience || self.watched_until > step.now)
             && self.books.has_room()
+            && self.maintenance.is_none()
     }
 
     fn pause(&mut self, step: &Step<'_>) {

@@ -16,6 +16,8 @@ pub enum Refusal {
     NotInvited,
     #[error("the table is closing")]
     Closed,
+    #[error("the tables are closed for maintenance")]
+    Maintenance,
     #[error("the table is checking its books; try again in a moment")]
     Recovering,
     #[error("the table is full")]

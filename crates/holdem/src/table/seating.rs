@@ -27,6 +27,7 @@ impl Table {
         } else if self.closed {
             return Err(Refusal::Closed);
         }
+        self.check_in_service()?;
         let settings = &self.settings;
         let buy_in = join.buy_in.unwrap_or(settings.usual_buy_in());
         let buy_in = within(buy_in, settings.min_buy_in, settings.max_buy_in)?;
@@ -99,6 +100,7 @@ impl Table {
         amount: Option<Chips>,
         step: &mut Step<'_>,
     ) -> Result<Funding, Refusal> {
+        self.check_in_service()?;
         let held = self.settled_chips(&self.seats[&number]);
         let seat = self.seats.get_mut(&number).ok_or(Refusal::NotSeated)?;
         let stake = seat.stake.as_mut().ok_or(Refusal::NotSeated)?;

@@ -7,7 +7,7 @@ use croupier_cards::Card;
 use croupier_fair::{Digest, Entropy};
 use croupier_game::{Chips, PlayerId, Timestamp};
 
-use super::{Choices, HandId, SeatNumber, SeatStatus, Settings, Turn, Wager};
+use super::{Choices, HandId, Maintenance, SeatNumber, SeatStatus, Settings, Turn, Wager};
 use crate::hand::{MadeHand, Street};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +19,7 @@ pub struct View {
     pub next_commitment: Digest,
     pub choices: Option<Choices>,
     pub restored_at: Option<Timestamp>,
+    pub maintenance: Option<Box<Maintenance>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use croupier_api::tables::v1::*;
 use croupier_game::{Game, PlayerId};
-use croupier_holdem::table::{Settings, Table};
+use croupier_holdem::table::{Refusal, Settings, Table};
 use croupier_rooms::{Error, RoomId};
 use croupier_server::{clock, paging, text};
 use sha2::{Digest, Sha256};
@@ -10,7 +10,7 @@ use tonic::Status;
 
 use super::Call;
 use crate::directory::{self, MAX_PAGE_SIZE};
-use crate::error::{room_status, settings_status, table_not_found};
+use crate::error::{refusal_status, room_status, settings_status, table_not_found};
 use crate::{Tables, wire};
 
 const PAGE_SIZE: usize = 50;
@@ -134,6 +134,9 @@ impl Tables {
         settings: Settings,
         request_id: &str,
     ) -> Result<(RoomId, Table), Status> {
+        if self.maintenance.borrow().is_some() {
+            return Err(refusal_status(Refusal::Maintenance));
+        }
         let id = RoomId::from_bits(text::request_id(request_id)?.map_or_else(
             || self.rooms.random(),
             |request_id| {

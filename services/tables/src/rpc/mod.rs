@@ -1,5 +1,6 @@
 //! `TableService`. A handler converts, calls and converts back.
 
+mod admin;
 mod call;
 mod history;
 mod lobby;

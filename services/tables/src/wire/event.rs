@@ -37,6 +37,9 @@ pub fn event(event: Event) -> pb::Event {
         }),
         Event::ChoicesChanged(choices) => Kind::ChoicesChanged(view::choices(choices)),
         Event::SettingsChanged(new) => Kind::SettingsChanged(settings(&new)),
+        Event::MaintenanceChanged(new) => Kind::MaintenanceChanged(pb::MaintenanceChanged {
+            maintenance: new.as_deref().map(view::maintenance),
+        }),
         Event::DeckSealed(commitment) => Kind::DeckSealed(pb::DeckSealed {
             commitment: commitment.0.into(),
         }),

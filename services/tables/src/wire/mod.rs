@@ -13,4 +13,4 @@ pub(crate) use request::{
 };
 pub(crate) use settings::{MAX_NAME_CHARS, draft, limit};
 pub use view::table;
-pub(crate) use view::{seat, summary, turn};
+pub(crate) use view::{maintenance, seat, summary, turn};

@@ -5,8 +5,8 @@ use croupier_api::tables::v1 as pb;
 use croupier_fair::Entropy;
 use croupier_holdem::hand::{BlindKind, Deed, MadeHand, Street};
 use croupier_holdem::table::{
-    AdvanceAction, Choices, HandView, PlayerView, PotView, SeatStatus, SeatView, Table, Turn, View,
-    Wager,
+    AdvanceAction, Choices, HandView, Maintenance, PlayerView, PotView, SeatStatus, SeatView,
+    Table, Turn, View, Wager,
 };
 use croupier_rooms::RoomId;
 use croupier_server::clock;
@@ -24,6 +24,14 @@ pub fn table(id: &RoomId, view: View) -> pb::Table {
         next_commitment: view.next_commitment.0.into(),
         choices: view.choices.map(choices),
         restore_time: view.restored_at.map(clock::to_proto),
+        maintenance: view.maintenance.as_deref().map(maintenance),
+    }
+}
+
+pub(crate) fn maintenance(maintenance: &Maintenance) -> pb::Maintenance {
+    pb::Maintenance {
+        message: maintenance.message.clone(),
+        end_time: maintenance.ends_at.map(clock::to_proto),
     }
 }
 
@@ -35,6 +43,7 @@ pub(crate) fn summary(id: &RoomId, table: &Table) -> pb::TableSummary {
         people: table.people() as i32,
         bots: table.bots() as i32,
         free_seats: table.free_seats() as i32,
+        maintenance: table.maintenance().map(maintenance),
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Casino {
     pub accounts: Accounts,
     pub tables: Tables,
     pub store: Arc<dyn Store>,
-    database: Database,
+    pub database: Database,
     _server: AbortOnDropHandle<()>,
     _files: TestDatabase,
 }
@@ -36,6 +36,14 @@ impl Casino {
     }
 
     pub async fn with(dialect: Dialect, settings: croupier_accounts::Settings) -> Self {
+        Self::configured(dialect, settings, TablesArgs::defaults()).await
+    }
+
+    pub async fn configured(
+        dialect: Dialect,
+        settings: croupier_accounts::Settings,
+        tables: TablesArgs,
+    ) -> Self {
         let files = TestDatabase::new(dialect).await;
         let database = files.open().await;
         let args = ServerArgs {
@@ -53,7 +61,7 @@ impl Casino {
             accounts: accounts.channel(),
             environment: Environment::system(),
         };
-        let tables = Tables::open(&TablesArgs::defaults(), backends).await;
+        let tables = Tables::open(&tables, backends).await;
         let tables = tables.expect("tables");
         tables.mount(&mut server);
         let url = format!("http://{}", server.public_address());

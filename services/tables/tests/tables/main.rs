@@ -5,6 +5,7 @@ mod errors;
 mod hidden_cards;
 mod history;
 mod lobby;
+mod operators;
 mod properties;
 mod recovery;
 mod streams;

@@ -1,6 +1,7 @@
-//! `croupier admin`: what operators do to accounts, through a running server's internal listener.
+//! `croupier admin`: what operators do, through a running server's internal listener.
 
 mod report;
+mod tables;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -11,7 +12,8 @@ use clap::{Subcommand, value_parser};
 use croupier_accounts::DataDir;
 use croupier_api::accounts::v1::admin_service_client::AdminServiceClient;
 use croupier_api::accounts::v1::*;
-use croupier_server::{InternalChannel, Secret, random};
+use croupier_api::tables::v1::table_admin_service_client::TableAdminServiceClient;
+use croupier_server::{InternalChannel, Secret, TrustArgs, random};
 use tonic::transport::Uri;
 use tonic::{Code, Status};
 
@@ -40,6 +42,14 @@ pub struct Args {
     #[arg(long, global = true, env = "CROUPIER_ACCOUNTS_URL", value_name = "URL")]
     #[arg(value_parser = InternalChannel::parse_url)]
     accounts_url: Option<Uri>,
+
+    /// The tables service's, for `tables` and `maintenance` [default: noted in --data-dir]
+    #[arg(long, global = true, env = "CROUPIER_TABLES_URL", value_name = "URL")]
+    #[arg(value_parser = InternalChannel::parse_url)]
+    tables_url: Option<Uri>,
+
+    #[command(flatten)]
+    trust: TrustArgs,
 
     /// That listener's credential [default: kept in --data-dir]
     #[arg(
@@ -90,7 +100,13 @@ enum Action {
         #[arg(long)]
         reason: Option<String>,
     },
-    /// List what operators have done, newest first
+    /// List, inspect and close poker tables, and remove players from them
+    #[command(subcommand)]
+    Tables(tables::Action),
+    /// Stop and start play at every poker table
+    #[command(subcommand)]
+    Maintenance(tables::Switch),
+    /// List what operators have done to accounts, newest first
     Log {
         /// Only what was done to this player
         player: Option<String>,
@@ -124,9 +140,9 @@ struct Adjustment {
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let operator = args.operator.clone().or_else(|| std::env::var("USER").ok());
     let desk = Desk {
-        client: AdminServiceClient::new(connect(&args)?),
+        channel: connect(&args)?,
         operator: operator.unwrap_or_default(),
-        request_id: args.request_id.unwrap_or_else(random::id),
+        request_id: args.request_id.clone().unwrap_or_else(random::id),
     };
     let unavailable = |status: &Status| status.code() == Code::Unavailable;
     let mut outcome = desk.clone().perform(args.action.clone()).await;
@@ -147,7 +163,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             bail!("the server does not accept this --internal-secret")
         }
         Err(status) if status.code() == Code::Unimplemented => {
-            bail!("that address is not the accounts service's internal listener")
+            bail!(
+                "that address is not the {} service's internal listener",
+                args.service().0
+            )
         }
         Err(status) => return Err(anyhow!(plain(status.message()))),
     };
@@ -161,26 +180,34 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
+impl Args {
+    /// The service that carries out the action, and its URL if one was given.
+    fn service(&self) -> (&'static str, Option<Uri>) {
+        match self.action {
+            Action::Tables(_) | Action::Maintenance(_) => ("tables", self.tables_url.clone()),
+            _ => ("accounts", self.accounts_url.clone()),
+        }
+    }
+}
+
 fn connect(args: &Args) -> anyhow::Result<InternalChannel> {
     let files = DataDir::new(&args.data_dir);
-    let url = args
-        .accounts_url
-        .clone()
-        .map_or_else(|| files.internal_url(), Ok);
-    let url = url.context("give the --data-dir of a running server, or --accounts-url")?;
+    let (service, url) = args.service();
+    let url = url.map_or_else(|| files.internal_url(), Ok);
+    let url = url
+        .with_context(|| format!("give the --data-dir of a running server, or --{service}-url"))?;
     let secret = args
         .internal_secret
         .clone()
         .map_or_else(|| files.existing_internal_secret(), Ok);
-    Ok(InternalChannel::connect(
-        url,
-        &secret.context("give --internal-secret")?,
-    ))
+    Ok(args
+        .trust
+        .connect(url, &secret.context("give --internal-secret")?))
 }
 
 #[derive(Clone)]
 struct Desk {
-    client: AdminServiceClient<InternalChannel>,
+    channel: InternalChannel,
     operator: String,
     request_id: String,
 }
@@ -188,10 +215,12 @@ struct Desk {
 impl Desk {
     async fn perform(self, action: Action) -> Result<Vec<Report>, Status> {
         let Self {
-            mut client,
+            channel,
             operator,
             request_id,
         } = self;
+        let tables = TableAdminServiceClient::new(channel.clone());
+        let mut client = AdminServiceClient::new(channel);
         let sign = if matches!(action, Action::Take(_)) {
             -1
         } else {
@@ -262,6 +291,8 @@ impl Desk {
                 };
                 report::rotated(client.rotate_signing_key(request).await?.into_inner())
             }
+            Action::Tables(action) => return action.perform(tables, operator, request_id).await,
+            Action::Maintenance(switch) => switch.perform(tables, operator).await?,
             Action::Log { player, limit } => {
                 return log(client, player.unwrap_or_default(), limit).await;
             }

@@ -11,11 +11,11 @@ pub struct Report {
 }
 
 /// `ADMIN_ACTION_KIND_BAN_PLAYER` as `ban_player`.
-fn word(constant: &str, prefix: &str) -> String {
+pub fn word(constant: &str, prefix: &str) -> String {
     constant.trim_start_matches(prefix).to_ascii_lowercase()
 }
 
-fn time(time: Option<prost_types::Timestamp>) -> String {
+pub fn time(time: Option<prost_types::Timestamp>) -> String {
     prost_types::Timestamp {
         nanos: 0,
         ..time.unwrap_or_default()

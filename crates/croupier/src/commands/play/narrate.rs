@@ -82,6 +82,13 @@ pub fn narrate(event: &Kind, table: &Table, own_seat: i32) -> Option<String> {
             format!("with {}", grouped(left.cashed_out)),
         ),
         Kind::ChatMessage(chat) => does(chat.seat, "say", format!("“{}”", plain(&chat.text))),
+        Kind::MaintenanceChanged(change) => Some(match &change.maintenance {
+            Some(notice) => format!(
+                "Play stops after this hand, for maintenance. {}",
+                plain(&notice.message)
+            ),
+            None => "Maintenance is over.".to_owned(),
+        }),
         Kind::HandsVoided(_) => Some(
             "After a failure, every stack goes back to the last hand that was recorded.".to_owned(),
         ),

@@ -1,0 +1,150 @@
+//! `TableAdminService`.
+
+use croupier_api::tables::v1::table_admin_service_server::TableAdminService;
+use croupier_api::tables::v1::*;
+use croupier_game::{Game, PlayerId};
+use croupier_holdem::table::{self, Command, Refusal};
+use croupier_rooms::{ApplyError, RoomId};
+use croupier_server::error::{self, invalid_field};
+use croupier_server::{clock, paging, text};
+use tonic::{Code, Request, Response, Status};
+use tracing::info;
+
+use super::Answer;
+use crate::error::{apply_status, room_status, store_status};
+use crate::{Tables, directory, wire};
+
+const PAGE_SIZE: usize = 100;
+const MAX_PAGE_SIZE: usize = 1000;
+const MAX_NOTE_CHARS: usize = 200;
+/// Whose request ids a room takes an operator's to be.
+const OPERATORS: PlayerId = PlayerId::bot(0);
+
+/// A line of the operator's, which may be left empty.
+fn note(field: &str, text: &str) -> Result<String, Status> {
+    match text.trim() {
+        "" => Ok(String::new()),
+        text => text::field(field, text, MAX_NOTE_CHARS),
+    }
+}
+
+impl Tables {
+    async fn order(
+        &self,
+        id: &RoomId,
+        (request_id, contents): (&str, &[u8]),
+        command: Command,
+    ) -> Result<(), Status> {
+        let identity = text::request_id(request_id)?
+            .map(|request_id| croupier_rooms::Request::new(OPERATORS, request_id, contents));
+        match self.rooms.apply(id, identity, command).await {
+            Ok(_) => {}
+            Err(ApplyError::Refused(Refusal::NotSeated)) => {
+                let message = "that player does not sit at this table";
+                return Err(error::status(
+                    Code::FailedPrecondition,
+                    "NOT_SEATED",
+                    message,
+                ));
+            }
+            Err(failure) => return Err(apply_status(failure)),
+        }
+        self.hurry(id).await;
+        Ok(())
+    }
+}
+
+#[tonic::async_trait]
+impl TableAdminService for Tables {
+    async fn list_all_tables(
+        &self,
+        request: Request<ListAllTablesRequest>,
+    ) -> Answer<ListAllTablesResponse> {
+        const SCOPE: &str = "all tables";
+        let request = request.into_inner();
+        let size = paging::size(request.page_size, PAGE_SIZE, MAX_PAGE_SIZE)?;
+        let after: String = paging::position(SCOPE, &request.page_token)?.unwrap_or_default();
+        let listed = directory::scan(self.rooms.store(), &after, size + 1).await;
+        let mut listed = listed.map_err(store_status)?;
+        Ok(Response::new(ListAllTablesResponse {
+            next_page_token: paging::finish(SCOPE, &mut listed, size, |(key, _)| key.clone()),
+            tables: listed.into_iter().map(|(_, table)| table).collect(),
+        }))
+    }
+
+    async fn inspect_table(
+        &self,
+        request: Request<InspectTableRequest>,
+    ) -> Answer<InspectTableResponse> {
+        let id = wire::table_id(&request.get_ref().table_id)?;
+        let room = self.rooms.read(&id).await.map_err(room_status)?;
+        let (table, books) = (&room.game.table, room.game.table.books());
+        Ok(Response::new(InspectTableResponse {
+            table: Some(wire::table(&id, table.view(None))),
+            closing: table.is_closed(),
+            recovering: books.is_recovering(),
+            outbox_length: books.entries().len() as i32,
+            epoch: books.head().epoch,
+        }))
+    }
+
+    async fn remove_player(
+        &self,
+        request: Request<RemovePlayerRequest>,
+    ) -> Answer<RemovePlayerResponse> {
+        let request = request.into_inner();
+        let id = wire::table_id(&request.table_id)?;
+        let player = request.player_id.trim().parse::<PlayerId>();
+        let player = player.map_err(|problem| invalid_field("player_id", problem))?;
+        let operator = note("operator", &request.operator)?;
+        let reason = note("reason", &request.reason)?;
+        let identity = (&*request.request_id, &player.to_i64().to_be_bytes()[..]);
+        self.order(&id, identity, Command::Evict(player)).await?;
+        info!(table = %id, %player, operator, reason, "an operator removed a player");
+        Ok(Response::new(RemovePlayerResponse {}))
+    }
+
+    async fn close_table(&self, request: Request<CloseTableRequest>) -> Answer<CloseTableResponse> {
+        let request = request.into_inner();
+        let id = wire::table_id(&request.table_id)?;
+        let operator = note("operator", &request.operator)?;
+        let reason = note("reason", &request.reason)?;
+        self.order(&id, (&request.request_id, b"close"), Command::Close)
+            .await?;
+        info!(table = %id, operator, reason, "an operator closed a table");
+        Ok(Response::new(CloseTableResponse {}))
+    }
+
+    async fn set_maintenance(
+        &self,
+        request: Request<SetMaintenanceRequest>,
+    ) -> Answer<SetMaintenanceResponse> {
+        let request = request.into_inner();
+        let operator = note("operator", &request.operator)?;
+        let switch = match request.maintenance {
+            None => None,
+            Some(Maintenance { message, end_time }) => Some(table::Maintenance {
+                message: note("maintenance.message", &message)?,
+                ends_at: end_time.map(clock::from_proto),
+            }),
+        };
+        let on = switch.is_some();
+        self.set_switch(switch).await?;
+        info!(on, operator, "an operator switched maintenance");
+        Ok(Response::new(SetMaintenanceResponse {}))
+    }
+
+    async fn get_maintenance(
+        &self,
+        _: Request<GetMaintenanceRequest>,
+    ) -> Answer<GetMaintenanceResponse> {
+        let switch = self.read_switch().await?;
+        Ok(Response::new(GetMaintenanceResponse {
+            maintenance: switch.as_ref().map(wire::maintenance),
+            busy_tables: match switch {
+                Some(_) => self.busy_tables().await?,
+                None => 0,
+            },
+        }))
+    }
+}
