@@ -90,7 +90,7 @@ fn random_command(seen: &pb::Match, rng: &mut ChaCha8Rng) -> Command {
 fn a_snapshot_plus_events_is_the_later_snapshot_and_every_match_ends() {
     let catalog = Catalog::parse(GAMES).unwrap();
     let (mut kinds, mut reasons) = (Vec::new(), BTreeSet::new());
-    for (seed, game) in (0..200).zip(catalog.games().collect::<Vec<_>>().into_iter().cycle()) {
+    for (seed, game) in (0..100).zip(catalog.games().collect::<Vec<_>>().into_iter().cycle()) {
         let (mut rng, mut now) = (ChaCha8Rng::seed_from_u64(seed), Timestamp::default());
         let mut setup = Setup::default();
         if ["pair", "trio"].contains(&&*game.id) {

@@ -4,6 +4,7 @@
 //! leaves the processes' logs behind, and says where.
 #![allow(clippy::unwrap_used)]
 
+mod arcade;
 mod crowd;
 mod measurements;
 mod redis_settings;

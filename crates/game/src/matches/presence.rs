@@ -12,8 +12,9 @@ use crate::{PlayerId, Timestamp};
 
 /// How often an open stream must send [`Request::Attend`](super::Request::Attend).
 pub const RENEW_PRESENCE_EVERY: Duration = Duration::from_secs(10);
-/// How long a player counts as connected after that, or after a command.
-pub const LEASE: Duration = Duration::from_secs(25);
+/// How long a player counts as connected after that, or after a command. It leaves time to
+/// notice a replica that has fallen silent, which takes a missed heartbeat.
+pub const LEASE: Duration = Duration::from_secs(40);
 
 const MAX_LEASES: usize = 4;
 

@@ -136,15 +136,15 @@ async fn a_retried_creation_opens_one_match() {
 #[tokio::test]
 async fn lists_page_without_gaps_and_filter_by_game() {
     let hall = Hall::open().await;
-    let (mut host, mut ids) = (hall.player(), Vec::new());
+    let (host, mut ids) = (hall.player(), Vec::new());
     for request in [
         against("trio", &[Level::Random; 2]),
         against("trio", &[]),
         against("blitz", &[]),
     ] {
         hall.skip(Duration::from_millis(2));
-        host.host(request).await;
-        ids.push(host.match_id.clone());
+        let created = host.create_match(request).await.unwrap();
+        ids.push(created.r#match.unwrap().match_id);
     }
     macro_rules! all {
         ($call:ident, $request:ident { $($field:ident: $value:expr)? }, $rows:ident . $id:ident) => {{
