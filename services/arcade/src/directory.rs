@@ -40,8 +40,8 @@ pub(crate) fn listing(id: &RoomId, room: &Room) -> Vec<u8> {
     let opened = party.opened_at().as_millis();
     let section = match party.invite_code() {
         Some(code) => invite::section(code),
-        None if party.phase() == Phase::Closed || is_deserted(party) => "X".to_owned(),
         None if is_queueing(party) => format!("{}{opened:012x}", queue_section(&game.id)),
+        None if party.phase() == Phase::Closed || is_deserted(party) => "X".to_owned(),
         None => format!("{}B{opened:012x}", section(Some(&game.id))),
     };
     directory::listing(&format!("{section}{id}"), &wire::summary(id, game, party))

@@ -17,7 +17,7 @@ use croupier_server::random;
 use prost::Message;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::room::{Command, Room};
 use crate::{directory, shelf, wire};
@@ -25,25 +25,50 @@ use crate::{directory, shelf, wire};
 pub(crate) struct ArcadeHost {
     store: Arc<dyn Store>,
     /// Leaves half of the cores to calls and timers, however many experts are thinking.
-    thinkers: Arc<Semaphore>,
+    cores: Arc<Semaphore>,
 }
 
 impl ArcadeHost {
     pub fn new(store: Arc<dyn Store>) -> Self {
         let cores = available_parallelism().map_or(1, NonZero::get);
-        let thinkers = Arc::new(Semaphore::new(cores.div_ceil(2)));
-        Self { store, thinkers }
+        let cores = Arc::new(Semaphore::new(cores.div_ceil(2)));
+        Self { store, cores }
     }
 
+    /// Waits for a core, if this level searches.
+    pub async fn thinker(&self, level: Level) -> Result<Thinker, WorkError> {
+        let core = match level {
+            Level::Expert => Some(Arc::clone(&self.cores).acquire_owned().await?),
+            Level::Random | Level::Regular => None,
+        };
+        Ok(Thinker { level, core })
+    }
+
+    /// Whether a grid game is past this turn.
+    async fn has_moved_on(&self, id: &RoomId, turn: u32) -> Result<bool, WorkError> {
+        let latest = croupier_rooms::Room::load(&*self.store, id, Self::FORMAT).await?;
+        let Room::Grid(_, grid) = latest.game else {
+            return Ok(true);
+        };
+        Ok(grid
+            .computer_turn()
+            .is_none_or(|(_, _, now, _)| now.id != turn))
+    }
+}
+
+pub(crate) struct Thinker {
+    level: Level,
+    core: Option<OwnedSemaphorePermit>,
+}
+
+impl Thinker {
     /// The computer's move. A search runs off the async threads.
-    pub async fn think(&self, turns: &Turns<Board>, level: Level) -> Result<Cell, WorkError> {
-        let turns = turns.clone();
+    pub async fn think(self, turns: &Turns<Board>) -> Result<Cell, WorkError> {
+        let (turns, level) = (turns.clone(), self.level);
         let think = move || turns.suggest(level, &mut ChaCha8Rng::from_seed(random::bytes()));
-        let chosen = if level == Level::Expert {
-            let permit = Arc::clone(&self.thinkers).acquire_owned().await?;
-            tokio::task::spawn_blocking(move || (think(), permit).0).await?
-        } else {
-            think()
+        let chosen = match self.core {
+            Some(core) => tokio::task::spawn_blocking(move || (think(), core).0).await?,
+            None => think(),
         };
         Ok(chosen.ok_or("the bout has ended")?)
     }
@@ -86,11 +111,15 @@ impl Host for ArcadeHost {
         }
     }
 
-    async fn work(&self, _: &RoomId, room: &Room) -> Result<Option<Command>, WorkError> {
+    async fn work(&self, id: &RoomId, room: &Room) -> Result<Option<Command>, WorkError> {
         match room {
             Room::Grid(_, grid) if let Some((player, level, turn, _)) = grid.computer_turn() => {
-                let chosen = self.think(grid.contest().turns(), level).await?;
-                let turn = turn.id;
+                let (thinker, turn) = (self.thinker(level).await?, turn.id);
+                // While this waited for a core, another replica may have taken the overdue move.
+                if thinker.core.is_some() && self.has_moved_on(id, turn).await? {
+                    return Ok(None);
+                }
+                let chosen = thinker.think(grid.contest().turns()).await?;
                 Ok(Some(Command::Mark(player, Play { turn, chosen })))
             }
             Room::Shelf(shelf) => {

@@ -185,9 +185,13 @@ impl Arcade {
         }
     }
 
-    /// Notes that `player` has no seat in a match. If that fails, weeding will find out.
+    /// Takes a match off the shelf if `player` has no seat there. If that fails, weeding will find out.
     pub(crate) async fn unshelve(&self, player: PlayerId, id: &RoomId) {
-        let _ = self.edit_shelf(player, Command::Remove(id.clone())).await;
+        // A repeated answer may be older than a seat that they have taken since.
+        let room = self.find(id).await;
+        if room.is_ok_and(|room| room.is_none_or(|room| !sits(player, &room.game))) {
+            let _ = self.edit_shelf(player, Command::Remove(id.clone())).await;
+        }
     }
 
     async fn leave(&self, player: PlayerId, id: &RoomId) -> Result<(), ApplyError<Refusal>> {

@@ -220,7 +220,13 @@ impl ArcadeService for Arcade {
             return Err(foul_status(Foul::HintsNotAllowed));
         }
         self.hints.check(&caller.player)?;
-        let chosen = self.rooms.host().think(grid.contest().turns(), level).await;
+        let thinker = self
+            .rooms
+            .host()
+            .thinker(level)
+            .await
+            .map_err(error::internal)?;
+        let chosen = thinker.think(grid.contest().turns()).await;
         Ok(Response::new(GetHintResponse {
             cell: Some(wire::cell(chosen.map_err(error::internal)?)),
             turn_id: turn.id as i32,

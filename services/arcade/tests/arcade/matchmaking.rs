@@ -249,3 +249,28 @@ async fn a_match_is_listed_only_while_someone_is_connected() {
     eventually(async || listed().await == 0).await;
     assert_eq!(host.own_matches().await.len(), 1);
 }
+
+#[tokio::test]
+async fn a_late_repeat_of_leaving_does_not_hide_a_seat_taken_since() {
+    let hall = Hall::open().await;
+    let [a, _b] = hall.pair("reflex").await;
+    let request = LeaveMatchRequest {
+        match_id: a.match_id.clone(),
+        request_id: "one".to_owned(),
+    };
+    a.leave_match(request.clone()).await.unwrap();
+    a.join(&a.match_id, "").await.unwrap();
+    a.leave_match(request).await.unwrap();
+    assert_eq!(a.own_matches().await, [&*a.match_id]);
+}
+
+#[tokio::test]
+async fn reloading_the_page_keeps_a_place_in_the_queue() {
+    let hall = Hall::open().await;
+    let (mut a, mut b) = (hall.player(), hall.player());
+    a.host(against("reflex", &[])).await;
+    b.follow(&a.match_id).await;
+    a.watcher = None;
+    b.until(|state| state.seats[0].reconnect_deadline).await;
+    assert_eq!(b.queue("reflex").await, a.match_id);
+}

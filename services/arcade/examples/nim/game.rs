@@ -1,22 +1,18 @@
-//! A whole new game, Nim, played through two replicas. `docs/adding-a-game.md` explains it.
-
-use std::sync::Arc;
+//! A whole game: the rules of Nim, and what the runtime needs to know about them.
 
 use bytes::Bytes;
-use croupier_game::matches::{Command, Ending, Event, Match, Request, Setup};
-use croupier_game::turns::{Level, Order, Pace, Play, Rules, TurnBased, TurnEvent};
-use croupier_game::{PlayerId, Timestamp};
-use croupier_rooms::store::SqliteStore;
-use croupier_rooms::{Environment, Host, RoomId, Rooms, Seen, WorkError};
-use futures::StreamExt;
+use croupier_game::Timestamp;
+use croupier_game::matches::{Command, Ending, Event, Match};
+use croupier_game::turns::{Level, Order, Play, Rules, TurnBased, TurnEvent};
+use croupier_rooms::{Host, RoomId, WorkError};
 use rand::{Rng, RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 /// Take one, two or three stones. Whoever takes the last one wins.
 #[derive(Clone, Serialize, Deserialize)]
-struct Nim {
-    stones: u8,
-    last_seat: usize,
+pub struct Nim {
+    pub stones: u8,
+    pub last_seat: usize,
 }
 
 impl Rules for Nim {
@@ -46,7 +42,7 @@ impl Rules for Nim {
 
 type NimMatch = Match<TurnBased<Nim>>;
 
-struct NimHost;
+pub struct NimHost;
 
 impl Host for NimHost {
     type Game = NimMatch;
@@ -85,64 +81,4 @@ impl Host for NimHost {
         let (turn, chosen) = (turn.id, game.contest().turns().suggest(level, rng));
         Ok(chosen.map(|chosen| Command::Act(player, Play { turn, chosen })))
     }
-}
-
-/// Ann moves through one replica, which then dies. The computer answers on the other.
-async fn play() -> anyhow::Result<String> {
-    let store = Arc::new(SqliteStore::in_memory().await?);
-    let [first, second] =
-        [(); 2].map(|()| Rooms::new(NimHost, store.clone(), Environment::system()));
-    tokio::spawn(Arc::clone(&second).run());
-
-    let (id, ann) = (RoomId::from_bits(1), PlayerId::person(1));
-    let computers = vec![(Level::Expert, "Hal".to_owned())];
-    let setup = Setup {
-        people: 1,
-        computers,
-        first: Some(0),
-        ..Setup::default()
-    };
-    let contest = TurnBased::new(
-        Nim {
-            stones: 4,
-            last_seat: 0,
-        },
-        Pace::default(),
-    );
-    first
-        .create(&id, Match::new(setup, contest, first.now()))
-        .await?;
-    let join = Request::Join {
-        name: "Ann".to_owned(),
-        invite_code: None,
-    };
-    let cursor = first
-        .apply(&id, None, Command::Party(ann, join))
-        .await?
-        .version;
-    first
-        .apply(&id, None, Command::Act(ann, Play { turn: 1, chosen: 1 }))
-        .await?;
-    drop(first);
-
-    let (mut stream, mut story) = (second.watch(&id, Some(cursor)).await?.boxed(), Vec::new());
-    while !story.ends_with(b"!")
-        && let Some(seen) = stream.next().await
-    {
-        if let Seen::Update(update) = seen {
-            story.extend(update.events(Some(ann)).flatten());
-        }
-    }
-    Ok(String::from_utf8(story)?)
-}
-
-#[tokio::main]
-async fn main() -> anyhow::Result<()> {
-    println!("{}", play().await?);
-    Ok(())
-}
-
-#[tokio::test]
-async fn the_game_outlives_its_replica() {
-    assert_eq!(play().await.unwrap(), "0 takes 1. 1 takes 3. Lost!");
 }
