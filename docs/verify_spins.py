@@ -59,6 +59,7 @@ def main(path: str) -> None:
         for given in page["spins"]:
             counter = int(given["counter"])
             require(not seen or counter == seen[-1] + 1, f"spin {counter} is out of order")
+            require(not given.get("scripted"), f"spin {counter} was scripted in a sandbox")
             require(given["machine"] in machines, f"the machine of spin {counter} is missing")
             actual = spin(machines[given["machine"]], words(seed, bytes.fromhex(given["player_seed"]), counter))
             require(given["result"] in (None, actual), f"spin {counter} should be {actual}")

@@ -61,6 +61,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let tonic = tonic_prost_build::configure;
     prost_build::Config::new()
+        // A map in a fixed order encodes the same way each time.
+        .btree_map(["."])
         .service_generator(Box::new(Generator {
             clients: tonic().build_server(false).service_generator(),
             servers: tonic().build_client(false).service_generator(),

@@ -8,6 +8,8 @@ use tonic::{Code, Status};
 use crate::identity::oidc::TokenError;
 use crate::identity::password::{MAX_CHARS, MIN_CHARS};
 use crate::ledger::Refusal;
+use crate::people::blocks::MAX_BLOCKS;
+use crate::people::reports::MAX_OPEN_REPORTS;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -69,6 +71,16 @@ pub enum Error {
     TransferIdReused(String),
     #[error("{0}")]
     Refused(Refusal),
+    #[error("you can block at most {MAX_BLOCKS} players")]
+    TooManyBlocks,
+    #[error("you already have {MAX_OPEN_REPORTS} reports waiting for an operator")]
+    TooManyReports,
+    #[error("there is no such report")]
+    ReportNotFound,
+    #[error("you may not chat for now")]
+    Muted,
+    #[error("chat is switched off")]
+    ChatDisabled,
     #[error("a balance would overflow")]
     Overflow,
     #[error("the leaderboard is catching up with the ledger; try again")]
@@ -114,6 +126,11 @@ impl From<Error> for Status {
             Error::IdentityAlreadyLinked => (AlreadyExists, "IDENTITY_ALREADY_LINKED"),
             Error::RequestIdReused => (AlreadyExists, "REQUEST_ID_REUSED"),
             Error::Refused(refusal) => (FailedPrecondition, refusal.reason()),
+            Error::TooManyBlocks => (FailedPrecondition, "TOO_MANY_BLOCKS"),
+            Error::TooManyReports => (FailedPrecondition, "TOO_MANY_REPORTS"),
+            Error::ReportNotFound => (NotFound, "REPORT_NOT_FOUND"),
+            Error::Muted => (PermissionDenied, "MUTED"),
+            Error::ChatDisabled => (PermissionDenied, "CHAT_DISABLED"),
             Error::Overflow => (OutOfRange, "BALANCE_LIMIT_EXCEEDED"),
             Error::TransferIdReused(id) => {
                 return Failure::new(AlreadyExists, "TRANSFER_ID_REUSED", &failure)

@@ -13,6 +13,7 @@ mod identity;
 mod leaderboard;
 mod ledger;
 mod limits;
+mod people;
 mod report;
 mod rpc;
 mod sandbox;
@@ -27,6 +28,8 @@ use croupier_api::accounts::v1::info_service_server::InfoServiceServer;
 use croupier_api::accounts::v1::leaderboard_service_server::LeaderboardServiceServer;
 use croupier_api::accounts::v1::ledger_service_server::LedgerServiceServer;
 use croupier_api::accounts::v1::limit_service_server::LimitServiceServer;
+use croupier_api::accounts::v1::moderation_service_server::ModerationServiceServer;
+use croupier_api::accounts::v1::people_service_server::PeopleServiceServer;
 use croupier_api::accounts::v1::report_service_server::ReportServiceServer;
 use croupier_api::accounts::v1::wallet_service_server::WalletServiceServer;
 use croupier_game::Timestamp;
@@ -62,6 +65,7 @@ pub const PUBLIC_RPCS: &[&str] = &[
 const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0001_accounts.sql"),
     include_str!("../migrations/0002_play.sql"),
+    include_str!("../migrations/0003_people.sql"),
 ];
 
 /// A running accounts service.
@@ -101,7 +105,7 @@ impl Accounts {
         server.mount_public(AccountServiceServer::new(accounts), PUBLIC_RPCS);
         server.mount_public(WalletServiceServer::new(wallets), &[]);
         server.mount_public(
-            LeaderboardServiceServer::new(rpc::LeaderboardRpc(follower)),
+            LeaderboardServiceServer::new(rpc::LeaderboardRpc(follower, db.clone())),
             &[],
         );
         let reports = rpc::ReportRpc {
@@ -110,7 +114,12 @@ impl Accounts {
         };
         server.mount_public(ReportServiceServer::new(reports), &[]);
         server.mount_public(LimitServiceServer::new(rpc::LimitRpc(db.clone())), &[]);
-        server.mount_open(InfoServiceServer::new(rpc::InfoRpc::new(server, &settings)));
+        server.mount_open(InfoServiceServer::new(rpc::InfoRpc::new(
+            server,
+            &settings,
+            db.clone(),
+        )));
+        server.mount_public(PeopleServiceServer::new(rpc::PeopleRpc(db.clone())), &[]);
         server.mount_http(rpc::jwks(server.verifier().clone()));
 
         let admin = Admin {
@@ -118,15 +127,21 @@ impl Accounts {
             identity: Arc::clone(&identity),
             ledger: ledger.clone(),
         };
+        let moderation = ModerationServiceServer::new(rpc::ModerationRpc(admin.clone()));
         let admin = AdminServiceServer::new(rpc::AdminRpc(admin));
         let ledger = LedgerServiceServer::new(rpc::LedgerRpc(ledger));
         let access = AccessServiceServer::new(rpc::AccessRpc(db));
         server.mount_internal(admin.clone());
+        server.mount_internal(moderation.clone());
         server.mount_internal(ledger.clone());
         server.mount_internal(access.clone());
 
-        let channel =
-            InternalChannel::in_process(Routes::new(admin).add_service(ledger).add_service(access));
+        let channel = InternalChannel::in_process(
+            Routes::new(admin)
+                .add_service(moderation)
+                .add_service(ledger)
+                .add_service(access),
+        );
         server
             .verifier()
             .follow(channel.clone(), server.lifecycle())

@@ -13,7 +13,7 @@ use tracing::warn;
 use crate::archive::Archive;
 use crate::ledger::Ledger;
 use crate::metrics::METRICS;
-use crate::{directory, wire};
+use crate::{directory, people, wire};
 
 pub(crate) struct TableHost {
     pub ledger: Ledger,
@@ -26,8 +26,11 @@ impl Host for TableHost {
 
     /// A batch of one. Batches are joined by joining their bytes.
     fn encode(&self, event: Event) -> Bytes {
+        let note = people::note(&event);
         let events = vec![wire::event(event)];
-        pb::Events { events }.encode_to_vec().into()
+        let mut bytes = pb::Events { events }.encode_to_vec();
+        bytes.extend(note);
+        bytes.into()
     }
 
     fn tally(&self, event: &Event) -> Option<(&'static IntCounter, u64)> {

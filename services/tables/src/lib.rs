@@ -13,6 +13,7 @@ mod house;
 mod ledger;
 mod maintenance;
 mod metrics;
+mod people;
 mod reload;
 mod rpc;
 mod sandbox;
@@ -40,6 +41,7 @@ use archive::Archive;
 use directory::LobbyCache;
 use host::TableHost;
 use ledger::Ledger;
+use people::People;
 
 /// Keeps this service's rooms apart from those of others.
 pub const NAME: &str = "tables";
@@ -52,6 +54,7 @@ pub struct Tables {
     house: watch::Sender<Arc<HouseTables>>,
     /// The switch, as last read.
     maintenance: watch::Sender<Option<Maintenance>>,
+    people: People,
     lobbies: Arc<LobbyCache>,
     openings: Arc<RateLimiter<PlayerId>>,
 }
@@ -93,12 +96,13 @@ impl Tables {
         accounts: InternalChannel,
         environment: Environment,
     ) -> Self {
-        let ledger = Ledger::new(accounts);
+        let ledger = Ledger::new(accounts.clone());
         Self {
             rooms: Rooms::new(TableHost { ledger, archive }, store, environment),
             args: Arc::new(args.clone()),
             house: watch::Sender::new(Arc::new(house)),
             maintenance: watch::Sender::new(None),
+            people: People::new(accounts),
             lobbies: Arc::default(),
             openings: Arc::new(RateLimiter::new("new tables", args.new_table_rate)),
         }

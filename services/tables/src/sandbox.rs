@@ -91,7 +91,7 @@ impl Tables {
         let (id, table) = self.open_table(player, settings, "").await?;
         if let Some(position) = position.checked_sub(1) {
             let join = Join {
-                name: host.name.clone(),
+                appearance: self.people.appearance(player, &host.name).await,
                 seat: Some(wire::seat_number(request.seat)),
                 buy_in: Some(history.setup.entrants[position].stack),
                 ..Join::default()

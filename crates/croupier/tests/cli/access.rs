@@ -45,6 +45,7 @@ const INTERNAL: &[&str] = &[
     "AccessService",
     "AdminService",
     "LedgerService",
+    "ModerationService",
     "TableAdminService",
 ];
 

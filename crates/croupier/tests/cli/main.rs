@@ -8,6 +8,7 @@ mod casino;
 mod command;
 mod equity;
 mod hands;
+mod people;
 mod play;
 mod sandbox;
 mod slots;

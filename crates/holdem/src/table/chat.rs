@@ -2,16 +2,42 @@
 
 use std::time::Duration;
 
+use croupier_game::PlayerId;
+
 use super::{Event, Refusal, SeatNumber, Step, Table};
 
 const INTERVAL: Duration = Duration::from_secs(2);
 const BURST: u32 = 5;
 
+/// How a person appears to others.
+#[derive(Clone, Default)]
+pub struct Appearance {
+    /// What they are called.
+    pub name: String,
+    /// Their profile, which the table only passes on.
+    pub profile: Vec<u8>,
+}
+
+/// A line of chat.
+#[derive(Clone, Default)]
+pub struct Line {
+    /// What is said.
+    pub text: String,
+    /// The speaker as they are now, which their seat takes on.
+    pub speaker: Appearance,
+    /// Those who have blocked the speaker, which the table only passes on.
+    pub hidden_from: Vec<PlayerId>,
+}
+
 impl Table {
     pub(super) fn chat(
         &mut self,
         number: SeatNumber,
-        text: String,
+        Line {
+            text,
+            speaker,
+            hidden_from,
+        }: Line,
         step: &mut Step<'_>,
     ) -> Result<(), Refusal> {
         let seat = self.seats.get_mut(&number).ok_or(Refusal::NotSeated)?;
@@ -21,12 +47,16 @@ impl Table {
             return Err(Refusal::ChatTooFast { retry_after });
         }
         seat.chat_rested_at = rested_at;
-        let (player, name) = (seat.player, seat.name.clone());
+        let (player, name) = (seat.player, speaker.name.clone());
+        self.edit_seat(number, step, |seat| {
+            (seat.name, seat.profile) = (speaker.name, speaker.profile)
+        });
         step.announce(Event::Chat {
             seat: number,
             player,
             name,
             text,
+            hidden_from,
         });
         Ok(())
     }

@@ -7,8 +7,9 @@ use croupier_game::{Chips, PlayerId};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AdvanceAction, Chain, Direction, Event, Funding, HandId, LeaveReason, LedgerStake, Maintenance,
-    Refusal, SeatNumber, SeatStatus, Settings, Shipment, Step, Table, fast_forward,
+    AdvanceAction, Appearance, Chain, Direction, Event, Funding, HandId, LeaveReason, LedgerStake,
+    Line, Maintenance, Refusal, SeatNumber, SeatStatus, Settings, Shipment, Step, Table,
+    fast_forward,
 };
 use crate::hand::{Action, Street};
 
@@ -58,7 +59,7 @@ pub enum Command {
 #[derive(Clone, Default)]
 #[allow(missing_docs)]
 pub struct Join {
-    pub name: String,
+    pub appearance: Appearance,
     pub seat: Option<SeatNumber>,
     pub buy_in: Option<Chips>,
     pub wait_for_big_blind: bool,
@@ -96,7 +97,7 @@ pub enum Request {
         commitment: Digest,
         entropy: Vec<u8>,
     },
-    Chat(String),
+    Chat(Line),
 }
 
 /// What a player does with their turn.
@@ -206,7 +207,7 @@ impl Table {
                 return Err(Refusal::CommitmentPassed);
             }
             Request::AddEntropy { entropy, .. } => self.next_deck.entropy.set(seat.0, &entropy)?,
-            Request::Chat(text) => self.chat(seat, text, step)?,
+            Request::Chat(line) => self.chat(seat, line, step)?,
         }
         Ok(Reply::Done)
     }

@@ -85,6 +85,7 @@ pub enum Event {
         player: PlayerId,
         name: String,
         text: String,
+        hidden_from: Vec<PlayerId>,
     },
 }
 

@@ -32,6 +32,7 @@ use rand::CryptoRng;
 use serde::{Deserialize, Serialize};
 
 pub use books::{Books, Chain, Entry, Funding, Holding, MAX_OUTBOX, Shipment, StakeId};
+pub use chat::{Appearance, Line};
 pub use command::{Command, Join, Move, Reply, Request};
 pub use event::{Event, LeaveReason, Wager};
 pub use maintenance::Maintenance;

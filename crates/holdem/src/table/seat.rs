@@ -62,6 +62,8 @@ pub enum AdvanceAction {
 pub(super) struct Seat {
     pub player: PlayerId,
     pub name: String,
+    #[serde(default, with = "serde_bytes", skip_serializing_if = "Vec::is_empty")]
+    pub profile: Vec<u8>,
     /// Follows the hand while one is played.
     pub stack: Chips,
     /// Bought during a hand, and added when it ends.
@@ -93,6 +95,7 @@ impl Seat {
         Self {
             player,
             name,
+            profile: Vec::new(),
             stack: Chips::ZERO,
             pending_chips: Chips::ZERO,
             stake: None,
@@ -135,6 +138,7 @@ impl Seat {
             number,
             player: self.player,
             name: self.name.clone(),
+            profile: self.profile.clone(),
             stack: self.stack,
             pending_chips: self.pending_chips,
             status: self.status(),

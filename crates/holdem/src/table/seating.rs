@@ -37,7 +37,8 @@ impl Table {
         }
 
         self.vacate(number, LeaveReason::GaveWay, step);
-        let mut seat = Seat::new(player, join.name, &self.settings);
+        let mut seat = Seat::new(player, join.appearance.name, &self.settings);
+        seat.profile = join.appearance.profile;
         let mut stake = Stake::new(step);
         let funding = stake.request(player, buy_in, &self.books, step);
         seat.stake = Some(stake);

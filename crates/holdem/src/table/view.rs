@@ -27,6 +27,7 @@ pub struct SeatView {
     pub number: SeatNumber,
     pub player: PlayerId,
     pub name: String,
+    pub profile: Vec<u8>,
     pub stack: Chips,
     pub pending_chips: Chips,
     pub status: SeatStatus,

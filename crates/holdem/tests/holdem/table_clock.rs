@@ -197,7 +197,7 @@ fn a_long_absence_cashes_a_player_out_and_the_empty_table_then_closes() {
 #[test]
 fn chat_allows_a_burst_and_then_a_line_every_two_seconds() {
     let mut room = three_handed();
-    let say = |room: &mut CardRoom| room.ask(1, Request::Chat("hello".into())).map(drop);
+    let say = |room: &mut CardRoom| room.ask(1, Request::Chat(Default::default())).map(drop);
     (0..5).for_each(|_| say(&mut room).unwrap());
     let retry_after = seconds(2);
     assert_eq!(say(&mut room), Err(Refusal::ChatTooFast { retry_after }));

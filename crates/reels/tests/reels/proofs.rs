@@ -65,6 +65,10 @@ fn forgeries() -> Vec<(String, &'static str)> {
             good.replace("\"0101", "\"0102"),
             "does not hash to the commitment",
         ),
+        (
+            altered(&|page| page.spins[1].scripted = true),
+            "spin 1 was scripted",
+        ),
         (good.replace("spins/1", "spins/2"), "its format is"),
         (good[..good.len() / 2].to_owned(), "not a proof of spins"),
         (

@@ -1,6 +1,7 @@
 //! What operators do. Each action is recorded in the transaction that carries it out.
 
 pub mod log;
+mod moderation;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ use crate::identity::{Identity, keys};
 use crate::ledger::{Journal, Ledger, stakes};
 use log::{Action, Recorded};
 
+#[derive(Clone)]
 pub struct Admin {
     pub db: Database,
     pub identity: Arc<Identity>,

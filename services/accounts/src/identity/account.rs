@@ -7,8 +7,11 @@ use super::password::{self, Password};
 use super::{Identity, players, sessions};
 use crate::error::{Error, Result};
 
-const ERASURES: [&str; 6] = [
-    "UPDATE players SET name = '', name_key = NULL, limits = '' WHERE id = $1",
+const ERASURES: [&str; 9] = [
+    "UPDATE players SET name = '', name_key = NULL, limits = '', profile = '' WHERE id = $1",
+    "DELETE FROM blocks WHERE blocker_id = $1",
+    "DELETE FROM blocks WHERE blocked_id = $1",
+    "DELETE FROM abuse_reports WHERE reporter_id = $1",
     "DELETE FROM limit_requests WHERE player_id = $1",
     "DELETE FROM passwords WHERE player_id = $1",
     "DELETE FROM password_resets WHERE player_id = $1",

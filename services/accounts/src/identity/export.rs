@@ -11,6 +11,7 @@ use futures::{Stream, StreamExt, stream};
 use super::{password, players};
 use crate::error::Result;
 use crate::ledger::statement;
+use crate::people::{blocks, profile, reports};
 use crate::{admin, limits, report};
 
 const ENTRIES_PER_MESSAGE: i64 = 500;
@@ -65,6 +66,9 @@ async fn summarise(db: &Database, player: PlayerId) -> Result<(AccountSummary, i
     let summary = AccountSummary {
         player: Some(account.to_proto()),
         balance: Some(account.balance),
+        profile: profile::get(&mut tx, player).await?,
+        blocked_players: blocks::list(&mut tx, player, -1, blocks::MAX_BLOCKS).await?,
+        abuse_reports: reports::made_by(&mut tx, player).await?,
         limits: Some(limits::read(&mut tx, player).await?),
         games: report::read(&mut tx, player, None).await?.games,
         has_password: password::stored(&mut tx, player).await?.is_some(),

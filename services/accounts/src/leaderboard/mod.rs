@@ -125,6 +125,7 @@ impl Boards {
                 .map(|name| name.to_string())
                 .unwrap_or_default(),
             score: score.0,
+            profile: None,
         })
         .collect()
     }

@@ -164,7 +164,7 @@ impl AdminService for AdminRpc {
     }
 }
 
-fn action(
+pub(super) fn action(
     kind: AdminActionKind,
     reason: &str,
     operator: &str,

@@ -2,17 +2,20 @@
 
 use croupier_api::accounts::v1::info_service_server::InfoService;
 use croupier_api::accounts::v1::{GetServerInfoRequest, GetServerInfoResponse, ServerLimits};
+use croupier_server::sql::Database;
 use croupier_server::{MAX_PUBLIC_REQUEST_BYTES, Server, clock};
 use tonic::Request;
 
 use super::Reply;
 use crate::Settings;
+use crate::error::Error;
 use crate::ledger::MAX_OPEN_STAKES;
+use crate::people::chat;
 
-pub struct InfoRpc(GetServerInfoResponse);
+pub struct InfoRpc(GetServerInfoResponse, Database);
 
 impl InfoRpc {
-    pub fn new(server: &Server, settings: &Settings) -> Self {
+    pub fn new(server: &Server, settings: &Settings, db: Database) -> Self {
         let limits = ServerLimits {
             max_request_bytes: MAX_PUBLIC_REQUEST_BYTES as i32,
             max_streams: server
@@ -31,19 +34,23 @@ impl InfoRpc {
             .features
             .iter()
             .map(|name| name.trim().to_lowercase());
-        Self(GetServerInfoResponse {
-            version: env!("CARGO_PKG_VERSION").to_owned(),
-            server_time: None,
-            features: features.filter(|name| !name.is_empty()).collect(),
-            sandbox: server.is_sandbox(),
-            min_client_version: settings
-                .min_client_version
-                .as_deref()
-                .unwrap_or_default()
-                .trim()
-                .to_owned(),
-            limits: Some(limits),
-        })
+        Self(
+            GetServerInfoResponse {
+                version: env!("CARGO_PKG_VERSION").to_owned(),
+                server_time: None,
+                features: features.filter(|name| !name.is_empty()).collect(),
+                sandbox: server.is_sandbox(),
+                min_client_version: settings
+                    .min_client_version
+                    .as_deref()
+                    .unwrap_or_default()
+                    .trim()
+                    .to_owned(),
+                limits: Some(limits),
+                chat_enabled: true,
+            },
+            db,
+        )
     }
 }
 
@@ -53,9 +60,12 @@ impl InfoService for InfoRpc {
         &self,
         _: Request<GetServerInfoRequest>,
     ) -> Reply<GetServerInfoResponse> {
+        let mut connection = self.1.pool().acquire().await.map_err(Error::from)?;
+        let chat_enabled = chat::is_enabled(&mut connection).await?;
         let server_time = Some(clock::to_proto(clock::now()));
         Ok(GetServerInfoResponse {
             server_time,
+            chat_enabled,
             ..self.0.clone()
         }
         .into())

@@ -9,17 +9,19 @@ use croupier_api::accounts::v1::{
 };
 use croupier_game::PlayerId;
 use croupier_server::error::invalid_field;
+use croupier_server::sql::Database;
 use croupier_server::{Caller, clock, paging};
 use tonic::{Request, Status};
 
 use super::{Reply, fields};
 use crate::follower::Follower;
 use crate::leaderboard::{Board, Boards, Period};
+use crate::people::profile;
 
 const DEFAULT_RADIUS: i32 = 5;
 const MAX_RADIUS: usize = 100;
 
-pub struct LeaderboardRpc(pub Arc<Follower>);
+pub struct LeaderboardRpc(pub Arc<Follower>, pub Database);
 
 #[tonic::async_trait]
 impl LeaderboardService for LeaderboardRpc {
@@ -51,7 +53,9 @@ impl LeaderboardService for LeaderboardRpc {
                 total_size: ranking.len() as i64,
             }
         };
-        Ok(self.0.read(page).await?.into())
+        let mut response = self.0.read(page).await?;
+        profile::add_to(&self.1, &mut response.standings).await?;
+        Ok(response.into())
     }
 
     async fn get_my_standing(
@@ -72,11 +76,18 @@ impl LeaderboardService for LeaderboardRpc {
             if let Some(position) = ranking.position(player) {
                 let above = position.min(radius);
                 response.around = boards.standings(ranking, position - above, above + 1 + radius);
-                response.standing = response.around.get(above).cloned();
             }
             response
         };
-        Ok(self.0.read(around).await?.into())
+        let mut response = self.0.read(around).await?;
+        profile::add_to(&self.1, &mut response.around).await?;
+        let id = player.to_string();
+        response.standing = response
+            .around
+            .iter()
+            .find(|row| row.player_id == id)
+            .cloned();
+        Ok(response.into())
     }
 }
 

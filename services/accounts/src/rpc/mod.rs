@@ -8,6 +8,8 @@ mod info;
 mod leaderboard;
 mod ledger;
 mod limit;
+mod moderation;
+mod people;
 mod report;
 mod wallet;
 
@@ -18,6 +20,8 @@ pub use info::InfoRpc;
 pub use leaderboard::LeaderboardRpc;
 pub use ledger::LedgerRpc;
 pub use limit::LimitRpc;
+pub use moderation::ModerationRpc;
+pub use people::PeopleRpc;
 pub use report::ReportRpc;
 pub use wallet::WalletRpc;
 

@@ -47,9 +47,11 @@ impl TableService for Tables {
         request: Request<WatchTablesRequest>,
     ) -> Answer<GuardedStream<Encoded>> {
         let guard = StreamGuard::of(&request)?;
-        Ok(Response::new(
-            guard.wrap(self.watch(Call::of(request)?).await?),
-        ))
+        let call = Call::of(request)?;
+        let messages = self
+            .people
+            .screen(call.caller.player, self.watch(call).await?);
+        Ok(Response::new(guard.wrap(messages)))
     }
 
     async fn create_table(
@@ -162,7 +164,8 @@ impl TableService for Tables {
 
     async fn send_chat(&self, request: Request<SendChatRequest>) -> Answer<SendChatResponse> {
         let call = Call::of(request)?;
-        let ask = Ask::Chat(text::field("text", &call.message.text, MAX_CHAT_CHARS)?);
+        let text = text::field("text", &call.message.text, MAX_CHAT_CHARS)?;
+        let ask = Ask::Chat(self.people.line(&call.caller, text).await?);
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(SendChatResponse { cursor }))
     }

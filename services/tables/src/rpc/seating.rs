@@ -84,7 +84,10 @@ impl Tables {
         let message = &call.message;
         let (id, invite_code) = self.locate(&message.table_id, &message.invite_code).await?;
         let join = Join {
-            name: call.caller.name.to_string(),
+            appearance: self
+                .people
+                .appearance(call.caller.player, &call.caller.name)
+                .await,
             seat: (message.seat != 0).then(|| wire::seat_number(message.seat)),
             buy_in: wire::positive(message.buy_in),
             wait_for_big_blind: message.wait_for_big_blind,
@@ -164,7 +167,10 @@ impl Tables {
         let settings = draft.check().map_err(settings_status)?;
         let buy_in = wire::positive(message.buy_in);
         let join = Join {
-            name: call.caller.name.to_string(),
+            appearance: self
+                .people
+                .appearance(call.caller.player, &call.caller.name)
+                .await,
             buy_in,
             wait_for_big_blind: message.wait_for_big_blind,
             ..Join::default()

@@ -4,6 +4,7 @@ use std::future::{pending, ready};
 
 use bytes::Bytes;
 use croupier_api::accounts::v1::ledger_service_server::LedgerService;
+use croupier_api::accounts::v1::moderation_service_server::ModerationService;
 use croupier_api::accounts::v1::*;
 use croupier_game::Timestamp;
 use croupier_rooms::store::{Commit, StoreError, Stored, Topic};
@@ -205,5 +206,46 @@ impl LedgerService for Line {
         _: Request<PostTransfersRequest>,
     ) -> Answer<PostTransfersResponse> {
         Err(Status::unimplemented("tables post no transfers"))
+    }
+}
+
+/// The simulated players have no profiles, and block nobody.
+#[tonic::async_trait]
+impl ModerationService for Line {
+    async fn get_speaker(&self, _: Request<GetSpeakerRequest>) -> Answer<GetSpeakerResponse> {
+        self.ledger(|_| Ok(GetSpeakerResponse::default())).await
+    }
+
+    async fn get_listener(&self, _: Request<GetListenerRequest>) -> Answer<GetListenerResponse> {
+        self.ledger(|_| Ok(GetListenerResponse::default())).await
+    }
+
+    async fn list_abuse_reports(
+        &self,
+        _: Request<ListAbuseReportsRequest>,
+    ) -> Answer<ListAbuseReportsResponse> {
+        Err(Status::unimplemented("tables do not moderate"))
+    }
+
+    async fn resolve_abuse_report(
+        &self,
+        _: Request<ResolveAbuseReportRequest>,
+    ) -> Answer<ResolveAbuseReportResponse> {
+        Err(Status::unimplemented("tables do not moderate"))
+    }
+
+    async fn mute_player(&self, _: Request<MutePlayerRequest>) -> Answer<MutePlayerResponse> {
+        Err(Status::unimplemented("tables do not moderate"))
+    }
+
+    async fn rename_player(&self, _: Request<RenamePlayerRequest>) -> Answer<RenamePlayerResponse> {
+        Err(Status::unimplemented("tables do not moderate"))
+    }
+
+    async fn set_chat_enabled(
+        &self,
+        _: Request<SetChatEnabledRequest>,
+    ) -> Answer<SetChatEnabledResponse> {
+        Err(Status::unimplemented("tables do not moderate"))
     }
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use croupier_api::accounts::v1::ledger_service_server::LedgerServiceServer;
+use croupier_api::accounts::v1::moderation_service_server::ModerationServiceServer;
 use croupier_game::Timestamp;
 use croupier_holdem::table::{Draft, PacingDraft};
 use croupier_rooms::store::{Checkpoint, MemoryStore};
@@ -152,7 +153,8 @@ impl World {
             seed: lock(&self.rng).random(),
         };
         let line = Line::new(self.clone());
-        let ledger = Routes::new(LedgerServiceServer::new(line.clone()));
+        let ledger = Routes::new(LedgerServiceServer::new(line.clone()))
+            .add_service(ModerationServiceServer::new(line.clone()));
         let tables = Tables::assemble(
             &TablesArgs::defaults(),
             house_tables(),

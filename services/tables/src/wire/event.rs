@@ -128,6 +128,7 @@ pub fn event(event: Event) -> pb::Event {
             player,
             name,
             text,
+            ..
         } => Kind::ChatMessage(pb::ChatMessage {
             seat: seat.0.into(),
             player_id: player.to_string(),

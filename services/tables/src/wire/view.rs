@@ -60,6 +60,9 @@ pub(crate) fn seat(seat: SeatView) -> pb::Seat {
         seat: seat.number.0.into(),
         player_id: seat.player.to_string(),
         name: seat.name,
+        profile: (!seat.profile.is_empty())
+            .then(|| prost::Message::decode(&seat.profile[..]).ok())
+            .flatten(),
         bot: seat.player.is_bot(),
         stack: seat.stack.0,
         pending_chips: seat.pending_chips.0,

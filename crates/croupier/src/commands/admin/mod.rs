@@ -1,5 +1,6 @@
 //! `croupier admin`: what operators do, through a running server's internal listener.
 
+mod moderation;
 mod report;
 mod tables;
 
@@ -106,6 +107,8 @@ enum Action {
     /// Stop and start play at every poker table
     #[command(subcommand)]
     Maintenance(tables::Switch),
+    #[command(flatten)]
+    Moderation(moderation::Action),
     /// List what operators have done to accounts, newest first
     Log {
         /// Only what was done to this player
@@ -220,7 +223,7 @@ impl Desk {
             request_id,
         } = self;
         let tables = TableAdminServiceClient::new(channel.clone());
-        let mut client = AdminServiceClient::new(channel);
+        let mut client = AdminServiceClient::new(channel.clone());
         let sign = if matches!(action, Action::Take(_)) {
             -1
         } else {
@@ -293,6 +296,9 @@ impl Desk {
             }
             Action::Tables(action) => return action.perform(tables, operator, request_id).await,
             Action::Maintenance(switch) => switch.perform(tables, operator).await?,
+            Action::Moderation(action) => {
+                return moderation::perform(channel, action, operator, request_id).await;
+            }
             Action::Log { player, limit } => {
                 return log(client, player.unwrap_or_default(), limit).await;
             }

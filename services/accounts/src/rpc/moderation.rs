@@ -1,0 +1,171 @@
+//! `ModerationService`.
+
+use std::time::Duration;
+
+use croupier_api::accounts::v1::moderation_service_server::ModerationService;
+use croupier_api::accounts::v1::*;
+use croupier_server::error::invalid_field;
+use croupier_server::{clock, paging};
+use tonic::Request;
+
+use super::admin::action;
+use super::{Reply, fields};
+use crate::admin::Admin;
+use crate::error::Error;
+use crate::identity::name::Name;
+use crate::identity::players;
+use crate::people::{blocks, chat, profile, reports};
+
+const MAX_MUTE: Duration = Duration::from_hours(100 * 366 * 24);
+
+pub struct ModerationRpc(pub Admin);
+
+#[tonic::async_trait]
+impl ModerationService for ModerationRpc {
+    async fn list_abuse_reports(
+        &self,
+        request: Request<ListAbuseReportsRequest>,
+    ) -> Reply<ListAbuseReportsResponse> {
+        let ListAbuseReportsRequest {
+            resolved,
+            page_size,
+            page_token,
+        } = request.into_inner();
+        let (scope, size) = (
+            format!("abuse reports {resolved}"),
+            paging::size(page_size, 50, 1000)?,
+        );
+        let after = paging::position(&scope, &page_token)?.unwrap_or_default();
+        let mut reports = reports::list(&self.0.db, resolved, after, size + 1).await?;
+        let place = |last: &AbuseReport| {
+            (
+                clock::from_proto(last.create_time.unwrap_or_default()),
+                last.report_id.clone(),
+            )
+        };
+        let next_page_token = paging::finish(&scope, &mut reports, size, place);
+        Ok(ListAbuseReportsResponse {
+            reports,
+            next_page_token,
+        }
+        .into())
+    }
+
+    async fn resolve_abuse_report(
+        &self,
+        request: Request<ResolveAbuseReportRequest>,
+    ) -> Reply<ResolveAbuseReportResponse> {
+        let ResolveAbuseReportRequest {
+            report_id,
+            reason,
+            operator,
+            request_id,
+        } = request.into_inner();
+        let action = action(
+            AdminActionKind::ResolveAbuseReport,
+            &reason,
+            &operator,
+            &request_id,
+        )?;
+        let report_id = fields::id("report_id", report_id.trim().to_lowercase())?;
+        let report = Some(self.0.resolve_report(&report_id, &action).await?);
+        Ok(ResolveAbuseReportResponse { report }.into())
+    }
+
+    async fn mute_player(&self, request: Request<MutePlayerRequest>) -> Reply<MutePlayerResponse> {
+        let MutePlayerRequest {
+            player,
+            duration,
+            reason,
+            operator,
+            request_id,
+        } = request.into_inner();
+        let length = duration.and_then(|length| Duration::try_from(length).ok());
+        let length = length.filter(|length| *length <= MAX_MUTE);
+        let length =
+            length.ok_or_else(|| invalid_field("duration", "must be from zero to 100 years"))?;
+        let kind = if length.is_zero() {
+            AdminActionKind::UnmutePlayer
+        } else {
+            AdminActionKind::MutePlayer
+        };
+        let action = action(kind, &reason, &operator, &request_id)?;
+        let (account, until) = self.0.mute(&player, &action, length).await?;
+        Ok(MutePlayerResponse {
+            player: Some(account.to_proto()),
+            expire_time: Some(clock::to_proto(until)),
+        }
+        .into())
+    }
+
+    async fn rename_player(
+        &self,
+        request: Request<RenamePlayerRequest>,
+    ) -> Reply<RenamePlayerResponse> {
+        let RenamePlayerRequest {
+            player,
+            name,
+            reason,
+            operator,
+            request_id,
+        } = request.into_inner();
+        let action = action(
+            AdminActionKind::RenamePlayer,
+            &reason,
+            &operator,
+            &request_id,
+        )?;
+        let name = Name::optional(&name)?.unwrap_or_else(|| Name::made_up("Player"));
+        let player = Some(self.0.rename(&player, &action, &name).await?.to_proto());
+        Ok(RenamePlayerResponse { player }.into())
+    }
+
+    async fn set_chat_enabled(
+        &self,
+        request: Request<SetChatEnabledRequest>,
+    ) -> Reply<SetChatEnabledResponse> {
+        let SetChatEnabledRequest {
+            enabled,
+            reason,
+            operator,
+            request_id,
+        } = request.into_inner();
+        let kind = if enabled {
+            AdminActionKind::EnableChat
+        } else {
+            AdminActionKind::DisableChat
+        };
+        self.0
+            .enable_chat(&action(kind, &reason, &operator, &request_id)?, enabled)
+            .await?;
+        Ok(SetChatEnabledResponse {}.into())
+    }
+
+    async fn get_speaker(&self, request: Request<GetSpeakerRequest>) -> Reply<GetSpeakerResponse> {
+        let player = fields::player("player_id", &request.get_ref().player_id)?;
+        let mut connection = self.0.db.pool().acquire().await.map_err(Error::from)?;
+        let mut speaker = GetSpeakerResponse {
+            name: players::get(&mut connection, player).await?.name,
+            profile: profile::get(&mut connection, player).await?,
+            blocker_ids: Vec::new(),
+        };
+        if request.get_ref().chatting {
+            speaker.blocker_ids = chat::blockers(&mut connection, player).await?;
+        }
+        Ok(speaker.into())
+    }
+
+    async fn get_listener(
+        &self,
+        request: Request<GetListenerRequest>,
+    ) -> Reply<GetListenerResponse> {
+        let player = fields::player("player_id", &request.get_ref().player_id)?;
+        let mut connection = self.0.db.pool().acquire().await.map_err(Error::from)?;
+        let blocked = blocks::list(&mut connection, player, -1, blocks::MAX_BLOCKS).await?;
+        let blocked_ids = blocked
+            .into_iter()
+            .map(|blocked| blocked.player_id)
+            .collect();
+        Ok(GetListenerResponse { blocked_ids }.into())
+    }
+}
