@@ -149,8 +149,8 @@ impl Archive {
         let (started_at, hand_id) = place.unwrap_or((i64::MAX, String::new()));
         let rows = query_as(
             "SELECT table_id, format, record FROM hand_players JOIN hands ON id = hand_id
-             WHERE player_id = $1 AND (started_at, hand_id) < ($2, $3)
-             ORDER BY started_at DESC, hand_id DESC LIMIT $4",
+             WHERE player_id = $1 AND (hand_players.started_at, hand_id) < ($2, $3)
+             ORDER BY hand_players.started_at DESC, hand_id DESC LIMIT $4",
         )
         .bind(player.to_i64())
         .bind(started_at)
