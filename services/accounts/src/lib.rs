@@ -96,6 +96,8 @@ impl Accounts {
         server
             .lifecycle()
             .spawn(housekeeping::run(db.clone(), Arc::clone(&identity)));
+        let pruning = Arc::clone(&identity).prune_guests(settings.guest_retention);
+        server.lifecycle().spawn(pruning);
 
         let accounts = rpc::AccountRpc::new(db.clone(), Arc::clone(&identity), &settings);
         let wallets = rpc::WalletRpc {

@@ -56,7 +56,7 @@ pub struct Settings {
     #[arg(value_parser = token_ttl)]
     pub access_token_ttl: Duration,
 
-    /// How long a registered player's session lasts unused; a guest's never ends by itself
+    /// How long a registered player's session lasts unused; for guests, see --guest-retention
     #[arg(
         long,
         env = "CROUPIER_SESSION_TTL",
@@ -65,6 +65,11 @@ pub struct Settings {
     )]
     #[arg(value_parser = humantime::parse_duration)]
     pub session_ttl: Duration,
+
+    /// How long a guest may stay away before being deleted, such as 180days [default: for ever]
+    #[arg(long, env = "CROUPIER_GUEST_RETENTION", value_name = "TIME")]
+    #[arg(value_parser = croupier_server::retention::parse)]
+    pub guest_retention: Option<Duration>,
 
     /// How long a signing key signs before it is replaced
     #[arg(

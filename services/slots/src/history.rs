@@ -76,14 +76,17 @@ impl Slots {
         };
         let first = seed.spins.start + i64::from(from);
         let spins: Vec<Spin> = sqlx::query_as(select_spins!(
-            "WHERE player_id = $1 AND number >= $2 AND number < $3 ORDER BY number"
+            "WHERE player_id = $1 AND number >= $2 AND number < $3 ORDER BY number LIMIT $4"
         ))
         .bind(player.to_i64())
         .bind(first)
-        .bind(seed.spins.end.min(first + count as i64))
+        .bind(seed.spins.end)
+        .bind(count as i64)
         .fetch_all(self.db.pool())
         .await?;
 
+        // Those before it may have been pruned.
+        let first = spins.first().map_or(first, |spin| spin.number);
         let mut page = Page::new(&seed.secret);
         for spin in spins {
             if page.machines.values().map(String::len).sum::<usize>() > MAX_DEFINITION_BYTES {

@@ -11,6 +11,7 @@ mod machine_files;
 mod players;
 mod queue;
 mod record;
+mod retention;
 mod rpc;
 mod scripts;
 mod seeds;
@@ -21,6 +22,7 @@ mod wire;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use croupier_api::accounts::v1::ledger_service_client::LedgerServiceClient;
 use croupier_api::slots::v1::slots_service_server::SlotsServiceServer;
@@ -39,7 +41,10 @@ const PUBLIC_RPCS: &[&str] = &[
     "/croupier.slots.v1.SlotsService/GetMachine",
 ];
 
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/0001_slots.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/0001_slots.sql"),
+    include_str!("../migrations/0002_retention.sql"),
+];
 
 /// The flags of the slots service.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -48,6 +53,11 @@ pub struct SlotsArgs {
     /// A directory of machine files (ID.toml), which is watched for changes [default: the built-in machines]
     #[arg(long, env = "CROUPIER_MACHINES", value_name = "DIR")]
     pub machines: Option<PathBuf>,
+
+    /// How long spins are kept, such as 90days [default: for ever]
+    #[arg(long, env = "CROUPIER_SPIN_RETENTION", value_name = "TIME")]
+    #[arg(value_parser = croupier_server::retention::parse)]
+    pub spin_retention: Option<Duration>,
 }
 
 /// What every part of the service works with.
@@ -86,6 +96,11 @@ pub async fn mount(
         lifecycle.spawn(async move { slots.catalog.watch(directory, files).await });
     }
     lifecycle.spawn(Arc::clone(&slots).sweep());
+    let (db, kept) = (slots.db.clone(), args.spin_retention);
+    lifecycle.spawn(async move {
+        croupier_server::retention::enforce("spins", kept, |cutoff| retention::prune(&db, cutoff))
+            .await;
+    });
     let queue = queue::Queue::start(&slots, lifecycle);
     let scripts = SpinScripts(Arc::clone(&slots));
     server.mount_public(

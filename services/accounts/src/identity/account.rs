@@ -2,6 +2,7 @@
 
 use croupier_api::accounts::v1::PlayerState;
 use croupier_server::Caller;
+use croupier_server::sql::Transaction;
 
 use super::password::{self, Password};
 use super::{Identity, players, sessions};
@@ -50,10 +51,19 @@ impl Identity {
             }
             false => self.db.write().await?,
         };
-        let (mut account, _) = sessions::lock_caller(&mut tx, caller).await?;
+        let (account, _) = sessions::lock_caller(&mut tx, caller).await?;
+        self.erase(tx, account).await
+    }
+
+    /// Deletes a locked account, and commits.
+    pub(super) async fn erase(
+        &self,
+        mut tx: Transaction,
+        mut account: players::Account,
+    ) -> Result<()> {
         for erasure in ERASURES {
             sqlx::query(erasure)
-                .bind(caller.player.to_i64())
+                .bind(account.id.to_i64())
                 .execute(&mut *tx)
                 .await?;
         }

@@ -2,6 +2,7 @@
 
 mod account;
 pub mod export;
+mod idle_guests;
 pub mod keys;
 pub mod name;
 pub mod oidc;

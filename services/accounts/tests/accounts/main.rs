@@ -21,6 +21,7 @@ mod limits;
 mod oidc;
 mod rates;
 mod reports;
+mod retention;
 mod sessions;
 mod starting;
 mod tables;

@@ -39,6 +39,7 @@ pub struct Casino {
     pub line: Arc<Mutex<Line>>,
     /// Where replicas find their machines. It starts with the classic one.
     pub machines: TempDir,
+    pub spin_retention: Option<Duration>,
     accounts: (Accounts, Replica),
     store: TestDatabase,
 }
@@ -92,6 +93,7 @@ impl Casino {
             db,
             line: Arc::new(Line::Up.into()),
             machines: TempDir::new().unwrap(),
+            spin_retention: None,
             accounts: (accounts, run(server)),
             store,
         };
@@ -130,6 +132,7 @@ impl Casino {
         let ledger = InternalChannel::in_process(axum::Router::new().fallback(forward).into());
         let args = SlotsArgs {
             machines: Some(self.machines.path().to_owned()),
+            spin_retention: self.spin_retention,
         };
         croupier_slots::mount(&mut server, &args, self.store.open().await, ledger).await?;
         Ok(run(server))

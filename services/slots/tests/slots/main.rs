@@ -6,4 +6,5 @@ mod casino;
 mod fairness;
 mod machines;
 mod outages;
+mod retention;
 mod spinning;
