@@ -53,7 +53,7 @@ class Casino:
         module, stub = next(pair for pair in SERVICES if hasattr(pair[0], f"{method}Request"))
         return getattr(stub(self.channel), method), getattr(module, f"{method}Request")
 
-    def call(self, method, **fields):
+    def call(self, method, /, **fields):
         rpc, request = self.rpc(method)
         return rpc(request(**fields), timeout=DEADLINE)
 
@@ -75,7 +75,7 @@ class Player:
         elif error.code() != grpc.StatusCode.UNAVAILABLE:
             raise error
 
-    def call(self, method, **fields):
+    def call(self, method, /, **fields):
         rpc, request = self.casino.rpc(method)
         if "request_id" in request.DESCRIPTOR.fields_by_name:
             fields["request_id"] = str(uuid.uuid4())

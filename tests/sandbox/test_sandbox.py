@@ -100,8 +100,10 @@ class Sandbox(unittest.TestCase):
     def test_timeout(self):
         _, watcher = self.facing_a_raise()
         casino.call("AdvanceClock", table_id=watcher.table_id, duration={"seconds": 600})
-        self.assertEqual(stacks(watcher.until(lambda table: table.hand.ended)), [995, 990, 1015])
-        self.assertEqual([acted.seat for acted in watcher.events("acted") if acted.timed_out], [1])
+        watcher.until(lambda _: watcher.events("hand_ended"))
+        fold, award = watcher.events("acted")[3], watcher.events("pot_awarded")[0]
+        self.assertEqual((fold.seat, fold.kind, fold.timed_out), (1, table_pb2.ACTION_KIND_FOLD, True))
+        self.assertEqual((award.seat, award.stack), (3, 1015))
 
     def test_jackpot_and_a_chosen_spin(self):
         started = casino.call("StartScenario", scenario="SCENARIO_JACKPOT")
