@@ -62,3 +62,10 @@ need_python() {
   "$CROUPIER_TEST_PYTHON" -m pip install --quiet --requirement tests/requirements.txt >&2
   cp tests/requirements.txt "$home/"
 }
+
+need_node_22() {
+  PATH=$TOOLS/node/bin:$PATH
+  node -e 'process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)' 2>/dev/null && return
+  command -v micromamba >/dev/null || fail "install Node.js 22 or later, then run this again"
+  micromamba create --quiet --yes --prefix "$TOOLS/node" --channel conda-forge nodejs=24 >&2
+}
