@@ -1,0 +1,73 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: tables
+  labels: {app.kubernetes.io/component: backend}
+spec:
+  selector:
+    matchLabels: {app.kubernetes.io/name: tables}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: tables}
+    spec:
+      containers:
+        - name: main
+          image: croupier/tables
+          resources:
+            requests: {cpu: 500m, memory: 256Mi}
+            limits: {cpu: "2", memory: 1Gi}
+          env:
+            - name: CROUPIER_INTERNAL_SECRET
+              valueFrom: {secretKeyRef: {name: croupier, key: internal-secret}}
+            - name: CROUPIER_DATABASE_URL
+              valueFrom: {secretKeyRef: {name: croupier, key: database-url}}
+            - name: CROUPIER_REDIS_URL
+              valueFrom: {secretKeyRef: {name: croupier, key: redis-url}}
+            - name: CROUPIER_ACCOUNTS_URL
+              valueFrom: {configMapKeyRef: {name: addresses, key: accounts}}
+            - name: CROUPIER_EVALUATOR_URL
+              valueFrom: {configMapKeyRef: {name: addresses, key: evaluator}}
+            - name: CROUPIER_TABLES_FILE
+              value: /etc/croupier/games/tables.toml
+          volumeMounts:
+            - {name: games, mountPath: /etc/croupier/games, readOnly: true}
+      volumes:
+        - name: games
+          configMap: {name: tables}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: tables
+spec:
+  selector: {app.kubernetes.io/name: tables}
+  ports:
+    - {name: public, port: 7777, targetPort: public, appProtocol: kubernetes.io/h2c}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: tables
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: tables}
+  maxReplicas: 12
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: tables
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {app.kubernetes.io/name: tables}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: tables
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/name: tables}
+  ingress:
+    - ports: [{port: public}]

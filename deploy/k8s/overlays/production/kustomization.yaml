@@ -1,0 +1,37 @@
+# Managed PostgreSQL and Redis, whose URLs are in the Secret, and TLS between the services.
+# Set the registry, the gateway class and the host.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: croupier
+
+resources:
+  - ../../base
+
+images:
+  - {name: croupier/accounts, newName: registry.example.com/croupier/accounts, newTag: 0.1.0}
+  - {name: croupier/arcade, newName: registry.example.com/croupier/arcade, newTag: 0.1.0}
+  - {name: croupier/evaluator, newName: registry.example.com/croupier/evaluator, newTag: 0.1.0}
+  - {name: croupier/slots, newName: registry.example.com/croupier/slots, newTag: 0.1.0}
+  - {name: croupier/tables, newName: registry.example.com/croupier/tables, newTag: 0.1.0}
+  - {name: croupier/web, newName: registry.example.com/croupier/web, newTag: 0.1.0}
+
+patches:
+  - target: {kind: Gateway}
+    patch: |
+      - {op: replace, path: /spec/gatewayClassName, value: eg}
+      - {op: replace, path: /spec/listeners/0/hostname, value: casino.example.com}
+  - path: internal-tls.yaml
+    target: {kind: Deployment, labelSelector: app.kubernetes.io/component=backend}
+
+configMapGenerator:
+  - name: addresses
+    behavior: replace
+    literals:
+      - accounts=https://accounts-internal:7778
+      - evaluator=https://evaluator-internal:7778
+  - name: settings
+    behavior: merge
+    literals:
+      - OTEL_TRACES_SAMPLER=parentbased_traceidratio
+      - OTEL_TRACES_SAMPLER_ARG=0.01
+      # - OTEL_EXPORTER_OTLP_ENDPOINT=http://collector.monitoring:4317
