@@ -40,10 +40,10 @@ pub enum Dialect {
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
     /// The URL is for some other database.
-    #[error("a database URL starts with postgres:// or sqlite://")]
+    #[error("--database-url must start with postgres:// or sqlite://")]
     Scheme,
     /// The database did not let us in.
-    #[error("cannot open the database: {0}")]
+    #[error("cannot open the database (--database-url): {0}")]
     Connect(sqlx::Error),
 }
 

@@ -28,7 +28,7 @@ pub enum ExportError {
         value: String,
     },
     /// The exporter refused its settings.
-    #[error("cannot export traces: {0}")]
+    #[error("cannot export traces")]
     Exporter(#[from] ExporterBuildError),
 }
 
