@@ -34,6 +34,7 @@ pub(crate) fn is_unprintable(c: char) -> bool {
 }
 
 /// UTF-8, or UTF-16 after a byte-order mark, with any of the three line endings.
+/// No-break spaces, as in text copied from a page, are spaces.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, FileError> {
     if bytes.len() > MAX_FILE_BYTES {
         let cause = format!(
@@ -61,5 +62,6 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, FileError> {
     Ok(text
         .trim_start_matches('\u{feff}')
         .replace("\r\n", "\n")
-        .replace('\r', "\n"))
+        .replace('\r', "\n")
+        .replace(|c: char| c.is_whitespace() && !c.is_ascii(), " "))
 }

@@ -117,7 +117,7 @@ impl Slots {
             if let Err(error) = &swept
                 && !failing
             {
-                tracing::warn!(?error, "cannot settle pending spins; trying until it works");
+                tracing::warn!(%error, "cannot settle pending spins; trying until it works");
             }
             failing = swept.is_err();
             if !matches!(swept, Ok(SPINS_PER_SWEEP)) {

@@ -140,6 +140,7 @@ fn what_people_type_and_save_reads_like_the_clean_form() {
         format!("\u{feff}{SMALL}"),
         SMALL.replace('\n', "\r\n"),
         SMALL.replace('\n', "\r"),
+        SMALL.replace(' ', "\u{a0}"),
         SMALL.replace('\n', " # a comment\n\n"),
         SMALL.replace("Café", " Cafe\u{301}\u{a0}"),
         SMALL
