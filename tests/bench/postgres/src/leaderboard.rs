@@ -78,13 +78,12 @@ pub async fn run() -> anyhow::Result<Value> {
 impl Board {
     async fn start(players: u64) -> anyhow::Result<Self> {
         let service = Service::start(players).await?;
-        let started = Instant::now();
         let mut client =
             LeaderboardServiceClient::connect(format!("http://{}", service.public)).await?;
         while let Err(status) = client.list_standings(ListStandingsRequest::default()).await {
             ensure!(status.code() == Code::Unavailable, status);
         }
-        let load_time = started.elapsed();
+        let load_time = service.started.elapsed();
         Ok(Self {
             players,
             service,

@@ -1,7 +1,7 @@
 //! An accounts service with many players.
 
 use std::net::SocketAddr;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use croupier_accounts::{Accounts, Settings};
@@ -22,6 +22,7 @@ pub struct Service {
     pub public: SocketAddr,
     pub ledger: LedgerServiceClient<InternalChannel>,
     pub internal: InternalChannel,
+    pub started: Instant,
     key: SigningKey,
     pub db: Database,
     pub store: TestDatabase,
@@ -52,7 +53,7 @@ impl Service {
             .execute(db.pool())
             .await?;
 
-        let runtime = Runtime::new()?;
+        let (runtime, started) = (Runtime::new()?, Instant::now());
         let serving = serve(
             store.url().to_owned(),
             secret.clone(),
@@ -70,6 +71,7 @@ impl Service {
             public,
             ledger: LedgerServiceClient::new(internal.clone()),
             internal,
+            started,
             key: SigningKey::new(&id, &secret.derive(&format!("signing key {id}"))),
             db,
             store,
