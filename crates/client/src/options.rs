@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tonic::transport::Endpoint;
+use tonic::transport::{ClientTlsConfig, Endpoint};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -26,10 +26,15 @@ pub struct InvalidUrl(String);
 pub(crate) fn endpoints(urls: &[impl AsRef<str>]) -> Result<Vec<Endpoint>, InvalidUrl> {
     let endpoint = |url: &str| {
         let plain = url.trim().to_ascii_lowercase();
-        let address = plain.strip_prefix("http://").unwrap_or(&plain);
-        let endpoint = Endpoint::from_shared(format!("http://{address}"))
-            .ok()
-            .filter(|_| !address.contains("://"));
+        let (scheme, address) = plain.split_once("://").unwrap_or(("http", &plain));
+        let endpoint = Endpoint::from_shared(format!("{scheme}://{address}")).ok();
+        let endpoint = endpoint.and_then(|endpoint| match scheme {
+            "http" => Some(endpoint),
+            "https" => endpoint
+                .tls_config(ClientTlsConfig::new().with_native_roots())
+                .ok(),
+            _ => None,
+        });
         Ok(endpoint
             .ok_or_else(|| InvalidUrl(url.to_owned()))?
             .connect_timeout(CONNECT_TIMEOUT))
@@ -41,7 +46,7 @@ pub(crate) fn endpoints(urls: &[impl AsRef<str>]) -> Result<Vec<Endpoint>, Inval
 }
 
 impl Options {
-    /// One address for every service.
+    /// One address for every service. An `https://` one is checked against the system's roots.
     pub fn new(url: &str) -> Result<Self, InvalidUrl> {
         Self::split(&[url], &[url])
     }

@@ -124,7 +124,7 @@ impl From<Error> for Status {
             Error::ResetCodeInvalid => (Unauthenticated, "RESET_CODE_INVALID"),
             Error::IdentityToken(_) => (Unauthenticated, "IDENTITY_TOKEN_INVALID"),
             Error::IdentityAlreadyLinked => (AlreadyExists, "IDENTITY_ALREADY_LINKED"),
-            Error::RequestIdReused => (AlreadyExists, "REQUEST_ID_REUSED"),
+            Error::RequestIdReused => (InvalidArgument, "REQUEST_ID_REUSED"),
             Error::Refused(refusal) => (FailedPrecondition, refusal.reason()),
             Error::TooManyBlocks => (FailedPrecondition, "TOO_MANY_BLOCKS"),
             Error::TooManyReports => (FailedPrecondition, "TOO_MANY_REPORTS"),

@@ -57,7 +57,7 @@ impl From<Error> for Status {
             Error::CommitmentStale => (FailedPrecondition, "COMMITMENT_STALE"),
             Error::SeedNotFound => (NotFound, "SEED_NOT_FOUND"),
             Error::SeedNotRevealed => (FailedPrecondition, "SEED_NOT_REVEALED"),
-            Error::RequestIdReused => (AlreadyExists, "REQUEST_ID_REUSED"),
+            Error::RequestIdReused => (InvalidArgument, "REQUEST_ID_REUSED"),
             Error::Refused { reason, .. } => (FailedPrecondition, reason.as_str()),
             Error::SpinsPending => return error::unavailable("SPINS_PENDING", failure),
             Error::Ledger(cause) => {

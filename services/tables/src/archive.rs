@@ -3,7 +3,7 @@
 use croupier_game::PlayerId;
 use croupier_holdem::table::{HandId, HandRecord};
 use croupier_rooms::{RoomId, WorkError};
-use croupier_server::sql::{self, Database, MigrateError};
+use croupier_server::sql::{self, Database, MigrateError, batch};
 use croupier_server::{clock, error, retention};
 use sqlx::{query, query_as, query_scalar};
 use tonic::Status;
@@ -69,7 +69,7 @@ impl Archive {
         let (Some(database), [_, ..]) = (&self.0, hands) else {
             return Ok(());
         };
-        let mut transaction = database.write().await?;
+        let (mut transaction, mut places) = (database.write().await?, Vec::new());
         for hand in hands {
             let id = hand.id().to_string();
             query(
@@ -86,18 +86,19 @@ impl Archive {
             .bind(clock::to_sql(hand.started_at))
             .execute(&mut *transaction)
             .await?;
-            for dealt in hand.players.iter().filter(|dealt| !dealt.player.is_bot()) {
-                query(
-                    "INSERT INTO hand_players (player_id, started_at, hand_id) VALUES ($1, $2, $3)
-                     ON CONFLICT DO NOTHING",
+            let people = hand.players.iter().filter(|dealt| !dealt.player.is_bot());
+            places.extend(people.map(|dealt| {
+                (
+                    dealt.player.to_i64(),
+                    clock::to_sql(hand.started_at),
+                    id.clone(),
                 )
-                .bind(dealt.player.to_i64())
-                .bind(clock::to_sql(hand.started_at))
-                .bind(&id)
-                .execute(&mut *transaction)
-                .await?;
-            }
+            }));
         }
+        let columns = "player_id BIGINT, started_at BIGINT, hand_id TEXT";
+        let sql = "INSERT INTO hand_players (player_id, started_at, hand_id)
+                   SELECT * FROM {rows} WHERE TRUE ON CONFLICT DO NOTHING";
+        batch::execute(&mut transaction, columns, &places, sql).await?;
         Ok(transaction.commit().await?)
     }
 

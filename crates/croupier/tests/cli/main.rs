@@ -7,6 +7,7 @@ mod arena_grid;
 mod casino;
 mod command;
 mod equity;
+mod fuzz;
 mod hands;
 mod people;
 mod play;
