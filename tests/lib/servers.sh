@@ -3,8 +3,19 @@
 SCRATCH=$(mktemp -d "${TMPDIR:-/tmp}/croupier-tests.XXXXXX")
 chmod 755 "$SCRATCH"
 REDIS_PID=
+SERVER_PIDS=()
+
+# Stops the processes in SERVER_PIDS, in order.
+stop_background_servers() {
+  local pid
+  for pid in ${SERVER_PIDS[@]+"${SERVER_PIDS[@]}"}; do
+    kill "$pid" 2>/dev/null && wait "$pid" || true
+  done
+  SERVER_PIDS=()
+}
 
 stop_servers() {
+  stop_background_servers
   if [[ -n $REDIS_PID ]]; then
     kill "$REDIS_PID" && wait "$REDIS_PID" || true
   fi

@@ -1,0 +1,88 @@
+# Has a real API server, with no nodes behind it, judge both overlays.
+
+start_api_server() {
+  local home=$SCRATCH/kubernetes etcd peer port token started=$SECONDS
+  etcd=http://127.0.0.1:$(free_port) peer=http://127.0.0.1:$(free_port) port=$(free_port)
+  token=$(openssl rand -hex 16)
+  mkdir "$home"
+  echo "$token,tests,tests,system:masters" >"$home/tokens"
+  openssl ecparam -genkey -name prime256v1 -noout -out "$home/key"
+  etcd --data-dir "$home/etcd" --unsafe-no-fsync --listen-client-urls "$etcd" --advertise-client-urls "$etcd" \
+    --listen-peer-urls "$peer" &>"$home/etcd.log" &
+  local etcd_pid=$!
+  kube-apiserver --etcd-servers "$etcd" --bind-address 127.0.0.1 --advertise-address 127.0.0.1 \
+    --secure-port "$port" --cert-dir "$home" --token-auth-file "$home/tokens" --authorization-mode RBAC \
+    --service-account-issuer tests --service-account-key-file "$home/key" \
+    --service-account-signing-key-file "$home/key" --service-cluster-ip-range 10.96.0.0/16 \
+    --endpoint-reconciler-type none &>"$home/log" &
+  # The API server stops cleanly only while etcd is still there.
+  SERVER_PIDS=($! "$etcd_pid")
+
+  export KUBECONFIG=$home/config KUBECACHEDIR=$home/cache
+  {
+    kubectl config set-cluster tests --server "https://127.0.0.1:$port"
+    kubectl config set clusters.tests.certificate-authority "$home/apiserver.crt"
+    kubectl config set-credentials tests --token "$token"
+    kubectl config set-context tests --cluster tests --user tests --namespace croupier
+    kubectl config use-context tests
+  } >/dev/null
+  until kubectl get --raw /readyz &>/dev/null; do
+    kill -0 "${SERVER_PIDS[@]}" 2>/dev/null && ((SECONDS - started < 120)) ||
+      fail "the API server did not start: $(tail "$home/log" "$home/etcd.log")"
+    sleep 0.5
+  done
+}
+
+# The API server only stores Gateway API objects; gateway.mjs checks them against their schemas.
+define_gateway_kinds() {
+  local kind
+  for kind in Gateway:gateways HTTPRoute:httproutes; do
+    kubectl create --filename - >/dev/null <<YAML
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: ${kind#*:}.gateway.networking.k8s.io
+  annotations: {api-approved.kubernetes.io: "unapproved, a stand-in for tests"}
+spec:
+  group: gateway.networking.k8s.io
+  scope: Namespaced
+  names: {kind: ${kind%:*}, plural: ${kind#*:}}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
+YAML
+  done
+  kubectl wait --for condition=Established customresourcedefinitions --all >/dev/null
+}
+
+check_admission() {
+  local admit=(kubectl --warnings-as-errors) overlay refusal
+  need_gateway_schemas
+  start_api_server
+  define_gateway_kinds
+  "${admit[@]}" apply --filename deploy/k8s/base/namespace.yaml >/dev/null
+  for overlay in dev production; do
+    CROUPIER_DATABASE_URL=postgres://db CROUPIER_REDIS_URL=redis://redis deploy/secrets "$overlay" |
+      "${admit[@]}" create --dry-run=server --filename - >/dev/null
+    "${admit[@]}" apply --dry-run=server --validate=strict --kustomize "deploy/k8s/overlays/$overlay" \
+      --output json | node tests/k8s/gateway.mjs
+    echo "the API server admits the $overlay overlay"
+  done
+
+  refusal=$(kubectl kustomize deploy/k8s/overlays/dev | sed 's/runAsNonRoot: true/runAsNonRoot: false/' |
+    "${admit[@]}" apply --dry-run=server --filename - 2>&1) && fail "a pod that may run as root was admitted"
+  [[ $refusal == *'violate PodSecurity'* ]] || fail "$refusal"
+  stop_background_servers
+}
+
+check_compose() {
+  local compose=(docker compose)
+  command -v docker-compose >/dev/null && compose=(docker-compose)
+  "${compose[@]}" version &>/dev/null || { skipped "the Compose file needs Docker Compose"; return; }
+  deploy/secrets compose >"$SCRATCH/env"
+  "${compose[@]}" --project-directory deploy/compose --env-file "$SCRATCH/env" --profile tools config --quiet
+  promtool check config --syntax-only deploy/compose/prometheus.yaml
+}

@@ -1,0 +1,31 @@
+# `tests/run k8s`. The scenarios in Rust are in tests/faults/src/k8s.
+
+source tests/k8s/tools.sh
+source tests/k8s/admission.sh
+source tests/k8s/images.sh
+
+skipped() {
+  echo "tests/run: SKIPPED: $*" >&2
+}
+
+if ! need_kubernetes || ! need_promtool; then
+  skipped "the k8s suite needs promtool, and micromamba or else kubectl, kube-apiserver and etcd"
+  return
+fi
+need_postgres
+need_redis
+need_openssl
+
+promtool check rules deploy/monitoring/alerts.yaml
+promtool test rules tests/k8s/alerts.test.yaml
+check_admission
+check_compose
+
+cargo build --locked --workspace --bins --test faults
+cargo test --locked --workspace --test faults -- --test-threads 2 "${@:-k8s::}"
+
+if [[ $EUID == 0 && $OSTYPE == linux* ]]; then
+  check_images "${CARGO_TARGET_DIR:-target}/debug"
+else
+  skipped "running the images needs root on Linux"
+fi

@@ -1,0 +1,40 @@
+# The programs that only the k8s suite needs.
+
+KUBERNETES_VERSION=1.34
+GATEWAY_MODELS=@kubernetes-models/gateway-api@2.0.0
+
+# Debian does not package the API server, so it comes from conda-forge. Fails if it cannot.
+need_kubernetes() {
+  local home=$TOOLS/kubernetes-$KUBERNETES_VERSION
+  if [[ ! -x $home/bin/kube-apiserver ]] && command -v micromamba >/dev/null; then
+    echo "tests/run: installing Kubernetes $KUBERNETES_VERSION" >&2
+    micromamba create --quiet --yes --prefix "$home" --channel conda-forge etcd docker-compose \
+      "kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION" >&2 ||
+      fail "micromamba could not install Kubernetes"
+  fi
+  PATH=$PATH:$home/bin
+  type kube-apiserver etcd kubectl &>/dev/null || return
+  # The client that came with the server, rather than any other.
+  PATH=$(dirname "$(command -v kube-apiserver)"):$PATH
+}
+
+# Debian's package is unpacked and not installed, which would start a Prometheus server.
+need_promtool() {
+  local home=$TOOLS/prometheus
+  PATH=$PATH:$home/usr/bin
+  if ! command -v promtool >/dev/null && command -v apt-get >/dev/null; then
+    mkdir -p "$home"
+    [[ $EUID != 0 ]] || apt-get update -qq >&2
+    (cd "$home" && apt-get download -qq prometheus 2>/dev/null && dpkg --extract ./*.deb . && rm ./*.deb) ||
+      fail "could not fetch Debian's prometheus package"
+  fi
+  command -v promtool >/dev/null
+}
+
+# Exports GATEWAY_SCHEMAS, where the validators generated from the Gateway API's schemas are.
+need_gateway_schemas() {
+  export GATEWAY_SCHEMAS=$TOOLS/${GATEWAY_MODELS##*/}
+  [[ -d $GATEWAY_SCHEMAS/node_modules ]] && return
+  command -v npm >/dev/null || system_install npm node
+  npm install --silent --no-save --prefix "$GATEWAY_SCHEMAS" "$GATEWAY_MODELS" >&2
+}
