@@ -1,7 +1,26 @@
-//! Poker bots. A bot sees the same view and sends the same command as a person in its seat.
+//! Poker bots. A bot sees what a person in its seat would, and sends the same command.
+//!
+//! A [`Story`] is the public course of a hand. Adding one player's cards and their legal actions
+//! makes a [`Situation`], which is all that a [`Player`] is given to decide on.
 
+pub mod arena;
+mod chart;
+mod felt;
+mod forecast;
+mod habits;
+mod hint;
+mod landscape;
+mod norm;
+mod reading;
+mod situation;
+mod story;
 mod strategy;
 mod table;
+mod team;
 
-pub use strategy::{Situation, decide};
+pub use habits::Habits;
+pub use hint::Hint;
+pub use situation::Situation;
+pub use story::Story;
+pub use strategy::{Player, Strategy};
 pub use table::BotTable;

@@ -49,6 +49,7 @@ impl Client {
         show_cards(ShowCardsRequest, request_id) -> ShowCardsResponse;
         add_entropy(AddEntropyRequest, request_id) -> AddEntropyResponse;
         send_chat(SendChatRequest, request_id) -> SendChatResponse;
+        get_hint(GetHintRequest) -> GetHintResponse;
         add_bot(AddBotRequest, request_id) -> AddBotResponse;
         remove_bot(RemoveBotRequest, request_id) -> RemoveBotResponse;
         list_hands(ListHandsRequest) -> ListHandsResponse;

@@ -19,6 +19,7 @@ pub(crate) const POT_LIMIT_FIELD: &str = "_pot_limit";
 pub struct Record {
     pub(crate) setup: Setup,
     pub(crate) unit: Unit,
+    players: Vec<String>,
     pub(crate) steps: Vec<Step>,
     /// Each step as it was written.
     pub(crate) actions: Vec<String>,
@@ -32,6 +33,16 @@ impl Record {
     /// The `finishing_stacks` that the file gives, which play no part in a replay.
     pub fn recorded_stacks(&self) -> Option<&[Amount]> {
         self.finishing_stacks.as_deref()
+    }
+
+    /// The stakes and the stacks. With decimal amounts, its chips count the hand's smallest unit.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The players' names, by position. Empty unless the file names them all.
+    pub fn players(&self) -> &[String] {
+        &self.players
     }
 
     pub(crate) fn from_fields(fields: Fields) -> Result<Self, Error> {
@@ -96,6 +107,8 @@ impl Record {
                 (words.step(players, unit)).map_err(|problem| Error::action(index, text, problem))
             })
             .collect::<Result<_, _>>()?;
+        let names = fields.optional("players", list(text)).ok().flatten();
+        let names = names.filter(|names| names.len() == players);
         Ok(Self {
             setup: Setup {
                 structure,
@@ -103,6 +116,7 @@ impl Record {
                 trim_antes: fields.optional("ante_trimming_status", flag)? == Some(true),
             },
             unit,
+            players: names.into_iter().flatten().map(str::to_owned).collect(),
             steps,
             actions: actions.into_iter().map(str::to_owned).collect(),
             starting_stacks: stacks,

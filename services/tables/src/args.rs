@@ -14,6 +14,10 @@ pub struct TablesArgs {
     #[arg(long, env = "CROUPIER_TABLES_FILE", value_name = "FILE")]
     pub tables_file: Option<PathBuf>,
 
+    /// A TOML file that changes the bots' names, styles and thinking time
+    #[arg(long, env = "CROUPIER_BOTS_FILE", value_name = "FILE")]
+    pub bots_file: Option<PathBuf>,
+
     /// Tables opened by one player: N/s, N/m, N/h or off
     #[arg(
         long,

@@ -52,6 +52,8 @@ pub(crate) fn refusal_status(refusal: Refusal) -> Status {
         }
         Refusal::NotHost => failure(Code::PermissionDenied, "NOT_HOST"),
         Refusal::NotABot(seat) => state("NOT_A_BOT").with("seat", seat),
+        Refusal::TeamNotAllowed => state("TEAM_NOT_ALLOWED"),
+        Refusal::HintsNotAllowed => state("HINTS_NOT_ALLOWED"),
     }
     .into()
 }

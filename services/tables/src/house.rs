@@ -1,33 +1,25 @@
 //! The tables file.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use croupier_holdem::table::{Draft, Limit, PacingDraft, Settings};
+use croupier_holdem::table::{Draft, Limit, PacingDraft, Roster, Settings};
 use croupier_rooms::RoomId;
 use croupier_server::text;
 use serde::Deserialize;
 
+use crate::file::{self, FileError};
+use crate::roster::{parse_level, parse_style};
 use crate::wire::MAX_NAME_CHARS;
 
 const BUILT_IN: &str = include_str!("../tables.toml");
-const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_ID_CHARS: usize = 40;
 
 /// The operator's tables, by id.
 #[derive(Debug, PartialEq, Eq)]
 pub struct HouseTables(pub BTreeMap<RoomId, Settings>);
-
-/// What is wrong with a tables file, and where.
-#[derive(Debug, thiserror::Error)]
-#[error("{file}: {problem}")]
-pub struct HouseTablesError {
-    file: String,
-    problem: String,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,6 +41,9 @@ struct Entry {
     min_buy_in: Option<i64>,
     max_buy_in: Option<i64>,
     bot_count: i64,
+    bot_level: Option<String>,
+    bot_style: Option<String>,
+    allow_hints: bool,
     turn_timeout: Option<String>,
     time_bank: Option<String>,
     bot_delay: Option<String>,
@@ -83,11 +78,14 @@ fn duration(setting: &str, text: Option<String>) -> Result<Option<Duration>, Str
 }
 
 impl Entry {
-    fn check(self) -> Result<Settings, String> {
+    fn check(self, roster: &Arc<Roster>) -> Result<Settings, String> {
         let name = self
             .name
             .map(|name| text::line(&name, MAX_NAME_CHARS))
             .transpose();
+        let style = self
+            .bot_style
+            .filter(|style| !style.trim().eq_ignore_ascii_case("mixed"));
         let draft = Draft {
             name: name.map_err(|problem| format!("name {problem}"))?,
             limit: self
@@ -105,6 +103,15 @@ impl Entry {
             min_buy_in: self.min_buy_in,
             max_buy_in: self.max_buy_in,
             bot_count: self.bot_count,
+            bot_level: self
+                .bot_level
+                .as_deref()
+                .map(parse_level)
+                .transpose()?
+                .unwrap_or_default(),
+            bot_style: style.map(|style| parse_style(&style)).transpose()?,
+            roster: Arc::clone(roster),
+            allow_hints: self.allow_hints,
             invite_only: false,
             pacing: PacingDraft {
                 turn_timeout: duration("turn_timeout", self.turn_timeout)?,
@@ -119,34 +126,15 @@ impl Entry {
     }
 }
 
-fn read(path: &Path) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    let read =
-        File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| error.to_string())? as u64 > MAX_FILE_BYTES {
-        return Err(format!(
-            "a tables file may be at most {MAX_FILE_BYTES} bytes"
-        ));
-    }
-    String::from_utf8(bytes).map_err(|_| "the file must be saved as UTF-8".to_owned())
-}
-
 impl HouseTables {
     /// Reads and checks a file, or gives the built-in tables.
-    pub fn load(path: Option<&Path>) -> Result<Self, HouseTablesError> {
-        let text = path.map_or_else(|| Ok(BUILT_IN.to_owned()), read);
-        text.and_then(|text| Self::parse(&text))
-            .map_err(|problem| HouseTablesError {
-                file: path
-                    .unwrap_or(Path::new("tables.toml"))
-                    .display()
-                    .to_string(),
-                // TOML errors quote the file, which must not be able to drive the terminal.
-                problem: problem.replace(|c: char| c.is_control() && c != '\n', " "),
-            })
+    pub fn load(path: Option<&Path>, roster: &Arc<Roster>) -> Result<Self, FileError> {
+        file::load(path, "tables.toml", BUILT_IN, |text| {
+            Self::parse(text, roster)
+        })
     }
 
-    fn parse(text: &str) -> Result<Self, String> {
+    fn parse(text: &str, roster: &Arc<Roster>) -> Result<Self, String> {
         let document: Document = toml::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|error| error.to_string())?;
         let mut tables = BTreeMap::new();
@@ -159,7 +147,7 @@ impl HouseTables {
                 "the id {key:?} is not 1 to {MAX_ID_CHARS} letters, digits and hyphens"
             ))?;
             let settings = entry
-                .check()
+                .check(roster)
                 .map_err(|problem| format!("table {id}: {problem}"))?;
             if tables.insert(id.clone(), settings).is_some() {
                 return Err(format!("table {id} is defined twice"));
@@ -173,24 +161,28 @@ impl HouseTables {
 mod tests {
     use super::*;
 
+    fn parse(text: &str) -> Result<HouseTables, String> {
+        HouseTables::parse(text, &Arc::default())
+    }
+
     #[test]
     fn the_first_built_in_table_spells_out_the_defaults() {
-        let short = HouseTables::parse(
-            "[tables.beginners]\nname = 'Beginners'\nbig_blind = 2\nbot_count = 3",
+        let short = parse(
+            "[tables.beginners]\nname = 'Beginners'\nbig_blind = 2\nbot_count = 3\nbot_level = 'Beginner'\nallow_hints = true",
         )
         .unwrap();
         let (id, settings) = short.0.first_key_value().unwrap();
-        assert_eq!(&HouseTables::load(None).unwrap().0[id], settings);
+        assert_eq!(
+            &HouseTables::load(None, &Arc::default()).unwrap().0[id],
+            settings
+        );
     }
 
     #[test]
     fn what_people_type_reads_like_the_clean_form() {
         let clean = "[tables.cafe]\nname = 'Caf\u{e9}'\nstructure = 'pot-limit'\nhand_pause = '1m'";
         let typed = "\u{feff}[tables.Cafe]\r\nname = ' Cafe\u{301} '\r\nstructure = 'Pot Limit'\r\nhand_pause = '1 M'\r\n";
-        assert_eq!(
-            HouseTables::parse(typed).unwrap(),
-            HouseTables::parse(clean).unwrap()
-        );
+        assert_eq!(parse(typed).unwrap(), parse(clean).unwrap());
     }
 
     #[test]
@@ -208,9 +200,13 @@ mod tests {
             ),
             ("[tables.a]\n[tables.A]", "table a is defined twice"),
             ("[tables.'a b']", "the id \"a b\""),
+            (
+                "[tables.a]\nbot_level = 'pro'",
+                "there is no bot level \"pro\"",
+            ),
             ("", "missing field `tables`"),
         ] {
-            let problem = HouseTables::parse(text).unwrap_err();
+            let problem = parse(text).unwrap_err();
             assert!(problem.contains(expected), "{problem}");
         }
     }

@@ -8,6 +8,7 @@ mod args;
 pub mod audit;
 mod directory;
 mod error;
+mod file;
 mod host;
 mod house;
 mod ledger;
@@ -15,6 +16,7 @@ mod maintenance;
 mod metrics;
 mod people;
 mod reload;
+mod roster;
 mod rpc;
 mod sandbox;
 #[cfg(test)]
@@ -27,7 +29,7 @@ use std::sync::Arc;
 use croupier_api::tables::v1::table_admin_service_server::TableAdminServiceServer;
 use croupier_api::tables::v1::table_service_server::TableServiceServer;
 use croupier_game::PlayerId;
-use croupier_holdem::table::Maintenance;
+use croupier_holdem::table::{Maintenance, Roster};
 use croupier_rooms::{Environment, Rooms, Store};
 use croupier_server::rate::RateLimiter;
 use croupier_server::sql::Database;
@@ -35,7 +37,9 @@ use croupier_server::{InternalChannel, Server};
 use tokio::sync::watch;
 
 pub use args::TablesArgs;
-pub use house::{HouseTables, HouseTablesError};
+pub use file::FileError;
+pub use house::HouseTables;
+pub use roster::{load_roster, parse_style};
 
 use archive::Archive;
 use directory::LobbyCache;
@@ -55,6 +59,8 @@ pub struct Tables {
     /// The switch, as last read.
     maintenance: watch::Sender<Option<Maintenance>>,
     people: People,
+    roster: Arc<Roster>,
+    evaluator: Option<InternalChannel>,
     lobbies: Arc<LobbyCache>,
     openings: Arc<RateLimiter<PlayerId>>,
 }
@@ -67,22 +73,30 @@ pub struct Backends {
     pub database: Database,
     /// Reaches the ledger.
     pub accounts: InternalChannel,
+    /// Reaches the evaluator service. Without it, hints have no equity.
+    pub evaluator: Option<InternalChannel>,
     /// The clock and the randomness.
     pub environment: Environment,
 }
 
 impl Tables {
-    /// Reads the tables file, migrates the archive, and brings the house tables into line.
+    /// Reads the tables and bots files, migrates the archive, and brings the house tables into line.
     pub async fn open(args: &TablesArgs, backends: Backends) -> anyhow::Result<Self> {
-        let house = HouseTables::load(args.tables_file.as_deref())?;
+        let roster = Arc::new(load_roster(args.bots_file.as_deref())?);
+        let house = HouseTables::load(args.tables_file.as_deref(), &roster)?;
         let Backends {
             store,
             database,
             accounts,
+            evaluator,
             environment,
         } = backends;
         let archive = Archive::open(database).await?;
-        let tables = Self::assemble(args, house, archive, store, accounts, environment);
+        let tables = Self {
+            roster,
+            evaluator,
+            ..Self::assemble(args, house, archive, store, accounts, environment)
+        };
         tables.read_switch().await?;
         tables.adopt_house_tables().await?;
         Ok(tables)
@@ -103,6 +117,8 @@ impl Tables {
             house: watch::Sender::new(Arc::new(house)),
             maintenance: watch::Sender::new(None),
             people: People::new(accounts),
+            roster: Arc::default(),
+            evaluator: None,
             lobbies: Arc::default(),
             openings: Arc::new(RateLimiter::new("new tables", args.new_table_rate)),
         }

@@ -7,8 +7,9 @@ use clap::Parser;
 use croupier_rooms::Environment;
 use croupier_rooms::store::RedisArgs;
 use croupier_server::sql::Database;
-use croupier_server::{AccountsArgs, LogArgs, Server, ServerArgs, termination};
+use croupier_server::{AccountsArgs, InternalChannel, LogArgs, Server, ServerArgs, termination};
 use croupier_tables::{Backends, Tables, TablesArgs};
+use tonic::transport::Uri;
 
 /// Croupier's poker tables. Run any number of replicas over one Redis and one database.
 #[derive(Parser)]
@@ -22,6 +23,10 @@ struct Cli {
         hide_env_values = true
     )]
     database_url: String,
+    /// The evaluator service's internal listener; without it, hints have no equity
+    #[arg(long, env = "CROUPIER_EVALUATOR_URL", value_name = "URL")]
+    #[arg(value_parser = InternalChannel::parse_url)]
+    evaluator_url: Option<Uri>,
     #[command(flatten)]
     redis: RedisArgs,
     #[command(flatten)]
@@ -46,6 +51,8 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
             .context("--redis-url is required")?,
         database: Database::open(&cli.database_url).await?,
         accounts: accounts.clone(),
+        evaluator: (cli.evaluator_url)
+            .map(|url| InternalChannel::connect(url, &cli.accounts.internal_secret)),
         environment: Environment::system(),
     };
     let mut server = Server::bind(cli.server).await?;

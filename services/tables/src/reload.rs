@@ -20,8 +20,8 @@ impl Tables {
         let mut previous = settled.clone();
         loop {
             tokio::time::sleep(READ_INTERVAL).await;
-            let path = path.clone();
-            let load = tokio::task::spawn_blocking(move || HouseTables::load(Some(&path)));
+            let (path, roster) = (path.clone(), Arc::clone(&self.roster));
+            let load = tokio::task::spawn_blocking(move || HouseTables::load(Some(&path), &roster));
             let Ok(read) = load.await else { continue };
             let read = read.map(Arc::new).map_err(|problem| problem.to_string());
             if read != std::mem::replace(&mut previous, read.clone()) || read == settled {

@@ -1,5 +1,7 @@
 //! What the sandbox does to tables. No RPC of this service leads here.
 
+use std::sync::Arc;
+
 use std::time::Duration;
 
 use croupier_api::accounts::v1::Player;
@@ -8,7 +10,9 @@ use croupier_api::tables::v1::ActRequest;
 use croupier_cards::{Card, CardSet, parse_cards};
 use croupier_game::Chips;
 use croupier_holdem::hand::{History, Street, Structure};
-use croupier_holdem::table::{Command, Direction, Draft, Join, Limit, Settings, StackedCards};
+use croupier_holdem::table::{
+    Command, Direction, Draft, Join, Limit, Roster, Settings, StackedCards,
+};
 use croupier_server::error::invalid_field;
 use tonic::Status;
 
@@ -33,7 +37,11 @@ fn read_hand(phh: &str) -> Result<History, Status> {
     Ok(history)
 }
 
-fn settings_for(history: &History, request: &PlayHandRequest) -> Result<Settings, Status> {
+fn settings_for(
+    history: &History,
+    request: &PlayHandRequest,
+    roster: &Arc<Roster>,
+) -> Result<Settings, Status> {
     let setup = &history.setup;
     let big_blind = setup.structure.bet_size(Street::Preflop).0.max(2);
     let pacing = croupier_api::tables::v1::Settings {
@@ -51,7 +59,7 @@ fn settings_for(history: &History, request: &PlayHandRequest) -> Result<Settings
         min_buy_in: Some(big_blind),
         max_buy_in: Some(big_blind.saturating_mul(1000)),
         invite_only: true,
-        ..wire::draft(pacing)?
+        ..wire::draft(pacing, roster)?
     };
     draft.check().map_err(settings_status)
 }
@@ -75,7 +83,7 @@ impl Tables {
     ) -> Result<PlayHandResponse, Status> {
         let history = read_hand(&request.phh)?;
         let (settings, count) = (
-            settings_for(&history, request)?,
+            settings_for(&history, request, &self.roster)?,
             history.setup.entrants.len(),
         );
         let position = usize::try_from(request.seat)

@@ -90,6 +90,21 @@ impl From<Holding> for Range {
     }
 }
 
+/// Every holding with its weight, in a form that reads back as the same range.
+impl fmt::Display for Range {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut gap = "";
+        for (holding, units) in self.units() {
+            match f64::from(units) < FULL_WEIGHT {
+                true => write!(f, "{gap}{holding}:0.{units:04}")?,
+                false => write!(f, "{gap}{holding}")?,
+            }
+            gap = " ";
+        }
+        Ok(())
+    }
+}
+
 impl fmt::Debug for Range {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self.iter()).finish()

@@ -139,3 +139,9 @@ fn the_longest_range_has_room_for_a_weight_on_every_holding() {
         .collect();
     assert_eq!(range(&parts.join(", ")), range("random:0.1234"));
 }
+
+#[test]
+fn a_range_reads_back_as_it_is_written() {
+    let range: Range = "random:0.0001, QQ+, AKs:0.25, 72o:0".parse().unwrap();
+    assert_eq!(range.to_string().parse(), Ok(range));
+}

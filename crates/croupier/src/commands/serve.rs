@@ -87,7 +87,7 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
         args.accounts,
     )
     .await?;
-    croupier_evaluator::mount(&mut server, &args.evaluator);
+    let evaluator = croupier_evaluator::mount(&mut server, &args.evaluator);
     let spins = croupier_slots::mount(
         &mut server,
         &args.slots,
@@ -99,6 +99,7 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
         store: storage.rooms(croupier_tables::NAME, Access::Write).await?,
         database: database.clone(),
         accounts: accounts.channel(),
+        evaluator: Some(evaluator),
         environment: Environment::system(),
     };
     let tables = Tables::open(&args.tables, backends).await?;

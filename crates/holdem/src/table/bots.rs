@@ -2,16 +2,16 @@
 
 use croupier_game::PlayerId;
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 
-use super::{Event, LeaveReason, Refusal, Seat, SeatNumber, Step, Table};
-
-/// More names than seats, so that one is always free.
-const NAMES: [&str; 16] = [
-    "Badger", "Crane", "Dingo", "Falcon", "Gecko", "Heron", "Ibex", "Jackal", "Koala", "Lynx",
-    "Marten", "Newt", "Otter", "Puffin", "Raven", "Stoat",
-];
+use super::{Bot, BotLevel, BotStyle, Event, LeaveReason, Refusal, Seat, SeatNumber, Step, Table};
 
 impl Table {
+    /// What kind of bot `player` is, if they are a seated one.
+    pub fn bot(&self, player: PlayerId) -> Option<Bot> {
+        self.seats.get(&self.seat_of(player)?)?.bot
+    }
+
     fn staying_bots(&self) -> usize {
         self.seats
             .values()
@@ -24,18 +24,40 @@ impl Table {
             && self.staying_bots() < self.settings.bot_count.into()
             && let Some(number) = self.empty_seat()
         {
-            self.seat_bot(number, step);
+            self.seat_bot(number, None, None, step);
         }
     }
 
-    pub(super) fn seat_bot(&mut self, number: SeatNumber, step: &mut Step<'_>) {
-        let names = NAMES
-            .iter()
-            .cycle()
-            .skip(step.rng.random_range(0..NAMES.len()));
-        let mut free = names.filter(|name| self.seats.values().all(|seat| seat.name != **name));
-        let name = free.next().copied().unwrap_or_default().to_owned();
+    pub(super) fn seat_bot(
+        &mut self,
+        number: SeatNumber,
+        level: Option<BotLevel>,
+        style: Option<BotStyle>,
+        step: &mut Step<'_>,
+    ) {
+        let seated = || self.seats.values();
+        // For variety, one of the styles that the table has least of.
+        let count = |style| {
+            seated()
+                .filter(|seat| seat.bot.is_some_and(|bot| bot.style == style))
+                .count()
+        };
+        let mut styles = BotStyle::HONEST;
+        styles.rotate_left(step.rng.random_range(0..BotStyle::HONEST.len()));
+        styles.sort_by_key(|&style| count(style));
+        let bot = Bot {
+            level: level.unwrap_or(self.settings.bot_level),
+            style: style.or(self.settings.bot_style).unwrap_or(styles[0]),
+        };
+        let names = self.settings.roster.persona(bot.style).names.iter();
+        let free: Vec<_> = names
+            .filter(|name| seated().all(|seat| seat.name != **name))
+            .collect();
+        let name = free
+            .choose(step.rng)
+            .map_or_else(|| format!("Bot {number}"), |&name| name.clone());
         let mut seat = Seat::new(PlayerId::bot(step.rng.random()), name, &self.settings);
+        seat.bot = Some(bot);
         seat.stack = self.settings.usual_buy_in();
         step.announce(Event::SeatTaken(seat.view(number)));
         self.seats.insert(number, seat);
@@ -54,9 +76,14 @@ impl Table {
     pub(super) fn add_bot(
         &mut self,
         host: PlayerId,
+        level: Option<BotLevel>,
+        style: Option<BotStyle>,
         step: &mut Step<'_>,
     ) -> Result<SeatNumber, Refusal> {
         self.check_host(host)?;
+        if style == Some(BotStyle::Team) && !self.settings.has_colluding_bots() {
+            return Err(Refusal::TeamNotAllowed);
+        }
         if self.closed {
             return Err(Refusal::Closed);
         }
@@ -65,7 +92,7 @@ impl Table {
             .empty_seat()
             .filter(|_| leaves_a_seat)
             .ok_or(Refusal::Full)?;
-        self.seat_bot(number, step);
+        self.seat_bot(number, level, style, step);
         self.recount_bots(step);
         Ok(number)
     }

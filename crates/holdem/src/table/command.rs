@@ -7,9 +7,9 @@ use croupier_game::{Chips, PlayerId};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AdvanceAction, Appearance, Chain, Direction, Event, Funding, HandId, LeaveReason, LedgerStake,
-    Line, Maintenance, Refusal, SeatNumber, SeatStatus, Settings, Shipment, Step, Table,
-    fast_forward,
+    AdvanceAction, Appearance, BotLevel, BotStyle, Chain, Direction, Event, Funding, HandId,
+    LeaveReason, LedgerStake, Line, Maintenance, Refusal, SeatNumber, SeatStatus, Settings,
+    Shipment, Step, Table, fast_forward,
 };
 use crate::hand::{Action, Street};
 
@@ -21,8 +21,8 @@ pub enum Command {
     Join(PlayerId, Join),
     /// From someone seated.
     Seated(PlayerId, Request),
-    /// From the host.
-    AddBot(PlayerId),
+    /// From the host. What is not given follows the table's settings.
+    AddBot(PlayerId, Option<BotLevel>, Option<BotStyle>),
     /// From the host.
     RemoveBot(PlayerId, SeatNumber),
     /// A stream is open. Repeat it every [`RENEW_PRESENCE_EVERY`](super::RENEW_PRESENCE_EVERY).
@@ -140,7 +140,9 @@ impl Table {
                 }
                 return Ok(reply);
             }
-            Command::AddBot(host) => return self.add_bot(host, step).map(Reply::BotSeated),
+            Command::AddBot(host, level, style) => {
+                return self.add_bot(host, level, style, step).map(Reply::BotSeated);
+            }
             Command::RemoveBot(host, seat) => self.remove_bot(host, seat, step)?,
             Command::Attend { viewer, stream } => self.attend(viewer, stream, step),
             Command::Depart { viewer, stream } => self.depart(viewer, stream, step),

@@ -20,6 +20,12 @@ impl Table {
         self.deal.as_ref().filter(|deal| !deal.hand.is_over())
     }
 
+    /// The hand being played or just over, as a spectator has seen it, and who was dealt in.
+    pub fn public_hand(&self) -> Option<(&[Dealt], History)> {
+        let record = &self.deal.as_ref()?.record;
+        Some((&record.players, record.history.seen_by(None)))
+    }
+
     /// Where `player` is in the hand being played, folded or not.
     pub(super) fn live_position(&self, player: PlayerId) -> Option<(&Deal, Position)> {
         let deal = self.live_deal()?;

@@ -64,4 +64,8 @@ pub enum Refusal {
     NotHost,
     #[error("no bot sits in seat {0}")]
     NotABot(SeatNumber),
+    #[error("team bots sit only at a table whose bot_style is team")]
+    TeamNotAllowed,
+    #[error("this table does not allow hints")]
+    HintsNotAllowed,
 }

@@ -174,7 +174,7 @@ impl Table {
                     .retain(|seat, _| !(manual && self.seats.contains_key(seat)));
                 for (position, entrant) in history.setup.entrants.iter().enumerate() {
                     if !self.seats.contains_key(&seat_at(position)) {
-                        self.seat_bot(seat_at(position), step);
+                        self.seat_bot(seat_at(position), None, None, step);
                         self.edit_seat(seat_at(position), step, |seat| seat.stack = entrant.stack);
                     }
                 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::books::Stake;
 use super::presence::Presence;
-use super::{LeaveReason, SeatView, Settings};
+use super::{Bot, LeaveReason, SeatView, Settings};
 
 /// A seat, counted clockwise from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -64,6 +64,8 @@ pub(super) struct Seat {
     pub name: String,
     #[serde(default, with = "serde_bytes", skip_serializing_if = "Vec::is_empty")]
     pub profile: Vec<u8>,
+    /// `None` for a person.
+    pub bot: Option<Bot>,
     /// Follows the hand while one is played.
     pub stack: Chips,
     /// Bought during a hand, and added when it ends.
@@ -96,6 +98,7 @@ impl Seat {
             player,
             name,
             profile: Vec::new(),
+            bot: None,
             stack: Chips::ZERO,
             pending_chips: Chips::ZERO,
             stake: None,
@@ -139,6 +142,7 @@ impl Seat {
             player: self.player,
             name: self.name.clone(),
             profile: self.profile.clone(),
+            bot: self.bot,
             stack: self.stack,
             pending_chips: self.pending_chips,
             status: self.status(),

@@ -5,7 +5,7 @@ use croupier_game::{Chips, PlayerId};
 use super::books::Stake;
 use super::seat::Leaving;
 use super::{
-    Event, Funding, Join, LeaveReason, Refusal, Seat, SeatNumber, SeatStatus, Step, Table,
+    Event, Funding, Join, LeaveReason, Refusal, Seat, SeatNumber, SeatStatus, Settings, Step, Table,
 };
 
 fn within(amount: Chips, min: Chips, max: Chips) -> Result<Chips, Refusal> {
@@ -235,13 +235,20 @@ impl Table {
         if self.live_deal().is_none()
             && let Some(settings) = self.new_settings.take()
         {
+            let kind = |rules: &Settings| (rules.bot_level, rules.bot_style, rules.roster.clone());
+            let same_bots = kind(&settings) == kind(&self.settings);
             self.settings.clone_from(&settings);
             step.announce(Event::SettingsChanged(settings));
             for number in self.seats_where(|number, _| number.0 > self.settings.seat_count) {
                 self.dismiss(number, LeaveReason::TableClosed, false, step);
             }
             let bots = self.seats_where(|_, seat| seat.player.is_bot() && seat.leaving.is_none());
-            for number in bots.into_iter().skip(self.settings.bot_count.into()) {
+            let kept = if same_bots {
+                self.settings.bot_count
+            } else {
+                0
+            };
+            for number in bots.into_iter().skip(kept.into()) {
                 self.dismiss(number, LeaveReason::Removed, false, step);
             }
         }

@@ -2,11 +2,13 @@
 
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::Duration;
 
 use croupier_game::Chips;
 use serde::{Deserialize, Serialize};
 
+use super::{BotLevel, BotStyle, Roster};
 use crate::hand::Structure;
 
 const MAX_BIG_BLIND: i64 = 1_000_000;
@@ -37,6 +39,10 @@ pub struct Settings {
     pub min_buy_in: Chips,
     pub max_buy_in: Chips,
     pub bot_count: u8,
+    pub bot_level: BotLevel,
+    pub bot_style: Option<BotStyle>,
+    pub roster: Arc<Roster>,
+    pub allow_hints: bool,
     pub invite_only: bool,
     pub pacing: Pacing,
 }
@@ -68,6 +74,10 @@ pub struct Draft {
     pub min_buy_in: Option<i64>,
     pub max_buy_in: Option<i64>,
     pub bot_count: i64,
+    pub bot_level: BotLevel,
+    pub bot_style: Option<BotStyle>,
+    pub roster: Arc<Roster>,
+    pub allow_hints: bool,
     pub invite_only: bool,
     pub pacing: PacingDraft,
 }
@@ -156,6 +166,10 @@ impl Draft {
             min_buy_in: Chips(least),
             max_buy_in: Chips(most),
             bot_count: within("bot_count", self.bot_count, 0..=seats - 1)? as u8,
+            bot_level: self.bot_level,
+            bot_style: self.bot_style,
+            roster: self.roster,
+            allow_hints: self.allow_hints,
             invite_only: self.invite_only,
             pacing: self.pacing.check()?,
         })
@@ -188,6 +202,11 @@ impl Settings {
     /// 100 big blinds, or the nearest that the table allows.
     pub fn usual_buy_in(&self) -> Chips {
         (self.big_blind * 100).clamp(self.min_buy_in, self.max_buy_in)
+    }
+
+    /// Whether the table's bots compare cards.
+    pub fn has_colluding_bots(&self) -> bool {
+        self.bot_style == Some(BotStyle::Team)
     }
 
     pub(super) fn structure(&self) -> Structure {

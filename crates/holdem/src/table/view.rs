@@ -7,7 +7,7 @@ use croupier_cards::Card;
 use croupier_fair::{Digest, Entropy};
 use croupier_game::{Chips, PlayerId, Timestamp};
 
-use super::{Choices, HandId, Maintenance, SeatNumber, SeatStatus, Settings, Turn, Wager};
+use super::{Bot, Choices, HandId, Maintenance, SeatNumber, SeatStatus, Settings, Turn, Wager};
 use crate::hand::{MadeHand, Street};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +28,7 @@ pub struct SeatView {
     pub player: PlayerId,
     pub name: String,
     pub profile: Vec<u8>,
+    pub bot: Option<Bot>,
     pub stack: Chips,
     pub pending_chips: Chips,
     pub status: SeatStatus,

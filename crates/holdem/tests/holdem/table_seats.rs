@@ -129,9 +129,9 @@ fn at_a_public_table_bots_give_way_to_people_and_come_back() {
 fn at_a_private_table_only_the_host_adds_and_removes_bots() {
     let mut room = with_bots(1, true);
     assert_eq!(room.try_join(2, Join::default()), Err(Refusal::NotInvited));
-    let stranger = room.apply(Command::AddBot(person(2)));
+    let stranger = room.apply(Command::AddBot(person(2), None, None));
     assert_eq!(stranger, Err(Refusal::NotHost));
-    let added = room.must(Command::AddBot(person(1)));
+    let added = room.must(Command::AddBot(person(1), None, None));
     assert_eq!(added, Reply::BotSeated(SeatNumber(2)));
     room.must(Command::RemoveBot(person(1), SeatNumber(1)));
     assert_eq!((room.seat(1), room.table.bots()), (None, 1));

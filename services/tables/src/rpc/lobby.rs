@@ -115,7 +115,7 @@ impl Tables {
         &self,
         Call { caller, message }: Call<CreateTableRequest>,
     ) -> Result<CreateTableResponse, Status> {
-        let settings = wire::draft(message.settings.unwrap_or_default())?
+        let settings = wire::draft(message.settings.unwrap_or_default(), &self.roster)?
             .check()
             .map_err(settings_status)?;
         let (id, table) = self
@@ -173,6 +173,8 @@ impl Tables {
             .table
             .clone();
         let mut first = table.settings().clone();
+        // Another replica may have another bots file.
+        first.roster.clone_from(&settings.roster);
         if first.invite_only {
             // The host may have changed this since.
             first.bot_count = settings.bot_count;

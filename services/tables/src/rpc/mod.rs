@@ -2,6 +2,7 @@
 
 mod admin;
 mod call;
+mod hint;
 mod history;
 mod lobby;
 mod notices;
@@ -170,11 +171,21 @@ impl TableService for Tables {
         Ok(Response::new(SendChatResponse { cursor }))
     }
 
+    async fn get_hint(&self, request: Request<GetHintRequest>) -> Answer<GetHintResponse> {
+        self.hint(Call::of(request)?).await.map(Response::new)
+    }
+
     async fn add_bot(&self, request: Request<AddBotRequest>) -> Answer<AddBotResponse> {
         let call = Call::of(request)?;
         let id = wire::table_id(&call.message.table_id)?;
+        let level = wire::bot_level("level", call.message.level)?;
+        let style = wire::bot_style("style", call.message.style)?;
         let applied = self
-            .command(&call, &id, Command::AddBot(call.caller.player))
+            .command(
+                &call,
+                &id,
+                Command::AddBot(call.caller.player, level, style),
+            )
             .await?;
         let seat = if let Reply::BotSeated(seat) = applied.reply {
             seat.0.into()

@@ -128,7 +128,7 @@ impl Tables {
                 && rules.min_buy_in <= USUAL_BUY_IN * rules.big_blind
         };
         listed.retain(|table| {
-            let rules = table.settings.as_ref();
+            let rules = table.settings.as_ref().filter(|_| !table.colluding_bots);
             rules.is_some_and(|rules| affordable(rules) && (table.house || ordinary(rules)))
         });
         listed.sort_by_key(|table| (Reverse(table.people), table.bots == 0, !table.house));
@@ -162,6 +162,7 @@ impl Tables {
             limit: wire::limit(message.structure)?,
             big_blind: wire::positive(message.big_blind).map(|blind| blind.0),
             bot_count: QUICK_TABLE_BOTS,
+            roster: self.roster.clone(),
             ..Draft::default()
         };
         let settings = draft.check().map_err(settings_status)?;

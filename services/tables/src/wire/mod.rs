@@ -1,11 +1,13 @@
 //! Converts between the game's types and protobuf. Nothing here decides who may see what.
 
+mod bots;
 mod event;
 mod history;
 mod request;
 mod settings;
 mod view;
 
+pub(crate) use bots::{bot_level, bot_style};
 pub use event::event;
 pub(crate) use history::{hand_record, hand_summary, phh};
 pub(crate) use request::{

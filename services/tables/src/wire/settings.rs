@@ -1,11 +1,14 @@
 //! A table's rules, both ways.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use croupier_api::tables::v1 as pb;
-use croupier_holdem::table::{Draft, Limit, PacingDraft, Settings};
+use croupier_holdem::table::{Draft, Limit, PacingDraft, Roster, Settings};
 use croupier_server::{error, text};
 use tonic::Status;
+
+use super::bots;
 
 pub(crate) const MAX_NAME_CHARS: usize = 40;
 
@@ -21,7 +24,7 @@ pub(crate) fn limit(structure: i32) -> Result<Limit, Status> {
     }
 }
 
-pub(crate) fn draft(settings: pb::Settings) -> Result<Draft, Status> {
+pub(crate) fn draft(settings: pb::Settings, roster: &Arc<Roster>) -> Result<Draft, Status> {
     let given = |number: i64| (number != 0).then_some(number);
     let clock = |field, time: Option<prost_types::Duration>| {
         let time = time.map(Duration::try_from).transpose();
@@ -43,6 +46,14 @@ pub(crate) fn draft(settings: pb::Settings) -> Result<Draft, Status> {
         min_buy_in: given(settings.min_buy_in),
         max_buy_in: given(settings.max_buy_in),
         bot_count: settings.bot_count.into(),
+        bot_level: bots::bot_level("bot_level", settings.bot_level)?.unwrap_or_default(),
+        bot_style: bots::bot_style("bot_style", settings.bot_style)?,
+        // It is stored with the table, which is wasteful where no bot can ever sit.
+        roster: match settings.bot_count > 0 || settings.invite_only {
+            true => Arc::clone(roster),
+            false => Arc::default(),
+        },
+        allow_hints: settings.allow_hints,
         invite_only: settings.invite_only,
         pacing: PacingDraft {
             turn_timeout: clock("turn_timeout", pacing.turn_timeout)?,
@@ -74,6 +85,9 @@ pub(super) fn settings(settings: &Settings) -> pb::Settings {
         min_buy_in: settings.min_buy_in.0,
         max_buy_in: settings.max_buy_in.0,
         bot_count: settings.bot_count.into(),
+        bot_level: bots::level_number(Some(settings.bot_level)),
+        bot_style: bots::style_number(settings.bot_style),
+        allow_hints: settings.allow_hints,
         invite_only: settings.invite_only,
         pacing: Some(pb::Pacing {
             turn_timeout: pacing.turn_timeout.try_into().ok(),

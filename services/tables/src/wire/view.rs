@@ -11,6 +11,7 @@ use croupier_holdem::table::{
 use croupier_rooms::RoomId;
 use croupier_server::clock;
 
+use super::bots::{level_number, style_number};
 use super::settings::settings;
 
 /// A snapshot.
@@ -42,6 +43,7 @@ pub(crate) fn summary(id: &RoomId, table: &Table) -> pb::TableSummary {
         house: table.host().is_none(),
         people: table.people() as i32,
         bots: table.bots() as i32,
+        colluding_bots: table.settings().has_colluding_bots(),
         free_seats: table.free_seats() as i32,
         maintenance: table.maintenance().map(maintenance),
     }
@@ -64,6 +66,8 @@ pub(crate) fn seat(seat: SeatView) -> pb::Seat {
             .then(|| prost::Message::decode(&seat.profile[..]).ok())
             .flatten(),
         bot: seat.player.is_bot(),
+        bot_level: level_number(seat.bot.map(|bot| bot.level)),
+        bot_style: style_number(seat.bot.map(|bot| bot.style)),
         stack: seat.stack.0,
         pending_chips: seat.pending_chips.0,
         status: status.into(),

@@ -59,6 +59,7 @@ impl Casino {
             store: Arc::clone(&store),
             database: database.clone(),
             accounts: accounts.channel(),
+            evaluator: None,
             environment: Environment::system(),
         };
         let tables = Tables::open(&tables, backends).await;

@@ -1,9 +1,16 @@
 //! `croupier arena`: computers against computers, with no server.
 
+mod agree;
+mod bot;
 mod grid;
+mod holdem;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Poker bots against each other, in duplicate
+    Holdem(holdem::Args),
+    /// How often a poker bot picks a recorded player's fold, call or raise
+    Agree(agree::Args),
     /// Three in a row on 3×3
     TicTacToe(grid::Args),
     /// Five in a row on 15×15
@@ -15,6 +22,8 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Holdem(args) => holdem::run(&args),
+            Self::Agree(args) => agree::run(&args),
             Self::TicTacToe(args) => grid::run("tic-tac-toe", None, &args),
             Self::Gomoku(args) => grid::run("gomoku", None, &args),
             Self::Grid(args) => grid::run(&args.game, args.games_file.as_deref(), &args.play),

@@ -1,0 +1,81 @@
+//! Advice from the expert, with equity from the evaluator service.
+
+use std::time::Duration;
+
+use croupier_api::evaluator::v1::evaluator_service_client::EvaluatorServiceClient;
+use croupier_api::evaluator::v1::player::Holds;
+use croupier_api::evaluator::v1::{
+    CalculateEquityRequest, CardList, EquityMethod, EquityQuery, Player,
+};
+use croupier_api::tables::v1::{ActionKind, GetHintRequest, GetHintResponse};
+use croupier_bots::Hint;
+use croupier_holdem::hand::Action;
+use croupier_holdem::table::Refusal;
+use tonic::Status;
+
+use super::call::Call;
+use crate::error::{refusal_status, room_status};
+use crate::{Tables, wire};
+
+/// Enough for a standard error of a third of a point.
+const SAMPLES: u64 = 25_000;
+/// The player's clock is running, so past this they get the advice alone.
+const EQUITY_TIMEOUT: Duration = Duration::from_secs(1);
+
+impl Tables {
+    pub(super) async fn hint(&self, call: Call<GetHintRequest>) -> Result<GetHintResponse, Status> {
+        let (player, id) = (call.caller.player, wire::table_id(&call.message.table_id)?);
+        let room = self.rooms.read(&id).await.map_err(room_status)?;
+        if !room.game.table.admits(player, None) {
+            return Err(refusal_status(Refusal::NotInvited));
+        }
+        let (turn, hint) = room.game.hint(player).map_err(refusal_status)?;
+        let (kind, amount) = match hint.action {
+            Action::Fold => (ActionKind::Fold, 0),
+            Action::Check => (ActionKind::Check, 0),
+            Action::Call => (ActionKind::Call, 0),
+            Action::RaiseTo(to) if turn.may_open => (ActionKind::Bet, to.0),
+            Action::RaiseTo(to) => (ActionKind::Raise, to.0),
+        };
+        Ok(GetHintResponse {
+            turn_id: turn.id.cast_signed(),
+            kind: kind.into(),
+            amount,
+            pot_odds: hint.pot_odds,
+            equity: self.equity(&hint, turn.id.into()).await,
+        })
+    }
+
+    async fn equity(&self, hint: &Hint, seed: u64) -> Option<f64> {
+        let mut evaluator = EvaluatorServiceClient::new(self.evaluator.clone()?);
+        let cards = |text| CardList {
+            text,
+            cards: Vec::new(),
+        };
+        let ranges = hint
+            .opponents
+            .iter()
+            .map(|range| Holds::Range(range.to_string()));
+        let holds = [Holds::Hand(cards(hint.hole.to_string()))]
+            .into_iter()
+            .chain(ranges);
+        let query = EquityQuery {
+            players: holds.map(|holds| Player { holds: Some(holds) }).collect(),
+            board: Some(cards(hint.board.to_string())),
+            method: EquityMethod::MonteCarlo.into(),
+            max_samples: SAMPLES,
+            seed: Some(seed),
+            time_limit: (EQUITY_TIMEOUT / 2).try_into().ok(),
+            ..EquityQuery::default()
+        };
+        let asked = evaluator.calculate_equity(CalculateEquityRequest { query: Some(query) });
+        // Only the code is logged: a message may name the player's cards.
+        let code = match tokio::time::timeout(EQUITY_TIMEOUT, asked).await {
+            Ok(Ok(answer)) => return Some(answer.into_inner().equity?.players.first()?.equity),
+            Ok(Err(status)) => status.code(),
+            Err(_) => tonic::Code::DeadlineExceeded,
+        };
+        tracing::warn!(?code, "the evaluator gave no equity for a hint");
+        None
+    }
+}
