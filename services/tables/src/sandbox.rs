@@ -1,7 +1,6 @@
 //! What the sandbox does to tables. No RPC of this service leads here.
 
 use std::sync::Arc;
-
 use std::time::Duration;
 
 use croupier_api::accounts::v1::Player;

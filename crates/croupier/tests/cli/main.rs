@@ -11,5 +11,6 @@ mod fuzz;
 mod hands;
 mod people;
 mod play;
+mod poker_bots;
 mod sandbox;
 mod slots;

@@ -12,7 +12,7 @@ use croupier_rooms::store::SqliteStore;
 use croupier_rooms::{Environment, Store};
 use croupier_server::sql::testing::TestDatabase;
 use croupier_server::sql::{Database, Dialect};
-use croupier_server::{Defaults, Secret, Server, ServerArgs};
+use croupier_server::{Defaults, InternalChannel, Secret, Server, ServerArgs};
 use croupier_tables::{Backends, Tables, TablesArgs};
 use tokio_util::task::AbortOnDropHandle;
 use tonic::Status;
@@ -44,6 +44,27 @@ impl Casino {
         settings: croupier_accounts::Settings,
         tables: TablesArgs,
     ) -> Self {
+        Self::build(dialect, settings, tables, None).await
+    }
+
+    /// With this in place of an evaluator of its own.
+    pub async fn with_evaluator(evaluator: InternalChannel) -> Self {
+        let settings = croupier_accounts::Settings::default();
+        Self::build(
+            Dialect::Sqlite,
+            settings,
+            TablesArgs::defaults(),
+            Some(evaluator),
+        )
+        .await
+    }
+
+    async fn build(
+        dialect: Dialect,
+        settings: croupier_accounts::Settings,
+        tables: TablesArgs,
+        evaluator: Option<InternalChannel>,
+    ) -> Self {
         let files = TestDatabase::new(dialect).await;
         let database = files.open().await;
         let args = ServerArgs {
@@ -55,11 +76,12 @@ impl Casino {
         let accounts = Accounts::mount(&mut server, database.clone(), secret, settings).await;
         let accounts = accounts.expect("accounts");
         let store: Arc<dyn Store> = Arc::new(SqliteStore::in_memory().await.expect("a store"));
+        let own_evaluator = croupier_evaluator::mount(&mut server, &Defaults::defaults());
         let backends = Backends {
             store: Arc::clone(&store),
             database: database.clone(),
             accounts: accounts.channel(),
-            evaluator: None,
+            evaluator: evaluator.or(Some(own_evaluator)),
             environment: Environment::system(),
         };
         let tables = Tables::open(&tables, backends).await;

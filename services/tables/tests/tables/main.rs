@@ -1,5 +1,6 @@
 //! The tables service, as its clients see it.
 
+mod bots;
 mod casino;
 mod errors;
 mod hidden_cards;

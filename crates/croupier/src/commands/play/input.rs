@@ -8,7 +8,7 @@ use tokio::sync::mpsc;
 
 pub const HELP: &str =
     "f folds, c checks or calls, r 60 bets or raises to 60 (r alone is the least), a goes all-in.
-Also: say TEXT, rebuy, back (after sitting out), q to leave.";
+Also: h for a hint, say TEXT, rebuy, back (after sitting out), q to leave.";
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Wish {
@@ -19,6 +19,7 @@ pub enum Wish {
     RaiseTo(Option<i64>),
     AllIn,
     Say(String),
+    Hint,
     Rebuy,
     Back,
     Quit,
@@ -48,6 +49,7 @@ impl Wish {
                 .map_or(Self::Help, |amount| Self::RaiseTo(Some(amount))),
             ("a" | "allin" | "all", _) => Self::AllIn,
             ("say", _) => Self::Say(rest.to_owned()),
+            ("h" | "hint", "") => Self::Hint,
             ("rebuy", "") => Self::Rebuy,
             ("back", "") => Self::Back,
             ("q" | "quit" | "leave" | "exit", "") => Self::Quit,

@@ -9,7 +9,7 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use croupier_api::tables::v1::{CreateTableRequest, JoinTableRequest, Pacing, Settings};
+use croupier_api::tables::v1::{BotLevel, CreateTableRequest, JoinTableRequest, Pacing, Settings};
 use croupier_client::{Client, Options};
 use tonic::Status;
 
@@ -43,6 +43,17 @@ pub struct Args {
     #[arg(long, env = "CROUPIER_NAME")]
     name: Option<String>,
 
+    /// How well the three bots play
+    #[arg(
+        long,
+        env = "CROUPIER_BOTS",
+        value_name = "LEVEL",
+        default_value = "regular",
+        ignore_case = true
+    )]
+    #[arg(value_parser = ["beginner", "regular", "expert"])]
+    bots: String,
+
     /// Join this public table, in place of a new one with three bots
     #[arg(long, env = "CROUPIER_TABLE", value_name = "ID")]
     table: Option<String>,
@@ -61,7 +72,7 @@ fn refused(status: Status) -> anyhow::Error {
     anyhow!(plain(status.message()))
 }
 
-fn own_table(driver: Driver) -> Settings {
+fn own_table(driver: Driver, bots: &str) -> Settings {
     let millis = |millis| Duration::from_millis(millis).try_into().ok();
     let pacing = match driver {
         Driver::Person => Pacing {
@@ -76,8 +87,11 @@ fn own_table(driver: Driver) -> Settings {
             ..Pacing::default()
         },
     };
+    let level = BotLevel::from_str_name(&format!("BOT_LEVEL_{}", bots.to_uppercase()));
     Settings {
         bot_count: 3,
+        bot_level: level.unwrap_or_default().into(),
+        allow_hints: true,
         invite_only: true,
         pacing: Some(pacing),
         ..Settings::default()
@@ -127,7 +141,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     };
     if join.table_id.is_empty() && join.invite_code.is_empty() {
         let request = CreateTableRequest {
-            settings: Some(own_table(driver)),
+            settings: Some(own_table(driver, &args.bots)),
             ..CreateTableRequest::default()
         };
         join.invite_code = client

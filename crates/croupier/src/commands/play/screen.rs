@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use console::{Alignment, pad_str, style};
 use croupier_api::cards::v1::{Card, Suit};
-use croupier_api::tables::v1::{ActionKind, Hand, Seat, Table, Turn};
+use croupier_api::tables::v1::{ActionKind, GetHintResponse, Hand, Seat, Table, Turn};
 
 use crate::terminal::{grouped, plain};
 
@@ -126,4 +126,22 @@ pub fn actions(turn: &Turn) -> String {
         offers.join("   "),
         style("q").cyan().bold()
     )
+}
+
+pub fn hint(hint: &GetHintResponse) -> String {
+    let advice = match hint.kind() {
+        ActionKind::Fold => "fold".to_owned(),
+        ActionKind::Check => "check".to_owned(),
+        ActionKind::Call => "call".to_owned(),
+        ActionKind::Bet => format!("bet {}", grouped(hint.amount)),
+        _ => format!("raise to {}", grouped(hint.amount)),
+    };
+    let mut text = format!("  The expert would {advice}.");
+    if let Some(equity) = hint.equity {
+        text += &format!(" Your equity is about {:.0}%.", 100.0 * equity);
+    }
+    if hint.pot_odds > 0.0 {
+        text += &format!(" A call needs {:.0}%.", 100.0 * hint.pot_odds);
+    }
+    text
 }

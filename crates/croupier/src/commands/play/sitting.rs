@@ -116,6 +116,9 @@ impl<'a> Sitting<'a> {
             name.unwrap_or_default(),
             grouped(stack)
         ))?;
+        if (self.table.settings.as_ref()).is_some_and(|rules| rules.bot_style() == BotStyle::Team) {
+            print("The bots here cheat: they compare their own cards, though never yours.")?;
+        }
         let mut typed = (self.driver != Driver::Itself).then(input::lines);
         if self.driver == Driver::Person {
             print(style(HELP).dim())?;
@@ -307,6 +310,13 @@ impl<'a> Sitting<'a> {
         let (client, table_id) = (self.client, self.id());
         match wish {
             Wish::Help => print(HELP)?,
+            Wish::Hint => {
+                let outcome = client.get_hint(GetHintRequest { table_id }).await;
+                if let Ok(hint) = &outcome {
+                    print(screen::hint(hint))?;
+                }
+                accepted(outcome)?;
+            }
             Wish::Quit => self.leave(false).await?,
             Wish::Back => drop(accepted(
                 client

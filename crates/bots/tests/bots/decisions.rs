@@ -1,0 +1,172 @@
+//! The expert in particular spots.
+
+use croupier_bots::{Habits, Hint, Situation, Story};
+use croupier_cards::{Holding, parse_cards};
+use croupier_game::Chips;
+use croupier_holdem::hand::{Action, Blind, Entrant, Hand, Hole, Input, Next, Setup, Structure};
+
+/// Plays a hand at blinds of 1 and 2. A word is `f`, `c`, an amount to raise to, or board cards.
+fn play(stacks: &[i64], script: &str) -> (Hand, Story) {
+    let blinds = [Blind::small(Chips(1)), Blind::big(Chips(2))];
+    let entrant = |(position, &stack): (usize, &i64)| Entrant {
+        stack: Chips(stack),
+        ante: Chips::ZERO,
+        blind: blinds
+            .get(position ^ usize::from(stacks.len() == 2))
+            .copied(),
+    };
+    let setup = Setup {
+        structure: Structure::NoLimit { min_bet: Chips(2) },
+        entrants: stacks.iter().enumerate().map(entrant).collect(),
+        trim_antes: true,
+    };
+    let mut story = Story::new(&setup);
+    let mut see = |event| story.see(&event);
+    let mut hand = Hand::new(&setup, &mut see).expect("a setup");
+    while let Next::Hole { position } = hand.next() {
+        hand.apply(
+            &Input::Hole {
+                position,
+                cards: Hole::UNKNOWN,
+            },
+            &mut see,
+        )
+        .expect("a deal");
+    }
+    for word in script.split_whitespace() {
+        let input = match hand.next() {
+            Next::Action { position, legal } => {
+                let action = match word {
+                    "f" => Action::Fold,
+                    "c" => legal.check_or_call(),
+                    _ => Action::RaiseTo(Chips(word.parse().expect("an amount"))),
+                };
+                Input::Act { position, action }
+            }
+            _ => Input::Board {
+                cards: parse_cards(word).expect("cards").into_iter().collect(),
+            },
+        };
+        hand.apply(&input, &mut see).expect(word);
+    }
+    (hand, story)
+}
+
+fn holding(text: &str) -> Holding {
+    Holding::from_set(text.parse().expect("cards")).expect("two cards")
+}
+
+/// A hundred pieces of advice.
+fn hints(stacks: &[i64], script: &str, hole: &str, habits: &[Habits]) -> Vec<Hint> {
+    let (hand, story) = play(stacks, script);
+    let Next::Action { position, legal } = hand.next() else {
+        panic!("nobody is to act after {script}");
+    };
+    let situation = Situation {
+        story: &story,
+        position,
+        hole: holding(hole),
+        legal,
+        habits,
+    };
+    (0..100).map(|seed| Hint::new(&situation, seed)).collect()
+}
+
+/// How many of a hundred decisions are folds, checks or calls, and raises.
+fn choices(stacks: &[i64], script: &str, hole: &str, habits: &[Habits]) -> [usize; 3] {
+    let mut counts = [0; 3];
+    for hint in hints(stacks, script, hole, habits) {
+        counts[match hint.action {
+            Action::Fold => 0,
+            Action::Check | Action::Call => 1,
+            Action::RaiseTo(_) => 2,
+        }] += 1;
+    }
+    counts
+}
+
+/// Both players' habits after this heads-up hand has been played thirty times.
+fn after_thirty(script: &str) -> [Habits; 2] {
+    let (_, story) = play(&[200; 2], script);
+    [0, 1].map(|position| {
+        let mut habits = Habits::default();
+        (0..30).for_each(|_| habits.learn(&story, position));
+        habits
+    })
+}
+
+const FOLD: [usize; 3] = [100, 0, 0];
+const CALL: [usize; 3] = [0, 100, 0];
+const RAISE: [usize; 3] = [0, 0, 100];
+
+#[test]
+fn a_hand_too_weak_under_the_gun_is_raised_on_the_button() {
+    assert_eq!(choices(&[200; 6], "", "Kd9c", &[]), FOLD);
+    assert_eq!(choices(&[200; 6], "f f f", "Kd9c", &[]), RAISE);
+}
+
+#[test]
+fn a_short_stack_moves_all_in_or_folds() {
+    let hints = hints(&[200, 200, 200, 16], "f", "AdJc", &[]);
+    assert!(
+        hints
+            .iter()
+            .all(|hint| hint.action == Action::RaiseTo(Chips(16)))
+    );
+    assert_eq!(choices(&[200, 200, 200, 16], "f", "7d2c", &[]), FOLD);
+}
+
+#[test]
+fn a_draw_calls_only_at_the_right_price() {
+    let turn = |stack: i64| format!("5 c Kh9h2c c c 4s c {}", stack - 5);
+    assert_eq!(choices(&[7; 2], &turn(7), "7h6h", &[]), CALL);
+    assert_eq!(choices(&[35; 2], &turn(35), "7h6h", &[]), FOLD);
+}
+
+#[test]
+fn the_nuts_are_bet_and_never_folded() {
+    let river = "5 c Kh9h2c c c 4s c c 3h c";
+    assert_eq!(choices(&[200; 2], river, "AhQh", &[]), RAISE);
+    assert_eq!(
+        choices(&[200; 2], &format!("{river} 195"), "AhQh", &[]),
+        CALL
+    );
+}
+
+#[test]
+fn it_mixes_bluffs_against_a_stranger_and_never_bluffs_a_caller() {
+    let river = "5 c Kh9h2c c c 4s c c Jd c";
+    let [_, checks, bluffs] = choices(&[200; 2], river, "6c5c", &[]);
+    assert!(
+        checks >= 5 && bluffs >= 5,
+        "{checks} checks and {bluffs} bluffs"
+    );
+    let caller = after_thirty("5 c Kh9h2c c 6 c 4s c 14 c Jd c 30 c");
+    assert_eq!(choices(&[200; 2], river, "6c5c", &caller), CALL);
+}
+
+#[test]
+fn it_calls_a_player_who_is_always_all_in_with_less() {
+    assert_eq!(choices(&[200; 2], "200", "Kd9c", &[]), FOLD);
+    let [_, calls, _] = choices(&[200; 2], "200", "Kd9c", &after_thirty("200 f"));
+    assert!(calls > 80, "{calls}");
+}
+
+#[test]
+fn raising_implies_a_stronger_range_than_calling() {
+    let aces_over_suited = |script| {
+        let hint = hints(&[200; 2], script, "2c2d", &[]).remove(0);
+        let weight = |text| hint.opponents[0].weight(holding(text));
+        assert_eq!(weight("2c3c"), 0.0);
+        weight("AsAd") / weight("Js8s")
+    };
+    assert!(aces_over_suited("5 20") > 5.0);
+    assert!(aces_over_suited("5 c Kh9h3d c") < 0.5);
+}
+
+#[test]
+fn pot_odds_count_only_the_chips_that_can_be_won() {
+    let odds = |stacks| hints(stacks, "100", "AsAd", &[])[0].pot_odds;
+    assert!((odds(&[200, 200]) - 98.0 / 200.0).abs() < 1e-9);
+    assert!((odds(&[20, 200]) - 18.0 / 40.0).abs() < 1e-9);
+}
