@@ -252,10 +252,13 @@ impl<H: Host> Rooms<H> {
     }
 
     fn notes(&self, before: Notes, game: &H::Game, now: Timestamp) -> Notes {
-        let work = self.host.work_due(game);
-        Notes {
-            cause: Cause::current(),
-            work_since: work.map(|_| before.work_since.unwrap_or(now)),
+        match self.host.work_due(game) {
+            // Work that is still waiting keeps its cause, whatever else happens in the room.
+            Some(_) if before.work_since.is_some() => before,
+            work => Notes {
+                cause: Cause::current(),
+                work_since: work.map(|_| now),
+            },
         }
     }
 

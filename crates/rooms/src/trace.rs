@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use tracing::instrument::Instrumented;
 use tracing::{Instrument, Span, debug_span};
 
-/// The span in which a room was last changed. It is stored with the room, as any replica may be
-/// the one to wake it.
+/// The span that gave a room its timer or its work. It is stored with the room, as any replica may
+/// be the one to wake it.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Cause([u8; 16], [u8; 8]);
 
