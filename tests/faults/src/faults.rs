@@ -6,6 +6,7 @@
 
 mod arcade;
 mod crowd;
+mod k8s;
 mod measurements;
 mod redis_settings;
 mod rig;

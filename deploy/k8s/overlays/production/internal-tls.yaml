@@ -10,7 +10,6 @@ spec:
           env:
             - {name: CROUPIER_INTERNAL_CERT_FILE, value: /etc/croupier/tls/tls.crt}
             - {name: CROUPIER_INTERNAL_KEY_FILE, value: /etc/croupier/tls/tls.key}
-            - {name: CROUPIER_INTERNAL_CA_FILE, value: /etc/croupier/tls/ca.crt}
           volumeMounts:
             - {name: tls, mountPath: /etc/croupier/tls, readOnly: true}
       volumes:

@@ -32,6 +32,7 @@ configMapGenerator:
   - name: settings
     behavior: merge
     literals:
+      - CROUPIER_INTERNAL_CA_FILE=/etc/croupier/tls/ca.crt
       - OTEL_TRACES_SAMPLER=parentbased_traceidratio
       - OTEL_TRACES_SAMPLER_ARG=0.01
       # - OTEL_EXPORTER_OTLP_ENDPOINT=http://collector.monitoring:4317

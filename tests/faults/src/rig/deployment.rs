@@ -32,7 +32,7 @@ pub struct Replica {
 }
 
 /// One of the workspace's binaries, from the profile that this test was built in.
-fn binary(name: &str) -> Command {
+pub fn binary(name: &str) -> Command {
     let test = std::env::current_exe().unwrap();
     Command::new(test.ancestors().nth(2).unwrap().join(name))
 }

@@ -15,7 +15,9 @@ use std::time::Duration;
 use tempfile::TempDir;
 use tokio::time::{Instant, sleep};
 
-pub use self::deployment::{Deployment, Replica};
+pub use self::deployment::{Deployment, Replica, binary};
+pub use self::postgres::Postgres;
+pub use self::process::{Process, output};
 pub use self::redis::{Cluster, Redis, Sentinel, Tls};
 
 /// Only a broken test waits this long.

@@ -11,7 +11,7 @@ use super::{Scratch, free_port};
 const NOBODY: u32 = 65_534;
 
 pub struct Postgres {
-    port: u16,
+    pub port: u16,
     process: Process,
 }
 

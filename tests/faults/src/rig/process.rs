@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 
 use super::{Scratch, until};
 
@@ -89,12 +89,26 @@ impl Process {
     /// Sends a signal that asks for a shutdown, and waits for a clean exit.
     pub async fn stop(&mut self, signal: &str) {
         self.signal(signal);
+        self.succeeds().await;
+    }
+
+    pub async fn succeeds(&mut self) {
+        assert!(self.exit().await.success(), "{}", self.log());
+    }
+
+    /// Waits for an exit with an error, and gives the log.
+    pub async fn fails(&mut self) -> String {
+        assert!(!self.exit().await.success(), "{}", self.log());
+        self.log()
+    }
+
+    async fn exit(&mut self) -> ExitStatus {
         let child = self.child.as_mut().unwrap();
         until("a process exits", async || {
             child.try_wait().unwrap().is_some()
         })
         .await;
-        assert!(child.wait().unwrap().success(), "{}", self.log());
+        child.wait().unwrap()
     }
 
     pub fn resident_kilobytes(&self) -> u64 {
