@@ -51,8 +51,11 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
             .context("--redis-url is required")?,
         database: Database::open(&cli.database_url).await?,
         accounts: accounts.clone(),
-        evaluator: (cli.evaluator_url)
-            .map(|url| InternalChannel::connect(url, &cli.accounts.internal_secret)),
+        evaluator: (cli.evaluator_url).map(|url| {
+            cli.accounts
+                .trust
+                .connect(url, &cli.accounts.internal_secret)
+        }),
         environment: Environment::system(),
     };
     let mut server = Server::bind(cli.server).await?;
