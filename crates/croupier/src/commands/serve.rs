@@ -52,6 +52,8 @@ pub struct Args {
     #[command(flatten)]
     slots: croupier_slots::SlotsArgs,
     #[command(flatten)]
+    web: croupier_web::WebArgs,
+    #[command(flatten)]
     log: LogArgs,
 }
 
@@ -116,6 +118,7 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
         }
         .mount(&mut server);
     }
+    croupier_web::mount(&mut server, &args.web);
 
     files.publish(server.internal_address())?;
     let stop = termination();
@@ -153,7 +156,7 @@ fn welcome(mut address: SocketAddr, storage: &StorageArgs) -> anyhow::Result<()>
         io::stdout(),
         "Croupier is open at http://{address} (gRPC and gRPC-Web), with its data in {data}.
 
-In another terminal:
+Open that address in a browser to play. In another terminal:
   Play three bots   {command} play --server http://{address}
   List the API      grpcurl -plaintext {address} list
   Check the books   {command} audit {audit}

@@ -1,0 +1,197 @@
+import { sameCard } from "@croupier/sdk";
+import type { Card } from "@croupier/sdk/cards";
+import type { Event, Hand, Table } from "@croupier/sdk/tables";
+import type { ReactNode } from "react";
+
+import { chips } from "../format";
+import { PlayingCard, shortName } from "./card";
+import { at, BOARD, places, POT } from "./layout";
+import { SeatView } from "./seat";
+
+/** Chips on their way to or from the pot. */
+export interface Flight {
+  key: string;
+  seat: number;
+  amount: bigint;
+  won: boolean;
+}
+
+/** The chips that `event` moves, given the hand just before it. */
+export function flightsOf({ kind }: Event, before: Hand | undefined): Flight[] {
+  const key = [before?.handId, before?.street].join();
+  if (kind.case === "potAwarded") {
+    const { seat, pot, amount } = kind.value;
+    return [{ key: [key, "won", seat, pot].join(), seat, amount, won: true }];
+  }
+  const betting = kind.case === "betsCollected" ? (before?.players ?? []) : [];
+  return betting
+    .filter(({ bet }) => bet > 0)
+    .map(({ seat, bet }) => ({ key: [key, seat].join(), seat, amount: bet, won: false }));
+}
+
+const DENOMINATIONS = [
+  [500, "#7d4fc4"],
+  [100, "#23272e"],
+  [25, "#1f9d5c"],
+  [5, "#d1403a"],
+  [1, "#4a86d8"],
+] as const;
+const TALLEST_STACK = 5;
+
+function Stack({ amount }: { amount: bigint }) {
+  let rest = Number(amount);
+  const colors = DENOMINATIONS.flatMap(([value, color]) => {
+    const count = Math.min(Math.floor(rest / value), TALLEST_STACK);
+    rest %= value;
+    return Array<string>(count).fill(color);
+  });
+  return (
+    <span className="stack-of-chips">
+      {colors.slice(0, TALLEST_STACK).map((color, index) => (
+        <span key={index} className="chip" style={{ color, bottom: `${index * 0.16}em` }} />
+      ))}
+    </span>
+  );
+}
+
+interface Props {
+  table: Table;
+  viewerId: string;
+  flights: Flight[];
+  /** Offers the free seats. */
+  onSit?: (seat: number) => void;
+  /** Shown in the middle while there is no hand. */
+  children?: ReactNode;
+}
+
+/** Draws a table's state, live or replayed. */
+export function Felt({
+  table: { seats, hand, settings },
+  viewerId,
+  flights,
+  onSit,
+  children,
+}: Props) {
+  // The record of a hand does not say how many seats its table had.
+  const count =
+    settings?.seatCount ?? Math.max(2, hand?.buttonSeat ?? 0, ...seats.map(({ seat }) => seat));
+  const numbers = Array.from({ length: count }, (_, index) => index + 1);
+  const place = places(count, seats.find((seat) => seat.playerId === viewerId)?.seat ?? 1);
+
+  // With side pots there are several winners, and the best of them holds the main pot.
+  const [best] = (hand?.players ?? [])
+    .filter(({ won, shown }) => won > 0 && shown)
+    .sort((a, b) => (b.bestHand?.strength ?? 0) - (a.bestHand?.strength ?? 0));
+  const showdown =
+    hand?.players.filter(({ folded, shown }) => shown || !folded).length !== 1 ||
+    hand.board.length === 5;
+  const winning = showdown ? best?.bestHand : undefined;
+  const markAmong = (five?: Card[]) => (card: Card) =>
+    winning && (five?.some((each) => sameCard(each, card)) ? "winning" : "spare");
+  const middle = hand?.pots.reduce((sum, pot) => sum + pot.amount, 0n) ?? 0n;
+
+  return (
+    <div className="felt-frame">
+      <div className="felt" role="group" aria-label="Poker table">
+        <div className="cloth" />
+        {hand && hand.totalPot > 0 && (
+          <div className="at pot" style={at(POT)}>
+            {middle > 0 && <Stack amount={middle} />}
+            <span>
+              Pot <b>{chips(hand.totalPot)}</b>
+            </span>
+          </div>
+        )}
+        <div className="at middle" style={at(BOARD)}>
+          {hand ? (
+            <div className="board" role="group" aria-label="Community cards" key={hand.handId}>
+              {hand.board.map((card) => (
+                <PlayingCard
+                  key={shortName(card)}
+                  card={card}
+                  mark={markAmong(winning?.bestCards)(card)}
+                />
+              ))}
+              {Array.from({ length: 5 - hand.board.length }, (_, index) => (
+                <span key={index} className="card slot" />
+              ))}
+            </div>
+          ) : (
+            children
+          )}
+          {winning && <p className="caption strong">{winning.description}</p>}
+          {hand && hand.pots.length > 1 && !winning && (
+            <p className="caption">
+              {hand.pots.map((pot, i) => `${i ? "Side" : "Main"} ${chips(pot.amount)}`).join(" · ")}
+            </p>
+          )}
+        </div>
+        {numbers.map((number) => {
+          const seat = seats.find((each) => each.seat === number);
+          const player = hand?.players.find(
+            (each) => each.playerId === seat?.playerId && each.seat === number,
+          );
+          if (!seat) {
+            return onSit ? (
+              <button
+                key={number}
+                className="at free"
+                style={at(place(number).seat)}
+                aria-label={`Sit in seat ${number}`}
+                onClick={() => onSit(number)}
+              >
+                Sit
+              </button>
+            ) : (
+              settings && <span key={number} className="at free" style={at(place(number).seat)} />
+            );
+          }
+          const holdsBest = player?.won && player.bestHand?.strength === winning?.strength;
+          return (
+            <SeatView
+              key={number}
+              seat={seat}
+              hand={hand}
+              player={player}
+              own={seat.playerId === viewerId}
+              point={place(number).seat}
+              mark={
+                player?.won && !holdsBest
+                  ? () => undefined
+                  : markAmong(holdsBest ? player.bestHand?.bestCards : [])
+              }
+            />
+          );
+        })}
+        {hand?.players
+          .filter(({ bet }) => bet > 0)
+          .map(({ seat, bet }) => (
+            <div
+              key={[seat, bet].join()}
+              className="at bet"
+              style={at(place(seat).bet, place(seat).seat)}
+              aria-hidden
+            >
+              <Stack amount={bet} />
+              <b>{chips(bet)}</b>
+            </div>
+          ))}
+        {hand && (
+          <span className="at dealer" style={at(place(hand.buttonSeat).button)} aria-hidden>
+            D
+          </span>
+        )}
+        {flights.map(({ key, seat, amount, won }) => (
+          <div
+            key={key}
+            className={`at flight ${won ? "won" : ""}`}
+            style={won ? at(place(seat).seat, POT) : at(POT, place(seat).bet)}
+            aria-hidden
+          >
+            <Stack amount={amount} />
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

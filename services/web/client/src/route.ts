@@ -1,0 +1,31 @@
+// Routes live in the fragment, such as #/table/beginners, so any static host can serve the page.
+
+import { remembered, signal } from "./hooks";
+
+const read = () => location.hash.replace(/^#\/?/, "");
+
+export const route = signal(read());
+addEventListener("hashchange", () => route.set(read()));
+
+/** The game that Escape goes back to. */
+export const lastGame = remembered("croupier.game", "sessionStorage");
+route.subscribe((path) => {
+  if (/^(table|match|slots)\b/.test(path)) lastGame.set(path);
+});
+
+export function go(path: string): void {
+  location.hash = `#/${path}`;
+}
+
+/** Leaves a game for good. */
+export function quitTo(path: string): void {
+  lastGame.set("");
+  go(path);
+}
+
+export function roomPath(
+  kind: "table" | "match",
+  room: { id: string; inviteCode: string },
+): string {
+  return [kind, room.id, room.inviteCode].filter(Boolean).join("/");
+}

@@ -1,0 +1,104 @@
+// The pictures on the menu.
+
+import { type Card, Rank, Suit } from "@croupier/sdk/cards";
+
+import { PlayingCard } from "../poker/card";
+import { SymbolArt } from "../slots/symbols";
+
+const FAN: Pick<Card, "rank" | "suit">[] = [
+  { rank: Rank.TEN, suit: Suit.CLUBS },
+  { rank: Rank.JACK, suit: Suit.DIAMONDS },
+  { rank: Rank.QUEEN, suit: Suit.CLUBS },
+  { rank: Rank.KING, suit: Suit.HEARTS },
+  { rank: Rank.ACE, suit: Suit.SPADES },
+];
+
+export function Fan() {
+  return (
+    <div className="fan" aria-hidden>
+      {FAN.map((card, index) => (
+        <div key={index} style={{ rotate: `${(index - 2) * 13}deg` }}>
+          <PlayingCard card={card} />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Reels() {
+  return (
+    <div className="little-reels" aria-hidden>
+      {["cherry", "seven", "cactus"].map((id) => (
+        <SymbolArt key={id} symbol={{ symbolId: id, name: id, icon: "" }} />
+      ))}
+    </div>
+  );
+}
+
+function Board({ lines, children }: { lines: string; children: React.ReactNode }) {
+  return (
+    <svg className="little-board" viewBox="0 0 90 90" aria-hidden>
+      <path d={lines} stroke="var(--muted)" strokeOpacity=".45" strokeWidth="1.5" />
+      {children}
+    </svg>
+  );
+}
+
+const MESH = [9, 27, 45, 63, 81].map((at) => `M${at} 0v90M0 ${at}h90`).join("");
+
+export const ART = new Map<string, React.ReactNode>(
+  Object.entries({
+    poker: <Fan />,
+    slots: <Reels />,
+    "arcade/tic-tac-toe": (
+      <Board lines="M30 2v86M60 2v86M2 30h86M2 60h86">
+        <g fill="none" strokeWidth="4" strokeLinecap="round">
+          <path
+            d="M8 8l14 14M22 8L8 22M38 38l14 14M52 38L38 52M68 68l14 14M82 68L68 82"
+            stroke="var(--accent)"
+          />
+          <circle cx="75" cy="15" r="8" stroke="var(--text)" />
+          <circle cx="15" cy="45" r="8" stroke="var(--text)" />
+        </g>
+      </Board>
+    ),
+    "arcade/gomoku": (
+      <Board lines={MESH}>
+        {[9, 27, 45, 63, 81].map((at) => (
+          <circle key={at} cx={at} cy={90 - at} r="7.5" fill="var(--accent)" />
+        ))}
+        {[
+          [27, 27],
+          [45, 63],
+          [63, 45],
+          [45, 27],
+        ].map(([x, y], index) => (
+          <circle key={index} cx={x} cy={y} r="7.5" fill="var(--text)" />
+        ))}
+      </Board>
+    ),
+    "arcade/reflex": (
+      <Board lines={MESH}>
+        <rect x="45" y="27" width="18" height="18" rx="3" fill="var(--loss)" />
+        <circle
+          cx="54"
+          cy="36"
+          r="19"
+          fill="none"
+          stroke="var(--loss)"
+          strokeWidth="2"
+          opacity=".6"
+        />
+        <circle
+          cx="54"
+          cy="36"
+          r="28"
+          fill="none"
+          stroke="var(--loss)"
+          strokeWidth="2"
+          opacity=".25"
+        />
+      </Board>
+    ),
+  }),
+);

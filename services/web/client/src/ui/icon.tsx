@@ -1,0 +1,51 @@
+const PATHS = {
+  back: "M15 5l-7 7 7 7",
+  next: "M9 5l7 7-7 7",
+  close: "M6 6l12 12M18 6L6 18",
+  sound: "M4 10v4h4l5 4V6l-5 4zM16.5 9a4.5 4.5 0 0 1 0 6M19 6.5a8 8 0 0 1 0 11",
+  muted: "M4 10v4h4l5 4V6l-5 4zM17 9.5l5 5M22 9.5l-5 5",
+  user: "M12 12a4 4 0 1 0 0-8 4 4 0 0 0 0 8zM4.5 20a7.5 6 0 0 1 15 0",
+  chat: "M4 5h16v11H10l-4 4v-4H4z",
+  more: "M4 7h16M4 12h16M4 17h16",
+  shield: "M12 3l7 3v6c0 4-3 7-7 9-4-2-7-5-7-9V6z",
+  verified: "M12 3l7 3v6c0 4-3 7-7 9-4-2-7-5-7-9V6zM9 12l2 2 4-4",
+  hint: "M9.5 20.5h5M9 17h6c0-3 3-4 3-8A6 6 0 0 0 6 9c0 4 3 5 3 8z",
+  play: "M8 5v14l11-7z",
+  pause: "M8 5v14M16 5v14",
+  leaderboard: "M3 20v-8h6v8M9 20V6h6v14M15 20v-5h6v5M2 20h20",
+  hands: "M4 12a8 8 0 1 0 2.5-5.8M4 4v4h4M12 8v4l3 2",
+  report: "M4 4v16h16M8 9l4 4 3-2 4 5",
+  limits: "M4 17a8.5 8.5 0 1 1 16 0M12 14l4-5",
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function isIcon(name: string): name is IconName {
+  return Object.hasOwn(PATHS, name);
+}
+
+export function Icon({ name }: { name: IconName }) {
+  return (
+    <svg className="icon" viewBox="0 0 24 24" aria-hidden>
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}
+
+export function IconButton(
+  props: { icon: IconName; label: string } & React.ComponentProps<"button">,
+) {
+  const { icon, label, className = "", children, ...rest } = props;
+  return (
+    <button
+      type="button"
+      className={`round ${className}`}
+      aria-label={label}
+      title={label}
+      {...rest}
+    >
+      <Icon name={icon} />
+      {children}
+    </button>
+  );
+}

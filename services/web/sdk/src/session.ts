@@ -1,0 +1,137 @@
+import { type Client, Code, createClient, type Transport } from "@connectrpc/connect";
+
+import { AccountService, type Player, type Session as Tokens } from "../gen/accounts.js";
+import { CroupierError } from "./errors.js";
+import type { TokenStore } from "./storage.js";
+import { type Store, Writable } from "./store.js";
+import { ANONYMOUS, type Credentials, type Patience, resilient } from "./transport.js";
+
+/** The part of its life after which an access token is replaced. */
+const RENEW_AFTER = 0.8;
+
+interface Grant {
+  player?: Player;
+  session?: Tokens;
+}
+
+/** Who is playing. It keeps their tokens fresh for every other part of the SDK. */
+export class Session {
+  readonly #player = new Writable<Player | undefined>(undefined);
+  /** The player, or `undefined` before signing in and after the session has ended. */
+  readonly player: Store<Player | undefined> = this.#player;
+  /** Calls as the player, with retries. Pass it to `createClient` for any service. */
+  readonly transport: Transport;
+
+  readonly #store: TokenStore;
+  readonly #anonymous: Client<typeof AccountService>;
+  readonly #signedIn: Client<typeof AccountService>;
+  #access: { token: string; renewAt: number } | undefined;
+  #refreshing: Promise<void> | undefined;
+  /** Counts sign-ins and sign-outs, so that a slow refresh cannot undo one. */
+  #generation = 0;
+
+  constructor(inner: Transport, store: TokenStore, limits: Patience) {
+    const credentials: Credentials = {
+      accessToken: () => this.accessToken(),
+      refused: (token) => {
+        if (this.#access?.token === token) this.#access.renewAt = 0;
+      },
+    };
+    this.#store = store;
+    this.transport = resilient(inner, credentials, limits);
+    this.#signedIn = createClient(AccountService, this.transport);
+    this.#anonymous = createClient(AccountService, resilient(inner, ANONYMOUS, limits));
+  }
+
+  /** Carries on the stored session, if there is one that is still good. */
+  async resume(): Promise<Player | undefined> {
+    if (!this.#access) await this.#refresh();
+    return this.player.get();
+  }
+
+  /** Carries on the stored session, or else becomes a new guest. */
+  async playAsGuest(name = ""): Promise<Player> {
+    return (await this.resume()) ?? this.#begin(await this.#anonymous.createGuest({ name }));
+  }
+
+  /** Takes a name and a password. A guest keeps their chips and seats. */
+  async register(name: string, password: string): Promise<Player> {
+    const accounts = (await this.resume())?.guest ? this.#signedIn : this.#anonymous;
+    return this.#begin(await accounts.register({ name, password }));
+  }
+
+  async logIn(name: string, password: string): Promise<Player> {
+    return this.#begin(await this.#anonymous.logIn({ name, password }));
+  }
+
+  /** Signs in with a JWT from an OpenID Connect issuer. A guest is linked to that identity. */
+  async exchangeIdentityToken(identityToken: string, name = ""): Promise<Player> {
+    const accounts = (await this.resume())?.guest ? this.#signedIn : this.#anonymous;
+    return this.#begin(await accounts.exchangeIdentityToken({ identityToken, name }));
+  }
+
+  /** Signs in with a one-time code from an operator. */
+  async resetPassword(resetCode: string, newPassword: string): Promise<Player> {
+    return this.#begin(await this.#anonymous.resetPassword({ resetCode, newPassword }));
+  }
+
+  /** Takes over a session that some other call returned. */
+  adopt(response: Grant): Promise<Player> {
+    return this.#begin(response);
+  }
+
+  /** Ends the session. A guest cannot come back. */
+  async logOut({ everywhere = false } = {}): Promise<void> {
+    try {
+      await this.#signedIn.logOut({ everywhere });
+    } catch (cause) {
+      if (CroupierError.from(cause).code !== Code.Unauthenticated) throw cause;
+    }
+    await this.#end();
+  }
+
+  /** A fresh access token, such as for your own back end. */
+  async accessToken(): Promise<string | undefined> {
+    if (this.#access && Date.now() >= this.#access.renewAt) await this.#refresh();
+    return this.#access?.token;
+  }
+
+  #refresh(): Promise<void> {
+    return (this.#refreshing ??= this.#renew().finally(() => (this.#refreshing = undefined)));
+  }
+
+  async #renew(): Promise<void> {
+    const generation = this.#generation;
+    // Another tab may have moved the token on, and using an old one ends the session.
+    const refreshToken = await this.#store.load();
+    let grant: Grant | undefined;
+    try {
+      if (refreshToken) grant = await this.#anonymous.refreshSession({ refreshToken });
+    } catch (cause) {
+      const { code, reason } = CroupierError.from(cause);
+      // A proxy's 401 has no reason, and must not cost a guest their only way back.
+      if (!reason || (code !== Code.Unauthenticated && code !== Code.PermissionDenied)) throw cause;
+    }
+    const stored = await this.#store.load();
+    if (generation !== this.#generation) return;
+    if (stored !== refreshToken && stored !== grant?.session?.refreshToken) return this.#renew();
+    await (grant ? this.#begin(grant) : this.#end());
+  }
+
+  async #begin({ player, session }: Grant): Promise<Player> {
+    if (!player || !session) throw new CroupierError("no session came", { code: Code.Internal });
+    this.#generation++;
+    await this.#store.save(session.refreshToken);
+    const renewAt = Date.now() + session.expiresInSeconds * 1000 * RENEW_AFTER;
+    this.#access = { token: session.accessToken, renewAt };
+    this.#player.set(player);
+    return player;
+  }
+
+  async #end(): Promise<void> {
+    this.#generation++;
+    this.#access = undefined;
+    this.#player.set(undefined);
+    await this.#store.save(undefined);
+  }
+}

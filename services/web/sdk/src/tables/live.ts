@@ -1,0 +1,128 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { type Client, Code } from "@connectrpc/connect";
+
+import {
+  ActionKind,
+  type AdvanceActionSchema,
+  type Event,
+  type GetHintResponse,
+  type Seat,
+  type Table,
+  type TableService,
+  type Turn,
+} from "../../gen/tables.js";
+import { CroupierError } from "../errors.js";
+import type { Check } from "../proofs.js";
+import { type Context, Room } from "../rooms.js";
+import { type Store, Writable } from "../store.js";
+import { applyTableEvent } from "./apply.js";
+import type { Auditor } from "./auditor.js";
+
+export type TableClient = Client<typeof TableService>;
+
+/** A poker table, kept up to date, and what the player can do there. */
+export class LiveTable extends Room<Table, Event> {
+  readonly #api: TableClient;
+  readonly #lastCheck = new Writable<(Check & { handId: string }) | undefined>(undefined);
+  /** The check of the last hand that the player was dealt here. It comes just after the hand. */
+  readonly lastCheck: Store<(Check & { handId: string }) | undefined> = this.#lastCheck;
+
+  /** @internal */
+  constructor(
+    id: string,
+    inviteCode: string,
+    onClose: () => void,
+    parts: { context: Context; api: TableClient; auditor: Auditor },
+  ) {
+    super(id, inviteCode, parts.context, onClose);
+    this.#api = parts.api;
+    parts.auditor.follow(this, (handId, check) => this.#lastCheck.set({ ...check, handId }));
+  }
+
+  /** The player's seat, if they sit here. */
+  get seat(): Seat | undefined {
+    return this.get()?.seats.find((seat) => seat.playerId === this.context.playerId.get());
+  }
+
+  /** The turn, if it is the player's. */
+  get turn(): Turn | undefined {
+    const turn = this.get()?.hand?.turn;
+    return turn?.seat === this.seat?.seat ? turn : undefined;
+  }
+
+  /**
+   * Answers the turn that is on screen, and never a later one. For a bet or a raise, `amount` is
+   * the player's whole bet in this round afterwards. Resolves once the state shows the action.
+   */
+  async act(kind: ActionKind, amount: bigint | number = 0n): Promise<void> {
+    const turnId = this.turn?.turnId;
+    if (turnId === undefined) {
+      const refusal = { code: Code.FailedPrecondition, reason: "NOT_YOUR_TURN" };
+      throw new CroupierError("it is not your turn", refusal);
+    }
+    await this.#api.act({ tableId: this.id, turnId, kind, amount: BigInt(amount) });
+    await this.settled((table) => table.hand?.turn?.turnId !== turnId);
+  }
+
+  checkOrCall(): Promise<void> {
+    const free = this.turn?.legalActions.includes(ActionKind.CHECK);
+    return this.act(free ? ActionKind.CHECK : ActionKind.CALL);
+  }
+
+  /** Chooses the next action in this betting round, or with no argument withdraws the choice. */
+  async actInAdvance(kind?: MessageInitShape<typeof AdvanceActionSchema>["kind"]): Promise<void> {
+    const { handId, street } = this.get()?.hand ?? {};
+    await this.#api.actInAdvance({ tableId: this.id, handId, street, action: kind && { kind } });
+  }
+
+  /** What the expert bot would do with this turn, with the pot odds and the player's equity. */
+  hint(): Promise<GetHintResponse> {
+    return this.#api.getHint({ tableId: this.id });
+  }
+
+  /** Gives up the seat. The table stays open, to watch, until `close`. */
+  async leave({ afterHand = false } = {}): Promise<void> {
+    await this.#api.leaveTable({ tableId: this.id, afterHand });
+  }
+
+  /** Adds chips from the wallet: as many as allowed, unless `amount` is given. */
+  async topUp(amount: bigint | number = 0n): Promise<bigint> {
+    return (await this.#api.topUp({ tableId: this.id, amount: BigInt(amount) })).amount;
+  }
+
+  async sitOut(): Promise<void> {
+    await this.#api.sitOut({ tableId: this.id });
+  }
+
+  async sitIn({ waitForBigBlind = false } = {}): Promise<void> {
+    await this.#api.sitIn({ tableId: this.id, waitForBigBlind });
+  }
+
+  async setStraddle(straddle: boolean): Promise<void> {
+    await this.#api.setStraddle({ tableId: this.id, straddle });
+  }
+
+  async showCards(): Promise<void> {
+    await this.#api.showCards({ tableId: this.id, handId: this.get()?.hand?.handId });
+  }
+
+  async chat(text: string): Promise<void> {
+    await this.#api.sendChat({ tableId: this.id, text });
+  }
+
+  async addBot(): Promise<void> {
+    await this.#api.addBot({ tableId: this.id });
+  }
+
+  async removeBot(seat: number): Promise<void> {
+    await this.#api.removeBot({ tableId: this.id, seat });
+  }
+
+  protected override stores(): Store<unknown>[] {
+    return [...super.stores(), this.lastCheck];
+  }
+
+  protected apply(table: Table, event: Event): Table {
+    return applyTableEvent(table, event, this.context.playerId.get());
+  }
+}

@@ -1,0 +1,114 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { createClient } from "@connectrpc/connect";
+
+import {
+  type HandRecord,
+  type JoinTableRequest,
+  type Lobby,
+  type Notice,
+  type QuickJoinRequest,
+  type SettingsSchema,
+  TableService,
+  type WatchTablesResponse,
+} from "../../gen/tables.js";
+import type { Check } from "../proofs.js";
+import { type Connection, ResumingStream } from "../resume.js";
+import { type Context, type Fields, Rooms } from "../rooms.js";
+import { Emitter, type Store, Writable } from "../store.js";
+import { Auditor } from "./auditor.js";
+import { LiveTable, type TableClient } from "./live.js";
+
+/** Poker. Every table, the lobby and the player's notices share one stream. */
+export class Tables {
+  readonly #api: TableClient;
+  readonly #auditor: Auditor;
+  readonly #rooms: Rooms<LiveTable>;
+  readonly #stream: ResumingStream<WatchTablesResponse>;
+  readonly #lobby = new Writable<Lobby | undefined>(undefined, () => this.#stream.restart());
+  readonly #notices = new Emitter<[Notice, string]>(() => this.#stream.restart());
+
+  /** The first 100 public tables, live for as long as it has a subscriber. */
+  readonly lobby: Store<Lobby | undefined> = this.#lobby;
+  /** Hears news of every table where the player sits, with that table's id. */
+  readonly onNotice = this.#notices.on;
+  /** The tables being followed. */
+  readonly open: Store<readonly LiveTable[]>;
+  readonly connection: Store<Connection>;
+
+  /** @internal */
+  constructor(context: Context) {
+    const api = (this.#api = createClient(TableService, context.transport));
+    const auditor = (this.#auditor = new Auditor(api, context));
+    const rooms = (this.#rooms = new Rooms(
+      (...room) => new LiveTable(...room, { context, api, auditor }),
+      () => this.#stream.restart(),
+    ));
+    this.open = rooms.open;
+    this.#stream = new ResumingStream(
+      {
+        wanted: () =>
+          context.playerId.get() !== "" &&
+          (this.open.get().length > 0 || this.#lobby.wanted || this.#notices.wanted),
+        open: (signal) => {
+          const tables = this.open
+            .get()
+            .map(({ id, cursor, inviteCode }) => ({ tableId: id, cursor, inviteCode }));
+          const lobby = this.#lobby.wanted ? {} : undefined;
+          return api.watchTables({ tables, lobby, notices: this.#notices.wanted }, { signal });
+        },
+        take: (message) => {
+          const { kind, tableId, serverTime } = message;
+          if (kind.case === "heartbeat") context.clock.set(serverTime);
+          else if (kind.case === "lobby") this.#lobby.set(kind.value);
+          else if (kind.case === "notice") this.#notices.emit(kind.value, tableId);
+          else rooms.find(tableId)?.take(message);
+        },
+        interrupted: () => rooms.interrupt(),
+      },
+      context.silenceMs,
+    );
+    this.connection = this.#stream.connection;
+    context.playerId.subscribe(() => {
+      rooms.closeAll();
+      this.#stream.restart();
+    });
+  }
+
+  /** Follows a table, seated or not. The same id gives the same object until it is closed. */
+  watch(tableId: string, inviteCode?: string): LiveTable {
+    return this.#rooms.watch(tableId, inviteCode);
+  }
+
+  /** Takes a seat, by the table's id or its invite code. */
+  async join(request: Fields<JoinTableRequest>): Promise<LiveTable> {
+    if (!this.#rooms.find(request.tableId ?? "")) this.#rooms.checkRoom();
+    return this.#enter((await this.#api.joinTable(request)).table?.tableId, request.inviteCode);
+  }
+
+  /** Takes a seat at the busiest table that matches, or at a new one with three bots. */
+  async quickJoin(request: Fields<QuickJoinRequest> = {}): Promise<LiveTable> {
+    this.#rooms.checkRoom();
+    return this.#enter((await this.#api.quickJoin(request)).table?.tableId);
+  }
+
+  /** Opens a table and follows it, without taking a seat. */
+  async create(settings: MessageInitShape<typeof SettingsSchema> = {}): Promise<LiveTable> {
+    this.#rooms.checkRoom();
+    const { table, inviteCode } = await this.#api.createTable({ settings });
+    return this.#enter(table?.tableId, inviteCode);
+  }
+
+  /** Checks the deal of a hand from `GetHand`, with the entropy that this device gave it. */
+  verify(record: HandRecord): Check {
+    return this.#auditor.verify(record);
+  }
+
+  async #enter(tableId = "", inviteCode?: string): Promise<LiveTable> {
+    const followed = this.#rooms.find(tableId);
+    const table = this.watch(tableId, inviteCode);
+    // A new stream catches up with the server, and so with the call that was just answered.
+    if (followed) this.#stream.restart();
+    await table.until(() => true);
+    return table;
+  }
+}

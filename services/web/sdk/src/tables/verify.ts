@@ -1,0 +1,93 @@
+// The sealed-deck scheme of docs/fairness.md.
+
+import { sha256 } from "@noble/hashes/sha2.js";
+import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
+
+import type { Card } from "../../gen/cards.js";
+import type { Entropy, Hand, Proof } from "../../gen/tables.js";
+import { cardIndex, cardText, sameCard } from "../cards.js";
+import { bigEndian, type Check, consistent, failed, sameBytes, verified } from "../proofs.js";
+
+const DECK_SIZE = 52;
+
+/** What a player knows for themselves. */
+export interface DealWitness {
+  /** The table's `nextCommitment`, as it was before they sent anything. */
+  commitment: Uint8Array;
+  /** What the server accepted from them for that commitment, if anything. */
+  entropy?: Uint8Array;
+  seat?: number;
+}
+
+function hash(label: string, ...parts: Uint8Array[]): Uint8Array {
+  return sha256(concatBytes(utf8ToBytes(`croupier/v1/${label}`), ...parts));
+}
+
+function* draws(seed: Uint8Array): Generator<number, never> {
+  for (let block = 0; ; block++) yield* hash("draw", seed, bigEndian(block, 4));
+}
+
+/** For each deal index, the slot of the sealed deck that it takes. */
+export function dealOrder(
+  commitment: Uint8Array,
+  entropy: readonly Pick<Entropy, "seat" | "value">[],
+): number[] {
+  const given = [...entropy]
+    .sort((a, b) => a.seat - b.seat)
+    .map(({ seat, value }) => Uint8Array.of(seat, value.length, ...value));
+  const bytes = draws(hash("seed", commitment, ...given));
+  const order = Array.from({ length: DECK_SIZE }, (_, slot) => slot);
+  for (let index = 0; index < DECK_SIZE - 1; index++) {
+    const choices = DECK_SIZE - index;
+    let byte;
+    do byte = bytes.next().value;
+    while (byte >= 256 - (256 % choices));
+    const other = index + (byte % choices);
+    [order[index], order[other]] = [order[other] as number, order[index] as number];
+  }
+  return order;
+}
+
+function isWellFormed({ cardHashes, entropy, openings }: Proof): boolean {
+  const distinct = (values: unknown[]) => new Set(values).size === values.length;
+  return (
+    cardHashes.length === DECK_SIZE &&
+    cardHashes.every((each) => each.length === 32) &&
+    entropy.every(({ seat }) => seat >= 0 && seat < 256) &&
+    entropy.every(({ value }) => value.length >= 1 && value.length <= 32) &&
+    distinct(entropy.map(({ seat }) => seat)) &&
+    openings.every(({ card, salt }) => card && cardText(card).length === 2 && salt.length === 16) &&
+    distinct(openings.map(({ card }) => card && cardIndex(card)))
+  );
+}
+
+/** Checks that each card of `hand` was fixed before the `witness`'s entropy placed it. */
+export function verifyDeal(hand: Hand, proof: Proof, witness?: DealWitness): Check {
+  if (!isWellFormed(proof)) return failed("MALFORMED");
+  const commitment = hash("deck", ...proof.cardHashes);
+  const claims = [proof.commitment, hand.commitment, witness?.commitment ?? commitment];
+  if (!claims.every((claim) => sameBytes(claim, commitment))) return failed("COMMITMENT_WRONG");
+
+  const order = dealOrder(commitment, proof.entropy);
+  const opened = new Map<number, Card>();
+  for (const { dealIndex, card, salt } of proof.openings) {
+    const slot = order[dealIndex];
+    if (slot === undefined || !card) return failed("MALFORMED");
+    const sealed = hash("card", Uint8Array.of(slot, cardIndex(card)), salt);
+    if (!sameBytes(sealed, proof.cardHashes[slot])) return failed("CARD_WRONG");
+    opened.set(dealIndex, card);
+  }
+  const proven = (cards: Card[], first: number) =>
+    cards.every((card, nth) => sameCard(card, opened.get(first + nth)));
+  const { players, board } = hand;
+  if (!players.every(({ cards }, p) => proven(cards, 2 * p))) return failed("CARD_WRONG");
+  if (!proven(board, 2 * players.length)) return failed("CARD_WRONG");
+
+  if (!witness?.entropy) return consistent("NOT_WITNESSED");
+  if (proof.entropy.some(({ value }) => sameBytes(value, witness.entropy))) {
+    return verified("Every card that you saw was sealed before your randomness shuffled the deck.");
+  }
+  // The player's other device may have sent its own, which replaces this one's.
+  const replaced = proof.entropy.some(({ seat }) => seat === witness.seat);
+  return replaced ? consistent("ENTROPY_REPLACED") : failed("ENTROPY_MISSING");
+}

@@ -1,0 +1,87 @@
+import { create } from "@bufbuild/protobuf";
+import { Code, type Transport } from "@connectrpc/connect";
+import { randomBytes } from "@noble/hashes/utils.js";
+
+import { CroupierError, hasReason } from "./errors.js";
+import { toHex } from "./proofs.js";
+import { persist } from "./retry.js";
+
+export interface Patience {
+  timeoutMs: number;
+  patienceMs: number;
+}
+
+/** Where access tokens come from. */
+export interface Credentials {
+  /** A token that has not expired, or none if nobody is signed in. */
+  accessToken(): Promise<string | undefined>;
+  /** Hears that the server refused `token`. */
+  refused(token: string): void;
+}
+
+export const ANONYMOUS: Credentials = {
+  accessToken: () => Promise.resolve(undefined),
+  refused: () => undefined,
+};
+
+/** Whether a new access token might get past `error`. */
+export function needsNewToken(error: unknown): boolean {
+  return hasReason(error, "TOKEN_EXPIRED", "TOKEN_INVALID", "TOKEN_REVOKED");
+}
+
+/** Adds tokens, request ids, time-outs, retries and typed errors to any transport. */
+export function resilient(inner: Transport, credentials: Credentials, limits: Patience): Transport {
+  async function authorized<T>(
+    header: HeadersInit | undefined,
+    call: (header: Headers, token: string | undefined) => Promise<T>,
+  ): Promise<T> {
+    for (let attempt = 1; ; attempt++) {
+      const headers = new Headers(header);
+      const token = headers.has("authorization") ? undefined : await credentials.accessToken();
+      if (token) headers.set("authorization", `Bearer ${token}`);
+      try {
+        return await call(headers, token);
+      } catch (cause) {
+        const error = CroupierError.from(cause);
+        if (!token || !needsNewToken(error) || attempt === 2) throw error;
+        credentials.refused(token);
+      }
+    }
+  }
+
+  async function* typed<T>(messages: AsyncIterable<T>, token: string | undefined) {
+    try {
+      yield* messages;
+    } catch (cause) {
+      const error = CroupierError.from(cause);
+      if (token && needsNewToken(error)) credentials.refused(token);
+      throw error;
+    }
+  }
+
+  return {
+    unary(method, signal, timeoutMs, header, input, context) {
+      const request = { ...create(method.input, input) };
+      if ("requestId" in request && !request.requestId) {
+        Object.assign(request, { requestId: toHex(randomBytes(16)) });
+      }
+      const limitMs = timeoutMs ?? limits.timeoutMs;
+      const attempt = (headers: Headers) =>
+        inner.unary(method, signal, limitMs, headers, request, context);
+      return persist(() => authorized(header, attempt), limits.patienceMs, signal);
+    },
+
+    // A stream is not retried here: only its reader knows the cursor to resume from.
+    async stream(method, signal, timeoutMs, header, input, context) {
+      const first = await input[Symbol.asyncIterator]().next();
+      if (first.done) throw new CroupierError("there is no request", { code: Code.Internal });
+      const request = async function* () {
+        yield await Promise.resolve(first.value);
+      };
+      return authorized(header, async (headers, token) => {
+        const response = await inner.stream(method, signal, timeoutMs, headers, request(), context);
+        return { ...response, message: typed(response.message, token) };
+      });
+    },
+  };
+}
