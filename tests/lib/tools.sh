@@ -69,3 +69,22 @@ need_node_22() {
   command -v micromamba >/dev/null || fail "install Node.js 22 or later, then run this again"
   micromamba create --quiet --yes --prefix "$TOOLS/node" --channel conda-forge nodejs=24 >&2
 }
+
+# Installs what services/web's lock file names, unless that is already done.
+need_web_packages() {
+  local stamp=services/web/node_modules/.installed
+  cmp -s services/web/package-lock.json "$stamp" && return
+  command -v npm >/dev/null || system_install npm node
+  npm --prefix services/web ci --silent --ignore-scripts >&2 ||
+    fail "npm ci failed in services/web, which needs Node.js 20.19 or later"
+  cp services/web/package-lock.json "$stamp"
+}
+
+# Exports CROUPIER_TEST_CHROMIUM, unless it already names a browser.
+need_chromium() {
+  [[ -z ${CROUPIER_TEST_CHROMIUM:-} ]] || return 0
+  local names=(chromium chromium-browser google-chrome)
+  command -v "${names[@]}" >/dev/null || system_install chromium chromium
+  CROUPIER_TEST_CHROMIUM=$(command -v "${names[@]}" | head -n 1)
+  export CROUPIER_TEST_CHROMIUM
+}

@@ -1,0 +1,17 @@
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  testDir: "tests",
+  workers: 1,
+  forbidOnly: true,
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  reporter: "list",
+  use: {
+    actionTimeout: 20_000,
+    launchOptions: {
+      executablePath: process.env.CROUPIER_TEST_CHROMIUM,
+      args: ["--disable-gpu", "--disable-quic"],
+    },
+  },
+});

@@ -1,0 +1,141 @@
+import { toDuration } from "@croupier/sdk";
+import { ActionKind } from "@croupier/sdk/tables";
+
+import { button, expect, PHONE, playerOn, test } from "../support/fixtures";
+import { callDown, CHECK_OR_CALL, ownCards } from "../support/poker";
+
+test("two people and a bot play to a showdown, and both verify the deal", async ({ enter }) => {
+  const [host, friend] = [await enter(), await enter(PHONE)];
+  await host.getByRole("link", { name: /Hold’em/ }).click();
+  await button(host, "Open a table").click();
+  await host.getByRole("spinbutton", { name: "Bots" }).fill("0");
+  await button(host, "Open and sit down").click();
+  await button(host, "Invite friends").click();
+  await friend.goto(host.url());
+  await button(friend, "Take a seat").click();
+  await button(host, "Add a bot").click();
+  await button(friend, /^Sit down with/).click();
+
+  // Neither person folds, so any hand that both are dealt reaches a showdown.
+  const dealtIn = host.locator(".seat .hole");
+  await callDown([host, friend], async () => (await dealtIn.count()) === 3);
+  const winning = host.getByRole("img", { name: /in the winning hand/ });
+  await callDown([host, friend], async () => (await winning.count()) >= 5);
+  for (const page of [host, friend]) {
+    await expect(page.getByRole("log")).toContainText(/ wins \d+: /);
+    await page.getByRole("link", { name: "Replay the last hand: deal verified" }).click();
+    await expect(button(page, "Deal verified")).toBeVisible();
+  }
+  await host.getByRole("slider").press("End");
+  await expect(host.getByRole("group", { name: "Community cards" }).getByRole("img")).toHaveCount(
+    5,
+  );
+});
+
+test("a reload, the menu and a crash of the server all keep the seat and the cards", async ({
+  enter,
+  server,
+}) => {
+  const page = await enter();
+  await page.goto("#/poker");
+  await button(page, "Sit").click();
+  await expect(button(page, CHECK_OR_CALL)).toBeVisible();
+  const cards = await ownCards(page);
+  expect(cards).toHaveLength(2);
+
+  await page.reload();
+  await expect.poll(() => ownCards(page)).toEqual(cards);
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("link", { name: "Beginners Your turn" })).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect.poll(() => ownCards(page)).toEqual(cards);
+
+  await server.kill();
+  await expect(page.getByText("Reconnecting")).toBeVisible();
+  await server.start();
+  await expect(page.getByText("Reconnecting")).toBeHidden();
+  expect(await ownCards(page)).toEqual(cards);
+  await callDown([page], () => page.getByRole("link", { name: /deal verified/ }).isVisible());
+});
+
+test("ten tables are open at once over HTTP/1.1", async ({ enter, server }) => {
+  const page = await enter();
+  const device = await playerOn(page, server);
+  const pacing = {
+    botDelay: toDuration(1),
+    handPause: toDuration(1),
+    turnTimeout: toDuration(600_000),
+  };
+  for (let number = 1; number <= 10; number++) {
+    const settings = { name: `Table ${number}`, botCount: 1, pacing };
+    const { table } = await device.api.tables.createTable({ settings });
+    await device.api.tables.joinTable({ tableId: table?.tableId });
+  }
+  const tabs = page.getByRole("navigation", { name: "My tables" });
+  await expect(tabs.getByRole("link", { name: /Your turn/ })).toHaveCount(10);
+  for (let number = 1; number <= 10; number++) {
+    await tabs.getByRole("link", { name: `Table ${number} Your turn` }).click();
+    await expect(page.getByRole("heading", { name: `Table ${number}` })).toBeVisible();
+    await button(page, CHECK_OR_CALL).click();
+    await expect(page.getByRole("log")).toContainText(/Guest \w+\u2069 (calls|checks)/);
+  }
+  const protocols = await page.evaluate(() =>
+    (performance.getEntriesByType("resource") as PerformanceResourceTiming[])
+      .filter(({ name }) => name.endsWith("/Act"))
+      .map(({ nextHopProtocol }) => nextHopProtocol),
+  );
+  expect(new Set(protocols)).toEqual(new Set(["http/1.1"]));
+});
+
+test("bet sizes, hints and choices in advance reach the table", async ({ enter, guest }) => {
+  const [page, rival] = [await enter(), await guest()];
+  const table = await rival.tables.create({
+    seatCount: 2,
+    bigBlind: 10n,
+    allowHints: true,
+    pacing: { turnTimeout: toDuration(600_000) },
+  });
+  await rival.tables.join({ tableId: table.id });
+  await page.goto(`#/table/${table.id}`);
+  await button(page, "Sit in seat 2").click();
+  await button(page, "Sit down with 1,000").click();
+  await table.until(({ hand }) => hand?.turn);
+  if (table.turn) await table.checkOrCall();
+
+  await button(page, "Hint").click();
+  await expect(page.getByText("The expert would")).toBeVisible();
+  // From either blind, the pot is 20 once the bet of 10 is matched.
+  await button(page, "Pot").click();
+  await button(page, "Raise to 30").click();
+  await table.until(() => table.turn?.callAmount === 20n);
+
+  await page.getByRole("checkbox", { name: "Call any" }).click();
+  await expect(page.getByRole("checkbox", { name: "Call any" })).toBeChecked();
+  await table.act(ActionKind.RAISE, 100);
+  await table.until(({ hand }) => hand?.board.length === 3 && hand.totalPot === 200n);
+});
+
+test("markup in names and chat stays text, and its author can be reported and blocked", async ({
+  enter,
+  guest,
+}) => {
+  const [page, rogue] = [await enter(), await guest()];
+  const markup = '<img src=x onerror="document.title=1">';
+  await rogue.session.register("<b>Bold</b>", "correct horse");
+  const table = await rogue.tables.create({ name: "<i>Slanted</i>" });
+  await rogue.tables.join({ tableId: table.id });
+  await page.goto(`#/table/${table.id}`);
+  await expect(page.getByRole("heading", { name: "<i>Slanted</i>" })).toBeVisible();
+  await table.chat(markup);
+  await expect(page.getByRole("log")).toContainText(`<b>Bold</b> ${markup}`);
+  await expect(page.locator("main img")).toHaveCount(0);
+
+  for (const remedy of ["Report this message", "Block their chat"]) {
+    await button(page, "<b>Bold</b>").click();
+    await button(page, remedy).click();
+  }
+  await expect(page.getByRole("log")).not.toContainText(markup);
+  await page.goto("#/account");
+  await button(page, "Unblock").click();
+  await expect(page.getByText("Blocked players")).toBeHidden();
+});

@@ -1,0 +1,150 @@
+import { toJson } from "@bufbuild/protobuf";
+import type { Transport } from "@connectrpc/connect";
+import { createGrpcWebTransport } from "@connectrpc/connect-web";
+import {
+  Casino,
+  Code,
+  CroupierError,
+  type LiveTable,
+  memoryStorage,
+  toDuration,
+} from "@croupier/sdk";
+import { TableSchema } from "@croupier/sdk/tables";
+
+import { expect, idOf, test } from "../support/fixtures";
+
+async function quietTable(casino: Casino): Promise<{ table: LiveTable; heard: string[] }> {
+  const table = await casino.tables.create({ inviteOnly: true });
+  await casino.tables.join({ tableId: table.id, buyIn: 500n });
+  const heard: string[] = [];
+  table.onEvent(({ kind }) => kind.case === "chatMessage" && heard.push(kind.value.text));
+  return { table, heard };
+}
+
+test("a call whose reply is lost is carried out once", async ({ guest, sandbox }) => {
+  const casino = await guest();
+  const { table } = await quietTable(casino);
+  await sandbox.dropNextReply({ playerId: idOf(casino), method: "TopUp" });
+  expect(await table.topUp(100)).toBe(100n);
+  expect((await casino.api.wallet.getBalance({})).balance?.atTables).toBe(600n);
+});
+
+test("a stream resumes with no gap and no repeat after a cut, an expired token and a crash", async ({
+  guest,
+  sandbox,
+  server,
+}) => {
+  const casino = await guest();
+  const { table, heard } = await quietTable(casino);
+  let snapshots = 0;
+  table.onSnapshot(() => snapshots++);
+  await sandbox.cutStreams({ playerId: idOf(casino) });
+  await table.chat("cut");
+  await sandbox.expireToken({ playerId: idOf(casino) });
+  await table.chat("expired");
+  await expect.poll(() => heard).toEqual(["cut", "expired"]);
+  expect(snapshots).toBe(0);
+
+  await server.kill();
+  await expect.poll(() => casino.connection.get().state).toBe("reconnecting");
+  await Promise.all([table.chat("crashed"), server.start()]);
+  await expect.poll(() => casino.connection.get().state).toBe("live");
+  await table.until(() => true);
+  await table.chat("back");
+  await expect.poll(() => heard.at(-1)).toBe("back");
+  expect(new Set(heard).size).toBe(heard.length);
+});
+
+test("a stream that falls silent is replaced", async ({ guest, server }) => {
+  const real = createGrpcWebTransport({ baseUrl: server.url });
+  let deafen = () => undefined as unknown;
+  const transport: Transport = {
+    unary: (...call) => real.unary(...call),
+    async stream(...call) {
+      let deaf = false as boolean;
+      deafen = () => (deaf = true);
+      const response = await real.stream(...call);
+      const filtered = async function* () {
+        for await (const message of response.message) if (!deaf) yield message;
+      };
+      return { ...response, message: filtered() };
+    },
+  };
+  const { table, heard } = await quietTable(await guest({ transport, silenceMs: 1500 }));
+  deafen();
+  await table.chat("anyone there?");
+  await expect.poll(() => heard).toEqual(["anyone there?"]);
+});
+
+test("the state that events build is the server's own", async ({ guest }) => {
+  const casino = await guest();
+  const pacing = { botDelay: toDuration(1), handPause: toDuration(1), runOutPause: toDuration(1) };
+  const table = await casino.tables.create({ botCount: 4, pacing });
+  await casino.tables.join({ tableId: table.id });
+  for (let turns = 0; turns < 25; turns++) {
+    await table.until(() => table.turn ?? table.seat?.stack === 0n);
+    if (!table.turn) {
+      await table.topUp().catch(() => undefined);
+      continue;
+    }
+    const { table: truth } = await casino.api.tables.getTable({ tableId: table.id });
+    const built = table.get();
+    expect(built && toJson(TableSchema, built)).toEqual(truth && toJson(TableSchema, truth));
+    await table.checkOrCall();
+  }
+});
+
+test("tabs share a session through many refreshes, and all see it end", async ({
+  guest,
+  sandbox,
+}) => {
+  const storage = memoryStorage();
+  const [first, second] = [await guest({ storage }), await guest({ storage })];
+  expect(idOf(second)).toBe(idOf(first));
+  for (const tabs of [[first], [first], [first], [second], [first, second, first, second]]) {
+    await sandbox.expireToken({ playerId: idOf(first) });
+    await Promise.all(tabs.map((tab) => tab.api.account.getAccount({})));
+  }
+  const { table } = await quietTable(second);
+  await first.session.logOut();
+  await expect.poll(() => second.session.player.get()).toBeUndefined();
+  expect(table.status.get()).toBe("gone");
+});
+
+test("an outage does not cost a guest their session", async ({ guest, server }) => {
+  const storage = memoryStorage();
+  const id = idOf(await guest({ storage }));
+  await server.kill();
+  const reloaded = new Casino({ url: server.url, storage, patienceMs: 0 });
+  await expect(reloaded.session.playAsGuest()).rejects.toMatchObject({
+    transient: true,
+    reason: undefined,
+  });
+  await server.start();
+  expect((await reloaded.session.playAsGuest()).playerId).toBe(id);
+});
+
+test("a refusal is typed, with its reason and parameters", async ({ guest }) => {
+  const { table } = await quietTable(await guest());
+  const error = await table.chat("x".repeat(201)).catch((error: unknown) => error);
+  expect(error).toBeInstanceOf(CroupierError);
+  expect(error).toMatchObject({
+    code: Code.InvalidArgument,
+    reason: "FIELD_INVALID",
+    parameters: { field: "text" },
+    transient: false,
+  });
+});
+
+test("deadlines are right on a device whose clock is not", async ({ guest }) => {
+  const now = Date.now.bind(Date);
+  Date.now = () => now() + 3_600_000;
+  try {
+    const casino = await guest();
+    const table = await casino.tables.join({ tableId: "beginners" });
+    await table.until(() => table.turn);
+    expect(Math.round(casino.clock.until(table.turn?.deadline) / 60_000)).toBe(5);
+  } finally {
+    Date.now = now;
+  }
+});

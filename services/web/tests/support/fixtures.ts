@@ -1,0 +1,126 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+import type { Client } from "@connectrpc/connect";
+import { Casino, type CasinoOptions } from "@croupier/sdk";
+import { SandboxService } from "@croupier/sdk/sandbox";
+import { test as base, type BrowserContext, expect, type Page } from "@playwright/test";
+
+import { Server, WEB } from "./server";
+
+export { expect };
+
+export const PHONE = { width: 360, height: 640 };
+export const DESKTOP = { width: 1280, height: 800 };
+
+/** A built client to test in place of the one in the binary, which saves a Rust build. */
+const CLIENT = process.env.CROUPIER_TEST_CLIENT;
+
+interface Fixtures {
+  server: Server;
+  sandbox: Client<typeof SandboxService>;
+  /** Makes a client of the SDK, signed in as a guest. */
+  guest: (options?: Partial<CasinoOptions>) => Promise<Casino>;
+  /** Opens the page in a browser of its own. */
+  visit: (viewport?: typeof PHONE) => Promise<Page>;
+  /** Opens it and plays as a guest. */
+  enter: (viewport?: typeof PHONE) => Promise<Page>;
+}
+
+export const test = base.extend<Fixtures, { project: string }>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern.
+  server: async ({}, use) => {
+    const server = new Server();
+    await use(await server.start());
+    await server.remove();
+  },
+
+  sandbox: ({ server }, use) => use(new Casino({ url: server.url }).client(SandboxService)),
+
+  guest: async ({ server }, use) => {
+    const casinos: Casino[] = [];
+    await use(async (options = {}) => {
+      const casino = new Casino({ url: server.url, ...options } as CasinoOptions);
+      casinos.push(casino);
+      await casino.session.playAsGuest();
+      return casino;
+    });
+    for (const casino of casinos) casino.close();
+  },
+
+  visit: async ({ browser, server }, use) => {
+    const contexts: BrowserContext[] = [];
+    const faults: string[] = [];
+    await use(async (viewport = DESKTOP) => {
+      const context = await browser.newContext({ viewport, baseURL: server.url });
+      contexts.push(context);
+      if (CLIENT) {
+        await context.route(/:\d+\/(assets\/.*|icon\.svg)?$/, (route) => {
+          const file = new URL(route.request().url()).pathname.slice(1) || "index.html";
+          return route.fulfill({ path: join(CLIENT, file) });
+        });
+      }
+      const page = await context.newPage();
+      page.on("pageerror", (error) => faults.push(error.message));
+      page.on("console", (line) => {
+        if (line.text().includes("Content Security Policy")) faults.push(line.text());
+      });
+      page.on("request", (request) => {
+        if (!request.url().startsWith(server.url)) faults.push(`it loaded ${request.url()}`);
+      });
+      await page.goto("/");
+      return page;
+    });
+    for (const context of contexts) await context.close();
+    expect(faults).toEqual([]);
+  },
+
+  enter: ({ visit }, use) =>
+    use(async (viewport) => {
+      const page = await visit(viewport);
+      await button(page, "Play as a guest").click();
+      await expect(page.getByRole("navigation", { name: "Menu" })).toBeVisible();
+      return page;
+    }),
+
+  // An empty project outside the checkout, with the packed SDK installed.
+  project: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern.
+    async ({}, use) => {
+      const cwd = mkdtempSync(join(tmpdir(), "croupier-project-"));
+      const pack = ["pack", "--silent", "--ignore-scripts", "--pack-destination", cwd];
+      execFileSync("npm", pack, { cwd: join(WEB, "sdk") });
+      const packed = readdirSync(cwd).map((name) => `./${name}`);
+      writeFileSync(join(cwd, "package.json"), '{ "type": "module" }');
+      execFileSync("npm", ["install", "--silent", "--prefer-offline", ...packed], { cwd });
+      await use(cwd);
+      rmSync(cwd, { recursive: true });
+    },
+    { scope: "worker", timeout: 180_000 },
+  ],
+});
+
+export function button(page: Page, name: string | RegExp) {
+  return page.getByRole("button", { name, exact: true });
+}
+
+/** A second device for whoever is playing on a page. */
+export async function playerOn(page: Page, server: Server): Promise<Casino> {
+  const token = await page.evaluate(
+    (url) => localStorage.getItem(`croupier:${url}:session`),
+    server.url,
+  );
+  // Reading the token without saving its successor leaves the page's own session good.
+  const casino = new Casino({
+    url: server.url,
+    tokenStore: { load: () => token ?? undefined, save: () => undefined },
+  });
+  await casino.session.resume();
+  return casino;
+}
+
+export function idOf(casino: Casino): string {
+  return casino.session.player.get()?.playerId ?? "";
+}
