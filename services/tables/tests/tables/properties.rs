@@ -16,7 +16,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 
 const SEEDS: u64 = 60;
-const STEPS: usize = 400;
+const STEPS: usize = 500;
 
 struct World {
     game: BotTable,
