@@ -62,7 +62,9 @@ impl<T: Mutation> Call<T> {
     pub fn identity(&self) -> Result<Option<Request>, Status> {
         Ok(text::request_id(self.message.request_id())?.map(|id| {
             let contents = [T::NAME.as_bytes(), &self.message.encode_to_vec()].concat();
-            Request::new(self.caller.player, id, &contents)
+            let request = Request::new(self.caller.player, id, &contents);
+            let pays = ["JoinTableRequest", "QuickJoinRequest", "TopUpRequest"].contains(&T::NAME);
+            if pays { request.costly() } else { request }
         }))
     }
 }

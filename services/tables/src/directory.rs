@@ -1,4 +1,4 @@
-//! Finding tables: the lobby, and invite codes.
+//! Finding tables in the lobby.
 //!
 //! Each room has one listing: a sort key, a zero byte, and its `TableSummary`. The key is `L`, the
 //! big blind in ten digits and the id for a table in the lobby; `I`, the invite code and the id for
@@ -9,10 +9,11 @@ use std::time::Duration;
 use croupier_api::tables::v1 as pb;
 use croupier_game::Timestamp;
 use croupier_holdem::table::Table;
+use croupier_hosting::directory;
+use croupier_hosting::invite;
 use croupier_rooms::store::StoreError;
 use croupier_rooms::{RoomId, Store};
 use croupier_server::{error, paging};
-use prost::Message;
 use tonic::Status;
 
 use crate::error::store_status;
@@ -24,40 +25,6 @@ const MAX_BATCHES: usize = 10;
 pub(crate) const MAX_PAGE_SIZE: usize = 100;
 pub(crate) const LOBBY_REFRESH: Duration = Duration::from_secs(1);
 
-/// Crockford's base 32, which leaves out the letters that look like digits.
-const CODE_ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-const CODE_LENGTH: usize = 10;
-
-pub(crate) fn new_invite_code(bits: u64) -> String {
-    (0..CODE_LENGTH)
-        .map(|index| char::from(CODE_ALPHABET[(bits >> (5 * index)) as usize % 32]))
-        .collect()
-}
-
-/// An invite code as people pass it on: in any case, and with spaces or hyphens.
-pub(crate) fn invite_code(text: &str) -> Result<Option<String>, Status> {
-    let plain = |c: char| match c.to_ascii_uppercase() {
-        'O' => '0',
-        'I' | 'L' => '1',
-        other => other,
-    };
-    let code: String = text
-        .chars()
-        .filter(|c| !c.is_whitespace() && *c != '-')
-        .map(plain)
-        .collect();
-    if code.is_empty() {
-        Ok(None)
-    } else if code.len() == CODE_LENGTH && code.bytes().all(|byte| CODE_ALPHABET.contains(&byte)) {
-        Ok(Some(code))
-    } else {
-        Err(error::invalid_field(
-            "invite_code",
-            format_args!("must be {CODE_LENGTH} letters and digits"),
-        ))
-    }
-}
-
 fn lobby_key(big_blind: i64) -> String {
     format!("L{big_blind:010}")
 }
@@ -65,33 +32,18 @@ fn lobby_key(big_blind: i64) -> String {
 pub(crate) fn listing(id: &RoomId, table: &Table) -> Vec<u8> {
     let section = match table.invite_code() {
         _ if table.is_closed() => "X".to_owned(),
-        Some(code) => format!("I{code}"),
+        Some(code) => invite::section(code),
         None => lobby_key(table.settings().big_blind.0),
     };
-    [
-        format!("{section}{id}\0").into_bytes(),
-        wire::summary(id, table).encode_to_vec(),
-    ]
-    .concat()
+    directory::listing(&format!("{section}{id}"), &wire::summary(id, table))
 }
 
-/// Up to `limit` listings, each with its key, from just after the key `after`.
 pub(crate) async fn scan(
     store: &dyn Store,
     after: &str,
     limit: usize,
 ) -> Result<Vec<(String, pb::TableSummary)>, StoreError> {
-    let read = |listing: &Vec<u8>| {
-        let (key, summary) = listing.split_at(listing.iter().position(|byte| *byte == 0)?);
-        Some((
-            String::from_utf8_lossy(key).into_owned(),
-            Message::decode(&summary[1..]).ok()?,
-        ))
-    };
-    let listings = store
-        .list(&[after.as_bytes(), &[1]].concat(), limit)
-        .await?;
-    Ok(listings.iter().filter_map(read).collect())
+    directory::scan(store, after, limit).await
 }
 
 /// Every table, listed or not.
@@ -117,16 +69,6 @@ impl Default for LobbyCache {
 }
 
 impl Tables {
-    pub(crate) async fn find_by_code(&self, code: &str) -> Result<Option<RoomId>, Status> {
-        let prefix = format!("I{code}");
-        let found = scan(self.rooms.store(), &prefix, 1)
-            .await
-            .map_err(store_status)?;
-        Ok(found
-            .first()
-            .and_then(|(key, _)| key.strip_prefix(&prefix)?.parse().ok()))
-    }
-
     pub(crate) async fn lobby(
         &self,
         filter: pb::TableFilter,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use croupier_api::accounts::v1::FundRefusal;
 use croupier_holdem::hand;
 use croupier_holdem::table::{Refusal, SettingsError};
-use croupier_rooms::store::StoreError;
+pub(crate) use croupier_hosting::error::store_status;
 use croupier_rooms::{ApplyError, Error};
 use croupier_server::{Failure, error};
 use tonic::{Code, Status};
@@ -71,25 +71,8 @@ pub(crate) fn hand_not_found() -> Status {
     )
 }
 
-pub(crate) fn store_status(error: StoreError) -> Status {
-    tracing::warn!(%error);
-    error::unavailable(
-        "STORE_UNAVAILABLE",
-        "tables cannot be reached just now; try again",
-    )
-}
-
 pub(crate) fn room_status(failure: Error) -> Status {
-    match failure {
-        Error::NotFound => table_not_found(),
-        Error::Busy => error::overloaded(),
-        Error::RequestIdReused => {
-            error::status(Code::InvalidArgument, "REQUEST_ID_REUSED", failure)
-        }
-        Error::Store(error) => store_status(error),
-        Error::NewerFormat { .. } => error::unavailable("NEWER_FORMAT", failure),
-        Error::Damaged => error::internal(failure),
-    }
+    croupier_hosting::error::room_status(failure, table_not_found)
 }
 
 pub(crate) fn apply_status(failure: ApplyError<Refusal>) -> Status {

@@ -1,10 +1,13 @@
 //! Plugs poker into the rooms runtime, and does a table's outside work.
 
+use std::time::Duration;
+
 use bytes::Bytes;
 use croupier_api::tables::v1 as pb;
 use croupier_bots::BotTable;
-use croupier_game::{Game, Step, Timestamp};
-use croupier_holdem::table::{Command, Event, Shipment};
+use croupier_game::{Game, PlayerId, Step, Timestamp};
+use croupier_holdem::table::{Command, Event, RENEW_PRESENCE_EVERY, Shipment};
+use croupier_hosting::stream::Streamed;
 use croupier_rooms::{Host, RoomId, WorkError};
 use prometheus::IntCounter;
 use prost::Message;
@@ -90,5 +93,25 @@ impl Host for TableHost {
         };
         self.archive.store(id, books.hands()).await?;
         Ok(Some(Command::Shipped(books.shipment(head))))
+    }
+}
+
+impl Streamed for TableHost {
+    const RENEW_PRESENCE_EVERY: Duration = RENEW_PRESENCE_EVERY;
+
+    fn admits(game: &BotTable, viewer: PlayerId, code: Option<&str>) -> bool {
+        game.table.admits(viewer, code)
+    }
+
+    fn snapshot(id: &RoomId, game: &BotTable, viewer: PlayerId) -> Vec<u8> {
+        wire::table(id, game.view(Some(viewer))).encode_to_vec()
+    }
+
+    fn presence(viewer: PlayerId, stream: u32, is_open: bool) -> Command {
+        if is_open {
+            Command::Attend { viewer, stream }
+        } else {
+            Command::Depart { viewer, stream }
+        }
     }
 }

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use croupier_holdem::table::{Draft, Limit, PacingDraft, Roster, Settings};
+use croupier_hosting::settings_file::{self, duration};
 use croupier_rooms::RoomId;
 use croupier_server::text;
 use serde::Deserialize;
 
-use crate::file::{self, FileError};
 use crate::roster::{parse_level, parse_style};
 use crate::wire::MAX_NAME_CHARS;
 
@@ -68,15 +67,6 @@ fn limit(text: &str) -> Result<Limit, String> {
     }
 }
 
-fn duration(setting: &str, text: Option<String>) -> Result<Option<Duration>, String> {
-    let parse = |text: String| {
-        humantime::parse_duration(&text.trim().to_lowercase()).map_err(|_| {
-            format!("{setting} must be a time such as \"30s\" or \"5m\", not {text:?}")
-        })
-    };
-    text.map(parse).transpose()
-}
-
 impl Entry {
     fn check(self, roster: &Arc<Roster>) -> Result<Settings, String> {
         let name = self
@@ -128,15 +118,12 @@ impl Entry {
 
 impl HouseTables {
     /// Reads and checks a file, or gives the built-in tables.
-    pub fn load(path: Option<&Path>, roster: &Arc<Roster>) -> Result<Self, FileError> {
-        file::load(path, "tables.toml", BUILT_IN, |text| {
-            Self::parse(text, roster)
-        })
+    pub fn load(path: Option<&Path>, roster: &Arc<Roster>) -> Result<Self, settings_file::Error> {
+        settings_file::load(path, BUILT_IN, |text| Self::parse(text, roster))
     }
 
     fn parse(text: &str, roster: &Arc<Roster>) -> Result<Self, String> {
-        let document: Document = toml::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| error.to_string())?;
+        let document: Document = settings_file::from_toml(text)?;
         let mut tables = BTreeMap::new();
         for (key, entry) in document.tables {
             let id = key

@@ -8,7 +8,6 @@ mod args;
 pub mod audit;
 mod directory;
 mod error;
-mod file;
 mod host;
 mod house;
 mod ledger;
@@ -37,7 +36,6 @@ use croupier_server::{InternalChannel, Server};
 use tokio::sync::watch;
 
 pub use args::TablesArgs;
-pub use file::FileError;
 pub use house::HouseTables;
 pub use roster::{load_roster, parse_style};
 

@@ -5,10 +5,9 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use croupier_holdem::table::{BotLevel, BotStyle, Persona, Roster};
+use croupier_hosting::settings_file;
 use croupier_server::text;
 use serde::Deserialize;
-
-use crate::file::{self, FileError};
 
 const BUILT_IN: &str = include_str!("../bots.toml");
 const MAX_NAMES: usize = 16;
@@ -31,8 +30,8 @@ struct Entry {
 }
 
 /// The built-in styles, with whatever the file at `path` changes.
-pub fn load_roster(path: Option<&Path>) -> Result<Roster, FileError> {
-    file::load(path, "bots.toml", BUILT_IN, parse)
+pub fn load_roster(path: Option<&Path>) -> Result<Roster, settings_file::Error> {
+    settings_file::load(path, BUILT_IN, parse)
 }
 
 /// The style of this name, in any letter case.
@@ -66,7 +65,7 @@ fn choose<T: Copy>(what: &str, text: &str, named: &[(&str, T)]) -> Result<T, Str
 fn parse(text: &str) -> Result<Roster, String> {
     let mut roster = Roster::default();
     for text in [BUILT_IN, text] {
-        let document: Document = toml::from_str(text).map_err(|error| error.to_string())?;
+        let document: Document = settings_file::from_toml(text)?;
         let mut seen = Vec::new();
         for (key, entry) in document.styles {
             let style = parse_style(&key)?;

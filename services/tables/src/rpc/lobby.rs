@@ -3,13 +3,13 @@
 use croupier_api::tables::v1::*;
 use croupier_game::{Game, PlayerId};
 use croupier_holdem::table::{Refusal, Settings, Table};
+use croupier_hosting::{invite, new_room_id};
 use croupier_rooms::{Error, RoomId};
-use croupier_server::{clock, paging, text};
-use sha2::{Digest, Sha256};
+use croupier_server::{clock, paging};
 use tonic::Status;
 
 use super::Call;
-use crate::directory::{self, MAX_PAGE_SIZE};
+use crate::directory::MAX_PAGE_SIZE;
 use crate::error::{refusal_status, room_status, settings_status, table_not_found};
 use crate::{Tables, wire};
 
@@ -81,11 +81,11 @@ impl Tables {
         table_id: &str,
         invite_code: &str,
     ) -> Result<(RoomId, Option<String>), Status> {
-        let code = directory::invite_code(invite_code)?;
+        let code = invite::code(invite_code)?;
         let id = match &code {
-            Some(code) if table_id.trim().is_empty() => {
-                self.find_by_code(code).await?.ok_or_else(table_not_found)?
-            }
+            Some(code) if table_id.trim().is_empty() => invite::find(self.rooms.store(), code)
+                .await?
+                .ok_or_else(table_not_found)?,
             _ => wire::table_id(table_id)?,
         };
         Ok((id, code))
@@ -137,18 +137,12 @@ impl Tables {
         if self.maintenance.borrow().is_some() {
             return Err(refusal_status(Refusal::Maintenance));
         }
-        let id = RoomId::from_bits(text::request_id(request_id)?.map_or_else(
-            || self.rooms.random(),
-            |request_id| {
-                let hash = Sha256::digest(format!("{host}{request_id}"));
-                u64::from_be_bytes(std::array::from_fn(|index| hash[index]))
-            },
-        ));
+        let id = new_room_id(&self.rooms, host, request_id)?;
         if matches!(self.rooms.read(&id).await, Err(Error::NotFound)) {
             self.openings.check(&host)?;
             let code = settings
                 .invite_only
-                .then(|| directory::new_invite_code(self.rooms.random()));
+                .then(|| invite::new_code(self.rooms.random()));
             let table = Table::hosted(
                 settings.clone(),
                 host,

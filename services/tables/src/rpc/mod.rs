@@ -13,11 +13,11 @@ use croupier_api::Encoded;
 use croupier_api::tables::v1::table_service_server::TableService;
 use croupier_api::tables::v1::*;
 use croupier_holdem::table::{Command, Reply, Request as Ask};
+pub(crate) use croupier_hosting::Call;
 use croupier_server::error::invalid_field;
 use croupier_server::{GuardedStream, StreamGuard, text};
 use tonic::{Request, Response, Status};
 
-pub(crate) use self::call::Call;
 use crate::{Tables, wire};
 
 const MAX_CHAT_CHARS: usize = 200;

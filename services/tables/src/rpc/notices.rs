@@ -110,7 +110,7 @@ impl Tables {
                 biased;
                 Some((id, news)) = sittings.next() => {
                     let notice = watch_tables_response::Kind::Notice(pb::Notice { kind: Some(news) });
-                    if out.send(self.message(Some(&id), None, notice)).await.is_err() {
+                    if out.send(self.message(Some(&id), notice)).await.is_err() {
                         return;
                     }
                     continue;
