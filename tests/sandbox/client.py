@@ -124,6 +124,10 @@ class Mirror:
                 table.choices.CopyFrom(event)
             case "settings_changed":
                 table.settings.CopyFrom(event)
+            case "maintenance_changed":
+                table.ClearField("maintenance")
+                if event.HasField("maintenance"):
+                    table.maintenance.CopyFrom(event.maintenance)
             case "deck_sealed":
                 table.next_commitment = event.commitment
             case "hand_started":

@@ -13,7 +13,7 @@ use croupier_holdem::hand::Action;
 use croupier_holdem::table::Refusal;
 use tonic::Status;
 
-use super::call::Call;
+use super::Call;
 use crate::error::{refusal_status, room_status};
 use crate::{Tables, wire};
 

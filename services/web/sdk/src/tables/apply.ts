@@ -36,6 +36,8 @@ export function applyTableEvent(table: Table, event: Event, viewerId: string): T
       return { ...table, hand: kind.value };
     case "handCleared":
       return { ...table, hand: undefined };
+    case "maintenanceChanged":
+      return { ...table, maintenance: kind.value.maintenance };
     case "handsVoided":
       return { ...table, hand: undefined, restoreTime: kind.value.restoreTime };
     case "acted":
