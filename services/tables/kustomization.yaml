@@ -1,4 +1,4 @@
-# Gives deploy/k8s the house tables.
+# Gives deploy/k8s the house tables and the bots.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 configMapGenerator:
@@ -6,3 +6,5 @@ configMapGenerator:
     files: [tables.toml]
     # The service follows edits, so they need no rollout.
     options: {disableNameSuffixHash: true}
+  - name: bots
+    files: [bots.toml]

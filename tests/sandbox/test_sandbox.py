@@ -109,7 +109,7 @@ class Sandbox(unittest.TestCase):
         started = casino.call("StartScenario", scenario="SCENARIO_JACKPOT")
         player = Player(casino, started)
         spin = player.call("Spin", machine_id=started.machine_id).spin
-        self.assertEqual((spin.result.net, spin.result.balance, spin.scripted), (7772, 17772, True))
+        self.assertEqual((spin.result.net, spin.result.wallet, spin.scripted), (7772, 17772, True))
         casino.call("SetNextSpin", player_id=player.id, machine_id="classic", symbol_ids=["cactus"] * 3)
         self.assertEqual(player.call("Spin", machine_id="classic").spin.result.net, -5005)
         self.assertFalse(player.call("Spin", machine_id="classic").spin.scripted)

@@ -9,7 +9,7 @@ use crate::{Player, Situation};
 
 impl Player {
     /// Decides as one of a team. `team` holds the cards of its members, and of nobody else.
-    pub(crate) fn collude(
+    pub fn collude(
         &self,
         situation: &Situation,
         team: &[(Position, Holding)],

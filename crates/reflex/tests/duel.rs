@@ -254,3 +254,17 @@ fn a_duel_that_nobody_plays_is_stopped() {
     }
     assert_eq!([stage.outcome(), stage.told(0)], ["Idle None", "[Stopped]"]);
 }
+
+#[test]
+fn a_stranger_who_never_gets_ready_loses_the_seat() {
+    let mut stage = seated(2, 5);
+    stage.must(1, Request::SetReady(true));
+    stage.attend();
+    stage.pass(matches::READY_WITHIN / 2);
+    stage.attend();
+    stage.pass(matches::READY_WITHIN / 2 - MOMENT);
+    assert_eq!(stage.view().seats.len(), 2);
+    stage.pass(MOMENT);
+    assert_eq!(stage.view().seats, [stage.seat(1)]);
+    assert_eq!(stage.join(2, None), Ok(Some(0)));
+}

@@ -37,6 +37,12 @@ impl Failure {
         self
     }
 
+    /// Adds the values of a refusal that another service gave.
+    pub fn with_all(mut self, parameters: impl IntoIterator<Item = (String, String)>) -> Self {
+        self.parameters.extend(parameters);
+        self
+    }
+
     /// Tells the caller when to try again.
     pub fn retry_after(mut self, delay: Duration) -> Self {
         self.retry_delay = Some(delay);

@@ -1,10 +1,14 @@
 //! Credentials that must not reach a log.
 
+use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::Path;
 use std::str::FromStr;
 use std::{fmt, fs};
 
+use clap::builder::{TypedValueParser, ValueParserFactory};
+use clap::error::ErrorKind;
+use clap::{Arg, Command};
 use ring::{digest, hmac};
 
 use crate::random;
@@ -80,6 +84,35 @@ impl FromStr for Secret {
         (printable && text.len() >= MIN_CHARS)
             .then(|| Self(text.to_owned()))
             .ok_or(WeakSecret)
+    }
+}
+
+/// Reads a flag's secret. The usual parser would repeat a refused one in its error.
+#[derive(Clone)]
+pub struct SecretParser;
+
+impl TypedValueParser for SecretParser {
+    type Value = Secret;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<Secret, clap::Error> {
+        value.to_string_lossy().parse().map_err(|weak| {
+            let flag = arg.and_then(Arg::get_long).unwrap_or_default();
+            clap::Error::raw(ErrorKind::ValueValidation, format!("--{flag}: {weak}\n"))
+                .with_cmd(command)
+        })
+    }
+}
+
+impl ValueParserFactory for Secret {
+    type Parser = SecretParser;
+
+    fn value_parser() -> SecretParser {
+        SecretParser
     }
 }
 

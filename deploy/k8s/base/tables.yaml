@@ -29,11 +29,16 @@ spec:
               valueFrom: {configMapKeyRef: {name: addresses, key: evaluator}}
             - name: CROUPIER_TABLES_FILE
               value: /etc/croupier/games/tables.toml
+            - name: CROUPIER_BOTS_FILE
+              value: /etc/croupier/bots/bots.toml
           volumeMounts:
             - {name: games, mountPath: /etc/croupier/games, readOnly: true}
+            - {name: bots, mountPath: /etc/croupier/bots, readOnly: true}
       volumes:
         - name: games
           configMap: {name: tables}
+        - name: bots
+          configMap: {name: bots}
 ---
 apiVersion: v1
 kind: Service

@@ -131,7 +131,7 @@ impl From<Error> for Status {
             Error::ReportNotFound => (NotFound, "REPORT_NOT_FOUND"),
             Error::Muted => (PermissionDenied, "MUTED"),
             Error::ChatDisabled => (PermissionDenied, "CHAT_DISABLED"),
-            Error::Overflow => (OutOfRange, "BALANCE_LIMIT_EXCEEDED"),
+            Error::Overflow => (FailedPrecondition, "BALANCE_LIMIT_EXCEEDED"),
             Error::TransferIdReused(id) => {
                 return Failure::new(AlreadyExists, "TRANSFER_ID_REUSED", &failure)
                     .with("transfer_id", id)

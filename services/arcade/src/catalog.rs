@@ -72,7 +72,7 @@ struct GridEntry {
     width: i64,
     height: i64,
     in_a_row: i64,
-    player_count: Option<i64>,
+    seat_count: Option<i64>,
     marks: Option<Vec<String>>,
     turn_timeout: Option<String>,
     computer_delay: Option<String>,
@@ -83,7 +83,7 @@ struct GridEntry {
 #[serde(deny_unknown_fields)]
 struct ReflexEntry {
     name: Option<String>,
-    player_count: Option<i64>,
+    seat_count: Option<i64>,
     target_score: Option<i64>,
     width: Option<i64>,
     height: Option<i64>,
@@ -105,8 +105,8 @@ fn count<T: TryFrom<NonZeroU32>>(setting: &str, found: i64, max: u32) -> Result<
     converted.ok_or_else(|| out_of_range(setting, [1, max.into(), found]))
 }
 
-fn player_count(found: i64) -> Result<usize, String> {
-    count("player_count", found, MAX_PLAYERS as u32).map(|count: NonZeroU8| count.get().into())
+fn seat_count(found: i64) -> Result<usize, String> {
+    count("seat_count", found, MAX_PLAYERS as u32).map(|count: NonZeroU8| count.get().into())
 }
 
 fn time(
@@ -151,7 +151,7 @@ impl GridEntry {
     fn check(self, id: &str) -> Result<Definition, String> {
         let shape = Shape::new(self.width, self.height, self.in_a_row);
         let marked = self.marks.as_ref().map(|marks| marks.len() as i64);
-        let players = player_count(self.player_count.or(marked).unwrap_or(2))?;
+        let players = seat_count(self.seat_count.or(marked).unwrap_or(2))?;
         let turn_timeout = match self.turn_timeout {
             Some(text) if text.trim().eq_ignore_ascii_case("off") => None,
             text => Some(time(
@@ -210,7 +210,7 @@ impl ReflexEntry {
         Ok(Definition {
             id: id.to_owned(),
             name: name(id, self.name.as_deref())?,
-            players: player_count(self.player_count.unwrap_or(2))?,
+            players: seat_count(self.seat_count.unwrap_or(2))?,
             grace: time(
                 "disconnect_grace",
                 self.disconnect_grace,

@@ -52,6 +52,15 @@ pub struct ArcadeArgs {
     )]
     pub new_match_rate: Rate,
 
+    /// Of those, matches between computers alone
+    #[arg(
+        long,
+        env = "CROUPIER_EXHIBITION_RATE",
+        value_name = "RATE",
+        default_value = "10/h"
+    )]
+    pub exhibition_rate: Rate,
+
     /// Arcade hints for one player: N/s, N/m, N/h or off
     #[arg(
         long,
@@ -69,6 +78,7 @@ struct Arcade {
     /// By game. A replica's own quick matches take turns, rather than race for the same seat.
     queues: BTreeMap<String, Mutex<()>>,
     openings: RateLimiter<PlayerId>,
+    exhibitions: RateLimiter<PlayerId>,
     hints: RateLimiter<PlayerId>,
     draining: CancellationToken,
 }
@@ -89,6 +99,7 @@ pub fn mount(
         queues: queues.collect(),
         catalog,
         openings: RateLimiter::new("new matches", args.new_match_rate),
+        exhibitions: RateLimiter::new("matches between computers", args.exhibition_rate),
         hints: RateLimiter::new("hints", args.arcade_hint_rate),
         draining: server.lifecycle().draining(),
     });

@@ -1,6 +1,7 @@
 //! Getting players into matches: by opening one, by naming one, or by queueing.
 
 use croupier_api::arcade::v1::{CreateMatchRequest, QuickMatchRequest};
+use croupier_game::PlayerId;
 use croupier_game::matches::{Request, Setup};
 use croupier_hosting::{Call, Mutation, invite, new_room_id};
 use croupier_rooms::{ApplyError, Error, RoomId};
@@ -33,6 +34,15 @@ impl Arcade {
         }
     }
 
+    async fn is_seated(&self, player: PlayerId, id: &RoomId) -> bool {
+        let room = self.find(id).await.ok().flatten();
+        room.is_some_and(|room| {
+            room.game
+                .party()
+                .is_some_and(|party| party.seat_of(player).is_some())
+        })
+    }
+
     /// Seats the caller. The outer error is a bad request, and the inner one the match's answer.
     pub(crate) async fn join(
         &self,
@@ -41,12 +51,21 @@ impl Arcade {
         invite_code: Option<String>,
     ) -> Result<Joined, Status> {
         let (player, identity) = (call.caller.player, call.identity()?);
-        self.shelve(player, id).await.map_err(apply_status)?;
+        // Making room on a full shelf gives up an old seat, which a refused call must not do.
+        let room = self.find(id).await.map_err(room_status)?;
+        let may_sit = (room.as_ref().and_then(|room| room.game.party())).is_some_and(|party| {
+            party.free_seats() > 0 && party.admits(player, invite_code.as_deref())
+        });
+        if may_sit {
+            self.shelve(player, id).await.map_err(apply_status)?;
+        }
         let name = call.caller.name.to_string();
         let join = Command::Party(player, Request::Join { name, invite_code });
         let joined = self.rooms.apply(id, identity, join).await.map(drop);
         if is_turned_away(&joined) {
             self.unshelve(player, id).await;
+        } else if !may_sit && joined.is_ok() && self.is_seated(player, id).await {
+            self.shelve(player, id).await.map_err(apply_status)?;
         }
         Ok(joined)
     }
@@ -63,6 +82,8 @@ impl Arcade {
             if is_playing {
                 // Before the match is stored, so that TOO_MANY_MATCHES leaves none behind.
                 self.shelve(player, &id).await.map_err(apply_status)?;
+            } else {
+                self.exhibitions.check(&player)?;
             }
             let invitation = || (player, invite::new_code(self.rooms.random()));
             setup.invitation = request.invite_only.then(invitation);

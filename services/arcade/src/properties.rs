@@ -18,11 +18,11 @@ use crate::catalog::Catalog;
 use crate::room::{Command, Room};
 
 const GAMES: &str = "
-    grid.solo = { width = 2, height = 2, in_a_row = 2, player_count = 1 }
+    grid.solo = { width = 2, height = 2, in_a_row = 2, seat_count = 1 }
     grid.pair = { width = 3, height = 3, in_a_row = 3 }
-    grid.trio = { width = 3, height = 3, in_a_row = 3, player_count = 3 }
+    grid.trio = { width = 3, height = 3, in_a_row = 3, seat_count = 3 }
     reflex.duel = { target_score = 2, countdown = '1500ms' }
-    reflex.melee = { target_score = 2, player_count = 3, countdown = '0s' }";
+    reflex.melee = { target_score = 2, seat_count = 3, countdown = '0s' }";
 
 /// Usually a command that could be accepted.
 fn random_command(seen: &pb::Match, rng: &mut ChaCha8Rng) -> Command {

@@ -60,6 +60,15 @@ pub fn equity(players: &str, error: EquityError) -> Status {
     }
 }
 
+/// Not DEADLINE_EXCEEDED, which clients retry: the same count would take as long again.
 pub fn out_of_time(problem: impl Display) -> Status {
-    error::status(Code::DeadlineExceeded, "TIME_LIMIT_REACHED", problem)
+    error::status(Code::FailedPrecondition, "TIME_LIMIT_REACHED", problem)
+}
+
+pub fn deadline_passed() -> Status {
+    error::status(
+        Code::DeadlineExceeded,
+        "TIMED_OUT",
+        "the call's deadline passed",
+    )
 }

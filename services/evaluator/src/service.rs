@@ -114,8 +114,7 @@ impl EvaluatorService for Evaluator {
                 () = sender.closed() => return,
                 last = timeout_at(deadline, answer) => last,
             };
-            let last =
-                last.unwrap_or_else(|_| Err(errors::out_of_time("the call's deadline passed")));
+            let last = last.unwrap_or_else(|_| Err(errors::deadline_passed()));
             let _reader_may_be_gone = sender.send(last).await;
         };
         tokio::spawn(work.in_current_span());

@@ -48,6 +48,7 @@ CREATE TABLE slot_spins (
     state       BIGINT NOT NULL DEFAULT 1,    -- a SpinState
     refusal     TEXT NOT NULL DEFAULT '',
     message     TEXT NOT NULL DEFAULT '',
+    parameters  TEXT NOT NULL DEFAULT '{}',   -- of the refusal, as JSON
     balance     BIGINT NOT NULL DEFAULT 0,
     session_net BIGINT NOT NULL DEFAULT 0,
     session_ms  BIGINT NOT NULL DEFAULT 0,

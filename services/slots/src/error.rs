@@ -1,7 +1,8 @@
 //! Everything that can go wrong, and the one place where it becomes a gRPC status.
 
-use croupier_server::error;
+use croupier_api::accounts::v1::FundRefusal;
 use croupier_server::sql::{self, MigrateError};
+use croupier_server::{Failure, error};
 use tonic::{Code, Status};
 
 use crate::MachineFileError;
@@ -29,7 +30,7 @@ pub enum Error {
     #[error("the machine has changed; read its odds again")]
     MachineChanged,
     #[error("that server seed is not the one in use; GetSeed gives its commitment")]
-    CommitmentStale,
+    CommitmentPassed,
     #[error("none of your server seeds has that commitment")]
     SeedNotFound,
     #[error("that server seed is still secret; RotateSeed reveals it")]
@@ -40,8 +41,8 @@ pub enum Error {
     SpinsPending,
     #[error("the ledger has not answered; spins that were recorded will be settled when it does")]
     Ledger(Status),
-    #[error("{message}")]
-    Refused { reason: String, message: String },
+    #[error("{}", .0.message)]
+    Refused(FundRefusal),
     #[error("{0}")]
     Internal(String),
     #[error(transparent)]
@@ -54,11 +55,14 @@ impl From<Error> for Status {
         let (code, reason) = match &failure {
             Error::MachineNotFound => (NotFound, "MACHINE_NOT_FOUND"),
             Error::MachineChanged => (FailedPrecondition, "MACHINE_CHANGED"),
-            Error::CommitmentStale => (FailedPrecondition, "COMMITMENT_STALE"),
+            Error::CommitmentPassed => (FailedPrecondition, "COMMITMENT_PASSED"),
             Error::SeedNotFound => (NotFound, "SEED_NOT_FOUND"),
             Error::SeedNotRevealed => (FailedPrecondition, "SEED_NOT_REVEALED"),
             Error::RequestIdReused => (InvalidArgument, "REQUEST_ID_REUSED"),
-            Error::Refused { reason, .. } => (FailedPrecondition, reason.as_str()),
+            Error::Refused(refusal) => {
+                let refused = Failure::new(FailedPrecondition, &refusal.reason, &failure);
+                return refused.with_all(refusal.parameters.clone()).into();
+            }
             Error::SpinsPending => return error::unavailable("SPINS_PENDING", failure),
             Error::Ledger(cause) => {
                 tracing::warn!(

@@ -101,7 +101,7 @@ impl Slots {
                 .or_insert_with(|| edition.definition.clone());
             let result = match spin.state {
                 State::Settled { .. } => Some(Shown::from(&spin.outcome(&edition.machine)?)),
-                State::Refused { .. } | State::Pending => None,
+                State::Refused(_) | State::Pending => None,
             };
             page.spins.push(proof::Spin {
                 counter: spin.counter.cast_unsigned(),

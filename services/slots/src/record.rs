@@ -50,7 +50,7 @@ impl Pull {
         {
             return Err(Error::MachineChanged);
         } else if self.commitment.is_some_and(|seen| seen != commitment) {
-            return Err(Error::CommitmentStale);
+            return Err(Error::CommitmentPassed);
         } else if player.pending >= MAX_PENDING {
             return Err(Error::SpinsPending);
         }

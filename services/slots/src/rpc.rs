@@ -94,8 +94,8 @@ impl SlotsService for Rpc {
         let spin = self.queue.spin(pull).await?;
         match spin.state {
             State::Settled { .. } => {}
-            State::Refused { reason, message } => {
-                return Err(Error::Refused { reason, message }.into());
+            State::Refused(refusal) => {
+                return Err(Error::Refused(refusal).into());
             }
             State::Pending => return Err(Error::SpinsPending.into()),
         }

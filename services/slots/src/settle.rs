@@ -71,10 +71,7 @@ impl Slots {
                         session_ms,
                     }
                 }
-                Some(Outcome::Refusal(refusal)) => State::Refused {
-                    reason: refusal.reason,
-                    message: refusal.message,
-                },
+                Some(Outcome::Refusal(refusal)) => State::Refused(refusal),
                 None => {
                     return Err(Error::Internal(
                         "the ledger gave a result with no outcome".into(),
@@ -167,16 +164,18 @@ async fn store(tx: &mut Transaction, spins: &[((i64, i64), State)]) -> sqlx::Res
                 SpinState::Settled as i32,
                 "",
                 "",
+                "{}".to_owned(),
                 balance,
                 session_net,
                 session_ms,
             )),
-            State::Refused { reason, message } => Some((
+            State::Refused(refusal) => Some((
                 player,
                 number,
                 SpinState::Refused as i32,
-                reason.as_str(),
-                message.as_str(),
+                refusal.reason.as_str(),
+                refusal.message.as_str(),
+                serde_json::json!(refusal.parameters).to_string(),
                 0,
                 0,
                 0,
@@ -184,9 +183,10 @@ async fn store(tx: &mut Transaction, spins: &[((i64, i64), State)]) -> sqlx::Res
         })
         .collect();
     let columns = "player_id BIGINT, number BIGINT, state BIGINT, refusal TEXT, message TEXT,
-                   balance BIGINT, session_net BIGINT, session_ms BIGINT";
+                   parameters TEXT, balance BIGINT, session_net BIGINT, session_ms BIGINT";
     let sql = "UPDATE slot_spins SET state = batch.state, refusal = batch.refusal, message = batch.message,
-                   balance = batch.balance, session_net = batch.session_net, session_ms = batch.session_ms
+                   parameters = batch.parameters, balance = batch.balance,
+                   session_net = batch.session_net, session_ms = batch.session_ms
                FROM {rows} WHERE slot_spins.player_id = batch.player_id AND slot_spins.number = batch.number";
     batch::execute(tx, columns, &rows, sql).await
 }

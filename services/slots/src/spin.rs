@@ -1,5 +1,6 @@
 //! A spin as it is stored.
 
+use croupier_api::accounts::v1::FundRefusal;
 use croupier_api::slots::v1::SpinState;
 use croupier_game::PlayerId;
 use croupier_reels::{Machine, Outcome};
@@ -16,7 +17,7 @@ macro_rules! select_spins {
     ($rest:literal) => {
         concat!(
             "SELECT player_id, number, id, request_key, machine_id, version, commitment, counter, player_seed, symbols, scripted,
-                    created_at, state, refusal, message, balance, session_net, session_ms FROM slot_spins ",
+                    created_at, state, refusal, message, parameters, balance, session_net, session_ms FROM slot_spins ",
             $rest
         )
     };
@@ -41,7 +42,7 @@ pub struct Spin {
     pub state: State,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 pub enum State {
     Pending,
     Settled {
@@ -49,10 +50,7 @@ pub enum State {
         session_net: i64,
         session_ms: i64,
     },
-    Refused {
-        reason: String,
-        message: String,
-    },
+    Refused(FundRefusal),
 }
 
 /// What a request is known by when it is repeated.
@@ -85,10 +83,12 @@ impl FromRow<'_, AnyRow> for Spin {
                 session_net: row.try_get("session_net")?,
                 session_ms: row.try_get("session_ms")?,
             },
-            Ok(SpinState::Refused) => State::Refused {
+            Ok(SpinState::Refused) => State::Refused(FundRefusal {
                 reason: row.try_get("refusal")?,
                 message: row.try_get("message")?,
-            },
+                parameters: serde_json::from_str(&row.try_get::<String, _>("parameters")?)
+                    .map_err(|cause| sqlx::Error::Decode(cause.into()))?,
+            }),
             _ => return Err(sqlx::Error::Decode("a spin has an unknown state".into())),
         };
         Ok(Self {

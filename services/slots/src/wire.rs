@@ -71,7 +71,7 @@ fn line(machine: &Machine, line: &Line) -> pb::Line {
 pub fn spin(spin: &Spin, machine: &Machine) -> Result<pb::Spin> {
     let (state, result, refusal) = match &spin.state {
         State::Pending => (pb::SpinState::Pending, None, ""),
-        State::Refused { reason, .. } => (pb::SpinState::Refused, None, reason.as_str()),
+        State::Refused(refusal) => (pb::SpinState::Refused, None, refusal.reason.as_str()),
         &State::Settled {
             balance,
             session_net,
@@ -90,7 +90,7 @@ pub fn spin(spin: &Spin, machine: &Machine) -> Result<pb::Spin> {
                 reels: reels.collect(),
                 line: outcome.line().map(|matched| line(machine, matched)),
                 net: outcome.net(),
-                balance,
+                wallet: balance,
                 session_net,
                 session_elapsed: Duration::from_millis(session_ms.cast_unsigned())
                     .try_into()

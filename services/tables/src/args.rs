@@ -27,6 +27,15 @@ pub struct TablesArgs {
     )]
     pub new_table_rate: Rate,
 
+    /// Hints for one player: N/s, N/m, N/h or off
+    #[arg(
+        long,
+        env = "CROUPIER_TABLE_HINT_RATE",
+        value_name = "RATE",
+        default_value = "60/m"
+    )]
+    pub table_hint_rate: Rate,
+
     /// How long finished hands are kept, such as 90days [default: for ever]
     #[arg(long, env = "CROUPIER_HAND_RETENTION", value_name = "TIME")]
     #[arg(value_parser = croupier_server::retention::parse)]

@@ -22,7 +22,7 @@ pub(crate) fn refusal_status(refusal: Refusal) -> Status {
         Refusal::Maintenance => state("MAINTENANCE"),
         Refusal::Recovering => failure(Code::Unavailable, "TABLE_RECOVERING").retry_after(SOON),
         Refusal::Full => state("TABLE_FULL"),
-        Refusal::BotsInHand => failure(Code::Unavailable, "BOTS_IN_HAND").retry_after(SOON),
+        Refusal::BotsInHand => failure(Code::ResourceExhausted, "BOTS_IN_HAND").retry_after(SOON),
         Refusal::SeatTaken(seat) => state("SEAT_TAKEN").with("seat", seat),
         Refusal::NoSuchSeat(count) => argument("NO_SUCH_SEAT").with("seat_count", count),
         Refusal::AlreadySeated(seat) => {
@@ -30,9 +30,11 @@ pub(crate) fn refusal_status(refusal: Refusal) -> Status {
         }
         Refusal::NotSeated => state("NOT_SEATED"),
         Refusal::Leaving => state("LEAVING"),
-        Refusal::BuyIn { min, max } => argument("INVALID_BUY_IN").with("min", min).with("max", max),
+        Refusal::BuyIn { min, max } => argument("BUY_IN_INVALID").with("min", min).with("max", max),
         Refusal::StackFull(max) => state("STACK_FULL").with("max_buy_in", max),
-        Refusal::BuyInPending => failure(Code::Unavailable, "BUY_IN_PENDING").retry_after(SOON),
+        Refusal::BuyInPending => {
+            failure(Code::ResourceExhausted, "BUY_IN_PENDING").retry_after(SOON)
+        }
         Refusal::NoChips => state("NO_CHIPS"),
         Refusal::TurnPassed => state("TURN_PASSED"),
         Refusal::NotYourTurn(seat) => state("NOT_YOUR_TURN").with("seat", seat),
@@ -48,7 +50,7 @@ pub(crate) fn refusal_status(refusal: Refusal) -> Status {
         Refusal::CommitmentPassed => state("COMMITMENT_PASSED"),
         Refusal::Entropy(problem) => return error::invalid_field("entropy", problem),
         Refusal::ChatTooFast { retry_after } => {
-            failure(Code::ResourceExhausted, "CHAT_RATE_LIMITED").retry_after(retry_after)
+            failure(Code::ResourceExhausted, "RATE_LIMITED").retry_after(retry_after)
         }
         Refusal::NotHost => failure(Code::PermissionDenied, "NOT_HOST"),
         Refusal::NotABot(seat) => state("NOT_A_BOT").with("seat", seat),
@@ -83,11 +85,13 @@ pub(crate) fn apply_status(failure: ApplyError<Refusal>) -> Status {
 }
 
 pub(crate) fn settings_status(problem: SettingsError) -> Status {
-    Failure::new(Code::InvalidArgument, "INVALID_SETTINGS", &problem)
+    Failure::new(Code::InvalidArgument, "SETTINGS_INVALID", &problem)
         .with("field", problem.setting)
         .into()
 }
 
 pub(crate) fn ledger_status(refusal: FundRefusal) -> Status {
-    Failure::new(Code::FailedPrecondition, refusal.reason, refusal.message).into()
+    Failure::new(Code::FailedPrecondition, refusal.reason, refusal.message)
+        .with_all(refusal.parameters)
+        .into()
 }

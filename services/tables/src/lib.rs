@@ -61,6 +61,7 @@ pub struct Tables {
     evaluator: Option<InternalChannel>,
     lobbies: Arc<LobbyCache>,
     openings: Arc<RateLimiter<PlayerId>>,
+    hints: Arc<RateLimiter<PlayerId>>,
 }
 
 /// What a replica works with.
@@ -119,6 +120,7 @@ impl Tables {
             evaluator: None,
             lobbies: Arc::default(),
             openings: Arc::new(RateLimiter::new("new tables", args.new_table_rate)),
+            hints: Arc::new(RateLimiter::new("hints", args.table_hint_rate)),
         }
     }
 

@@ -92,7 +92,7 @@ pub fn check_states(seed: u64, count: usize) {
                         legal,
                         habits: &habits,
                     };
-                    let mut choices = vec![caprice(legal, rng); 9];
+                    let (mut choices, mut member) = (vec![caprice(legal, rng); 9], None::<Player>);
                     for strategy in Strategy::all() {
                         let [looseness, aggression] = [(); 2].map(|()| rng.random_range(25..=300));
                         let player = Player {
@@ -109,7 +109,19 @@ pub fn check_states(seed: u64, count: usize) {
                             "seed {seed}: {strategy} chose {action:?} in {situation:?}"
                         );
                         choices.push(action);
+                        member = member.filter(|_| rng.random()).or(Some(player));
                     }
+                    let mates = (position % 2..story.felt.stakes.len()).step_by(2);
+                    let team: Vec<_> = mates
+                        .filter_map(|mate| {
+                            Some((mate, Holding::new(cards(mate)[0], cards(mate)[1])?))
+                        })
+                        .collect();
+                    let action = member.expect("a strategy").collude(&situation, &team, rng);
+                    assert!(
+                        legal.allows(action),
+                        "seed {seed}: the team chose {action:?} in {situation:?}"
+                    );
                     checked += 1;
                     Input::Act {
                         position,

@@ -68,6 +68,7 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
     if args.sandbox {
         args.accounts = args.accounts.unlimited();
         (args.server.call_rate, args.tables.new_table_rate) = (Rate::OFF, Rate::OFF);
+        (args.tables.table_hint_rate, args.arcade.exhibition_rate) = (Rate::OFF, Rate::OFF);
         (args.arcade.new_match_rate, args.arcade.arcade_hint_rate) = (Rate::OFF, Rate::OFF);
     }
     let (storage, files) = (&args.storage, args.storage.files());

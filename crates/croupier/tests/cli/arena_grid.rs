@@ -57,7 +57,7 @@ random             0           4           0    0.0%
 #[test]
 fn a_game_from_a_file_needs_no_recompile() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let text = "[grid.trio]\nwidth = 7\nheight = 6\nin_a_row = 4\nplayer_count = 3";
+    let text = "[grid.trio]\nwidth = 7\nheight = 6\nin_a_row = 4\nseat_count = 3";
     std::fs::write(&file, text).unwrap();
     let path = file.path().display();
     let rows = players(&format!(

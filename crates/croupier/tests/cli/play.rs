@@ -97,10 +97,18 @@ fn what_stops_a_server_from_starting_is_named() {
             &["--redis-url", "redis://127.0.0.1:1"],
             "together or not at all",
         ),
+        (
+            &["--accounts-secret", "hunter2"],
+            "--accounts-secret: a secret is",
+        ),
+        (
+            &["--redis-url", "ftp://:hunter2@127.0.0.1:1"],
+            "--redis-url",
+        ),
     ] {
         let serve = casino.run(&[&["serve", "--listen", "127.0.0.1:0"], flags].concat());
         assert!(
-            !serve.ok && serve.stderr.contains(expected),
+            !serve.ok && serve.stderr.contains(expected) && !serve.stderr.contains("hunter2"),
             "{}",
             serve.stderr
         );

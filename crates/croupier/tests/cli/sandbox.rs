@@ -1,5 +1,6 @@
 //! `serve --sandbox`.
 
+use std::io::{BufRead, BufReader};
 use std::process::Command;
 
 use croupier_api::accounts::v1::GetServerInfoRequest;
@@ -8,8 +9,8 @@ use croupier_api::sandbox::v1::CreatePlayerRequest;
 use croupier_api::sandbox::v1::sandbox_service_client::SandboxServiceClient;
 use tonic::Code;
 
-use crate::casino::Casino;
-use crate::command::run;
+use crate::casino::{Casino, Process};
+use crate::command::{command, run};
 
 #[test]
 #[ignore = "needs Python with grpcio"]
@@ -65,6 +66,15 @@ fn a_sandbox_and_a_casino_never_share_a_data_directory() {
             serve.stderr
         );
     }
+}
+
+#[test]
+fn a_sandbox_announces_itself() {
+    let data = tempfile::TempDir::new().unwrap();
+    let mut serve = command(&["serve", "--sandbox", "--listen", "127.0.0.1:0"]);
+    let mut server = Process(serve.arg("--data-dir").arg(data.path()).spawn().unwrap());
+    let mut lines = BufReader::new(server.0.stdout.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().starts_with("This is a SANDBOX")));
 }
 
 #[test]

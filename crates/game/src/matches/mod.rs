@@ -17,6 +17,7 @@ pub use message::{Command, Event, Refusal, Request};
 pub use party::{CLOSED_LIFETIME, ENDED_LIFETIME, SAVED_LIFETIME, WAITING_LIFETIME};
 pub use party::{EndReason, Outcome, Party, Phase, Seat, Setup, Verdict};
 pub use presence::{LEASE, RENEW_PRESENCE_EVERY};
+pub use seating::READY_WITHIN;
 
 use crate::{Game, PlayerId, Step, Timestamp};
 
@@ -127,6 +128,9 @@ impl<C: Contest> Match<C> {
     /// Gives back the time that an outage took. A late wake-up does this by itself.
     pub fn resume(&mut self, step: &mut MatchStep<'_, C>) {
         self.excuse_absences(step);
+        if self.ready_by().is_some() {
+            self.party.touched_at = step.now;
+        }
         step.nested(Event::Contest, |step| self.contest.resume(step));
     }
 
@@ -199,7 +203,11 @@ impl<C: Contest> Game for Match<C> {
         if self.party.phase == Phase::Closed {
             return Some(self.party.expires_at()).filter(|_| !self.party.is_over);
         }
-        let deadlines = [self.contest.next_wake(), Some(self.party.expires_at())];
+        let deadlines = [
+            self.contest.next_wake(),
+            self.ready_by(),
+            Some(self.party.expires_at()),
+        ];
         (deadlines.into_iter().flatten())
             .chain(self.presence_deadlines())
             .min()
@@ -220,6 +228,7 @@ impl<C: Contest> Game for Match<C> {
             self.resume(step);
         }
         self.notice_absences(step);
+        self.dismiss_unready(step);
         if self.party.phase == Phase::Playing {
             match step.nested(Event::Contest, |step| self.contest.wake(step)) {
                 Some(seat) => self.forfeit(seat, EndReason::TimedOut, step),

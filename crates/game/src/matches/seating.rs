@@ -1,8 +1,13 @@
 //! Joining, getting ready and leaving.
 
+use std::time::Duration;
+
 use super::party::Place;
 use super::{Contest, EndReason, Event, Match, MatchStep, Phase, Refusal};
-use crate::PlayerId;
+use crate::{PlayerId, Timestamp};
+
+/// How long strangers wait for each other to get ready.
+pub const READY_WITHIN: Duration = Duration::from_secs(60);
 
 impl<C: Contest> Match<C> {
     pub(super) fn join(
@@ -41,6 +46,23 @@ impl<C: Contest> Match<C> {
         self.edit(seat, step, |seat| seat.ready = ready);
         self.start_if_ready(step);
         Ok(())
+    }
+
+    /// Without this, one idle player would be paired with everyone who queues.
+    pub(super) fn ready_by(&self) -> Option<Timestamp> {
+        let party = &self.party;
+        let is_full = party.phase == Phase::Waiting && party.free_seats() == 0;
+        (C::REAL_TIME && is_full && party.invite_code().is_none())
+            .then(|| party.touched_at + READY_WITHIN)
+    }
+
+    pub(super) fn dismiss_unready(&mut self, step: &mut MatchStep<'_, C>) {
+        if self.ready_by().is_some_and(|at| at <= step.now) {
+            let idle = self.party.people().filter(|seat| !seat.ready);
+            for seat in idle.map(|seat| seat.index).collect::<Vec<_>>() {
+                self.leave(seat, step);
+            }
+        }
     }
 
     pub(super) fn leave(&mut self, seat: usize, step: &mut MatchStep<'_, C>) {

@@ -71,7 +71,21 @@ impl Refusal {
 
 impl From<Refusal> for FundRefusal {
     fn from(refusal: Refusal) -> Self {
+        let parameter = match refusal {
+            Refusal::InsufficientChips { floor } => Some(("floor", floor.to_string())),
+            Refusal::TooManySeats { max } | Refusal::StakeLimit { max } => {
+                Some(("limit", max.to_string()))
+            }
+            Refusal::BalanceLimit => Some(("limit", MAX_WALLET.to_string())),
+            Refusal::LossLimit { remaining } => Some(("remaining", remaining.to_string())),
+            Refusal::OnBreak { until } => Some(("end_time", clock::to_proto(until).to_string())),
+            Refusal::StakeClosed | Refusal::AccountClosed => None,
+        };
         Self {
+            parameters: parameter
+                .map(|(name, value)| (name.to_owned(), value))
+                .into_iter()
+                .collect(),
             reason: refusal.reason().to_owned(),
             message: refusal.to_string(),
         }

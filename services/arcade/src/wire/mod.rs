@@ -74,7 +74,7 @@ pub(crate) fn game(game: &Definition) -> pb::Game {
     pb::Game {
         game_id: game.id.clone(),
         name: game.name.clone(),
-        player_count: game.players as i32,
+        seat_count: game.players as i32,
         rules: Some(rules),
     }
 }
@@ -101,7 +101,7 @@ fn seat(seat: &Seat) -> pb::Seat {
         name: seat.name.clone(),
         level: level.into(),
         ready: seat.ready,
-        connected: seat.reconnect_by.is_none(),
+        disconnected: seat.reconnect_by.is_some(),
         reconnect_deadline: seat.reconnect_by.map(clock::to_proto),
         out: seat.out,
         left: seat.left,

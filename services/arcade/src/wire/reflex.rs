@@ -21,14 +21,14 @@ fn square(square: Square) -> pb::Square {
             column: square.column.into(),
         }),
         color: format!("#{red:02X}{green:02X}{blue:02X}"),
-        expires_at: Some(clock::to_proto(square.expires_at)),
+        expire_time: Some(clock::to_proto(square.expires_at)),
     }
 }
 
 fn countdown(countdown: Countdown) -> pb::Countdown {
     pb::Countdown {
         seconds_left: countdown.seconds_left as i32,
-        ends_at: Some(clock::to_proto(countdown.ends_at)),
+        end_time: Some(clock::to_proto(countdown.ends_at)),
     }
 }
 

@@ -50,7 +50,7 @@ pub(crate) fn setup(game: &Definition, request: &pb::CreateMatchRequest) -> Resu
         ));
     }
     if request.computers.len() > players {
-        let problem = format_args!("must be at most {players}, the game's player_count");
+        let problem = format_args!("must be at most {players}, the game's seat_count");
         return Err(invalid_field("computers", problem));
     }
     let first = usize::try_from(request.first_seat)

@@ -26,7 +26,7 @@ fn the_first_built_in_game_of_each_kind_spells_out_the_defaults() {
 #[test]
 fn what_people_type_reads_like_the_clean_form() {
     let clean = format!(
-        "{GRID}name = 'Caf\u{e9}'\nmarks = ['\u{e9}', 'O', 'Z']\nplayer_count = 3\nturn_timeout = 'off'\ncomputer_delay = '1s'"
+        "{GRID}name = 'Caf\u{e9}'\nmarks = ['\u{e9}', 'O', 'Z']\nseat_count = 3\nturn_timeout = 'off'\ncomputer_delay = '1s'"
     );
     let typed = format!(
         "\u{feff}{GRID}name = ' Cafe\u{301} '\nmarks = ['e\u{301}', ' O', 'Z']\nturn_timeout = ' OFF'\ncomputer_delay = '1 S'\n"
@@ -54,11 +54,11 @@ fn a_mistake_is_named() {
         (GRID.replace("height = 3", ""), "missing field `height`"),
         (GRID.replace(".a", ".'a b'"), "the id \"a b\""),
         (
-            grid("player_count = 9"),
-            "player_count must be from 1 to 8, not 9",
+            grid("seat_count = 9"),
+            "seat_count must be from 1 to 8, not 9",
         ),
         (
-            grid("player_count = 3\nmarks = ['X', 'O']"),
+            grid("seat_count = 3\nmarks = ['X', 'O']"),
             "3 players but 2 marks",
         ),
         (grid("marks = ['X', 'X ']"), "two players have the mark X"),

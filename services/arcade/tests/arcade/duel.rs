@@ -170,7 +170,7 @@ async fn a_replica_that_stops_disconnects_nobody_and_streams_resume() {
                 .unwrap()
                 .seats
                 .iter()
-                .all(|seat| seat.connected)
+                .all(|seat| !seat.disconnected)
         );
     }
     assert_eq!(a.verdict().await.0.reason(), EndReason::Won);

@@ -26,7 +26,7 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 
 const GAMES: &str = "
     grid.tic-tac-toe = { width = 3, height = 3, in_a_row = 3, computer_delay = '0s' }
-    grid.trio = { width = 5, height = 4, in_a_row = 3, player_count = 3, computer_delay = '0s' }
+    grid.trio = { width = 5, height = 4, in_a_row = 3, seat_count = 3, computer_delay = '0s' }
     grid.blitz = { width = 3, height = 3, in_a_row = 3, turn_timeout = '1s', allow_hints = false }
     reflex.reflex = { countdown = '0s', max_pause = '0s', square_lifetime = '1m', disconnect_grace = '1m' }
     reflex.touchy = { countdown = '0s', max_pause = '0s', square_lifetime = '1m', disconnect_grace = '100ms' }

@@ -210,6 +210,8 @@ async fn a_player_holds_twenty_matches_and_finished_ones_give_way() {
     })
     .await
     .unwrap();
+    assert_eq!(reason_of(host.join("nowhere", "").await), "MATCH_NOT_FOUND");
+    assert!(host.own_matches().await.contains(&match_id));
     create().await.unwrap();
     assert!(!host.own_matches().await.contains(&match_id));
 }
@@ -273,4 +275,16 @@ async fn reloading_the_page_keeps_a_place_in_the_queue() {
     a.watcher = None;
     b.until(|state| state.seats[0].reconnect_deadline).await;
     assert_eq!(b.queue("reflex").await, a.match_id);
+}
+
+#[tokio::test]
+async fn matches_between_computers_are_rationed() {
+    let hall = Hall::open().await;
+    let host = hall.player();
+    let create = |levels| host.create_match(against("tic-tac-toe", levels));
+    for _ in 0..10 {
+        create(&[Level::Random; 2]).await.unwrap();
+    }
+    assert_eq!(reason_of(create(&[Level::Random; 2]).await), "RATE_LIMITED");
+    create(&[Level::Random]).await.unwrap();
 }

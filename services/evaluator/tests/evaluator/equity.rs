@@ -122,7 +122,7 @@ async fn a_time_limit_gives_the_estimate_so_far_unless_it_must_be_exact() {
         query.set_method(EquityMethod::Exact)
     });
     let outcome = client.calculate_equity(unary(brief(exact))).await;
-    assert_fails(outcome, Code::DeadlineExceeded, "TIME_LIMIT_REACHED");
+    assert_fails(outcome, Code::FailedPrecondition, "TIME_LIMIT_REACHED");
 }
 
 #[tokio::test]

@@ -105,7 +105,7 @@ async fn a_deadline_stops_the_work() {
             end => break end,
         }
     };
-    assert_fails(end, Code::DeadlineExceeded, "TIME_LIMIT_REACHED");
+    assert_fails(end, Code::DeadlineExceeded, "TIMED_OUT");
     client.calculate_equity(quick()).await.unwrap();
 }
 

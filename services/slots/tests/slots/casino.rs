@@ -196,7 +196,7 @@ impl Casino {
             .filter_map(|spin| {
                 spin.result
                     .as_ref()
-                    .map(|result| (spin.spin_id.clone(), result.net, result.balance))
+                    .map(|result| (spin.spin_id.clone(), result.net, result.wallet))
             })
             .collect();
         settled.sort();

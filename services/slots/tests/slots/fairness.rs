@@ -73,7 +73,7 @@ async fn a_revealed_seed_proves_what_was_shown(casino: Casino) {
                 )
                 .await
             ),
-            "COMMITMENT_STALE"
+            "COMMITMENT_PASSED"
         );
     }
 }

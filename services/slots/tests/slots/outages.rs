@@ -34,7 +34,7 @@ async fn a_retry_after_a_lost_reply_pays_once(casino: Casino) {
     let result = spin(&ada, numbered(1)).await.unwrap().result.unwrap();
     assert_eq!(
         [
-            result.balance,
+            result.wallet,
             GRANT + result.net,
             GRANT + result.session_net
         ],

@@ -67,7 +67,7 @@ async fn a_result_agrees_with_the_machine_and_the_ledger(casino: Casino) {
         );
         (total, staked) = (total + pays - 5, staked + 5 - pays.min(0));
         assert_eq!(
-            (spin.counter, result.net, result.session_net, result.balance),
+            (spin.counter, result.net, result.session_net, result.wallet),
             (counter, pays - 5, total, 1_000_000 + total)
         );
         told.push(spin);
@@ -191,6 +191,11 @@ async fn the_floor_refuses_whatever_was_spun(casino: Casino) {
     }
     casino.set_wallet(&ada, WORST).await;
     assert_eq!(reason(spin(&ada, numbered(0)).await), "INSUFFICIENT_CHIPS");
+    let repeat = spin(&ada, numbered(0)).await.unwrap_err();
+    assert_eq!(
+        croupier_api::error::parameter(&repeat, "floor").as_deref(),
+        Some("0")
+    );
     assert_eq!(spin(&ada, classic()).await.unwrap().counter, 50);
     for refused in &casino.reconcile(&ada).await[..50] {
         assert_eq!(
@@ -258,7 +263,7 @@ async fn bad_requests_spin_nothing(casino: Casino) {
                 commitment: vec![0; 32],
                 ..classic()
             },
-            "COMMITMENT_STALE",
+            "COMMITMENT_PASSED",
         ),
         (
             SpinRequest {

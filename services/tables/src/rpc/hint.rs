@@ -25,6 +25,7 @@ const EQUITY_TIMEOUT: Duration = Duration::from_secs(1);
 impl Tables {
     pub(super) async fn hint(&self, call: Call<GetHintRequest>) -> Result<GetHintResponse, Status> {
         let (player, id) = (call.caller.player, wire::table_id(&call.message.table_id)?);
+        self.hints.check(&player)?;
         let room = self.rooms.read(&id).await.map_err(room_status)?;
         if !room.game.table.admits(player, None) {
             return Err(refusal_status(Refusal::NotInvited));

@@ -141,7 +141,10 @@ impl Person {
             }
             match attempt().await {
                 Ok(Some(Ok(reply))) if !self.world.strikes(50) => return Some(reply.into_inner()),
-                Ok(Some(Err(status))) if status.code() != Code::Unavailable => {
+                Ok(Some(Err(status)))
+                    if status.code() != Code::Unavailable
+                        && croupier_api::error::retry_delay(&status).is_none() =>
+                {
                     assert_ne!(status.code(), Code::Internal, "{status}");
                     return None;
                 }

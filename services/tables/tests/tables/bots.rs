@@ -1,7 +1,9 @@
 //! Choosing bots, and asking for hints.
 
 use croupier_api::tables::v1::*;
+use croupier_server::sql::Dialect;
 use croupier_server::{InternalChannel, Secret};
+use croupier_tables::TablesArgs;
 use tokio::net::TcpListener;
 use tonic::Status;
 
@@ -135,4 +137,16 @@ async fn a_host_chooses_each_bot_but_cannot_slip_in_a_team() {
     assert_eq!(levels, [BotLevel::Beginner, BotLevel::Expert]);
     assert!(seats[1].bot && seats[1].bot_style() == BotStyle::Tight);
     assert!(["Crane", "Heron", "Ibex", "Owl", "Tortoise"].contains(&&*seats[1].name));
+}
+
+#[tokio::test]
+async fn hints_are_rationed() {
+    let args = TablesArgs {
+        table_hint_rate: "1/h".parse().unwrap(),
+        ..TablesArgs::defaults()
+    };
+    let casino = Casino::configured(Dialect::Sqlite, Default::default(), args).await;
+    let [first, _second] = casino.game(with_hints(2, 0)).await;
+    hint(&first).await.unwrap();
+    assert_eq!(reason_of(hint(&first).await), "RATE_LIMITED");
 }

@@ -5,7 +5,7 @@ import { createEcmaScriptPlugin, getComments, runNodeJs } from "@bufbuild/protop
 
 /** Words in capitals that are not reasons. */
 const STATUS_CODES =
-  /^(UNAVAILABLE|UNAUTHENTICATED|ACCESS_TOKEN|INVALID_ARGUMENT|NOT_FOUND|DEADLINE_EXCEEDED|RESOURCE_EXHAUSTED)$/;
+  /^(UNAVAILABLE|UNAUTHENTICATED|ACCESS_TOKEN|INVALID_ARGUMENT|NOT_FOUND|FAILED_PRECONDITION|DEADLINE_EXCEEDED|RESOURCE_EXHAUSTED)$/;
 
 /** @param {import("@bufbuild/protoplugin").Schema} schema */
 function generate(schema) {
@@ -20,7 +20,7 @@ function generate(schema) {
   const words = schema.files
     .flatMap((file) => file.services)
     .flatMap((service) => [service, ...service.methods])
-    .flatMap((each) => getComments(each).leading?.match(/\b([A-Z]+(_[A-Z]+)+|[A-Z]{7,})\b/g) ?? []);
+    .flatMap((each) => getComments(each).leading?.match(/\b([A-Z]+(_[A-Z]+)+|[A-Z]{7,}|MUTED)\b/g) ?? []);
   const reasons = [...new Set(words)].filter((word) => !STATUS_CODES.test(word)).sort();
   const module = schema.generateFile("reasons.ts");
   module.print("/** The error reasons that the API documents. */");

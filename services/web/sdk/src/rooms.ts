@@ -10,6 +10,8 @@ import { Emitter, type Store, Writable } from "./store.js";
 
 /** The most that the server carries on one stream. */
 const MAX_ROOMS = 32;
+const ID = /^[a-z0-9-]{1,64}$/;
+const INVITE_CODE = /^[0-9a-tv-z]{10}$/i;
 
 /** What each part of the SDK is given. */
 export interface Context {
@@ -159,8 +161,10 @@ export class Rooms<
     throw new CroupierError(message, { code: Code.ResourceExhausted });
   }
 
-  watch(given: string, inviteCode = ""): R {
+  watch(given: string, givenCode = ""): R {
+    // The server refuses a whole stream for one malformed entry, which must not stop the others.
     const id = given.trim().toLowerCase();
+    const inviteCode = INVITE_CODE.test(givenCode.replace(/[\s-]/g, "")) ? givenCode : "";
     const known = this.find(id);
     if (known) {
       known.inviteCode ||= inviteCode;
@@ -172,6 +176,10 @@ export class Rooms<
       this.open.set(this.open.get().filter((other) => other !== room));
       this.changed();
     });
+    if (!ID.test(id)) {
+      room.close();
+      return room;
+    }
     this.open.set([...this.open.get(), room]);
     this.changed();
     return room;

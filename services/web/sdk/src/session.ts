@@ -25,7 +25,7 @@ export class Session {
   readonly #store: TokenStore;
   readonly #anonymous: Client<typeof AccountService>;
   readonly #signedIn: Client<typeof AccountService>;
-  #access: { token: string; renewAt: number } | undefined;
+  #access: { token: string; renewAt: number; expiresAt: number } | undefined;
   #refreshing: Promise<void> | undefined;
   /** Counts sign-ins and sign-outs, so that a slow refresh cannot undo one. */
   #generation = 0;
@@ -34,7 +34,7 @@ export class Session {
     const credentials: Credentials = {
       accessToken: () => this.accessToken(),
       refused: (token) => {
-        if (this.#access?.token === token) this.#access.renewAt = 0;
+        if (this.#access?.token === token) this.#access.renewAt = this.#access.expiresAt = 0;
       },
     };
     this.#store = store;
@@ -92,7 +92,9 @@ export class Session {
 
   /** A fresh access token, such as for your own back end. */
   async accessToken(): Promise<string | undefined> {
-    if (this.#access && Date.now() >= this.#access.renewAt) await this.#refresh();
+    if (this.#access && Date.now() >= this.#access.expiresAt) await this.#refresh();
+    // While the old token is good, play must not wait on the accounts service.
+    else if (this.#access && Date.now() >= this.#access.renewAt) this.#refresh().catch(() => undefined);
     return this.#access?.token;
   }
 
@@ -122,8 +124,9 @@ export class Session {
     if (!player || !session) throw new CroupierError("no session came", { code: Code.Internal });
     this.#generation++;
     await this.#store.save(session.refreshToken);
-    const renewAt = Date.now() + session.expiresInSeconds * 1000 * RENEW_AFTER;
-    this.#access = { token: session.accessToken, renewAt };
+    const life = session.expiresInSeconds * 1000;
+    const [renewAt, expiresAt] = [Date.now() + life * RENEW_AFTER, Date.now() + life];
+    this.#access = { token: session.accessToken, renewAt, expiresAt };
     this.#player.set(player);
     return player;
   }

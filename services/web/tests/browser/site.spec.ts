@@ -104,3 +104,16 @@ test("the guide's page works from another origin only when CORS allows it", asyn
     await site.close();
   }
 });
+
+test("a table says why it has paused, and the mute is remembered", async ({ enter, guest, server }) => {
+  const table = await (await guest()).tables.create({});
+  const page = await enter();
+  await page.goto(`/#/table/${table.id}`);
+  await expect(page.getByText("Waiting for players")).toBeVisible();
+  server.admin("maintenance", "on", "--message", "Back at <b>noon</b>");
+  await expect(page.getByText("Paused for maintenance. Back at <b>noon</b>")).toBeVisible();
+
+  await button(page, "Mute").click();
+  await page.reload();
+  await expect(button(page, "Mute")).toHaveAttribute("aria-pressed", "true");
+});

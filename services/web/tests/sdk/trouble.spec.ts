@@ -148,3 +148,36 @@ test("deadlines are right on a device whose clock is not", async ({ guest }) => 
     Date.now = now;
   }
 });
+
+test("a mangled link stops no other table", async ({ guest }) => {
+  const casino = await guest();
+  const { table, heard } = await quietTable(casino);
+  const foreign = await (await guest()).tables.create({ inviteOnly: true });
+  for (const broken of [casino.tables.watch("no such?"), casino.tables.watch(foreign.id, `${foreign.inviteCode}.`)]) {
+    await expect.poll(() => broken.status.get()).toBe("gone");
+  }
+  await table.chat("still here");
+  await expect.poll(() => heard).toEqual(["still here"]);
+});
+
+test("calls go on while an ageing token cannot be replaced", async ({ guest, server }) => {
+  const real = createGrpcWebTransport({ baseUrl: server.url });
+  let refreshes = 0;
+  const transport: Transport = {
+    stream: (...call) => real.stream(...call),
+    unary(method, ...rest) {
+      if (method.name !== "RefreshSession") return real.unary(method, ...rest);
+      refreshes++;
+      return new Promise(() => undefined);
+    },
+  };
+  const casino = await guest({ transport });
+  const now = Date.now.bind(Date);
+  try {
+    Date.now = () => now() + 14 * 60_000;
+    expect((await casino.api.wallet.getBalance({})).balance?.wallet).toBe(10_000n);
+  } finally {
+    Date.now = now;
+  }
+  expect(refreshes).toBe(1);
+});

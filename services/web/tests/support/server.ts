@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -32,6 +32,10 @@ export class Server {
       child.on("error", reject).on("exit", () => reject(new Error("the server did not start")));
     });
     return this;
+  }
+
+  admin(...words: string[]): void {
+    execFileSync(BINARY, ["admin", ...words, "--data-dir", this.#data]);
   }
 
   async kill(): Promise<void> {

@@ -25,7 +25,7 @@ const RACES: [&str; 7] = [
     "ALREADY_SEATED",
     "LEAVING",
     "STACK_FULL",
-    "INVALID_BUY_IN",
+    "BUY_IN_INVALID",
     "NO_CHIPS",
 ];
 

@@ -146,6 +146,7 @@ async fn the_gateway_routes_each_public_service_to_its_pods_and_no_other() {
                 serving.push(*name);
             }
         }
+        assert!(service.name() != "SandboxService" || serving.is_empty());
         let is_matched = |entry: &serde_json::Value| entry["path"]["value"] == *prefix;
         let matched = rules
             .iter()

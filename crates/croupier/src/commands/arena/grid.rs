@@ -22,19 +22,21 @@ pub struct Args {
     /// A level for each seat: random, regular or expert. They take turns to move first
     #[arg(
         long,
+        env = "CROUPIER_PLAYERS",
         value_name = "A,B",
         value_delimiter = ',',
         default_value = "expert,regular"
     )]
     players: Vec<Level>,
     /// How many games to play
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, env = "CROUPIER_GAMES", value_name = "N", default_value_t = 100)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     games: u64,
     /// Repeats an earlier run [default: random]
-    #[arg(long, value_name = "S")]
+    #[arg(long, env = "CROUPIER_SEED", value_name = "S")]
     seed: Option<u64>,
     /// Print one JSON object
-    #[arg(long)]
+    #[arg(long, env = "CROUPIER_JSON")]
     json: bool,
 }
 

@@ -96,7 +96,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             "symbols": shown(last).symbols,
             "line": last.line.as_ref().map(|line| &line.line_id),
             "net": last.net,
-            "balance": last.balance,
+            "wallet": last.wallet,
             "commitment": commitment,
             "player_seed": entropy,
             "verified": true,
@@ -107,7 +107,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         writeln!(
             out,
             "\nYour net is {}, where the odds say {}.",
-            grouped(last.session_net),
+            grouped(results.iter().map(|result| result.net).sum::<i64>()),
             decimal(expected)
         )?;
         writeln!(
@@ -179,7 +179,7 @@ async fn play(
         writeln!(
             out,
             "\n  {line}: {outcome}. Balance {}. This session: {} in {}:{:02}.",
-            grouped(result.balance),
+            grouped(result.wallet),
             grouped(result.session_net),
             seconds / 60,
             seconds % 60

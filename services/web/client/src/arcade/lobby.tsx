@@ -56,7 +56,7 @@ function Ways({ game }: { game: Game }) {
   const [busy, run] = useAction();
   const enter = (open: () => Promise<LiveMatch>) =>
     run(async () => go(roomPath("match", await open())));
-  const computers = Array.from({ length: game.playerCount - 1 }, () => ({ level }));
+  const computers = Array.from({ length: game.seatCount - 1 }, () => ({ level }));
   return (
     <>
       {game.rules.case === "grid" && (

@@ -44,7 +44,7 @@ function headline(match: LiveMatch, { phase, seats, game, state, result, verdict
   }
   if (phase === Phase.CLOSED) return "This game has closed.";
   if (phase === Phase.WAITING) {
-    return seats.length < (game?.playerCount ?? 0)
+    return seats.length < (game?.seatCount ?? 0)
       ? "Waiting for an opponent…"
       : "It starts when everyone is ready.";
   }
@@ -79,7 +79,7 @@ function Bout({ match, state }: { match: LiveMatch; state: Match }) {
   const duel = state.state.case === "reflex" ? state.state.value : undefined;
   const rules = game?.rules;
   const lobby = `arcade/${game?.gameId ?? ""}`;
-  const vacant = phase === Phase.WAITING && seats.length < (game?.playerCount ?? 0);
+  const vacant = phase === Phase.WAITING && seats.length < (game?.seatCount ?? 0);
   const turnId = match.turn?.turnId;
   const button = (text: string, call: () => Promise<unknown>, className?: string, off = false) => (
     <button className={className} disabled={busy || off} onClick={() => run(call)}>
@@ -106,7 +106,7 @@ function Bout({ match, state }: { match: LiveMatch; state: Match }) {
                   "Left"
                 ) : each.level !== Level.UNSPECIFIED ? (
                   "Computer"
-                ) : !each.connected ? (
+                ) : each.disconnected ? (
                   "Offline"
                 ) : grid?.turn?.seat === each.seat && grid.turn.deadline ? (
                   <Seconds turn={grid.turn} />

@@ -31,7 +31,7 @@ export class Slots {
       return await this.#spin(machine);
     } catch (error) {
       // Another tab or device revealed the seed.
-      if (hasReason(error, "COMMITMENT_STALE")) return this.#spin(machine);
+      if (hasReason(error, "COMMITMENT_PASSED")) return this.#spin(machine);
       throw error;
     }
   }
