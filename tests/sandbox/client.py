@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import uuid
+from importlib import import_module
 from pathlib import Path
 
 import grpc
@@ -19,19 +20,15 @@ outputs = [f"--python_out={generated.name}", f"--grpc_python_out={generated.name
 assert protoc.main(["protoc", *includes, *outputs, *map(str, PROTO.rglob("*.proto"))]) == 0
 sys.path.insert(0, generated.name)
 
-from croupier.accounts.v1 import account_pb2, account_pb2_grpc, info_pb2, info_pb2_grpc
-from croupier.sandbox.v1 import sandbox_pb2, sandbox_pb2_grpc
-from croupier.slots.v1 import slots_pb2, slots_pb2_grpc
-from croupier.tables.v1 import table_pb2, table_service_pb2, table_service_pb2_grpc
+from croupier.tables.v1 import table_pb2, table_service_pb2
 
 DEADLINE = 60
 STALE_TOKEN = ("TOKEN_EXPIRED", "TOKEN_INVALID")
+MODULES = [".".join(path.relative_to(PROTO).with_suffix("").parts) for path in sorted(PROTO.rglob("*.proto"), reverse=True)]
 SERVICES = [
-    (account_pb2, account_pb2_grpc.AccountServiceStub),
-    (info_pb2, info_pb2_grpc.InfoServiceStub),
-    (sandbox_pb2, sandbox_pb2_grpc.SandboxServiceStub),
-    (slots_pb2, slots_pb2_grpc.SlotsServiceStub),
-    (table_service_pb2, table_service_pb2_grpc.TableServiceStub),
+    (messages, getattr(import_module(f"{messages.__name__}_grpc"), f"{service}Stub"))
+    for messages in (import_module(f"{name}_pb2") for name in MODULES)
+    for service in messages.DESCRIPTOR.services_by_name
 ]
 
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use bytes::{Buf, BufMut, Bytes};
 use croupier_accounts::DataDir;
 use croupier_api::error::reason;
 use croupier_api::tables::v1::{CreateTableRequest, JoinTableRequest, Settings};
@@ -12,12 +11,11 @@ use croupier_server::auth::SigningKey;
 use croupier_server::{Caller, clock};
 use prost::Message;
 use prost_types::field_descriptor_proto::Type;
-use prost_types::{DescriptorProto, FileDescriptorSet};
-use tonic::codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
-use tonic::transport::{Channel, Endpoint};
-use tonic::{Code, Request, Status};
+use tonic::Code;
+use tonic::transport::Channel;
 
 use crate::casino::Casino;
+use crate::rpc::{Rpc, call, connect, every_rpc};
 
 /// The RPCs that anyone may call. Every other one needs a token.
 const PUBLIC: &[&str] = &[
@@ -50,107 +48,6 @@ const INTERNAL: &[&str] = &[
 ];
 
 const FLAGS: &[&str] = &["--call-rate", "off", "--guest-rate", "off"];
-
-struct Rpc {
-    path: String,
-    service: String,
-    name: String,
-    request: DescriptorProto,
-}
-
-fn every_rpc() -> Vec<Rpc> {
-    let mut rpcs = Vec::new();
-    for file in FileDescriptorSet::decode(croupier_api::DESCRIPTORS)
-        .expect("descriptors")
-        .file
-    {
-        for service in &file.service {
-            rpcs.extend(service.method.iter().map(|method| {
-                let name = format!("{}/{}", service.name(), method.name());
-                let is_request = |message: &&DescriptorProto| {
-                    method.input_type() == format!(".{}.{}", file.package(), message.name())
-                };
-                Rpc {
-                    path: format!("/{}.{name}", file.package()),
-                    service: service.name().to_owned(),
-                    name,
-                    request: file
-                        .message_type
-                        .iter()
-                        .find(is_request)
-                        .expect("a request beside its service")
-                        .clone(),
-                }
-            }));
-        }
-    }
-    rpcs
-}
-
-/// Passes messages as they are on the wire.
-struct Raw;
-
-impl Codec for Raw {
-    type Encode = Vec<u8>;
-    type Decode = Bytes;
-    type Encoder = Self;
-    type Decoder = Self;
-
-    fn encoder(&mut self) -> Self {
-        Self
-    }
-
-    fn decoder(&mut self) -> Self {
-        Self
-    }
-}
-
-impl Encoder for Raw {
-    type Item = Vec<u8>;
-    type Error = Status;
-
-    fn encode(&mut self, message: Vec<u8>, out: &mut EncodeBuf<'_>) -> Result<(), Status> {
-        out.put_slice(&message);
-        Ok(())
-    }
-}
-
-impl Decoder for Raw {
-    type Item = Bytes;
-    type Error = Status;
-
-    fn decode(&mut self, message: &mut DecodeBuf<'_>) -> Result<Option<Bytes>, Status> {
-        Ok(Some(message.copy_to_bytes(message.remaining())))
-    }
-}
-
-fn connect(url: String) -> Channel {
-    Endpoint::from_shared(url).expect("a URL").connect_lazy()
-}
-
-/// The first message of the answer, if one comes soon.
-async fn call(
-    channel: &Channel,
-    rpc: &Rpc,
-    token: &str,
-    message: Vec<u8>,
-) -> Result<Bytes, Status> {
-    let mut request = Request::new(message);
-    if !token.is_empty() {
-        request.metadata_mut().insert(
-            "authorization",
-            format!("Bearer {token}").parse().expect("a header"),
-        );
-    }
-    let mut client = tonic::client::Grpc::new(channel.clone());
-    client.ready().await.expect("a connection");
-    let mut stream = client
-        .server_streaming(request, rpc.path.parse().expect("a path"), Raw)
-        .await?
-        .into_inner();
-    let first = tokio::time::timeout(Duration::from_secs(2), stream.message()).await;
-    Ok(first.unwrap_or(Ok(None))?.unwrap_or_default())
-}
 
 /// Why the door turned a call away, or "admitted".
 async fn verdict(channel: &Channel, rpc: &Rpc, token: &str) -> String {

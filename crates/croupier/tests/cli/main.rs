@@ -12,5 +12,7 @@ mod hands;
 mod people;
 mod play;
 mod poker_bots;
+mod rpc;
 mod sandbox;
 mod slots;
+mod stored;
