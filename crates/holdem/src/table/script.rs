@@ -215,14 +215,7 @@ impl Table {
         if let Some(deal) = &mut self.deal {
             times.push(deal.resume_at.as_mut());
             if let Some(turn) = &mut deal.turn {
-                times.extend(
-                    [
-                        &mut turn.started_at,
-                        &mut turn.deadline,
-                        &mut turn.time_bank_deadline,
-                    ]
-                    .map(Some),
-                );
+                turn.rewind(by);
             }
         }
         for seat in self.seats.values_mut() {
