@@ -59,7 +59,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out_dir.join("descriptors.bin"), descriptors.encode_to_vec())?;
 
-    let tonic = tonic_prost_build::configure;
+    let tonic = || tonic_prost_build::configure().codec_path("crate::codec::LeanCodec");
     prost_build::Config::new()
         // A map in a fixed order encodes the same way each time.
         .btree_map(["."])

@@ -3,6 +3,7 @@
 //! Modules follow the protobuf packages, as in `croupier_api::tables::v1`.
 
 pub mod cards;
+mod codec;
 mod encoded;
 pub mod error;
 

@@ -1,5 +1,6 @@
 //! What the services that run rooms share: the layer between `croupier-rooms` and gRPC.
 
+mod attendance;
 mod call;
 pub mod directory;
 pub mod error;
@@ -7,4 +8,5 @@ pub mod invite;
 pub mod settings_file;
 pub mod stream;
 
+pub use attendance::Attendance;
 pub use call::{Call, Mutation, new_room_id};

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::future::ready;
 use std::sync::Arc;
+use std::task::Poll;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -17,12 +18,10 @@ use croupier_server::error::invalid_field;
 use futures::stream::{self, BoxStream, Stream, StreamExt};
 use prost::Message;
 use prost::encoding::{WireType, encode_key, encode_varint};
-use tokio::sync::oneshot;
-use tokio::time::{sleep, timeout};
-use tokio_util::sync::CancellationToken;
+use tokio::time::{Instant, sleep};
 use tonic::Status;
 
-use crate::invite;
+use crate::{Attendance, invite};
 
 const MAX_ROOMS: usize = 32;
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(15);
@@ -109,17 +108,13 @@ impl Wanted {
 }
 
 /// Streams the rooms and the service's own `parts`, and keeps the rooms told that `viewer` is there.
-///
-/// A stream that ends after `draining` is cancelled was not closed by its viewer, so the rooms are
-/// not told, and the viewer has until the lease lapses to find another replica.
 pub async fn watch<H: Streamed>(
     rooms: &Arc<Rooms<H>>,
     viewer: PlayerId,
     wanted: Wanted,
     mut parts: Vec<Part>,
-    draining: CancellationToken,
+    attendance: &Attendance,
 ) -> Result<impl Stream<Item = Result<Encoded, Status>> + use<H>, Error> {
-    parts.push(heartbeats(Arc::clone(rooms)));
     let mut attended = Vec::new();
     for (id, (cursor, code)) in wanted.0 {
         let admitted = match rooms.read(&id).await {
@@ -145,22 +140,34 @@ pub async fn watch<H: Streamed>(
         attended.push(id);
     }
 
-    let (open, closed) = oneshot::channel::<()>();
-    let attend = attend(Arc::clone(rooms), viewer, attended, closed, draining);
-    tokio::spawn(attend);
-    Ok(stream::select_all(parts).map(move |message| {
-        let _until_dropped = &open;
+    let viewing = (viewer, rooms.random() as u32);
+    let attend = |id| attendance.join(rooms, id, viewing);
+    let attending: Vec<_> = attended.into_iter().map(attend).collect();
+    let messages = with_heartbeats(Arc::clone(rooms), stream::select_all(parts));
+    Ok(messages.map(move |message| {
+        let _until_dropped = &attending;
         Ok(message)
     }))
 }
 
-fn heartbeats<H: Host>(rooms: Arc<Rooms<H>>) -> Part {
-    let beats = stream::unfold(rooms, async |rooms| {
-        sleep(HEARTBEAT_INTERVAL).await;
+/// Adds heartbeats. One that is nearly due follows the next message, and so shares its packet.
+fn with_heartbeats<H: Host>(
+    rooms: Arc<Rooms<H>>,
+    mut messages: impl Stream<Item = Encoded> + Unpin,
+) -> impl Stream<Item = Encoded> {
+    let (mut timer, mut is_due) = (Box::pin(sleep(HEARTBEAT_INTERVAL)), false);
+    stream::poll_fn(move |context| {
+        if !is_due && let Poll::Ready(Some(message)) = messages.poll_next_unpin(context) {
+            is_due = timer.deadline() < Instant::now() + HEARTBEAT_INTERVAL / 3;
+            return Poll::Ready(Some(message));
+        }
+        if !std::mem::take(&mut is_due) {
+            std::task::ready!(timer.as_mut().poll(context));
+        }
+        timer.as_mut().reset(Instant::now() + HEARTBEAT_INTERVAL);
         let beat = frame((None, None), rooms.now(), Kind::Heartbeat, &[]);
-        Some((Encoded(beat), rooms))
-    });
-    beats.boxed()
+        Poll::Ready(Some(Encoded(beat)))
+    })
 }
 
 /// One viewer's messages about one room.
@@ -199,26 +206,5 @@ impl<H: Streamed> Follower<H> {
             _ => return None,
         };
         Some(frame((Some(id), cursor), self.rooms.now(), kind, &[&body]))
-    }
-}
-
-/// Tells the rooms that the viewer is there, until the stream closes. A missed renewal only
-/// shortens a lease, so failures are ignored.
-async fn attend<H: Streamed>(
-    rooms: Arc<Rooms<H>>,
-    viewer: PlayerId,
-    ids: Vec<RoomId>,
-    mut closed: oneshot::Receiver<()>,
-    draining: CancellationToken,
-) {
-    let (stream, mut is_open) = (rooms.random() as u32, true);
-    while !draining.is_cancelled() {
-        for id in &ids {
-            let _ = Box::pin(rooms.apply(id, None, H::presence(viewer, stream, is_open))).await;
-        }
-        if !is_open {
-            return;
-        }
-        is_open = timeout(H::RENEW_PRESENCE_EVERY, &mut closed).await.is_err();
     }
 }

@@ -9,7 +9,7 @@ use croupier_game::{Audience, PlayerId, Timestamp};
 use futures::StreamExt;
 use parking_lot::Mutex;
 use tokio::sync::broadcast;
-use tokio::time::{MissedTickBehavior, interval, sleep};
+use tokio::time::{interval, sleep};
 
 use crate::record::Record;
 use crate::store::Topic;
@@ -137,7 +137,6 @@ impl Feeds {
     async fn relay(&self, id: &RoomId, sender: &broadcast::Sender<Signal>) -> Option<()> {
         let mut messages = self.store.subscribe(&Topic::Room(id.clone())).await.ok()?;
         let mut checks = interval(HEAD_CHECK_INTERVAL);
-        checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             let signal = tokio::select! {
                 biased;
@@ -145,6 +144,7 @@ impl Feeds {
                 message = messages.next() => Signal::Commit(Update::decode(&message?)?),
                 _ = checks.tick() => Signal::Head(self.store.head(id).await.ok()?),
             };
+            checks.reset();
             sender.send(signal).ok()?;
         }
     }

@@ -135,8 +135,8 @@ impl<H: Host> Rooms<H> {
         let version = Version::from((1, self.random()));
         let bytes = encode_game(H::FORMAT, &game, 0)?;
         let notes = self.notes(Notes::default(), &game, self.now());
-        let (room, state) = Room::seal(version, game, bytes, Receipts::default(), notes)?;
-        let commit = self.commit(id, None, &room, state, Vec::new(), self.now())?;
+        let room = Room::seal(version, game, bytes, Receipts::default(), notes)?;
+        let commit = self.commit(id, None, &room, Vec::new(), self.now())?;
         let created = self.write(id, commit).await?;
         if created {
             self.store.confirm(id).await?;
@@ -166,6 +166,20 @@ impl<H: Host> Rooms<H> {
         let (applied, _) = self.transact(id, request, step).await?;
         self.store.confirm(id).await.map_err(Error::from)?;
         Ok(applied)
+    }
+
+    /// Carries out several commands in one commit, and passes over those that are refused.
+    pub async fn apply_each(&self, id: &RoomId, commands: Vec<Command<H>>) -> Result<(), Error> {
+        let step = |game: &mut H::Game, step: &mut Step<'_, _>| {
+            for command in &commands {
+                let _ = game.apply(command.clone(), step);
+            }
+            Ok(())
+        };
+        match self.transact(id, None, step).await {
+            Err(ApplyError::Failed(error)) => Err(error),
+            _ => Ok(()),
+        }
     }
 
     /// Runs `step` on the room's latest version, commits whatever it changed, and gives the result.
@@ -234,8 +248,8 @@ impl<H: Host> Rooms<H> {
             Ok(reply) => reply,
             Err(refusal) => return Ok(Attempt::Answer(Err(ApplyError::Refused(refusal)))),
         };
-        let bytes = encode_game(H::FORMAT, &game, room.encoded_game.len() * 2)?;
-        if step.events.is_empty() && request.is_none() && bytes == room.encoded_game {
+        let bytes = encode_game(H::FORMAT, &game, room.stored.len() + room.stored.len() / 8)?;
+        if step.events.is_empty() && request.is_none() && bytes == room.encoded_game() {
             let version = room.version;
             return Ok(Attempt::Answer(Ok(Applied { reply, version })));
         }
@@ -246,8 +260,14 @@ impl<H: Host> Rooms<H> {
             receipts.add(request, step.now, version, reply.into());
         }
         let notes = self.notes(room.notes, &game, step.now);
-        let (next, state) = Room::seal(version, game, bytes, receipts, notes)?;
-        let commit = self.commit(id, Some(room.version), &next, state, step.events, step.now)?;
+        let next = Room::seal(version, game, bytes, receipts, notes)?;
+        let commit = self.commit(
+            id,
+            Some((room.version, &room.stored)),
+            &next,
+            step.events,
+            step.now,
+        )?;
         Ok(Attempt::Write(Box::new(next), commit, reply))
     }
 
@@ -265,12 +285,12 @@ impl<H: Host> Rooms<H> {
     fn commit(
         &self,
         id: &RoomId,
-        expected: Option<Version>,
+        before: Option<(Version, &Bytes)>,
         room: &Room<H::Game>,
-        state: Bytes,
         events: Vec<(croupier_game::Audience, Event<H>)>,
         at: Timestamp,
     ) -> Result<Pending, Error> {
+        let (expected, previous) = before.unzip();
         let tallies = events
             .iter()
             .filter_map(|(_, event)| self.host.tally(event));
@@ -287,7 +307,8 @@ impl<H: Host> Rooms<H> {
         let commit = Commit {
             expected,
             version: room.version,
-            state,
+            state: room.stored.clone(),
+            previous: previous.cloned(),
             record: record.encode()?,
             wake_at: due.into_iter().flatten().min(),
             listing: self.host.listing(id, &room.game),
@@ -357,8 +378,9 @@ impl<H: Host> Rooms<H> {
         };
         let bytes = encode_game(H::FORMAT, &room.game, 0)?;
         let notes = self.notes(room.notes, &room.game, now);
-        let (next, state) = Room::seal(version, room.game, bytes, room.receipts, notes)?;
-        let mut pending = self.commit(id, Some(room.version), &next, state, events, now)?;
+        let next = Room::seal(version, room.game, bytes, room.receipts, notes)?;
+        let mut pending =
+            self.commit(id, Some((room.version, &room.stored)), &next, events, now)?;
         pending.commit.resumes = true;
         Ok(self.write(id, pending).await?.then_some(next))
     }

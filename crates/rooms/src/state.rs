@@ -20,8 +20,9 @@ pub struct Room<G> {
     pub game: G,
     pub(crate) receipts: Receipts,
     pub(crate) notes: Notes,
-    /// The stored form up to the receipts, to tell whether a step changed anything.
-    pub(crate) encoded_game: Bytes,
+    pub(crate) stored: Bytes,
+    /// Where the receipts begin in that.
+    game_length: usize,
 }
 
 /// What only traces and metrics need. Most commits have none.
@@ -59,28 +60,32 @@ impl<G> Room<G> {
         !matches!(self.receipts.find(request), Ok(None))
     }
 
-    /// The room and its stored form, given the output of [`encode_game`].
+    /// The stored form up to the receipts, to tell whether a step changed anything.
+    pub(crate) fn encoded_game(&self) -> &[u8] {
+        &self.stored[..self.game_length]
+    }
+
+    /// The room, given the output of [`encode_game`].
     pub(crate) fn seal(
         version: Version,
         game: G,
         mut bytes: Vec<u8>,
         receipts: Receipts,
         notes: Notes,
-    ) -> Result<(Self, Bytes), Error> {
+    ) -> Result<Self, Error> {
         let game_length = bytes.len();
         rmp_serde::encode::write(&mut bytes, &receipts).map_err(|_| Error::Damaged)?;
         if notes != Notes::default() {
             rmp_serde::encode::write_named(&mut bytes, &notes).map_err(|_| Error::Damaged)?;
         }
-        let stored = Bytes::from(bytes);
-        let room = Self {
+        Ok(Self {
             version,
             game,
             receipts,
             notes,
-            encoded_game: stored.slice(..game_length),
-        };
-        Ok((room, stored))
+            stored: bytes.into(),
+            game_length,
+        })
     }
 
     pub(crate) fn decode(supported: u16, version: Version, stored: &Bytes) -> Result<Self, Error>
@@ -96,7 +101,8 @@ impl<G> Room<G> {
         Ok(Self {
             version,
             game,
-            encoded_game: stored.slice(..stored.len() - rest.len()),
+            stored: stored.clone(),
+            game_length: stored.len() - rest.len(),
             receipts: rmp_serde::from_read(&mut rest).map_err(|_| Error::Damaged)?,
             notes: rmp_serde::from_slice(rest).unwrap_or_default(),
         })

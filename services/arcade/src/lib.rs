@@ -23,11 +23,11 @@ use std::sync::Arc;
 
 use croupier_api::arcade::v1::arcade_service_server::ArcadeServiceServer;
 use croupier_game::PlayerId;
+use croupier_hosting::Attendance;
 use croupier_rooms::{Environment, Rooms, Store};
 use croupier_server::Server;
 use croupier_server::rate::{Rate, RateLimiter};
 use tokio::sync::Mutex;
-use tokio_util::sync::CancellationToken;
 
 use catalog::Catalog;
 use host::ArcadeHost;
@@ -80,7 +80,7 @@ struct Arcade {
     openings: RateLimiter<PlayerId>,
     exhibitions: RateLimiter<PlayerId>,
     hints: RateLimiter<PlayerId>,
-    draining: CancellationToken,
+    attendance: Attendance,
 }
 
 /// Reads the games file, serves `ArcadeService`, and runs its timers until the server stops.
@@ -101,7 +101,7 @@ pub fn mount(
         openings: RateLimiter::new("new matches", args.new_match_rate),
         exhibitions: RateLimiter::new("matches between computers", args.exhibition_rate),
         hints: RateLimiter::new("hints", args.arcade_hint_rate),
-        draining: server.lifecycle().draining(),
+        attendance: Attendance::until(server.lifecycle().draining()),
     });
     server.mount_public(ArcadeServiceServer::from_arc(Arc::clone(&arcade)), &[]);
     server.lifecycle().spawn(Arc::clone(&arcade.rooms).run());

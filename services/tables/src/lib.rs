@@ -29,6 +29,7 @@ use croupier_api::tables::v1::table_admin_service_server::TableAdminServiceServe
 use croupier_api::tables::v1::table_service_server::TableServiceServer;
 use croupier_game::PlayerId;
 use croupier_holdem::table::{Maintenance, Roster};
+use croupier_hosting::Attendance;
 use croupier_rooms::{Environment, Rooms, Store};
 use croupier_server::rate::RateLimiter;
 use croupier_server::sql::Database;
@@ -61,6 +62,7 @@ pub struct Tables {
     evaluator: Option<InternalChannel>,
     lobbies: Arc<LobbyCache>,
     openings: Arc<RateLimiter<PlayerId>>,
+    attendance: Attendance,
     hints: Arc<RateLimiter<PlayerId>>,
 }
 
@@ -120,6 +122,7 @@ impl Tables {
             evaluator: None,
             lobbies: Arc::default(),
             openings: Arc::new(RateLimiter::new("new tables", args.new_table_rate)),
+            attendance: Attendance::default(),
             hints: Arc::new(RateLimiter::new("hints", args.table_hint_rate)),
         }
     }

@@ -15,6 +15,7 @@ async fn refusal(args: &RedisArgs) -> String {
 
 fn commit(sequence: u64) -> Commit {
     Commit {
+        previous: None,
         expected: (sequence > 1).then(|| (sequence - 1, 0).into()),
         version: (sequence, 0).into(),
         state: "state".into(),

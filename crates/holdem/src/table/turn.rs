@@ -41,7 +41,11 @@ pub struct Turn {
 impl Turn {
     /// Moves the clock into the past. That may be before the server started, which is no outage.
     pub(super) fn rewind(&mut self, by: Duration) {
-        for time in [&mut self.started_at, &mut self.deadline, &mut self.time_bank_deadline] {
+        for time in [
+            &mut self.started_at,
+            &mut self.deadline,
+            &mut self.time_bank_deadline,
+        ] {
             *time = *time - by;
         }
         self.restarts = MAX_RESTARTS;

@@ -43,6 +43,8 @@ pub struct Commit {
     pub version: Version,
     /// Replaces its state.
     pub state: Bytes,
+    /// The state at `expected`, if that is the commit before. A store may write only the difference.
+    pub previous: Option<Bytes>,
     /// Is appended to its log and published on its topic.
     pub record: Bytes,
     /// Replaces its timer.

@@ -53,6 +53,7 @@ pub(crate) use on_every_store;
 on_every_store!(
     a_commit_needs_the_number_and_the_tag,
     one_of_many_racing_commits_wins,
+    every_state_is_loaded_as_it_was_written,
     the_log_keeps_the_latest_commits,
     a_due_timer_is_claimed_once_and_comes_back,
     the_directory_pages_in_byte_order,
@@ -70,6 +71,7 @@ fn commit(sequence: u64) -> Commit {
         expected: (sequence > 1).then(|| version(sequence - 1)),
         version: version(sequence),
         state: format!("state\0{sequence}").into(),
+        previous: (sequence > 1).then(|| format!("state\0{}", sequence - 1).into()),
         record: sequence.to_string().into(),
         wake_at: None,
         listing: b"listing".to_vec(),
@@ -135,6 +137,27 @@ async fn one_of_many_racing_commits_wins(store: Arc<dyn Store>) {
             .count(),
         1
     );
+}
+
+async fn every_state_is_loaded_as_it_was_written(store: Arc<dyn Store>) {
+    let (id, mut previous) = (RoomId::from_bits(1), None);
+    for sequence in 1..=50 {
+        // From nothing to more than a patch can refer back across.
+        let lines = (0..sequence % 11 * 1_500).map(|line| format!("{}\n", line + sequence / 3));
+        let state = Bytes::from(lines.collect::<String>());
+        let change = Commit {
+            state: state.clone(),
+            previous: previous
+                .replace(state.clone())
+                .filter(|_| sequence % 19 != 0),
+            ..commit(sequence)
+        };
+        assert!(store.commit(&id, &change).await.unwrap());
+        assert!(
+            store.load(&id).await.unwrap().unwrap().state == state,
+            "{sequence}"
+        );
+    }
 }
 
 async fn the_log_keeps_the_latest_commits(store: Arc<dyn Store>) {

@@ -128,9 +128,15 @@ impl ArcadeService for Arcade {
                 &*each.invite_code,
             )
         });
-        let (wanted, draining) = (Wanted::new("matches", entries)?, self.draining.clone());
-        let messages =
-            stream::watch(&self.rooms, caller.player, wanted, Vec::new(), draining).await;
+        let wanted = Wanted::new("matches", entries)?;
+        let messages = stream::watch(
+            &self.rooms,
+            caller.player,
+            wanted,
+            Vec::new(),
+            &self.attendance,
+        )
+        .await;
         Ok(Response::new(guard.wrap(messages.map_err(room_status)?)))
     }
 

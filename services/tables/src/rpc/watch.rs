@@ -10,7 +10,6 @@ use futures::stream::{Stream, StreamExt};
 use tokio::sync::mpsc;
 use tokio::time::sleep;
 use tokio_stream::wrappers::ReceiverStream;
-use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
 use super::Call;
@@ -63,7 +62,7 @@ impl Tables {
         if message.notices {
             parts.push(task(|out| self.clone().send_notices(player, out)));
         }
-        let messages = stream::watch(&self.rooms, player, wanted, parts, CancellationToken::new());
+        let messages = stream::watch(&self.rooms, player, wanted, parts, &self.attendance);
         messages.await.map_err(room_status)
     }
 

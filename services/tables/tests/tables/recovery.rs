@@ -69,6 +69,7 @@ async fn a_rolled_back_room_takes_the_ledgers_stacks() {
 
     wipe(&casino, &id).await;
     let past = Commit {
+        previous: None,
         expected: None,
         version,
         state,

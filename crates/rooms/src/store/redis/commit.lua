@@ -2,8 +2,8 @@
 -- The line above makes Redis refuse the whole script when it is out of memory, as scripts do not
 -- roll back.
 local room, log, timers, directory = unpack(KEYS)
-local id, expected, version, sequence, state, record, wake_at, listing, log_length, history, resumes =
-  unpack(ARGV)
+local id, expected, version, sequence, field, state, record, wake_at, listing, log_length, history,
+  resumes = unpack(ARGV)
 
 local found, old_listing, old_history =
   unpack(redis.call('HMGET', room, 'version', 'listing', 'history'))
@@ -24,10 +24,12 @@ if not found then
   redis.call('DEL', log)
 end
 redis.call('XADD', log, 'MAXLEN', '~', log_length, sequence .. '-0', 'record', record)
-if listing == old_listing then
-  redis.call('HSET', room, 'version', version, 'state', state)
-else
-  redis.call('HSET', room, 'version', version, 'state', state, 'listing', listing)
+redis.call('HSET', room, 'version', version, field, state)
+if field == 'state' then
+  redis.call('HSET', room, 'base', sequence)
+end
+if listing ~= old_listing then
+  redis.call('HSET', room, 'listing', listing)
   if old_listing then
     redis.call('ZREM', directory, old_listing)
   end

@@ -19,7 +19,8 @@ pub(super) fn shard(id: &RoomId) -> u32 {
 }
 
 impl Keys {
-    /// A hash of `version`, `state`, `listing` and `history`; also the name of the room's channel.
+    /// A hash of `version`, `listing`, `history`, the [states](super::patch::FIELDS), and `base`, the
+    /// number of the last commit to write its state whole. Also the name of the room's channel.
     pub fn room(&self, id: &RoomId) -> String {
         format!("{}:{{{}}}:room:{id}", self.prefix, shard(id))
     }

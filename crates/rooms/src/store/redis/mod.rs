@@ -5,6 +5,7 @@ mod dial;
 mod keys;
 mod layout;
 mod link;
+mod patch;
 mod router;
 
 use std::sync::{Arc, LazyLock};
@@ -110,18 +111,23 @@ impl Store for RedisStore {
     }
 
     async fn load(&self, id: &RoomId) -> Result<Option<Stored>, StoreError> {
-        type Fields = (Option<String>, Option<Vec<u8>>, Option<String>);
         let key = &self.keys.room(id);
         let get = |link: Arc<Link>| async move {
             let mut get = cmd("HMGET");
-            get.arg(key).arg(&["version", "state", "history"]);
-            Ok((get.query_async::<Fields>(&mut link.commands()).await?, link))
+            get.arg(key)
+                .arg(&patch::FIELDS)
+                .arg(&["version", "base", "history"]);
+            let fields: Vec<Option<Vec<u8>>> = get.query_async(&mut link.commands()).await?;
+            Ok((fields, link))
         };
-        let ((Some(version), Some(state), written), link) =
-            self.router.with(shard(id), get).await?
-        else {
+        let (mut fields, link) = self.router.with(shard(id), get).await?;
+        let mut last = || String::from_utf8(fields.pop()??).ok();
+        let (written, base, Some(version)) = (last(), last(), last()) else {
             return Ok(None);
         };
+        let version = parse_version(&version)?;
+        let base = base.and_then(|base| base.parse().ok());
+        let state = patch::apply(fields, base.unwrap_or(version.sequence), version.sequence)?;
         let written = written.unwrap_or_default();
         let mut interrupted = written != link.history();
         if interrupted && self.router.is_unbroken(&written).await {
@@ -131,13 +137,15 @@ impl Store for RedisStore {
             interrupted = false;
         }
         Ok(Some(Stored {
-            version: parse_version(&version)?,
+            version,
             state: state.into(),
             interrupted,
         }))
     }
 
     async fn commit(&self, id: &RoomId, commit: &Commit) -> Result<bool, StoreError> {
+        let (field, patch) = patch::make(commit);
+        let state = patch.as_deref().unwrap_or(&commit.state);
         let call = |link: Arc<Link>| async move {
             let mut script = COMMIT.key(self.keys.all(id));
             script
@@ -145,7 +153,8 @@ impl Store for RedisStore {
                 .arg(or_empty(commit.expected))
                 .arg(commit.version.to_string())
                 .arg(commit.version.sequence)
-                .arg(&commit.state[..])
+                .arg(field)
+                .arg(state)
                 .arg(&commit.record[..])
                 .arg(or_empty(commit.wake_at.map(Timestamp::as_millis)))
                 .arg(&commit.listing[..])
