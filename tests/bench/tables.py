@@ -1,117 +1,21 @@
-"""Measures the CPU and memory of tables and of Colyseus, in alternate rounds. Needs Linux.
-
-Usage: tables.py BINARIES PEER REDIS_PID POSTGRES_PID
-"""
+"""Tables beside Colyseus, in alternate rounds. The last argument is the peer's directory."""
 
 import json
-import os
-import secrets
-import socket
-import statistics
-import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-BINARIES, PEER = Path(sys.argv[1]), Path(sys.argv[2])
-REDIS, POSTGRES = int(sys.argv[3]), int(sys.argv[4])
-TABLES, RATE, SECONDS, ROUNDS = 200, 1000, 8, 3
-CROWDED_TABLES, SEATS = 834, 6
+from tables_rig import RATE, ROUNDS, SECONDS, TABLES, WARM_UP, Figures, Words, address, cost, croupier, measure, serving, show
 
-os.environ |= {
-    "CROUPIER_DATABASE_URL": os.environ["CROUPIER_TEST_DATABASE_URL"],
-    "CROUPIER_REDIS_URL": os.environ["CROUPIER_TEST_REDIS_URL"],
-    "CROUPIER_ACCOUNTS_SECRET": secrets.token_hex(32),
-    "CROUPIER_INTERNAL_SECRET": secrets.token_hex(32),
-    "CROUPIER_GUEST_RATE": "off",
-    "CROUPIER_CALL_RATE": "100000/s",
-}
-
-Figures = dict[str, float]
-Words = list[str | int | Path]
-
-
-def address() -> str:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return f"127.0.0.1:{listener.getsockname()[1]}"
-
-
-@contextmanager
-def serving(command: Words) -> Iterator[int]:
-    """Runs a server until the block ends, and gives its process id once it listens."""
-    with tempfile.NamedTemporaryFile() as log:
-        server = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log)
-        try:
-            while "listening" not in (text := Path(log.name).read_text()):
-                if server.poll() is not None:
-                    sys.exit(text)
-                time.sleep(0.05)
-            yield server.pid
-        finally:
-            server.kill()
-            server.wait()
-
-
-def cpu_seconds(pid: int) -> float:
-    """Of a process and its children, living or not."""
-    ticks = sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
-    children = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, check=False).stdout.split()
-    living = [child for child in map(int, children) if Path(f"/proc/{child}").exists()]
-    return ticks / os.sysconf("SC_CLK_TCK") + sum(map(cpu_seconds, living))
-
-
-def resident_kb(pid: int) -> float:
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1000
-
-
-def measure(load: Words, tables: int, servers: dict[str, int]) -> Figures:
-    """Runs a load, and gives what each server spent while it was measuring."""
-    idle_kb = resident_kb(servers["server"])
-    run = subprocess.Popen(list(map(str, load)), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-    marks = []
-    for line in run.stderr or ():
-        if line.startswith(("Measuring", "Leaving")):
-            marks.append({name: cpu_seconds(pid) for name, pid in servers.items()})
-            busy_kb = resident_kb(servers["server"])
-        else:
-            print(line, end="", file=sys.stderr)
-    figures: Figures = json.loads(run.communicate()[0])
-    figures |= {f"{name}_us": (marks[1][name] - marks[0][name]) * 1e6 / figures["actions"] for name in servers}
-    return figures | {"kb_per_stream": (busy_kb - idle_kb) / (tables * SEATS)}
-
-
-def croupier(tables: int, rate: int, *flags: str) -> Figures:
-    public, internal, own = address(), address(), address()
-    os.environ["CROUPIER_REDIS_PREFIX"] = secrets.token_hex(4)
-    schema = f"bench_{os.environ['CROUPIER_REDIS_PREFIX']}"
-    database = os.environ["CROUPIER_TEST_DATABASE_URL"]
-    subprocess.run(["psql", "--quiet", database, "--command", f"CREATE SCHEMA {schema}"], check=True)
-    os.environ["CROUPIER_DATABASE_URL"] = f"{database}?options=-csearch_path%3D{schema}"
-    with (
-        serving([BINARIES / "croupier-accounts", "--listen", public, "--internal-listen", internal]) as accounts,
-        serving([BINARIES / "croupier-tables", "--listen", own, "--accounts-url", internal]) as server,
-    ):
-        load: Words = [BINARIES / "croupier", "load", "--json", "--server", own, "--accounts-server", public]
-        load += ["--tables", tables, "--rate", rate, "--duration", f"{SECONDS}s", *flags]
-        return measure(load, tables, {"server": server, "redis": REDIS, "accounts": accounts, "postgres": POSTGRES})
+PEER = Path(sys.argv[-1])
+# 5,004 connections.
+CROWDED_TABLES = 834
 
 
 def colyseus(tables: int, rate: int) -> Figures:
     port = address().partition(":")[2]
     with serving(["node", PEER / "server.js", port]) as server:
-        return measure(["node", PEER / "load.js", port, tables, rate, SECONDS], tables, {"server": server})
-
-
-def show(name: str, figures: Figures) -> Figures:
-    print(f"{name:<18}", "  ".join(f"{key} {value:.1f}" for key, value in figures.items()), flush=True)
-    return figures
-
-
-def cost(runs: list[Figures]) -> float:
-    return statistics.median(run["server_us"] + run.get("redis_us", 0) for run in runs)
+        load: Words = ["node", PEER / "load.js", port, tables, rate, WARM_UP, SECONDS]
+        return measure(load, tables, {"server": [server]})
 
 
 direct, peer, gateway = [], [], []

@@ -1,8 +1,8 @@
-// The counterpart of `croupier load`. Usage: load.js PORT TABLES RATE SECONDS
+// The counterpart of `croupier load`. Usage: load.js PORT TABLES RATE WARM_UP SECONDS
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@colyseus/sdk";
 
-const [port, tables, rate, seconds] = process.argv.slice(2).map(Number);
+const [port, tables, rate, warmUp, seconds] = process.argv.slice(2).map(Number);
 const client = new Client(`ws://127.0.0.1:${port}`);
 
 /** Seats six, and gives a function that acts and waits until all have seen it. */
@@ -22,7 +22,7 @@ const rooms = [];
 while (rooms.length < tables) rooms.push(await open());
 
 const [gap, start] = [1000 / rate, performance.now()];
-const [from, until] = [start + 2000, start + 2000 + seconds * 1000];
+const [from, until] = [start + warmUp * 1000, start + (warmUp + seconds) * 1000];
 const delays = [];
 let actions = 0;
 const playing = rooms.map(async (act, index) => {
