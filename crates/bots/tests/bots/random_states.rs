@@ -111,7 +111,7 @@ pub fn check_states(seed: u64, count: usize) {
                         choices.push(action);
                         member = member.filter(|_| rng.random()).or(Some(player));
                     }
-                    let mates = (position % 2..story.felt.stakes.len()).step_by(2);
+                    let mates = (position % 2..setup.entrants.len()).step_by(2);
                     let team: Vec<_> = mates
                         .filter_map(|mate| {
                             Some((mate, Holding::new(cards(mate)[0], cards(mate)[1])?))

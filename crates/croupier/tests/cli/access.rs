@@ -9,7 +9,6 @@ use croupier_api::tables::v1::{CreateTableRequest, JoinTableRequest, Settings};
 use croupier_client::{Client, Options};
 use croupier_server::auth::SigningKey;
 use croupier_server::{Caller, clock};
-use prost::Message;
 use prost_types::field_descriptor_proto::Type;
 use tonic::Code;
 use tonic::transport::Channel;

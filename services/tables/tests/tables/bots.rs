@@ -2,7 +2,7 @@
 
 use croupier_api::tables::v1::*;
 use croupier_server::sql::Dialect;
-use croupier_server::{InternalChannel, Secret};
+use croupier_server::{Defaults, InternalChannel, Secret};
 use croupier_tables::TablesArgs;
 use tokio::net::TcpListener;
 use tonic::Status;
