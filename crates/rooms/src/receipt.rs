@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bytes::Bytes;
+use bytes::{Buf, BufMut, Bytes};
 use croupier_game::{PlayerId, Timestamp};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -46,41 +46,70 @@ impl Request {
 }
 
 /// A request, when and as which commit it was carried out, and its encoded reply.
-#[derive(Clone, Serialize, Deserialize)]
-struct Receipt(Request, Timestamp, Version, Bytes);
+struct Receipt<'a>(Request, Timestamp, Version, &'a [u8]);
 
-/// Recent receipts, oldest first.
+impl<'a> Receipt<'a> {
+    fn write(&self, out: &mut Vec<u8>) {
+        let Self(Request(caller, key, contents, is_costly), at, version, reply) = *self;
+        out.put_i64(caller.to_i64());
+        out.put_u64(key);
+        out.put_u32(contents);
+        out.put_u8(is_costly.into());
+        out.put_u64(at.as_millis());
+        out.put_u64(version.sequence);
+        out.put_u64(version.tag);
+        out.put_u32(reply.len() as u32);
+        out.put_slice(reply);
+    }
+
+    fn read(rest: &mut &'a [u8]) -> Option<Self> {
+        let caller = PlayerId::from_i64(rest.try_get_i64().ok()?);
+        let (key, contents) = (rest.try_get_u64().ok()?, rest.try_get_u32().ok()?);
+        let request = Request(caller, key, contents, rest.try_get_u8().ok()? != 0);
+        let at = Timestamp::from_millis(rest.try_get_u64().ok()?);
+        let version = (rest.try_get_u64().ok()?, rest.try_get_u64().ok()?);
+        let length = rest.try_get_u32().ok()? as usize;
+        Some(Self(request, at, version.into(), rest.split_off(..length)?))
+    }
+}
+
+/// Recent receipts, oldest first. Every commit copies them, so they stay packed.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Receipts(Vec<Receipt>);
+pub(crate) struct Receipts(Bytes);
 
 impl Receipts {
+    fn iter(&self) -> impl Iterator<Item = Receipt<'_>> {
+        let mut rest = &self.0[..];
+        std::iter::from_fn(move || Receipt::read(&mut rest))
+    }
+
     pub fn find(&self, request: Request) -> Result<Option<(Version, &[u8])>, Error> {
         let Request(caller, key, ..) = request;
-        let same_id = |Receipt(seen, ..): &&Receipt| (seen.0, seen.1) == (caller, key);
-        match self.0.iter().find(same_id) {
-            Some(Receipt(seen, _, version, reply)) if *seen == request => {
-                Ok(Some((*version, reply)))
-            }
+        match self.iter().find(|Receipt(seen, ..)| (seen.0, seen.1) == (caller, key)) {
+            Some(Receipt(seen, _, version, reply)) if seen == request => Ok(Some((version, reply))),
             Some(_) => Err(Error::RequestIdReused),
             None => Ok(None),
         }
     }
 
-    pub fn add(&mut self, request: Request, now: Timestamp, version: Version, reply: Bytes) {
-        self.0
-            .retain(|Receipt(_, at, ..)| now.since(*at) < LIFETIME);
-        let same_caller = |Receipt(seen, ..): &Receipt| (seen.0, seen.3) == (request.0, request.3);
-        let held = self.0.iter().filter(|each| same_caller(each)).count();
-        if let Some(oldest) = self.0.iter().position(same_caller)
+    pub fn add(&mut self, request: Request, now: Timestamp, version: Version, reply: &[u8]) {
+        let mut kept = Vec::with_capacity(MAX_PER_ROOM);
+        kept.extend(self.iter().filter(|Receipt(_, at, ..)| now.since(*at) < LIFETIME));
+        let same_caller = |Receipt(seen, ..): &Receipt<'_>| (seen.0, seen.3) == (request.0, request.3);
+        let held = kept.iter().filter(|each| same_caller(each)).count();
+        if let Some(oldest) = kept.iter().position(same_caller)
             && held >= MAX_PER_CALLER
         {
-            self.0.remove(oldest);
-        } else if self.0.len() >= MAX_PER_ROOM {
-            let cheap = self.0.iter().position(|Receipt(seen, ..)| !seen.3);
-            self.0.remove(cheap.unwrap_or(0));
+            kept.remove(oldest);
+        } else if kept.len() >= MAX_PER_ROOM {
+            let cheap = kept.iter().position(|Receipt(seen, ..)| !seen.3);
+            kept.remove(cheap.unwrap_or(0));
         }
-        self.0.push(Receipt(request, now, version, reply));
+        kept.push(Receipt(request, now, version, reply));
+        let mut packed = Vec::with_capacity(self.0.len() + size_of::<Receipt<'_>>() + reply.len());
+        kept.iter().for_each(|receipt| receipt.write(&mut packed));
+        self.0 = packed.into();
     }
 }
 
@@ -94,12 +123,12 @@ mod tests {
             |caller, id: usize| Request::new(PlayerId::person(caller), &id.to_string(), b"");
         let mut receipts = Receipts::default();
         let mut add =
-            |request| receipts.add(request, Timestamp::default(), (1, 1).into(), Bytes::new());
+            |request| receipts.add(request, Timestamp::default(), (1, 1).into(), b"reply");
         add(request(1, 0));
         add(request(2, 0).costly());
         (1..1000).for_each(|id| add(request(2, id)));
 
-        let kept = |request| receipts.find(request).unwrap().is_some();
+        let kept = |request| receipts.find(request).unwrap() == Some(((1, 1).into(), b"reply"));
         assert!(kept(request(1, 0)));
         assert!(kept(request(2, 0).costly()));
         assert!(kept(request(2, 992)));

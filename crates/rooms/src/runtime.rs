@@ -257,7 +257,7 @@ impl<H: Host> Rooms<H> {
         let mut receipts = room.receipts.clone();
         if let Some(request) = request {
             let reply = rmp_serde::to_vec_named(&reply).map_err(|_| Error::Damaged)?;
-            receipts.add(request, step.now, version, reply.into());
+            receipts.add(request, step.now, version, &reply);
         }
         let notes = self.notes(room.notes, &game, step.now);
         let next = Room::seal(version, game, bytes, receipts, notes)?;

@@ -1,7 +1,7 @@
 //! A room at one version, and its stored form.
 //!
 //! The stored form is the format number in two big-endian bytes, the game as MessagePack with
-//! named fields, the receipts as MessagePack, and then any notes as MessagePack with named fields.
+//! named fields, the packed receipts as a MessagePack `bin`, and then any notes as MessagePack with named fields.
 
 use bytes::Bytes;
 use croupier_game::Timestamp;

@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::future::pending;
 use std::pin::Pin;
 use std::sync::Arc;
+use std::task::Poll;
 
 use futures::future::{BoxFuture, OptionFuture};
+use futures::stream::FuturesUnordered;
 use futures::{FutureExt, Stream, StreamExt, stream};
 use parking_lot::Mutex;
 use tonic::{Code, Request, Status};
@@ -74,14 +76,18 @@ impl StreamGuard {
         self,
         inner: impl Stream<Item = Result<T, Status>> + Send + 'static,
     ) -> GuardedStream<T> {
-        let both = (Box::pin(self.cut_off()), Box::pin(inner));
-        Box::pin(stream::unfold(Some(both), |both| async {
-            let (mut cut_off, mut inner) = both?;
-            tokio::select! {
-                biased;
-                status = &mut cut_off => Some((Err(status), None)),
-                item = inner.next() => item.map(|item| (item, Some((cut_off, inner)))),
+        // In this set it is polled only when it has been woken, and not for every message.
+        let cut_off = FuturesUnordered::from_iter([self.cut_off()]);
+        let mut both = Some((cut_off, Box::pin(inner)));
+        Box::pin(stream::poll_fn(move |context| {
+            let Some((cut_off, inner)) = &mut both else {
+                return Poll::Ready(None);
+            };
+            if let Poll::Ready(status) = cut_off.poll_next_unpin(context) {
+                both = None;
+                return Poll::Ready(status.map(Err));
             }
+            inner.poll_next_unpin(context)
         }))
     }
 

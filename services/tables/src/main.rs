@@ -1,5 +1,6 @@
 //! The tables service as a process of its own.
 
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -9,7 +10,11 @@ use croupier_rooms::store::RedisArgs;
 use croupier_server::sql::Database;
 use croupier_server::{AccountsArgs, InternalChannel, LogArgs, Server, ServerArgs, termination};
 use croupier_tables::{Backends, Tables, TablesArgs};
+use tokio::runtime::Builder;
 use tonic::transport::Uri;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Croupier's poker tables. Run any number of replicas over one Redis and one database.
 #[derive(Parser)]
@@ -27,6 +32,9 @@ struct Cli {
     #[arg(long, env = "CROUPIER_EVALUATOR_URL", value_name = "URL")]
     #[arg(value_parser = InternalChannel::parse_url)]
     evaluator_url: Option<Uri>,
+    /// Threads that serve. One costs least for each action, so add replicas first
+    #[arg(long, env = "CROUPIER_THREADS", value_name = "N", default_value = "1")]
+    threads: NonZeroUsize,
     #[command(flatten)]
     redis: RedisArgs,
     #[command(flatten)]
@@ -67,9 +75,18 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
     Ok(server.run(cli.accounts.internal_secret, stop).await?)
 }
 
-#[tokio::main]
-async fn main() -> ExitCode {
-    match run(Cli::parse()).await {
+fn serve(cli: Cli) -> anyhow::Result<()> {
+    // Alone, a thread wakes no other, and runs a commit's viewers before it writes to any socket.
+    let mut builder = match cli.threads.get() {
+        1 => Builder::new_current_thread(),
+        _ => Builder::new_multi_thread(),
+    };
+    let runtime = builder.worker_threads(cli.threads.get()).enable_all().build()?;
+    runtime.block_on(run(cli))
+}
+
+fn main() -> ExitCode {
+    match serve(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("croupier-tables: {error:#}");
