@@ -12,8 +12,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 BINARIES, REDIS, POSTGRES = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
@@ -54,12 +55,15 @@ def serving(command: Words) -> Iterator[int]:
             server.wait()
 
 
-def cpu_seconds(pid: int) -> float:
-    """Of a process and its children, living or not."""
-    ticks = sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
-    children = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, check=False).stdout.split()
-    living = [child for child in map(int, children) if Path(f"/proc/{child}").exists()]
-    return ticks / os.sysconf("SC_CLK_TCK") + sum(map(cpu_seconds, living))
+def cpu_ticks() -> Counter[int]:
+    """Of each process and its children, living or not. One pass, so as not to delay the load."""
+    spent: Counter[int] = Counter()
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            fields = path.read_text().rpartition(")")[2].split()
+            for pid in (path.parent.name, fields[1]):
+                spent[int(pid)] += sum(map(int, fields[11:15]))
+    return spent
 
 
 def resident_kb(pid: int) -> float:
@@ -73,7 +77,8 @@ def measure(load: Words, tables: int, servers: dict[str, list[int]]) -> Figures:
     marks = []
     for line in run.stderr or ():
         if line.startswith(("Measuring", "Leaving")):
-            marks.append({name: sum(map(cpu_seconds, pids)) for name, pids in servers.items()})
+            ticks = cpu_ticks()
+            marks.append({name: sum(ticks[pid] for pid in pids) / os.sysconf("SC_CLK_TCK") for name, pids in servers.items()})
             busy_kb = sum(map(resident_kb, servers["server"]))
         else:
             print(line, end="", file=sys.stderr)
