@@ -22,6 +22,7 @@ from google.protobuf.json_format import MessageToDict
 
 OUT = Path(sys.argv[2])
 PASSWORD = "a password for fixtures"
+SECRET = "a secret for fixtures, and for nothing else"
 
 
 def wait_for(found: Callable[[], Any]) -> Any:
@@ -47,12 +48,13 @@ def play(casino: Casino) -> list[dict[str, Any]]:
     first.call("UpdateProfile", profile={"avatar_key": "fox"})
     first.call("SetLossLimit", period="LIMIT_PERIOD_DAY", amount=50_000)
     for _ in range(3):
-        first.call("Spin", machine_id="classic", player_seed=b"fixture")
+        first.call("Spin", machine_id="classic", player_seed=b"fixture", commitment=first.call("GetSeed").seed.commitment)
     first.call("RotateSeed")
 
     pacing = {"turn_timeout": {"seconds": 600}, "bot_delay": {}, "run_out_pause": {}, "hand_pause": {}}
-    table_id = first.call("CreateTable", settings={"big_blind": 2, "allow_hints": True, "pacing": pacing}).table.table_id
-    players = {each.call("JoinTable", table_id=table_id).seat: each for each in (first, second)}
+    created = first.call("CreateTable", settings={"big_blind": 2, "invite_only": True, "allow_hints": True, "pacing": pacing})
+    table_id = created.table.table_id
+    players = {each.call("JoinTable", table_id=table_id, invite_code=created.invite_code).seat: each for each in (first, second)}
     first.call("AddBot", table_id=table_id)
     second.call("SendChat", table_id=table_id, text="Good luck")
     first.call("BlockPlayer", player_id=second.id)
@@ -92,14 +94,14 @@ shutil.copytree(ROOT / "crates/reels/machines", OUT / "machines")
 for settings in ("tables/tables.toml", "tables/bots.toml", "arcade/games.toml"):
     shutil.copy(ROOT / "services" / settings, OUT)
 with tempfile.TemporaryDirectory() as data:
-    serve = [sys.argv[1], "serve", "--listen", "127.0.0.1:0", "--data-dir", data, "--call-rate", "off"]
+    serve = [sys.argv[1], "serve", "--listen", "127.0.0.1:0", "--data-dir", data, "--call-rate", "off", "--accounts-secret", SECRET]
     with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server:
         try:
             welcome = next(server.stdout or iter(()))
             recorded = play(Casino(welcome.partition("http://")[2].split()[0]))
         finally:
             server.kill()
-    summary = {"time_ms": int(time.time() * 1000), "password": PASSWORD, "answers": recorded}
+    summary = {"time_ms": int(time.time() * 1000), "password": PASSWORD, "secret": SECRET, "answers": recorded}
     (OUT / "answers.json").write_text(json.dumps(summary, ensure_ascii=False, indent=1) + "\n")
     for file in Path(data).glob("*.db"):
         (OUT / f"{file.stem}.sql").write_text(dump(file))

@@ -86,7 +86,10 @@ impl Receipts {
 
     pub fn find(&self, request: Request) -> Result<Option<(Version, &[u8])>, Error> {
         let Request(caller, key, ..) = request;
-        match self.iter().find(|Receipt(seen, ..)| (seen.0, seen.1) == (caller, key)) {
+        match self
+            .iter()
+            .find(|Receipt(seen, ..)| (seen.0, seen.1) == (caller, key))
+        {
             Some(Receipt(seen, _, version, reply)) if seen == request => Ok(Some((version, reply))),
             Some(_) => Err(Error::RequestIdReused),
             None => Ok(None),
@@ -95,8 +98,12 @@ impl Receipts {
 
     pub fn add(&mut self, request: Request, now: Timestamp, version: Version, reply: &[u8]) {
         let mut kept = Vec::with_capacity(MAX_PER_ROOM);
-        kept.extend(self.iter().filter(|Receipt(_, at, ..)| now.since(*at) < LIFETIME));
-        let same_caller = |Receipt(seen, ..): &Receipt<'_>| (seen.0, seen.3) == (request.0, request.3);
+        kept.extend(
+            self.iter()
+                .filter(|Receipt(_, at, ..)| now.since(*at) < LIFETIME),
+        );
+        let same_caller =
+            |Receipt(seen, ..): &Receipt<'_>| (seen.0, seen.3) == (request.0, request.3);
         let held = kept.iter().filter(|each| same_caller(each)).count();
         if let Some(oldest) = kept.iter().position(same_caller)
             && held >= MAX_PER_CALLER

@@ -9,8 +9,8 @@ use sqlx::{query, query_as, query_scalar};
 use tonic::Status;
 
 const MIGRATIONS: &[&str] = &[
-    include_str!("../migrations/1_archive.sql"),
-    include_str!("../migrations/2_operations.sql"),
+    include_str!("../migrations/0001_archive.sql"),
+    include_str!("../migrations/0002_operations.sql"),
 ];
 /// A `HandRecord` as MessagePack with named fields.
 const FORMAT: i64 = 1;

@@ -81,7 +81,10 @@ fn serve(cli: Cli) -> anyhow::Result<()> {
         1 => Builder::new_current_thread(),
         _ => Builder::new_multi_thread(),
     };
-    let runtime = builder.worker_threads(cli.threads.get()).enable_all().build()?;
+    let runtime = builder
+        .worker_threads(cli.threads.get())
+        .enable_all()
+        .build()?;
     runtime.block_on(run(cli))
 }
 

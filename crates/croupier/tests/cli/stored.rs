@@ -3,6 +3,7 @@
 use std::future::pending;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use clap::Parser;
 use croupier_accounts::Accounts;
@@ -75,11 +76,12 @@ impl Fixture {
         Arc::new(SqliteStore::open(&path).await.expect("the rooms open"))
     }
 
-    /// The rooms' clock stands at the moment of the recording, so that nobody's time has run out.
+    /// The rooms' clock runs from the moment of the recording, so that nobody's time has run out.
     fn environment(&self) -> Environment {
         let then = Timestamp::from_millis(self.recorded["time_ms"].as_u64().expect("a time"));
+        let started = Instant::now();
         Environment {
-            clock: Arc::new(move || then),
+            clock: Arc::new(move || then + started.elapsed()),
             seed: [0; 32],
         }
     }
@@ -97,7 +99,10 @@ impl Fixture {
         ])?;
         self.restore("accounts.sql", database).await;
         let mut server = Server::bind(args.server).await?;
-        let secret = Secret::generate();
+        let secret = self.recorded["secret"]
+            .as_str()
+            .unwrap_or_default()
+            .parse()?;
         let accounts =
             Accounts::mount(&mut server, database.clone(), secret, args.accounts).await?;
         croupier_slots::mount(
@@ -169,8 +174,13 @@ impl Visitor {
             .find(|rpc| rpc.name == full_name)
             .expect("an RPC");
         let request = DynamicMessage::deserialize(method.input(), request).expect("a request");
-        let reply = call(&self.channel, &rpc, &self.token, request.encode_to_vec()).await;
-        let reply = reply.unwrap_or_else(|status| panic!("{name}: {status}"));
+        let reply = loop {
+            match call(&self.channel, &rpc, &self.token, request.encode_to_vec()).await {
+                // The leaderboard loads after the start.
+                Err(status) if status.code() == tonic::Code::Unavailable => {}
+                outcome => break outcome.unwrap_or_else(|status| panic!("{name}: {status}")),
+            }
+        };
         json!(DynamicMessage::decode(method.output(), reply).expect("a reply"))
     }
 }
@@ -267,7 +277,7 @@ async fn every_release_opens(dialect: Dialect) {
         .collect();
     assert!(!homes.is_empty());
     for home in homes {
-        let limit = std::time::Duration::from_secs(120);
+        let limit = Duration::from_secs(60);
         tokio::time::timeout(limit, opens(home, dialect))
             .await
             .expect("the games go on");

@@ -277,3 +277,29 @@ async fn subscribers_come_and_go_without_disturbing_other_calls(store: Arc<dyn S
     };
     join_all((0..8).map(churn)).await;
 }
+
+/// The names and the patch are written out, as rooms that are in Redis now must keep opening.
+#[tokio::test]
+#[ignore = "needs Redis"]
+async fn a_room_in_the_first_layout_opens_from_redis() {
+    let url = std::env::var("CROUPIER_TEST_REDIS_URL").unwrap();
+    let client = redis::Client::open(&*url).unwrap();
+    let mut connection = client.get_multiplexed_async_connection().await.unwrap();
+    let patch = b"\x0d\0\0\0\x04\x0b\0\x50after";
+    let mut write = redis::cmd("HSET");
+    write
+        .arg("layout-1:rooms:{7}:room:kept")
+        .arg(&["version", "11.ab", "base", "16"]);
+    write
+        .arg(&["state", "written now", "2", "stale", "1"])
+        .arg(&patch[..]);
+    write.exec_async(&mut connection).await.unwrap();
+
+    let store = RedisArgs::new(&url, "layout-1").connect("rooms").await;
+    let stored = store.unwrap().unwrap().load(&"kept".parse().unwrap()).await;
+    let Stored { version, state, .. } = stored.unwrap().unwrap();
+    assert_eq!(
+        (version, &state[..]),
+        ((17, 0xab).into(), &b"written after"[..])
+    );
+}

@@ -20,7 +20,9 @@ function generate(schema) {
   const words = schema.files
     .flatMap((file) => file.services)
     .flatMap((service) => [service, ...service.methods])
-    .flatMap((each) => getComments(each).leading?.match(/\b([A-Z]+(_[A-Z]+)+|[A-Z]{7,}|MUTED)\b/g) ?? []);
+    .flatMap(
+      (each) => getComments(each).leading?.match(/\b([A-Z]+(_[A-Z]+)+|[A-Z]{7,}|MUTED)\b/g) ?? [],
+    );
   const reasons = [...new Set(words)].filter((word) => !STATUS_CODES.test(word)).sort();
   const module = schema.generateFile("reasons.ts");
   module.print("/** The error reasons that the API documents. */");

@@ -94,7 +94,8 @@ export class Session {
   async accessToken(): Promise<string | undefined> {
     if (this.#access && Date.now() >= this.#access.expiresAt) await this.#refresh();
     // While the old token is good, play must not wait on the accounts service.
-    else if (this.#access && Date.now() >= this.#access.renewAt) this.#refresh().catch(() => undefined);
+    else if (this.#access && Date.now() >= this.#access.renewAt)
+      this.#refresh().catch(() => undefined);
     return this.#access?.token;
   }
 

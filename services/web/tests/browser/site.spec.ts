@@ -105,7 +105,11 @@ test("the guide's page works from another origin only when CORS allows it", asyn
   }
 });
 
-test("a table says why it has paused, and the mute is remembered", async ({ enter, guest, server }) => {
+test("a table says why it has paused, and the mute is remembered", async ({
+  enter,
+  guest,
+  server,
+}) => {
   const table = await (await guest()).tables.create({});
   const page = await enter();
   await page.goto(`/#/table/${table.id}`);

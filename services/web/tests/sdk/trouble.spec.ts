@@ -153,7 +153,10 @@ test("a mangled link stops no other table", async ({ guest }) => {
   const casino = await guest();
   const { table, heard } = await quietTable(casino);
   const foreign = await (await guest()).tables.create({ inviteOnly: true });
-  for (const broken of [casino.tables.watch("no such?"), casino.tables.watch(foreign.id, `${foreign.inviteCode}.`)]) {
+  for (const broken of [
+    casino.tables.watch("no such?"),
+    casino.tables.watch(foreign.id, `${foreign.inviteCode}.`),
+  ]) {
     await expect.poll(() => broken.status.get()).toBe("gone");
   }
   await table.chat("still here");

@@ -75,7 +75,13 @@ function Room({ table, state }: { table: LiveTable; state: Table }) {
           flights={flights}
           onSit={table.seat ? undefined : (seat) => setDialog({ seat })}
         >
-          <p className="caption">{state.maintenance ? `Paused for maintenance. ${state.maintenance.message}` : state.seats.length < 2 ? "Waiting for players" : "Shuffling…"}</p>
+          <p className="caption">
+            {state.maintenance
+              ? `Paused for maintenance. ${state.maintenance.message}`
+              : state.seats.length < 2
+                ? "Waiting for players"
+                : "Shuffling…"}
+          </p>
           {state.seats.length < 2 && table.inviteCode && (
             <button onClick={() => setDialog("options")}>Invite friends</button>
           )}
