@@ -1,7 +1,8 @@
 # The poker bots: who beats whom, agreement with Pluribus, the time of a turn, and a million states
 # with no illegal action. It fails if a match is not won by more than its interval. See docs/bots.md.
 
-cargo build --locked --release --quiet -p croupier -p croupier-bots --bin croupier --example bot_speed
+cargo build --locked --release --quiet --workspace --bins
+cargo build --locked --release --quiet -p croupier-bots --example bot_speed
 release=${CARGO_TARGET_DIR:-target}/release
 hands=${CROUPIER_TEST_HANDS:-../shared/hands}/pluribus.phhs
 

@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+import time
 import uuid
 from importlib import import_module
 from pathlib import Path
@@ -32,13 +33,16 @@ SERVICES = [
 ]
 
 
-def reason(error):
+def detail(error, wanted):
+    """Fills in `wanted` if the error has one."""
     trailers = dict(error.trailing_metadata() or ())
-    info = error_details_pb2.ErrorInfo()
-    for detail in status_pb2.Status.FromString(trailers.get("grpc-status-details-bin", b"")).details:
-        if detail.Unpack(info):
-            break
-    return info.reason
+    for each in status_pb2.Status.FromString(trailers.get("grpc-status-details-bin", b"")).details:
+        each.Unpack(wanted)
+    return wanted
+
+
+def reason(error):
+    return detail(error, error_details_pb2.ErrorInfo()).reason
 
 
 class Casino:
@@ -69,6 +73,8 @@ class Player:
         assert len(self.survived) < 20
         if reason(error) in STALE_TOKEN:
             self.session = self.casino.call("RefreshSession", refresh_token=self.session.refresh_token).session
+        elif (retry := detail(error, error_details_pb2.RetryInfo())).HasField("retry_delay"):
+            time.sleep(retry.retry_delay.ToMilliseconds() / 1000)
         elif error.code() != grpc.StatusCode.UNAVAILABLE:
             raise error
 

@@ -261,6 +261,7 @@ fn a_stranger_who_never_gets_ready_loses_the_seat() {
     stage.must(1, Request::SetReady(true));
     stage.attend();
     stage.pass(matches::READY_WITHIN / 2);
+    stage.must(0, Request::SetReady(false));
     stage.attend();
     stage.pass(matches::READY_WITHIN / 2 - MOMENT);
     assert_eq!(stage.view().seats.len(), 2);

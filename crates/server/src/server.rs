@@ -135,11 +135,6 @@ impl Server {
         self.internal.address
     }
 
-    /// Where `/metrics` is served, if anywhere.
-    pub fn metrics_address(&self) -> Option<SocketAddr> {
-        self.metrics.as_ref().map(|listener| listener.address)
-    }
-
     /// What checks tokens on the public listener. It knows no keys until it is told to
     /// [follow](Verifier::follow) the accounts service.
     pub fn verifier(&self) -> &Verifier {

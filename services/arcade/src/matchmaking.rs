@@ -1,7 +1,6 @@
 //! Getting players into matches: by opening one, by naming one, or by queueing.
 
 use croupier_api::arcade::v1::{CreateMatchRequest, QuickMatchRequest};
-use croupier_game::PlayerId;
 use croupier_game::matches::{Request, Setup};
 use croupier_hosting::{Call, Mutation, invite, new_room_id};
 use croupier_rooms::{ApplyError, Error, RoomId};
@@ -34,15 +33,6 @@ impl Arcade {
         }
     }
 
-    async fn is_seated(&self, player: PlayerId, id: &RoomId) -> bool {
-        let room = self.find(id).await.ok().flatten();
-        room.is_some_and(|room| {
-            room.game
-                .party()
-                .is_some_and(|party| party.seat_of(player).is_some())
-        })
-    }
-
     /// Seats the caller. The outer error is a bad request, and the inner one the match's answer.
     pub(crate) async fn join(
         &self,
@@ -53,19 +43,24 @@ impl Arcade {
         let (player, identity) = (call.caller.player, call.identity()?);
         // Making room on a full shelf gives up an old seat, which a refused call must not do.
         let room = self.find(id).await.map_err(room_status)?;
-        let may_sit = (room.as_ref().and_then(|room| room.game.party())).is_some_and(|party| {
-            party.free_seats() > 0 && party.admits(player, invite_code.as_deref())
-        });
-        if may_sit {
-            self.shelve(player, id).await.map_err(apply_status)?;
-        }
-        let name = call.caller.name.to_string();
-        let join = Command::Party(player, Request::Join { name, invite_code });
-        let joined = self.rooms.apply(id, identity, join).await.map(drop);
+        let is_repeat = room
+            .as_ref()
+            .zip(identity)
+            .is_some_and(|(room, identity)| room.remembers(identity));
+        let joined = match room.as_ref().and_then(|room| room.game.party()) {
+            None => Err(ApplyError::Failed(Error::NotFound)),
+            Some(party) => match party.door(player, invite_code.as_deref()) {
+                Err(refusal) if !is_repeat => Err(ApplyError::Refused(refusal)),
+                _ => {
+                    self.shelve(player, id).await.map_err(apply_status)?;
+                    let name = call.caller.name.to_string();
+                    let join = Command::Party(player, Request::Join { name, invite_code });
+                    self.rooms.apply(id, identity, join).await.map(drop)
+                }
+            },
+        };
         if is_turned_away(&joined) {
             self.unshelve(player, id).await;
-        } else if !may_sit && joined.is_ok() && self.is_seated(player, id).await {
-            self.shelve(player, id).await.map_err(apply_status)?;
         }
         Ok(joined)
     }

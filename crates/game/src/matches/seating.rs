@@ -3,11 +3,27 @@
 use std::time::Duration;
 
 use super::party::Place;
-use super::{Contest, EndReason, Event, Match, MatchStep, Phase, Refusal};
+use super::{Contest, EndReason, Event, Match, MatchStep, Party, Phase, Refusal};
 use crate::{PlayerId, Timestamp};
 
 /// How long strangers wait for each other to get ready.
 pub const READY_WITHIN: Duration = Duration::from_secs(60);
+
+impl Party {
+    /// The seat that `player` would be given, or why there is none.
+    pub fn door<R>(&self, player: PlayerId, code: Option<&str>) -> Result<usize, Refusal<R>> {
+        match self.seat_of(player) {
+            _ if self.phase == Phase::Closed => Err(Refusal::Closed),
+            _ if !self.admits(player, code) => Err(Refusal::NotInvited),
+            Some(seat) => Err(Refusal::AlreadySeated(seat.index)),
+            None => self
+                .places
+                .iter()
+                .position(Option::is_none)
+                .ok_or(Refusal::Full),
+        }
+    }
+}
 
 impl<C: Contest> Match<C> {
     pub(super) fn join(
@@ -17,14 +33,7 @@ impl<C: Contest> Match<C> {
         invite_code: Option<&str>,
         step: &mut MatchStep<'_, C>,
     ) -> Result<usize, Refusal<C::Refusal>> {
-        if !self.party.admits(player, invite_code) {
-            return Err(Refusal::NotInvited);
-        }
-        if let Some(seat) = self.party.seat_of(player) {
-            return Err(Refusal::AlreadySeated(seat.index));
-        }
-        let free = self.party.places.iter().position(Option::is_none);
-        let seat = free.ok_or(Refusal::Full)?;
+        let seat = self.party.door(player, invite_code)?;
         let place = Place::new(seat, player, name, None);
         step.announce(Event::SeatTaken(place.seat.clone()));
         self.party.places[seat] = Some(place);
@@ -42,8 +51,11 @@ impl<C: Contest> Match<C> {
         if self.party.phase != Phase::Waiting {
             return Err(Refusal::AlreadyStarted);
         }
+        let filled_at = self.ready_by().map(|_| self.party.touched_at);
         self.heard_from(seat, step);
         self.edit(seat, step, |seat| seat.ready = ready);
+        // Saying it again must not win more time.
+        self.party.touched_at = filled_at.unwrap_or(step.now);
         self.start_if_ready(step);
         Ok(())
     }

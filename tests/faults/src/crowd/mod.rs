@@ -110,6 +110,8 @@ impl Crowd {
     /// Sends everyone home, and checks the books. If no write was lost, no hand may have been
     /// voided, and each wallet must be just what its owner was told.
     pub async fn disperse(mut self, deployment: &Deployment<'_>, writes_were_lost: bool) {
+        let has_compared = async || self.tally.lock().comparisons > 0;
+        until("events have been compared with a snapshot", has_compared).await;
         self.closing.store(true, Ordering::Relaxed);
         let mut players = Vec::new();
         until("everyone has left", async || {
@@ -140,7 +142,6 @@ impl Crowd {
         println!(
             "{actions} actions, {comparisons} comparisons, {recoveries} recoveries, {resyncs} resyncs"
         );
-        assert!(comparisons > 0);
         assert_eq!(recoveries > 0, writes_were_lost);
         assert!(writes_were_lost || resyncs + tally.missing == 0);
     }

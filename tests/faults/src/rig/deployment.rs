@@ -34,7 +34,9 @@ pub struct Replica {
 /// One of the workspace's binaries, from the profile that this test was built in.
 pub fn binary(name: &str) -> Command {
     let test = std::env::current_exe().unwrap();
-    Command::new(test.ancestors().nth(2).unwrap().join(name))
+    let profile = std::env::var("CROUPIER_TEST_PROFILE").map(|name| format!("../{name}"));
+    let built = test.ancestors().nth(2).unwrap();
+    Command::new(built.join(profile.unwrap_or_default()).join(name))
 }
 
 async fn balance(listener: TcpListener, mut ports: Vec<u16>) {
