@@ -87,7 +87,7 @@ def measure(load: Words, tables: int, servers: dict[str, list[int]]) -> Figures:
     return figures | {"kb_per_stream": (busy_kb - idle_kb) / (tables * SEATS)}
 
 
-def croupier(tables: int, rate: int, *flags: str, replicas: int = 1) -> Figures:
+def croupier(tables: int, rate: int, *flags: str, replicas: int = 1, stretch: int = 1) -> Figures:
     public, internal, own = address(), address(), [address() for _ in range(replicas)]
     subprocess.run(["redis-cli", "-u", os.environ["CROUPIER_REDIS_URL"], "flushall"], check=True, capture_output=True)
     schema, database = f"bench_{secrets.token_hex(4)}", os.environ["CROUPIER_TEST_DATABASE_URL"]
@@ -101,7 +101,7 @@ def croupier(tables: int, rate: int, *flags: str, replicas: int = 1) -> Figures:
         accounts = start("accounts", "--listen", public, "--internal-listen", internal)
         servers = [start("tables", "--listen", each, "--accounts-url", internal) for each in own]
         load: Words = [BINARIES / "croupier", "load", "--json", "--server", ",".join(own), "--accounts-server", public]
-        load += ["--tables", tables, "--rate", rate, "--warm-up", f"{WARM_UP}s", "--duration", f"{SECONDS}s", *flags]
+        load += ["--tables", tables, "--rate", rate, "--warm-up", f"{WARM_UP * stretch}s", "--duration", f"{SECONDS * stretch}s", *flags]
         return measure(load, tables, {"server": servers, "redis": [REDIS], "accounts": [accounts], "postgres": [POSTGRES]})
 
 
