@@ -1,4 +1,4 @@
-"""How tables behave at saturation, with many streams, with spectators, and over replicas."""
+"""How tables behave at saturation, with many streams, with spectators, over replicas and at the pace of people."""
 
 import json
 import statistics
@@ -22,6 +22,8 @@ for _ in range(ROUNDS):
 # Longer, or all of these tables would finish their first hand within the measured time.
 few, many = (show(f"{count} tables, long", croupier(count, RATE, *SHARED, stretch=3)) for count in (TABLES, 10 * TABLES))
 full = show("20,004 streams", croupier(3_334, RATE, *SHARED))
+# The pace of people, five seconds to a turn, with each of a table's players on another replica.
+show("sizing", croupier(10 * TABLES, 2 * TABLES, *SHARED, replicas=6, stretch=9))
 figures = {
     "saturation_actions_per_second": most,
     "p99_ms_at_half_of_saturation": p99(half),

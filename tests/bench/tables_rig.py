@@ -34,6 +34,10 @@ Figures = dict[str, float]
 Words = list[str | int | Path]
 
 
+def output(*command: str) -> str:
+    return subprocess.check_output(command, text=True)
+
+
 def address() -> str:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return f"127.0.0.1:{listener.getsockname()[1]}"
@@ -89,9 +93,9 @@ def measure(load: Words, tables: int, servers: dict[str, list[int]]) -> Figures:
 
 def croupier(tables: int, rate: int, *flags: str, replicas: int = 1, stretch: int = 1) -> Figures:
     public, internal, own = address(), address(), [address() for _ in range(replicas)]
-    subprocess.run(["redis-cli", "-u", os.environ["CROUPIER_REDIS_URL"], "flushall"], check=True, capture_output=True)
-    schema, database = f"bench_{secrets.token_hex(4)}", os.environ["CROUPIER_TEST_DATABASE_URL"]
-    subprocess.run(["psql", "--quiet", database, "--command", f"CREATE SCHEMA {schema}"], check=True)
+    schema, database, redis = f"bench_{secrets.token_hex(4)}", os.environ["CROUPIER_TEST_DATABASE_URL"], os.environ["CROUPIER_REDIS_URL"]
+    output("redis-cli", "-u", redis, "flushall")
+    output("psql", database, "--command", f"CREATE SCHEMA {schema}")
     os.environ["CROUPIER_DATABASE_URL"] = f"{database}?options=-csearch_path%3D{schema}"
     with ExitStack() as running:
 
@@ -102,7 +106,13 @@ def croupier(tables: int, rate: int, *flags: str, replicas: int = 1, stretch: in
         servers = [start("tables", "--listen", each, "--accounts-url", internal) for each in own]
         load: Words = [BINARIES / "croupier", "load", "--json", "--server", ",".join(own), "--accounts-server", public]
         load += ["--tables", tables, "--rate", rate, "--warm-up", f"{WARM_UP * stretch}s", "--duration", f"{SECONDS * stretch}s", *flags]
-        return measure(load, tables, {"server": servers, "redis": [REDIS], "accounts": [accounts], "postgres": [POSTGRES]})
+        figures = measure(load, tables, {"server": servers, "redis": [REDIS], "accounts": [accounts], "postgres": [POSTGRES]})
+    # Tables stay open for minutes after their players have left.
+    redis_bytes = int(output("redis-cli", "-u", redis, "info", "memory").partition("used_memory:")[2].split()[0])
+    size = f"SELECT sum(pg_total_relation_size(oid)) FROM pg_class WHERE relkind = 'r' AND relnamespace = '{schema}'::regnamespace"
+    sql_bytes = int(output("psql", "--tuples-only", database, "--command", size))
+    actions = figures["actions"] * (WARM_UP + SECONDS) / SECONDS
+    return figures | {"redis_kb_per_table": redis_bytes / 1000 / tables, "sql_bytes_per_action": sql_bytes / actions}
 
 
 def show(name: str, figures: Figures) -> Figures:

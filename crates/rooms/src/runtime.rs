@@ -1,5 +1,6 @@
 //! Applies commands to rooms: optimistically from a cache, then by compare-and-set.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -68,6 +69,7 @@ pub struct Rooms<H: Host> {
     clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     rng: parking_lot::Mutex<ChaCha20Rng>,
     slots: quick_cache::sync::Cache<RoomId, Arc<Slot<H::Game>>>,
+    resumed: AtomicU64,
 }
 
 /// Queues this replica's commands for one room, so that they do not conflict with each other.
@@ -107,6 +109,7 @@ impl<H: Host> Rooms<H> {
             clock: environment.clock,
             rng: ChaCha20Rng::from_seed(environment.seed).into(),
             slots: quick_cache::sync::Cache::new(CACHED_ROOMS),
+            resumed: AtomicU64::default(),
         })
     }
 
@@ -123,6 +126,11 @@ impl<H: Host> Rooms<H> {
     /// The time by this replica's clock.
     pub fn now(&self) -> Timestamp {
         (self.clock)()
+    }
+
+    /// How many rooms this replica has resumed after the store restarted or failed over.
+    pub fn resumed(&self) -> u64 {
+        self.resumed.load(Ordering::Relaxed)
     }
 
     /// Unpredictable bits, for ids and codes.
@@ -382,6 +390,7 @@ impl<H: Host> Rooms<H> {
         let mut pending =
             self.commit(id, Some((room.version, &room.stored)), &next, events, now)?;
         pending.commit.resumes = true;
+        self.resumed.fetch_add(1, Ordering::Relaxed);
         Ok(self.write(id, pending).await?.then_some(next))
     }
 

@@ -13,6 +13,7 @@ mod house;
 mod ledger;
 mod maintenance;
 mod metrics;
+mod patrol;
 mod people;
 mod reload;
 mod roster;

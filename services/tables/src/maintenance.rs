@@ -8,6 +8,7 @@ use croupier_rooms::{ApplyError, Error, RoomId};
 use croupier_server::{clock, sql};
 use futures::{StreamExt, TryStreamExt, stream};
 use sqlx::{query, query_as};
+use tokio::time::Instant;
 use tonic::Status;
 
 use crate::error::{room_status, store_status};
@@ -15,6 +16,8 @@ use crate::metrics::METRICS;
 use crate::{Tables, directory, wire};
 
 const ROUND_INTERVAL: Duration = Duration::from_secs(5);
+/// A round lists every table, so while the switch stays off a large casino makes fewer.
+const REST_PER_TABLE: Duration = Duration::from_millis(1);
 const CONCURRENT_ROOMS: usize = 32;
 
 impl Tables {
@@ -49,24 +52,32 @@ impl Tables {
             transaction.commit().await
         };
         write.await.map_err(|failure| sql::status(&failure))?;
-        self.make_round().await
+        self.make_round().await.map(drop)
     }
 
     /// Finishes what a switch that was cut short began, and catches tables opened since.
     pub(crate) async fn make_rounds(self) {
+        let mut rest_until = Instant::now();
         loop {
-            // An outage of Redis or of the database is logged where it is found.
-            let _ = self.make_round().await;
+            if Instant::now() >= rest_until || !matches!(self.read_switch().await, Ok(None)) {
+                // An outage of Redis or of the database is logged where it is found.
+                rest_until = Instant::now() + self.make_round().await.unwrap_or_default();
+            }
             tokio::time::sleep(ROUND_INTERVAL).await;
         }
     }
 
-    /// Counts the tables, and tells those that differ from the switch.
-    async fn make_round(&self) -> Result<(), Status> {
+    /// Counts the tables, and tells those that differ from the switch. Gives how long the next
+    /// round can wait.
+    async fn make_round(&self) -> Result<Duration, Status> {
         // The tables are listed first: then any that a newer switch has reached agrees with it.
         let mut tables = self.all_tables().await?;
         METRICS.count(&tables);
         let switch = self.read_switch().await?;
+        let rest = match switch {
+            None => REST_PER_TABLE * tables.len() as u32,
+            Some(_) => Duration::ZERO,
+        };
         let wanted = switch.as_ref().map(wire::maintenance);
         tables.retain(|table| table.maintenance != wanted);
 
@@ -79,7 +90,10 @@ impl Tables {
             }
             Ok(())
         });
-        told.buffer_unordered(CONCURRENT_ROOMS).try_collect().await
+        told.buffer_unordered(CONCURRENT_ROOMS)
+            .try_collect::<()>()
+            .await?;
+        Ok(rest)
     }
 
     /// How many tables may yet deal, or have a hand or chips in flight.

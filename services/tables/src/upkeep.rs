@@ -15,6 +15,7 @@ use tokio::sync::watch;
 use tracing::warn;
 
 use crate::metrics::METRICS;
+use crate::patrol::{self, Checked, Patrol};
 use crate::{Tables, audit, directory};
 
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(10);
@@ -71,8 +72,14 @@ impl Tables {
     }
 
     pub(crate) async fn keep_up(self) {
+        let mut patrol = Patrol::default();
         loop {
-            if let Err(error) = self.reconcile().await {
+            let round = async {
+                self.open_house_tables().await?;
+                let check = |token| self.reconcile_page(token);
+                patrol.round(self.rooms.resumed(), check).await
+            };
+            if let Err(error) = round.await {
                 warn!(%error, "cannot compare the ledger with the rooms");
             }
             tokio::time::sleep(UPKEEP_INTERVAL).await;
@@ -83,27 +90,32 @@ impl Tables {
     /// not account for.
     pub async fn reconcile(&self) -> Result<(), WorkError> {
         self.open_house_tables().await?;
-        let mut token = String::new();
-        loop {
-            let page = self.ledger().stakes(None, token).await?;
-            for stakes in page.stakes.chunk_by(|a, b| a.table_id == b.table_id) {
-                if let Ok(id) = stakes[0].table_id.parse()
-                    && let Err(error) = self.reconcile_table(&id, stakes).await
-                {
-                    if matches!(error.downcast_ref(), Some(Error::Store(_))) {
-                        return Err(error);
-                    }
-                    warn!(table = %id, %error, "cannot compare a table with the ledger");
-                }
-            }
-            token = page.next_page_token;
-            if token.is_empty() {
-                return Ok(());
-            }
-        }
+        patrol::every_page(|token| self.reconcile_page(token)).await
     }
 
-    async fn reconcile_table(&self, id: &RoomId, listed: &[Stake]) -> Result<(), WorkError> {
+    async fn reconcile_page(&self, token: String) -> Result<Checked, WorkError> {
+        let page = self.ledger().stakes(None, token).await?;
+        let mut found_loss = false;
+        for stakes in page.stakes.chunk_by(|a, b| a.table_id == b.table_id) {
+            let Ok(id) = stakes[0].table_id.parse() else {
+                continue;
+            };
+            match self.reconcile_table(&id, stakes).await {
+                Ok(was_lost) => found_loss |= was_lost,
+                Err(error) if matches!(error.downcast_ref(), Some(Error::Store(_))) => {
+                    return Err(error);
+                }
+                Err(error) => warn!(table = %id, %error, "cannot compare a table with the ledger"),
+            }
+        }
+        Ok(Checked {
+            next_page_token: page.next_page_token,
+            found_loss,
+        })
+    }
+
+    /// Gives whether the table needed recovering.
+    async fn reconcile_table(&self, id: &RoomId, listed: &[Stake]) -> Result<bool, WorkError> {
         // An unreachable store is an error here, never a missing room.
         let read = || async {
             match self.rooms.read(id).await {
@@ -116,7 +128,7 @@ impl Tables {
                 .iter()
                 .all(|stake| audit::knows(&room.game.table, stake))
         }) {
-            return Ok(());
+            return Ok(false);
         }
 
         // The page may simply be old. Only books that hold still around a read of the room count.
@@ -126,7 +138,7 @@ impl Tables {
         if audit::differences(id, table, &books).is_empty()
             || self.ledger().books(id).await? != books
         {
-            return Ok(());
+            return Ok(false);
         }
         warn!(table = %id, "the ledger holds chips that the room does not know; recovering");
         METRICS.recoveries.inc();
@@ -154,7 +166,7 @@ impl Tables {
                 self.ledger().settle(id, &head, &refunds).await?;
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Deletes hands as they grow older than `kept`, until dropped.
