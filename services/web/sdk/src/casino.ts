@@ -1,6 +1,5 @@
 import type { DescService } from "@bufbuild/protobuf";
 import { type Client, createClient, type Transport } from "@connectrpc/connect";
-import { createGrpcWebTransport } from "@connectrpc/connect-web";
 
 import * as accounts from "../gen/accounts.js";
 import { ArcadeService } from "../gen/arcade.js";
@@ -16,6 +15,7 @@ import { Slots } from "./slots/slots.js";
 import { defaultStorage, type KeyValueStorage, type TokenStore, tokenStoreIn } from "./storage.js";
 import { type Store, Writable } from "./store.js";
 import { Tables } from "./tables/tables.js";
+import { grpcWeb } from "./transport.js";
 import { watchWallet } from "./wallet.js";
 
 export type CasinoOptions = (
@@ -86,7 +86,7 @@ export class Casino {
     // One page may talk to several casinos, and a token must go to no other than its own.
     const prefix = `croupier:${baseUrl}:`;
     this.session = new Session(
-      options.transport ?? createGrpcWebTransport({ baseUrl }),
+      options.transport ?? grpcWeb(baseUrl),
       options.tokenStore ?? tokenStoreIn(storage, `${prefix}session`),
       { timeoutMs, patienceMs },
     );

@@ -1,5 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { Code, type Transport } from "@connectrpc/connect";
+import { createGrpcWebTransport } from "@connectrpc/connect-web";
 import { randomBytes } from "@noble/hashes/utils.js";
 
 import { CroupierError, hasReason } from "./errors.js";
@@ -23,6 +24,16 @@ export const ANONYMOUS: Credentials = {
   accessToken: () => Promise.resolve(undefined),
   refused: () => undefined,
 };
+
+/** gRPC-Web over `fetch`. It follows no redirect. */
+export function grpcWeb(baseUrl: string): Transport {
+  return createGrpcWebTransport({
+    baseUrl,
+    // With Connect's `redirect: "error"`, Node's fetch ignores an abort once garbage has been
+    // collected, and the stream stays open for good.
+    fetch: (url, init) => fetch(url, { ...init, redirect: "manual" }),
+  });
+}
 
 /** Whether a new access token might get past `error`. */
 export function needsNewToken(error: unknown): boolean {

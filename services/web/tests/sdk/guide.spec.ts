@@ -22,6 +22,20 @@ for (const { heading, code } of examples("js")) {
   });
 }
 
+test("close() lets a process exit after a garbage collection", async ({ server, project }) => {
+  const code = `
+    import { Casino } from "@croupier/sdk";
+    const casino = new Casino({ url: "${server.url}" });
+    await casino.session.playAsGuest();
+    await casino.tables.create();
+    for (let pass = 0; pass < 3; pass++) await gc({ type: "major", execution: "async" });
+    casino.close();
+    console.log("closed");`;
+  const flags = ["--expose-gc", "--input-type=module", "--eval", code];
+  const { stdout } = await run("node", flags, { cwd: project, timeout: 30_000 });
+  expect(stdout).toBe("closed\n");
+});
+
 test("a hand takes 30 lines or fewer", () => {
   const hand = examples("js").find(({ heading }) => heading === "Play a hand");
   expect(hand?.code.trimEnd().split("\n").length).toBeLessThanOrEqual(30);

@@ -1,3 +1,7 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+
 import { toJson } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
 import { createGrpcWebTransport } from "@connectrpc/connect-web";
@@ -53,6 +57,18 @@ test("a stream resumes with no gap and no repeat after a cut, an expired token a
   await table.chat("back");
   await expect.poll(() => heard.at(-1)).toBe("back");
   expect(new Set(heard).size).toBe(heard.length);
+});
+
+test("a redirect is not followed", async ({ server }) => {
+  const detour = createServer((request, response) => {
+    response.writeHead(307, { location: `${server.url}${request.url ?? ""}` }).end();
+  });
+  await once(detour.listen(0, "127.0.0.1"), "listening");
+  const url = `http://127.0.0.1:${(detour.address() as AddressInfo).port}`;
+  await expect(new Casino({ url, patienceMs: 0 }).session.playAsGuest()).rejects.toThrow(
+    "HTTP 307",
+  );
+  detour.close();
 });
 
 test("a stream that falls silent is replaced", async ({ guest, server }) => {
