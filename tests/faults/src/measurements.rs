@@ -133,6 +133,7 @@ async fn soak() {
             .collect();
         println!("minute {minute}: {sizes:?} kB resident (3 tables, 2 accounts, Redis)");
         samples.push(sizes);
+        crowd.plays_on(&format!("after {minute} minutes")).await;
     }
     crowd.disperse(&deployment, false).await;
     println!(
