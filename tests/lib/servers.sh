@@ -14,14 +14,22 @@ stop_background_servers() {
   SERVER_PIDS=()
 }
 
-stop_servers() {
-  stop_background_servers
+# Stops Redis and PostgreSQL and removes their data, so that a later suite can start its own.
+stop_stores() {
   if [[ -n $REDIS_PID ]]; then
     kill "$REDIS_PID" && wait "$REDIS_PID" || true
   fi
+  REDIS_PID=
   if [[ -f $SCRATCH/postgres/postmaster.pid ]]; then
     as_postgres pg_ctl stop --silent --pgdata "$SCRATCH/postgres" --mode immediate || true
   fi
+  rm -rf "$SCRATCH/postgres" "$SCRATCH"/appendonly*
+  unset CROUPIER_TEST_DATABASE_URL CROUPIER_TEST_REDIS_URL
+}
+
+stop_servers() {
+  stop_background_servers
+  stop_stores
   rm -rf "$SCRATCH"
 }
 trap stop_servers EXIT
