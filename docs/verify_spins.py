@@ -1,4 +1,4 @@
-"""Checks a proof of slot spins, as docs/slots.md specifies it. Needs Python 3.11.
+"""Checks a proof of slot spins, as docs/games/slots.md specifies it. Needs Python 3.11.
 
 Usage: python3 verify_spins.py PROOF
 """

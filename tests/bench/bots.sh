@@ -1,5 +1,5 @@
 # The poker bots: who beats whom, agreement with Pluribus, the time of a turn, and a million states
-# with no illegal action. It fails if a match is not won by more than its interval. See docs/bots.md.
+# with no illegal action. It fails if a match is not won by more than its interval. See docs/games/bots.md.
 
 cargo build --locked --release --quiet --workspace --bins
 cargo build --locked --release --quiet -p croupier-bots --example bot_speed

@@ -1,2 +1,2 @@
-# Tables at saturation, with 20,000 streams, with spectators and over replicas. See docs/performance.md.
+# Tables at saturation, with 20,000 streams, with spectators and over replicas. See docs/operators/performance.md.
 measure_tables scale.py

@@ -1,4 +1,4 @@
-# Tables on Redis and PostgreSQL, beside a Colyseus room. See docs/performance.md.
+# Tables on Redis and PostgreSQL, beside a Colyseus room. See docs/operators/performance.md.
 need_node_22
 peer=$TOOLS/colyseus
 mkdir -p "$peer"

@@ -1,4 +1,4 @@
-# `tests/run k8s`. The scenarios in Rust are in tests/faults/src/k8s.
+# `tests/run k8s`. The scenarios in Rust are in tests/k8s/src.
 
 source tests/k8s/tools.sh
 source tests/k8s/admission.sh
@@ -21,8 +21,8 @@ promtool test rules tests/k8s/alerts.test.yaml
 check_admission
 check_compose
 
-cargo build --locked --workspace --bins --test faults
-cargo test --locked --workspace --test faults -- --test-threads 2 "${@:-k8s::}"
+cargo build --locked --workspace --bins --test k8s
+cargo test --locked --workspace --test k8s -- --test-threads 2 "$@"
 
 if [[ $EUID == 0 && $OSTYPE == linux* ]]; then
   check_images "${CARGO_TARGET_DIR:-target}/debug"

@@ -1,4 +1,4 @@
-"""A client made from the protos and docs/clients.md alone, with stock grpcio."""
+"""A client made from the protos and docs/front-end/clients.md alone, with stock grpcio."""
 
 import sys
 import tempfile

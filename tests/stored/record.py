@@ -90,9 +90,9 @@ def dump(path: Path) -> str:
 
 
 OUT.mkdir()
-shutil.copytree(ROOT / "crates/reels/machines", OUT / "machines")
-for settings in ("tables/tables.toml", "tables/bots.toml", "arcade/games.toml"):
-    shutil.copy(ROOT / "services" / settings, OUT)
+shutil.copytree(ROOT / "deploy/games/machines", OUT / "machines")
+for settings in ("tables.toml", "bots.toml", "games.toml"):
+    shutil.copy(ROOT / "deploy/games" / settings, OUT)
 with tempfile.TemporaryDirectory() as data:
     serve = [sys.argv[1], "serve", "--listen", "127.0.0.1:0", "--data-dir", data, "--call-rate", "off", "--accounts-secret", SECRET]
     with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server:

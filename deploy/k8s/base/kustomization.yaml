@@ -17,9 +17,7 @@ resources:
   - tables.yaml
   - web.yaml
   # The built-in game files, as ConfigMaps.
-  - ../../../crates/reels
-  - ../../../services/arcade
-  - ../../../services/tables
+  - ../../games
 
 patches:
   - path: patches/pod.yaml

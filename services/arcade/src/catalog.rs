@@ -14,7 +14,7 @@ use croupier_rooms::RoomId;
 use croupier_server::text;
 use serde::{Deserialize, Serialize};
 
-const BUILT_IN: &str = include_str!("../games.toml");
+const BUILT_IN: &str = include_str!("../../../deploy/games/games.toml");
 const MAX_ID_CHARS: usize = 40;
 const MAX_NAME_CHARS: usize = 40;
 const MAX_MARK_CHARS: usize = 8;

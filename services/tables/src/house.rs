@@ -13,7 +13,7 @@ use serde::Deserialize;
 use crate::roster::{parse_level, parse_style};
 use crate::wire::MAX_NAME_CHARS;
 
-const BUILT_IN: &str = include_str!("../tables.toml");
+const BUILT_IN: &str = include_str!("../../../deploy/games/tables.toml");
 const MAX_ID_CHARS: usize = 40;
 
 /// The operator's tables, by id.

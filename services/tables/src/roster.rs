@@ -9,7 +9,7 @@ use croupier_hosting::settings_file;
 use croupier_server::text;
 use serde::Deserialize;
 
-const BUILT_IN: &str = include_str!("../bots.toml");
+const BUILT_IN: &str = include_str!("../../../deploy/games/bots.toml");
 const MAX_NAMES: usize = 16;
 const MAX_NAME_CHARS: usize = 24;
 

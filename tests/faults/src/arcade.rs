@@ -15,7 +15,7 @@ use rand::seq::IteratorRandom;
 use tokio_util::task::AbortOnDropHandle;
 use tonic::Status;
 
-use crate::rig::{Deployment, Redis, Replica, Scratch, until};
+use croupier_rig::{Deployment, Redis, Replica, Scratch, until};
 
 const GAMES: &str = "
     grid.four = { width = 5, height = 5, in_a_row = 4, computer_delay = '50ms', turn_timeout = '1m' }

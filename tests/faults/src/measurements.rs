@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::crowd::{Crowd, open_tables, table_id};
-use crate::rig::{Deployment, Redis, Scratch};
+use croupier_rig::{Deployment, Redis, Scratch};
 
 const TABLES: usize = 50;
 

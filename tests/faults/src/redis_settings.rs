@@ -3,7 +3,7 @@
 use croupier_rooms::store::{Commit, RedisArgs, RedisStore};
 use croupier_rooms::{RoomId, Store};
 
-use crate::rig::{Redis, Scratch, Tls, until};
+use croupier_rig::{Redis, Scratch, Tls, until};
 
 async fn refusal(args: &RedisArgs) -> String {
     args.connect("rooms")

@@ -8,7 +8,7 @@ use croupier_api::slots::v1::*;
 use croupier_client::Client;
 use futures::future::join_all;
 
-use crate::rig::{Deployment, Redis, Replica, Scratch, until};
+use croupier_rig::{Deployment, Redis, Replica, Scratch, until};
 
 const PLAYERS: usize = 24;
 const GRANT: i64 = 10_000;

@@ -11,7 +11,7 @@ use tonic::Streaming;
 use tonic::transport::Endpoint;
 
 use crate::crowd::{Crowd, open_tables, table_id};
-use crate::rig::{Cluster, Deployment, Redis, Replica, Scratch, Sentinel, until};
+use croupier_rig::{Cluster, Deployment, Redis, Replica, Scratch, Sentinel, until};
 
 const TABLES: usize = 50;
 

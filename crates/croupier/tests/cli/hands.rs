@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::command::run;
 
-const PROVEN: &str = include_str!("../../../phh/tests/data/proven.phh");
+const PROVEN: &str = include_str!("../../../games/phh/tests/data/proven.phh");
 const COMMITMENT: &str = "fdf0e896a753ba46d6125dfd2ded0dcdfe578d90247499df43edd292987bf439";
 
 #[test]

@@ -79,7 +79,7 @@ fn a_sandbox_announces_itself() {
 
 #[test]
 fn a_scripted_hand_never_verifies() {
-    let proven = include_str!("../../../phh/tests/data/proven.phh");
+    let proven = include_str!("../../../games/phh/tests/data/proven.phh");
     let verify = run(&["verify", "-"], &format!("_scripted = true\n{proven}"));
     assert!(!verify.ok && (verify.stdout + &verify.stderr).contains("scripted in a sandbox"));
 }

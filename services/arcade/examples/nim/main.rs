@@ -1,4 +1,4 @@
-//! Plays Nim through two replicas. `docs/adding-a-game.md` explains it.
+//! Plays Nim through two replicas. `docs/contributors/adding-a-game.md` explains it.
 
 mod game;
 

@@ -1,4 +1,4 @@
-// The operator's theme.json, read as the page loads. docs/web.md describes it.
+// The operator's theme.json, read as the page loads. docs/front-end/web.md describes it.
 
 import { toast } from "./ui/toasts";
 

@@ -1,4 +1,4 @@
-// A buf plugin. Writes the API reference, docs/api.md, from the protos and their comments.
+// A buf plugin. Writes the API reference, docs/front-end/api.md, from the protos and their comments.
 
 import { ScalarType } from "@bufbuild/protobuf";
 import { createEcmaScriptPlugin, getComments, runNodeJs } from "@bufbuild/protoplugin";
@@ -87,7 +87,7 @@ function generate(schema) {
   const summary = (/** @type {DescService} */ service) => cell(service).split(/(?<=\.) /)[0] ?? "";
   const blocks = [
     "# API reference",
-    "Generated from [the protos](../proto/croupier) by `npm run reference` in services/web. " +
+    "Generated from [the protos](../../proto/croupier) by `npm run reference` in services/web. " +
       "In JSON and in the [SDK](sdk.md), field names are in camel case.",
     [
       "| Service | Purpose |\n|---|---|",

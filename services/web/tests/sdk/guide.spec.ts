@@ -1,4 +1,4 @@
-// Runs every example of docs/sdk.md against the packed SDK. A line that ends in a comment such as
+// Runs every example of docs/front-end/sdk.md against the packed SDK. A line that ends in a comment such as
 // `// prints "this"` must print that.
 
 import { execFile } from "node:child_process";

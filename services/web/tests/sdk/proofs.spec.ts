@@ -14,7 +14,7 @@ function present<T>(value: T | undefined): T {
 }
 
 test("the shuffle gives the documented vectors", () => {
-  const text = doc("fairness.md");
+  const text = doc("games/fairness.md");
   const commitment = bytes(present(/\| Commitment \| `(\w{64})`/.exec(text)?.[1]));
   const entropies = [
     [],

@@ -7,9 +7,9 @@ export function doc(name: string): string {
   return readFileSync(join(REPOSITORY, "docs", name), "utf8");
 }
 
-/** Each example of docs/sdk.md in one language, with the heading that it is under. */
+/** Each example of docs/front-end/sdk.md in one language, with the heading that it is under. */
 export function examples(language: string): { heading: string; code: string }[] {
-  return doc("sdk.md")
+  return doc("front-end/sdk.md")
     .split(/^## /m)
     .flatMap((section) =>
       [...section.matchAll(new RegExp("^```" + language + "\n([^]*?)^```", "gm"))].map(

@@ -1,4 +1,4 @@
-// The spin scheme of docs/slots.md.
+// The spin scheme of docs/games/slots.md.
 
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";

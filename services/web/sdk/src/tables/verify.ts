@@ -1,4 +1,4 @@
-// The sealed-deck scheme of docs/fairness.md.
+// The sealed-deck scheme of docs/games/fairness.md.
 
 import { sha256 } from "@noble/hashes/sha2.js";
 import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";

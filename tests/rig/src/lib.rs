@@ -1,0 +1,62 @@
+//! Starts a cluster's processes, each on a free loopback port and with its files in one directory.
+#![allow(clippy::unwrap_used, clippy::new_without_default, missing_docs)]
+
+mod deployment;
+mod port;
+mod postgres;
+mod process;
+mod redis;
+
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use tempfile::TempDir;
+use tokio::time::{Instant, sleep};
+
+pub use self::deployment::{Deployment, Replica, binary};
+pub use self::port::free_port;
+pub use self::postgres::Postgres;
+pub use self::process::{Process, output};
+pub use self::redis::{Cluster, Redis, Sentinel, Tls};
+
+/// Only a broken test waits this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        let directory = TempDir::with_prefix("croupier-faults.").unwrap();
+        // PostgreSQL may run as another user.
+        std::fs::set_permissions(&directory, Permissions::from_mode(0o755)).unwrap();
+        Self(directory)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> String {
+        std::fs::write(self.path(name), text).unwrap();
+        self.path(name).display().to_string()
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.disable_cleanup(true);
+            eprintln!("the logs are in {}", self.0.path().display());
+        }
+    }
+}
+
+pub async fn until(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !holds().await {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        sleep(Duration::from_millis(50)).await;
+    }
+}
