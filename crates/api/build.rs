@@ -59,6 +59,23 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out_dir.join("descriptors.bin"), descriptors.encode_to_vec())?;
 
+    let mut mutations = String::new();
+    for file in &descriptors.file {
+        let module = file.package().replace('.', "::");
+        let names = (file.message_type.iter())
+            .filter(|message| (message.field.iter()).any(|field| field.name() == "request_id"))
+            .map(|message| message.name());
+        for name in names.filter(|name| name.ends_with("Request")) {
+            mutations += &format!(
+                "impl Mutation for crate::generated::{module}::{name} {{
+                    const NAME: &str = {name:?};
+                    fn request_id(&self) -> &str {{ &self.request_id }}
+                }}\n"
+            );
+        }
+    }
+    fs::write(out_dir.join("mutations.rs"), mutations)?;
+
     let tonic = || tonic_prost_build::configure().codec_path("crate::codec::LeanCodec");
     prost_build::Config::new()
         // A map in a fixed order encodes the same way each time.

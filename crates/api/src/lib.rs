@@ -6,6 +6,7 @@ pub mod cards;
 mod codec;
 mod encoded;
 pub mod error;
+mod mutation;
 
 #[allow(missing_docs, clippy::all, rustdoc::all)]
 mod generated {
@@ -14,6 +15,7 @@ mod generated {
 
 pub use encoded::Encoded;
 pub use generated::croupier::*;
+pub use mutation::Mutation;
 
 /// Every proto file as an encoded `FileDescriptorSet`, for reflection.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));

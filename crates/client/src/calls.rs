@@ -39,8 +39,11 @@ impl Client {
         create_table(CreateTableRequest, request_id) -> CreateTableResponse;
         join_table(JoinTableRequest, request_id) -> JoinTableResponse;
         quick_join(QuickJoinRequest, request_id) -> QuickJoinResponse;
+        join_waiting_list(JoinWaitingListRequest, request_id) -> JoinWaitingListResponse;
+        leave_waiting_list(LeaveWaitingListRequest, request_id) -> LeaveWaitingListResponse;
         leave_table(LeaveTableRequest, request_id) -> LeaveTableResponse;
         top_up(TopUpRequest, request_id) -> TopUpResponse;
+        set_auto_top_up(SetAutoTopUpRequest, request_id) -> SetAutoTopUpResponse;
         sit_out(SitOutRequest, request_id) -> SitOutResponse;
         sit_in(SitInRequest, request_id) -> SitInResponse;
         set_straddle(SetStraddleRequest, request_id) -> SetStraddleResponse;
@@ -49,9 +52,11 @@ impl Client {
         show_cards(ShowCardsRequest, request_id) -> ShowCardsResponse;
         add_entropy(AddEntropyRequest, request_id) -> AddEntropyResponse;
         send_chat(SendChatRequest, request_id) -> SendChatResponse;
+        send_emote(SendEmoteRequest, request_id) -> SendEmoteResponse;
         get_hint(GetHintRequest) -> GetHintResponse;
         add_bot(AddBotRequest, request_id) -> AddBotResponse;
         remove_bot(RemoveBotRequest, request_id) -> RemoveBotResponse;
+        remove_guest(RemoveGuestRequest, request_id) -> RemoveGuestResponse;
         list_hands(ListHandsRequest) -> ListHandsResponse;
         get_hand(GetHandRequest) -> GetHandResponse;
         export_hands(ExportHandsRequest) -> ExportHandsResponse;

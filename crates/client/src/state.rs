@@ -32,6 +32,7 @@ pub fn apply_event(table: &mut Table, viewer_id: &str, event: &Event) {
         Kind::ChoicesChanged(choices) => table.choices = Some(choices),
         Kind::SettingsChanged(settings) => table.settings = Some(settings),
         Kind::MaintenanceChanged(change) => table.maintenance = change.maintenance,
+        Kind::WaitingListChanged(change) => table.waiting_list = change.waiting_list,
         Kind::DeckSealed(sealed) => table.next_commitment = sealed.commitment,
         Kind::HandStarted(hand) => table.hand = Some(hand),
         Kind::HandCleared(_) => table.hand = None,

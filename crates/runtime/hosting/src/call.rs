@@ -1,10 +1,9 @@
 //! What every handler starts from: a caller and a message.
 
-use croupier_api::{arcade, tables};
+pub use croupier_api::Mutation;
 use croupier_game::PlayerId;
 use croupier_rooms::{Host, Request, RoomId, Rooms};
 use croupier_server::{Caller, text};
-use prost::Message;
 use sha2::{Digest, Sha256};
 use tonic::Status;
 
@@ -26,46 +25,18 @@ impl<T> Call<T> {
     }
 }
 
-/// A request that changes something, and so may carry a request id.
-pub trait Mutation: Message {
-    /// Tells apart two RPCs whose requests encode alike.
-    const NAME: &str;
-
-    /// As the caller sent it.
-    fn request_id(&self) -> &str;
-}
-
-macro_rules! mutations {
-    ($service:ident: $($name:ident),*) => {$(
-        impl Mutation for $service::v1::$name {
-            const NAME: &str = stringify!($name);
-
-            fn request_id(&self) -> &str {
-                &self.request_id
-            }
-        }
-    )*};
-}
-
-mutations! {
-    arcade: CreateMatchRequest, HitSquareRequest, JoinMatchRequest, LeaveMatchRequest,
-    PlaceMarkRequest, QuickMatchRequest, RematchRequest, ResignRequest, SetReadyRequest
-}
-mutations! {
-    tables: ActInAdvanceRequest, ActRequest, AddBotRequest, AddEntropyRequest, JoinTableRequest,
-    LeaveTableRequest, QuickJoinRequest, RemoveBotRequest, SendChatRequest, SetStraddleRequest,
-    ShowCardsRequest, SitInRequest, SitOutRequest, TopUpRequest
-}
-
 impl<T: Mutation> Call<T> {
     /// What a room will know a retry of this call by.
     pub fn identity(&self) -> Result<Option<Request>, Status> {
         Ok(text::request_id(self.message.request_id())?.map(|id| {
             let contents = [T::NAME.as_bytes(), &self.message.encode_to_vec()].concat();
-            let request = Request::new(self.caller.player, id, &contents);
-            let pays = ["JoinTableRequest", "QuickJoinRequest", "TopUpRequest"].contains(&T::NAME);
-            if pays { request.costly() } else { request }
+            Request::new(self.caller.player, id, &contents)
         }))
+    }
+
+    /// The same for a call that takes chips from a wallet, which rooms remember apart from the rest.
+    pub fn payment_identity(&self) -> Result<Option<Request>, Status> {
+        Ok(self.identity()?.map(Request::costly))
     }
 }
 

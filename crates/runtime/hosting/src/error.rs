@@ -27,3 +27,12 @@ pub fn room_status(failure: Error, not_found: fn() -> Status) -> Status {
         Error::Damaged => error::internal(failure),
     }
 }
+
+/// For a feature that stores what the first release cannot read.
+pub fn upgrade_not_finished() -> Status {
+    error::status(
+        Code::FailedPrecondition,
+        "UPGRADE_NOT_FINISHED",
+        "this works once the operator has turned on the upgrade switch, with `croupier admin upgrade finish`",
+    )
+}

@@ -2,6 +2,7 @@
 
 mod attendance;
 mod call;
+mod controls;
 pub mod directory;
 pub mod error;
 pub mod invite;
@@ -10,3 +11,4 @@ pub mod stream;
 
 pub use attendance::Attendance;
 pub use call::{Call, Mutation, new_room_id};
+pub use controls::{Controls, PlayerChange};

@@ -1,7 +1,8 @@
 //! One server stream that carries many rooms, and heartbeats.
 //!
 //! Every service's stream response has the same first eight fields, which are written here by
-//! number: the room's id, the cursor, the server's time, and then each [`Kind`].
+//! number: the room's id, the cursor, the server's time, and then each [`Kind`]. Field 15 is the
+//! cursor's sequence number.
 
 use std::collections::BTreeMap;
 use std::future::ready;
@@ -53,6 +54,8 @@ struct Envelope {
     cursor: String,
     #[prost(message, optional, tag = "3")]
     server_time: Option<prost_types::Timestamp>,
+    #[prost(int64, tag = "15")]
+    sequence: i64,
 }
 
 /// What a message says, as the number of the field that holds it.
@@ -75,6 +78,7 @@ fn frame(
         id: id.map(RoomId::to_string).unwrap_or_default(),
         cursor: cursor.as_ref().map(Version::to_string).unwrap_or_default(),
         server_time: Some(clock::to_proto(at)),
+        sequence: cursor.map_or(0, |cursor| cursor.sequence.cast_signed()),
     };
     let mut bytes = envelope.encode_to_vec();
     encode_key(kind as u32, WireType::LengthDelimited, &mut bytes);

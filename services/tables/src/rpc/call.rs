@@ -15,8 +15,14 @@ impl Tables {
         id: &RoomId,
         command: Command,
     ) -> Result<Applied<Reply>, Status> {
+        let identity = match command {
+            Command::Join(..) | Command::Seated(_, Request::TopUp { .. }) => {
+                call.payment_identity()
+            }
+            _ => call.identity(),
+        };
         self.rooms
-            .apply(id, call.identity()?, command)
+            .apply(id, identity?, command)
             .await
             .map_err(apply_status)
     }

@@ -106,6 +106,7 @@ impl Tables {
         Ok(GetTableResponse {
             table: Some(wire::table(&id, table.view(Some(call.caller.player)))),
             cursor: room.version.to_string(),
+            sequence: room.version.sequence.cast_signed(),
             server_time: Some(clock::to_proto(self.rooms.now())),
             invite_code: table.invite_code().unwrap_or_default().to_owned(),
         })

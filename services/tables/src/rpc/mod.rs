@@ -71,12 +71,43 @@ impl TableService for Tables {
             table,
             seat,
             cursor,
+            sequence,
         } = self.join_any(Call::of(request)?).await?;
         Ok(Response::new(QuickJoinResponse {
             table,
             seat,
             cursor,
+            sequence,
         }))
+    }
+
+    async fn join_waiting_list(
+        &self,
+        _: Request<JoinWaitingListRequest>,
+    ) -> Answer<JoinWaitingListResponse> {
+        Err(croupier_hosting::error::upgrade_not_finished())
+    }
+
+    async fn leave_waiting_list(
+        &self,
+        _: Request<LeaveWaitingListRequest>,
+    ) -> Answer<LeaveWaitingListResponse> {
+        Err(croupier_hosting::error::upgrade_not_finished())
+    }
+
+    async fn set_auto_top_up(
+        &self,
+        _: Request<SetAutoTopUpRequest>,
+    ) -> Answer<SetAutoTopUpResponse> {
+        Err(croupier_hosting::error::upgrade_not_finished())
+    }
+
+    async fn send_emote(&self, _: Request<SendEmoteRequest>) -> Answer<SendEmoteResponse> {
+        Err(croupier_hosting::error::upgrade_not_finished())
+    }
+
+    async fn remove_guest(&self, _: Request<RemoveGuestRequest>) -> Answer<RemoveGuestResponse> {
+        Err(croupier_hosting::error::upgrade_not_finished())
     }
 
     async fn leave_table(&self, request: Request<LeaveTableRequest>) -> Answer<LeaveTableResponse> {

@@ -74,6 +74,7 @@ impl Tables {
                 .seat_of(player)
                 .map_or(0, |seat| seat.0.into()),
             cursor: room.version.to_string(),
+            sequence: room.version.sequence.cast_signed(),
         })
     }
 
@@ -141,7 +142,7 @@ impl Tables {
             .collect();
 
         // A retry belongs where the first try went.
-        if let Some(identity) = call.identity()? {
+        if let Some(identity) = call.payment_identity()? {
             for id in own.iter().chain(&candidates) {
                 match self.rooms.read(id).await {
                     Ok(room) if room.remembers(identity) => return Ok(vec![id.clone()]),
@@ -180,7 +181,7 @@ impl Tables {
         for id in self.candidates(&call, settings.big_blind).await? {
             match self
                 .rooms
-                .apply(&id, call.identity()?, command.clone())
+                .apply(&id, call.payment_identity()?, command.clone())
                 .await
             {
                 Ok(applied) => return self.finish_join(&call, &id, applied.reply).await,

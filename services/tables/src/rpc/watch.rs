@@ -36,6 +36,7 @@ impl Tables {
         Encoded::new(&WatchTablesResponse {
             table_id: id.map(RoomId::to_string).unwrap_or_default(),
             cursor: String::new(),
+            sequence: 0,
             server_time: Some(clock::to_proto(self.rooms.now())),
             kind: Some(kind),
         })

@@ -89,6 +89,7 @@ pub(super) fn settings(settings: &Settings) -> pb::Settings {
         bot_style: bots::style_number(settings.bot_style),
         allow_hints: settings.allow_hints,
         invite_only: settings.invite_only,
+        return_window: None,
         pacing: Some(pb::Pacing {
             turn_timeout: pacing.turn_timeout.try_into().ok(),
             time_bank: pacing.time_bank.try_into().ok(),

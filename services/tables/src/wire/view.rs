@@ -26,6 +26,7 @@ pub fn table(id: &RoomId, view: View) -> pb::Table {
         choices: view.choices.map(choices),
         restore_time: view.restored_at.map(clock::to_proto),
         maintenance: view.maintenance.as_deref().map(maintenance),
+        waiting_list: Vec::new(),
     }
 }
 
@@ -46,6 +47,7 @@ pub(crate) fn summary(id: &RoomId, table: &Table) -> pb::TableSummary {
         colluding_bots: table.settings().has_colluding_bots(),
         free_seats: table.free_seats() as i32,
         maintenance: table.maintenance().map(maintenance),
+        waiting: 0,
     }
 }
 
@@ -86,6 +88,7 @@ pub(super) fn choices(choices: Choices) -> pb::Choices {
     pb::Choices {
         wait_for_big_blind: choices.wait_for_big_blind,
         straddle: choices.straddle,
+        auto_top_up: None,
         advance_action: kind.map(|kind| pb::AdvanceAction { kind: Some(kind) }),
     }
 }
