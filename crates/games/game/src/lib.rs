@@ -8,16 +8,20 @@
 //! rematches around any contest, and [`turns`] makes a contest out of a board's rules.
 
 mod chips;
+mod leases;
 pub mod matches;
 mod player;
 mod step;
 mod time;
+mod turn_clock;
 pub mod turns;
 
 pub use chips::Chips;
+pub use leases::Leases;
 pub use player::{InvalidPlayerId, PlayerId};
 pub use step::{Audience, Step};
 pub use time::Timestamp;
+pub use turn_clock::{ClockState, TurnClock};
 
 /// The rules of one room.
 pub trait Game {

@@ -65,6 +65,7 @@ impl<'a, E> Step<'a, E> {
         part: impl FnOnce(&mut Step<'_, Inner>) -> T,
     ) -> T {
         let mut inner = Step::new(self.now, self.rng);
+        inner.serving_since = self.serving_since;
         let result = part(&mut inner);
         let events = inner.events.into_iter();
         self.events

@@ -9,8 +9,6 @@ mod party;
 mod presence;
 mod seating;
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 
 pub use message::{Command, Event, Refusal, Request};
@@ -19,10 +17,8 @@ pub use party::{EndReason, Outcome, Party, Phase, Seat, Setup, Verdict};
 pub use presence::{LEASE, RENEW_PRESENCE_EVERY};
 pub use seating::READY_WITHIN;
 
+use crate::turn_clock::OUTAGE;
 use crate::{Game, PlayerId, Step, Timestamp};
-
-/// A wake-up this late means that no server was running, which is held against nobody.
-const OUTAGE: Duration = Duration::from_secs(2);
 
 /// How a contest came to an end by its own rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::presence::Leases;
 use crate::turns::Level;
-use crate::{PlayerId, Timestamp};
+use crate::{Leases, PlayerId, Timestamp};
 
 /// How long a match waits for its first bout, with nobody joining or getting ready.
 pub const WAITING_LIFETIME: Duration = Duration::from_secs(3_600);

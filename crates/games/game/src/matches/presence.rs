@@ -5,42 +5,14 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Contest, EndReason, Match, MatchStep, Phase, Seat};
-use crate::{PlayerId, Timestamp};
+use crate::{Leases, PlayerId, Timestamp};
 
 /// How often an open stream must send [`Request::Attend`](super::Request::Attend).
 pub const RENEW_PRESENCE_EVERY: Duration = Duration::from_secs(10);
 /// How long a player counts as connected after that, or after a command. It leaves time to
 /// notice a replica that has fallen silent, which takes a missed heartbeat.
 pub const LEASE: Duration = Duration::from_secs(40);
-
-const MAX_LEASES: usize = 4;
-
-/// When each stream's lease ends, the oldest first. `None` is the credit for a recent command.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(transparent)]
-pub(super) struct Leases(Vec<(Option<u32>, Timestamp)>);
-
-impl Leases {
-    fn lapse_at(&self) -> Option<Timestamp> {
-        self.0.iter().map(|(_, until)| *until).max()
-    }
-
-    /// Drops this stream's lease, the credit for a command, and whatever has lapsed.
-    fn release(&mut self, stream: Option<u32>, now: Timestamp) {
-        (self.0).retain(|(held, until)| held.is_some() && *held != stream && *until > now);
-    }
-
-    fn renew(&mut self, stream: Option<u32>, now: Timestamp) {
-        self.release(stream, now);
-        if self.0.len() == MAX_LEASES {
-            self.0.remove(0);
-        }
-        self.0.push((stream, now + LEASE));
-    }
-}
 
 impl<C: Contest> Match<C> {
     fn leases(&mut self, seat: usize) -> Option<&mut Leases> {
@@ -51,7 +23,7 @@ impl<C: Contest> Match<C> {
 
     fn renew(&mut self, seat: usize, stream: Option<u32>, step: &mut MatchStep<'_, C>) {
         if let Some(leases) = self.leases(seat) {
-            leases.renew(stream, step.now);
+            leases.renew(stream, step.now, LEASE);
             self.edit(seat, step, |seat| seat.reconnect_by = None);
         }
     }
@@ -73,7 +45,7 @@ impl<C: Contest> Match<C> {
             && let Some(leases) = self.leases(seat)
         {
             leases.release(Some(stream), step.now);
-            if leases.0.is_empty() {
+            if leases.lapse_at().is_none() {
                 self.disconnect(seat, step);
             }
         }
@@ -109,7 +81,7 @@ impl<C: Contest> Match<C> {
         let seats: Vec<_> = self.party.people().map(|seat| seat.index).collect();
         for &seat in &seats {
             if let Some(leases) = self.leases(seat).filter(|leases| is_due(leases.lapse_at())) {
-                leases.0.clear();
+                *leases = Leases::default();
                 self.disconnect(seat, step);
             }
         }
@@ -134,7 +106,7 @@ impl<C: Contest> Match<C> {
                 && let Some(leases) = self.leases(seat.index)
             {
                 // Their streams have died, so the credit gives way to the next one that opens.
-                leases.0 = vec![(None, until)];
+                *leases = Leases::until(until);
             }
         }
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Level, MoveError, Order, Rules, Turns};
 use crate::matches::{Contest, Ending, Match, Phase, Refusal, Seat};
-use crate::{PlayerId, Step, Timestamp};
+use crate::{ClockState, PlayerId, Step, Timestamp, TurnClock};
 
 /// How fast a game moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -185,7 +185,16 @@ impl<R: Rules> Contest for TurnBased<R> {
     }
 
     fn wake(&mut self, step: &mut Step<'_, Self::Event>) -> Option<usize> {
-        (self.next_wake()? <= step.now).then_some(self.turn?.seat)
+        let turn = self.turn?;
+        let timeout = turn.deadline?.since(turn.since);
+        match TurnClock::start(turn.since, timeout, Duration::ZERO).check(step) {
+            ClockState::Running => None,
+            ClockState::Restarted(_) => {
+                self.start_clock(step);
+                None
+            }
+            ClockState::Expired => Some(turn.seat),
+        }
     }
 
     fn resume(&mut self, step: &mut Step<'_, Self::Event>) {
