@@ -1,5 +1,8 @@
 //! Compiles everything under `proto/` with protox, so that no `protoc` is needed.
 
+#[path = "build/reasons.rs"]
+mod reasons;
+
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -58,6 +61,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let descriptors = protox::compile(files, [root])?;
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out_dir.join("descriptors.bin"), descriptors.encode_to_vec())?;
+    let catalogue = fs::read_to_string(root.join("reasons.txt"))?;
+    fs::write(out_dir.join("reasons.rs"), reasons::generate(&catalogue)?)?;
 
     let tonic = || tonic_prost_build::configure().codec_path("crate::codec::LeanCodec");
     prost_build::Config::new()

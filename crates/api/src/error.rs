@@ -5,6 +5,8 @@ use std::time::Duration;
 use tonic::Status;
 use tonic_types::StatusExt;
 
+pub use crate::reason::{Reason, Retry};
+
 /// The `domain` of every `ErrorInfo`.
 pub const DOMAIN: &str = "croupier";
 

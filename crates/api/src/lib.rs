@@ -6,6 +6,7 @@ pub mod cards;
 mod codec;
 mod encoded;
 pub mod error;
+mod reason;
 
 #[allow(missing_docs, clippy::all, rustdoc::all)]
 mod generated {

@@ -1,13 +1,16 @@
 //! Everything that can go wrong, and the one place where it becomes a gRPC status.
 
+use croupier_api::accounts::v1::FundRefusal;
+use croupier_game::Timestamp;
 use croupier_server::sql::{self, MigrateError};
 use croupier_server::text::TextError;
-use croupier_server::{Failure, error};
-use tonic::{Code, Status};
+use croupier_server::{Failure, Reason, clock, error};
+use tonic::Status;
 
+use crate::identity::name;
 use crate::identity::oidc::TokenError;
 use crate::identity::password::{MAX_CHARS, MIN_CHARS};
-use crate::ledger::Refusal;
+use crate::ledger::MAX_WALLET;
 use crate::people::blocks::MAX_BLOCKS;
 use crate::people::reports::MAX_OPEN_REPORTS;
 
@@ -69,16 +72,17 @@ pub enum Error {
     RequestIdReused,
     #[error("the transfer id {0} was already used with other contents")]
     TransferIdReused(String),
-    #[error("{0}")]
-    Refused(Refusal),
+    #[error("{}", .0.message)]
+    Refused(FundRefusal),
     #[error("you can block at most {MAX_BLOCKS} players")]
     TooManyBlocks,
     #[error("you already have {MAX_OPEN_REPORTS} reports waiting for an operator")]
     TooManyReports,
     #[error("there is no such report")]
     ReportNotFound,
+    /// With the end of an operator's mute.
     #[error("you may not chat for now")]
-    Muted,
+    Muted(Option<Timestamp>),
     #[error("chat is switched off")]
     ChatDisabled,
     #[error("a balance would overflow")]
@@ -105,45 +109,65 @@ impl Error {
 }
 
 impl From<Error> for Status {
-    fn from(failure: Error) -> Self {
-        use Code::*;
-        let (code, reason) = match &failure {
-            Error::NameInvalid(_) => (InvalidArgument, "NAME_INVALID"),
-            Error::NameTaken => (AlreadyExists, "NAME_TAKEN"),
-            Error::PasswordInvalid => (InvalidArgument, "PASSWORD_INVALID"),
-            Error::PasswordNotSet => (FailedPrecondition, "PASSWORD_NOT_SET"),
-            Error::CredentialsWrong => (Unauthenticated, "CREDENTIALS_WRONG"),
-            Error::AlreadyRegistered => (FailedPrecondition, "ALREADY_REGISTERED"),
-            Error::NotRegistered => (FailedPrecondition, "NOT_REGISTERED"),
-            Error::AccountBanned => (PermissionDenied, "ACCOUNT_BANNED"),
-            Error::AccountDeleted => (FailedPrecondition, "ACCOUNT_DELETED"),
-            Error::PlayerNotFound => (NotFound, "PLAYER_NOT_FOUND"),
-            Error::RefreshTokenInvalid => (Unauthenticated, "REFRESH_TOKEN_INVALID"),
-            Error::RefreshTokenReused => (Unauthenticated, "REFRESH_TOKEN_REUSED"),
-            Error::SessionEnded => (Unauthenticated, "SESSION_ENDED"),
-            Error::ResetCodeInvalid => (Unauthenticated, "RESET_CODE_INVALID"),
-            Error::IdentityToken(_) => (Unauthenticated, "IDENTITY_TOKEN_INVALID"),
-            Error::IdentityAlreadyLinked => (AlreadyExists, "IDENTITY_ALREADY_LINKED"),
-            Error::RequestIdReused => (InvalidArgument, "REQUEST_ID_REUSED"),
-            Error::Refused(refusal) => (FailedPrecondition, refusal.reason()),
-            Error::TooManyBlocks => (FailedPrecondition, "TOO_MANY_BLOCKS"),
-            Error::TooManyReports => (FailedPrecondition, "TOO_MANY_REPORTS"),
-            Error::ReportNotFound => (NotFound, "REPORT_NOT_FOUND"),
-            Error::Muted => (PermissionDenied, "MUTED"),
-            Error::ChatDisabled => (PermissionDenied, "CHAT_DISABLED"),
-            Error::Overflow => (FailedPrecondition, "BALANCE_LIMIT_EXCEEDED"),
-            Error::TransferIdReused(id) => {
-                return Failure::new(AlreadyExists, "TRANSFER_ID_REUSED", &failure)
-                    .with("transfer_id", id)
-                    .into();
+    fn from(cause: Error) -> Self {
+        let failure = |reason| Failure::new(reason, &cause);
+        match &cause {
+            Error::NameInvalid(problem) => {
+                failure(Reason::NameInvalid).with_all(problem.parameters(name::MAX_CHARS))
             }
-            Error::IssuerUnavailable => return error::unavailable("ISSUER_UNAVAILABLE", failure),
-            Error::LeaderboardStale => return error::unavailable("LEADERBOARD_STALE", failure),
-            Error::WrongSecret | Error::Internal(_) => return error::internal(failure),
-            Error::Sql(_) if failure.lost_race() => return error::overloaded(),
+            Error::NameTaken => failure(Reason::NameTaken),
+            Error::PasswordInvalid => failure(Reason::PasswordInvalid)
+                .with("min", MIN_CHARS)
+                .with("max", MAX_CHARS),
+            Error::PasswordNotSet => failure(Reason::PasswordNotSet),
+            Error::CredentialsWrong => failure(Reason::CredentialsWrong),
+            Error::AlreadyRegistered => failure(Reason::AlreadyRegistered),
+            Error::NotRegistered => failure(Reason::NotRegistered),
+            Error::AccountBanned => failure(Reason::AccountBanned),
+            Error::AccountDeleted => failure(Reason::AccountDeleted),
+            Error::PlayerNotFound => failure(Reason::PlayerNotFound),
+            Error::RefreshTokenInvalid => failure(Reason::RefreshTokenInvalid),
+            Error::RefreshTokenReused => failure(Reason::RefreshTokenReused),
+            Error::SessionEnded => failure(Reason::SessionEnded),
+            Error::ResetCodeInvalid => failure(Reason::ResetCodeInvalid),
+            Error::IdentityToken(problem) => {
+                failure(Reason::IdentityTokenInvalid).with("problem", token_problem(problem))
+            }
+            Error::IdentityAlreadyLinked => failure(Reason::IdentityAlreadyLinked),
+            Error::RequestIdReused => failure(Reason::RequestIdReused),
+            Error::Refused(refusal) => return error::refused(refusal.clone()),
+            Error::TooManyBlocks => failure(Reason::TooManyBlocks).with("limit", MAX_BLOCKS),
+            Error::TooManyReports => {
+                failure(Reason::TooManyReports).with("limit", MAX_OPEN_REPORTS)
+            }
+            Error::ReportNotFound => failure(Reason::ReportNotFound),
+            Error::Muted(None) => failure(Reason::Muted),
+            Error::Muted(Some(end)) => {
+                failure(Reason::Muted).with("end_time", clock::to_proto(*end))
+            }
+            Error::ChatDisabled => failure(Reason::ChatDisabled),
+            Error::Overflow => failure(Reason::BalanceLimitExceeded).with("limit", MAX_WALLET),
+            Error::TransferIdReused(id) => {
+                failure(Reason::TransferIdReused).with("transfer_id", id)
+            }
+            Error::IssuerUnavailable => failure(Reason::IssuerUnavailable),
+            Error::LeaderboardStale => failure(Reason::LeaderboardStale),
+            Error::WrongSecret | Error::Internal(_) => return error::internal(&cause),
+            Error::Sql(_) if cause.lost_race() => return error::overloaded(),
             Error::Sql(cause) => return sql::status(cause),
             Error::Status(status) => return status.clone(),
-        };
-        error::status(code, reason, failure)
+        }
+        .into()
+    }
+}
+
+fn token_problem(problem: &TokenError) -> &'static str {
+    match problem {
+        TokenError::Malformed => "malformed",
+        TokenError::Issuer => "issuer",
+        TokenError::Audience => "audience",
+        TokenError::Expired => "expired",
+        TokenError::Early => "early",
+        TokenError::Signature => "signature",
     }
 }

@@ -5,8 +5,8 @@ use croupier_game::turns::TurnRefusal;
 use croupier_grid::Illegal;
 use croupier_reflex::Miss;
 use croupier_rooms::{ApplyError, Error};
-use croupier_server::{Failure, error};
-use tonic::{Code, Status};
+use croupier_server::{Failure, Reason, error};
+use tonic::Status;
 
 use crate::shelf::MAX_MATCHES;
 use crate::wire::seat_number;
@@ -29,37 +29,36 @@ pub(crate) enum Foul {
 }
 
 pub(crate) fn refusal_status(refusal: Refusal) -> Status {
-    let failure = |code, reason| Failure::new(code, reason, refusal);
-    let state = |reason| failure(Code::FailedPrecondition, reason);
+    let failure = |reason| Failure::new(reason, refusal);
     match refusal {
-        Refusal::NotInvited => failure(Code::NotFound, "MATCH_NOT_FOUND"),
-        Refusal::Closed => state("MATCH_CLOSED"),
-        Refusal::Full => state("MATCH_FULL"),
+        Refusal::NotInvited => failure(Reason::MatchNotFound),
+        Refusal::Closed => failure(Reason::MatchClosed),
+        Refusal::Full => failure(Reason::MatchFull),
         Refusal::AlreadySeated(seat) => {
-            failure(Code::AlreadyExists, "ALREADY_SEATED").with("seat", seat_number(seat))
+            failure(Reason::AlreadySeated).with("seat", seat_number(seat))
         }
-        Refusal::NotSeated => state("NOT_SEATED"),
-        Refusal::AlreadyStarted => state("ALREADY_STARTED"),
-        Refusal::NotPlaying => state("NOT_PLAYING"),
-        Refusal::NotEnded => state("NOT_ENDED"),
-        Refusal::BoutPassed(bout) => state("BOUT_PASSED").with("bout", bout),
-        Refusal::OpponentLeft => state("OPPONENT_LEFT"),
+        Refusal::NotSeated => failure(Reason::NotSeated),
+        Refusal::AlreadyStarted => failure(Reason::AlreadyStarted),
+        Refusal::NotPlaying => failure(Reason::NotPlaying),
+        Refusal::NotEnded => failure(Reason::NotEnded),
+        Refusal::BoutPassed(bout) => failure(Reason::BoutPassed).with("bout", bout),
+        Refusal::OpponentLeft => failure(Reason::OpponentLeft),
         Refusal::Contest(foul) => match foul {
-            Foul::Grid(TurnRefusal::TurnPassed) => state("TURN_PASSED"),
+            Foul::Grid(TurnRefusal::TurnPassed) => failure(Reason::TurnPassed),
             Foul::Grid(TurnRefusal::NotYourTurn(seat)) => {
-                state("NOT_YOUR_TURN").with("seat", seat_number(seat))
+                failure(Reason::NotYourTurn).with("seat", seat_number(seat))
             }
-            Foul::Grid(TurnRefusal::Illegal(Illegal::Taken)) => state("CELL_TAKEN"),
+            Foul::Grid(TurnRefusal::Illegal(Illegal::Taken)) => failure(Reason::CellTaken),
             Foul::Grid(TurnRefusal::Illegal(Illegal::OffTheBoard(shape))) => {
-                failure(Code::InvalidArgument, "OFF_THE_BOARD")
+                failure(Reason::OffTheBoard)
                     .with("width", shape.width())
                     .with("height", shape.height())
             }
-            Foul::Reflex(Miss::SquareGone) => state("SQUARE_GONE"),
-            Foul::Reflex(Miss::WrongCell) => state("WRONG_CELL"),
-            Foul::WrongGame => state("WRONG_GAME"),
-            Foul::HintsNotAllowed => state("HINTS_NOT_ALLOWED"),
-            Foul::TooManyMatches => state("TOO_MANY_MATCHES").with("limit", MAX_MATCHES),
+            Foul::Reflex(Miss::SquareGone) => failure(Reason::SquareGone),
+            Foul::Reflex(Miss::WrongCell) => failure(Reason::WrongCell),
+            Foul::WrongGame => failure(Reason::WrongGame),
+            Foul::HintsNotAllowed => failure(Reason::HintsNotAllowed),
+            Foul::TooManyMatches => failure(Reason::TooManyMatches).with("limit", MAX_MATCHES),
         },
     }
     .into()
@@ -76,7 +75,7 @@ pub(crate) fn match_not_found() -> Status {
 
 pub(crate) fn game_not_found() -> Status {
     let message = "there is no game with that game_id; ListGames gives them all";
-    error::status(Code::NotFound, "GAME_NOT_FOUND", message)
+    error::status(Reason::GameNotFound, message)
 }
 
 pub(crate) fn room_status(failure: Error) -> Status {

@@ -72,16 +72,22 @@ impl Job {
             }
         }
         if self.must_be_exact && !calculation.is_done() {
-            return Err(errors::out_of_time(format_args!(
-                "the time limit passed with {:.0}% of the exact count done",
-                (calculation.progress() * 100.0).floor()
-            )));
+            return Err(errors::out_of_time(
+                calculation.progress(),
+                format_args!(
+                    "the time limit passed with {:.0}% of the exact count done",
+                    (calculation.progress() * 100.0).floor()
+                ),
+            ));
         }
         let equity = calculation
             .equity()
             .map_err(|error| match calculation.is_done() {
                 true => errors::equity("players", error),
-                false => errors::out_of_time(format_args!("the time limit passed, and {error}")),
+                false => errors::out_of_time(
+                    calculation.progress(),
+                    format_args!("the time limit passed, and {error}"),
+                ),
             })?;
         Ok(api::StreamEquityResponse {
             equity: Some(encode(equity)),

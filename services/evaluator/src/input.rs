@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use croupier_api::cards::decode;
 use croupier_api::evaluator::v1::CardList;
 use croupier_cards::{Card, CardSet, Holding, parse_cards};
-use croupier_server::error::invalid_field;
+use croupier_server::error::{invalid_field, out_of_bounds};
 use tonic::Status;
 
 use crate::errors;
@@ -57,13 +57,14 @@ pub fn check_count(
     if allowed.contains(&given) {
         return Ok(());
     }
-    let wanted = match allowed.into_inner() {
+    let wanted = match allowed.clone().into_inner() {
         (0, most) => format!("at most {most}"),
         (least, most) if least == most => most.to_string(),
         (least, most) => format!("from {least} to {most}"),
     };
-    Err(invalid_field(
+    Err(out_of_bounds(
         field,
+        (allowed.start(), allowed.end()),
         format_args!("give {wanted} {things}, not {given}"),
     ))
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::thread;
 
 use croupier_game::PlayerId;
-use croupier_server::{ClientAddress, Failure, error};
+use croupier_server::{ClientAddress, Failure, Reason, error};
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
-use tonic::{Code, Status};
+use tonic::Status;
 
 use crate::Settings;
 
@@ -48,7 +48,7 @@ impl Pool {
         let mut admitted = self.admitted.lock();
         if owner != Owner::Service && admitted.get(&owner).is_some_and(|&n| n >= self.max_each) {
             let message = format!("at most {} calculations may run at once", self.max_each);
-            let failure = Failure::new(Code::ResourceExhausted, "TOO_MANY_CALCULATIONS", message);
+            let failure = Failure::new(Reason::TooManyCalculations, message);
             return Err(failure.with("limit", self.max_each).into());
         }
         if admitted.values().sum::<usize>() >= self.max_total {

@@ -2,8 +2,8 @@
 
 use croupier_api::accounts::v1::FundRefusal;
 use croupier_server::sql::{self, MigrateError};
-use croupier_server::{Failure, error};
-use tonic::{Code, Status};
+use croupier_server::{Reason, error};
+use tonic::Status;
 
 use crate::MachineFileError;
 
@@ -51,29 +51,25 @@ pub enum Error {
 
 impl From<Error> for Status {
     fn from(failure: Error) -> Self {
-        use Code::*;
-        let (code, reason) = match &failure {
-            Error::MachineNotFound => (NotFound, "MACHINE_NOT_FOUND"),
-            Error::MachineChanged => (FailedPrecondition, "MACHINE_CHANGED"),
-            Error::CommitmentPassed => (FailedPrecondition, "COMMITMENT_PASSED"),
-            Error::SeedNotFound => (NotFound, "SEED_NOT_FOUND"),
-            Error::SeedNotRevealed => (FailedPrecondition, "SEED_NOT_REVEALED"),
-            Error::RequestIdReused => (InvalidArgument, "REQUEST_ID_REUSED"),
-            Error::Refused(refusal) => {
-                let refused = Failure::new(FailedPrecondition, &refusal.reason, &failure);
-                return refused.with_all(refusal.parameters.clone()).into();
-            }
-            Error::SpinsPending => return error::unavailable("SPINS_PENDING", failure),
+        let reason = match &failure {
+            Error::MachineNotFound => Reason::MachineNotFound,
+            Error::MachineChanged => Reason::MachineChanged,
+            Error::CommitmentPassed => Reason::CommitmentPassed,
+            Error::SeedNotFound => Reason::SeedNotFound,
+            Error::SeedNotRevealed => Reason::SeedNotRevealed,
+            Error::RequestIdReused => Reason::RequestIdReused,
+            Error::Refused(refusal) => return error::refused(refusal.clone()),
+            Error::SpinsPending => Reason::SpinsPending,
             Error::Ledger(cause) => {
                 tracing::warn!(
                     cause = cause.message(),
                     "the ledger did not settle some spins"
                 );
-                return error::unavailable("LEDGER_UNAVAILABLE", failure);
+                Reason::LedgerUnavailable
             }
             Error::Internal(_) => return error::internal(failure),
             Error::Sql(cause) => return sql::status(cause),
         };
-        error::status(code, reason, &failure)
+        error::status(reason, &failure)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use croupier_api::slots::v1::slots_service_server::SlotsService;
 use croupier_api::slots::v1::*;
 use croupier_fair::{Digest, MAX_PLAYER_SEED_BYTES};
-use croupier_server::error::invalid_field;
+use croupier_server::error::{invalid_field, out_of_bounds};
 use croupier_server::{Caller, paging, text};
 use tonic::{Request, Response, Status};
 
@@ -81,8 +81,9 @@ impl SlotsService for Rpc {
             player_seed: request.player_seed,
         };
         if pull.player_seed.len() > MAX_PLAYER_SEED_BYTES {
-            return Err(invalid_field(
+            return Err(out_of_bounds(
                 "player_seed",
+                (0, MAX_PLAYER_SEED_BYTES),
                 format_args!("must be at most {MAX_PLAYER_SEED_BYTES} bytes"),
             ));
         } else if !pull.player_seed.is_empty() && pull.commitment.is_none() {

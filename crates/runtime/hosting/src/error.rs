@@ -2,14 +2,14 @@
 
 use croupier_rooms::Error;
 use croupier_rooms::store::StoreError;
-use croupier_server::error;
-use tonic::{Code, Status};
+use croupier_server::{Reason, error};
+use tonic::Status;
 
 /// `STORE_UNAVAILABLE`. The cause goes to the log.
 pub fn store_status(error: StoreError) -> Status {
     tracing::warn!(%error);
-    error::unavailable(
-        "STORE_UNAVAILABLE",
+    error::status(
+        Reason::StoreUnavailable,
         "games cannot be reached just now; try again",
     )
 }
@@ -19,11 +19,9 @@ pub fn room_status(failure: Error, not_found: fn() -> Status) -> Status {
     match failure {
         Error::NotFound => not_found(),
         Error::Busy => error::overloaded(),
-        Error::RequestIdReused => {
-            error::status(Code::InvalidArgument, "REQUEST_ID_REUSED", failure)
-        }
+        Error::RequestIdReused => error::status(Reason::RequestIdReused, failure),
         Error::Store(error) => store_status(error),
-        Error::NewerFormat { .. } => error::unavailable("NEWER_FORMAT", failure),
+        Error::NewerFormat { .. } => error::status(Reason::NewerFormat, failure),
         Error::Damaged => error::internal(failure),
     }
 }

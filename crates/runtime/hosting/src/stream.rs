@@ -14,7 +14,7 @@ use croupier_api::Encoded;
 use croupier_game::{Game, PlayerId, Timestamp};
 use croupier_rooms::{Error, Host, RoomId, Rooms, Seen, Version};
 use croupier_server::clock;
-use croupier_server::error::invalid_field;
+use croupier_server::error::{invalid_field, out_of_bounds};
 use futures::stream::{self, BoxStream, Stream, StreamExt};
 use prost::Message;
 use prost::encoding::{WireType, encode_key, encode_varint};
@@ -94,7 +94,7 @@ impl Wanted {
     ) -> Result<Self, Status> {
         if entries.len() > MAX_ROOMS {
             let problem = format_args!("must be at most {MAX_ROOMS}");
-            return Err(invalid_field(field, problem));
+            return Err(out_of_bounds(field, (0, MAX_ROOMS), problem));
         }
         let mut wanted = BTreeMap::new();
         for (id, cursor, code) in entries {

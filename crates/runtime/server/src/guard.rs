@@ -10,11 +10,11 @@ use futures::future::{BoxFuture, OptionFuture};
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, Stream, StreamExt, stream};
 use parking_lot::Mutex;
-use tonic::{Code, Request, Status};
+use tonic::{Request, Status};
 
 use crate::layers::Principal;
 use crate::telemetry::metrics::OPEN_STREAMS;
-use crate::{Caller, Failure, Lifecycle, Trouble, Verifier, auth, error};
+use crate::{Caller, Failure, Lifecycle, Reason, Trouble, Verifier, auth, error};
 
 /// The type of a guarded response stream.
 pub type GuardedStream<T> = Pin<Box<dyn Stream<Item = Result<T, Status>> + Send>>;
@@ -51,7 +51,7 @@ impl StreamGuard {
         let mut open = streams.open.lock();
         if open.get(&principal).copied().unwrap_or(0) >= streams.max_each {
             let message = format!("at most {} streams may be open at once", streams.max_each);
-            let failure = Failure::new(Code::ResourceExhausted, "TOO_MANY_STREAMS", message);
+            let failure = Failure::new(Reason::TooManyStreams, message);
             return Err(failure.with("limit", streams.max_each).into());
         }
         *open.entry(principal).or_default() += 1;
@@ -103,7 +103,7 @@ impl StreamGuard {
             lapse = lapsed => lapse.into(),
             Some(status) = OptionFuture::from(trouble) => status,
             () = streams.lifecycle.draining().cancelled_owned() => {
-                error::unavailable("SHUTTING_DOWN", "this server is shutting down; connect again")
+                error::status(Reason::ShuttingDown, "this server is shutting down; connect again")
             }
         }
     }

@@ -28,7 +28,7 @@ mod trouble;
 pub use args::{AccountsArgs, Defaults, ServerArgs, TrustArgs};
 pub use auth::{Caller, Verifier};
 pub use channel::InternalChannel;
-pub use error::Failure;
+pub use error::{Failure, Reason};
 pub use guard::{GuardedStream, StreamGuard};
 pub use layers::ClientAddress;
 pub use lifecycle::{Lifecycle, termination};

@@ -5,9 +5,9 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use ring::digest;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tonic::{Code, Status};
+use tonic::Status;
 
-use crate::error;
+use crate::{Reason, error};
 
 const CHECK_BYTES: usize = 6;
 
@@ -44,7 +44,7 @@ pub fn position<T: DeserializeOwned>(scope: &str, token: &str) -> Result<Option<
     }
     read().map(Some).ok_or_else(|| {
         let message = "page_token did not come from this list with these filters";
-        error::status(Code::InvalidArgument, "PAGE_TOKEN_INVALID", message)
+        error::status(Reason::PageTokenInvalid, message)
     })
 }
 

@@ -9,9 +9,9 @@ use std::time::Duration;
 use governor::clock::Clock;
 use governor::{DefaultDirectRateLimiter, Quota};
 use quick_cache::sync::Cache;
-use tonic::{Code, Status};
+use tonic::Status;
 
-use crate::Failure;
+use crate::{Failure, Reason};
 
 /// Callers tracked by one limiter. Past it, those seen least are forgotten.
 const MAX_KEYS: usize = 100_000;
@@ -91,7 +91,7 @@ impl<K: Clone + Eq + Hash> RateLimiter<K> {
                 self.what,
                 wait.as_secs() + 1
             );
-            Failure::new(Code::ResourceExhausted, "RATE_LIMITED", message)
+            Failure::new(Reason::RateLimited, message)
                 .retry_after(wait)
                 .into()
         })

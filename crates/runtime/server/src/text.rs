@@ -6,7 +6,7 @@ use unicode_properties::{
     GeneralCategory, GeneralCategoryGroup, UnicodeEmoji, UnicodeGeneralCategory,
 };
 
-use crate::error;
+use crate::{Failure, Reason, error};
 
 /// The longest `request_id`, in bytes.
 pub const MAX_REQUEST_ID_BYTES: usize = 64;
@@ -28,6 +28,28 @@ pub enum TextError {
     /// It has a pile of accents, or one with no letter.
     #[error("has a combining mark with no letter, or too many on one")]
     StrayMarks,
+}
+
+impl TextError {
+    /// The error's parameters, for text that may have `max_chars` characters.
+    pub fn parameters(self, max_chars: usize) -> Vec<(&'static str, String)> {
+        let problem = match self {
+            Self::Empty => "empty",
+            Self::TooLong(_) => "too_long",
+            Self::Hidden(_) => "hidden_character",
+            Self::StrayMarks => "stray_marks",
+        };
+        let mut parameters = vec![("problem", problem.into()), ("max", max_chars.to_string())];
+        if let Self::Hidden(c) = self {
+            parameters.push(("character", format!("U+{:04X}", u32::from(c))));
+        }
+        parameters
+    }
+
+    fn in_field(self, name: &str, max_chars: usize) -> Status {
+        let failure = Failure::of_field(Reason::FieldInvalid, name, self);
+        failure.with_all(self.parameters(max_chars)).into()
+    }
 }
 
 /// One line of visible text in any script: trimmed, with single spaces, in normal form C.
@@ -74,7 +96,7 @@ pub fn line(text: &str, max_chars: usize) -> Result<String, TextError> {
 
 /// [`line`] for a field of a request.
 pub fn field(name: &str, text: &str, max_chars: usize) -> Result<String, Status> {
-    line(text, max_chars).map_err(|problem| error::invalid_field(name, problem))
+    line(text, max_chars).map_err(|problem| problem.in_field(name, max_chars))
 }
 
 /// An AIP-155 request id, or `None` if the caller sent none.
@@ -84,7 +106,11 @@ pub fn request_id(text: &str) -> Result<Option<&str>, Status> {
         let problem = format!(
             "must be at most {MAX_REQUEST_ID_BYTES} ASCII characters without spaces, such as a UUID"
         );
-        return Err(error::invalid_field("request_id", problem));
+        return Err(error::out_of_bounds(
+            "request_id",
+            (0, MAX_REQUEST_ID_BYTES),
+            problem,
+        ));
     }
     Ok(Some(text).filter(|text| !text.is_empty()))
 }

@@ -7,7 +7,7 @@ use tokio::sync::watch;
 use tonic::Status;
 
 use crate::auth::AuthError;
-use crate::{Caller, error};
+use crate::{Caller, Reason, error};
 
 /// What is to go wrong for each player. Clones share it.
 #[derive(Clone, Default)]
@@ -64,7 +64,7 @@ impl Trouble {
                 is_lost = plan.dropped_reply.take_if(matches).is_some()
             });
         }
-        is_lost.then(|| error::unavailable("REPLY_DROPPED", "the sandbox dropped the reply"))
+        is_lost.then(|| error::status(Reason::ReplyDropped, "the sandbox dropped the reply"))
     }
 
     /// Resolves when a stream that `caller` opens now is to end.
@@ -78,7 +78,7 @@ impl Trouble {
                 if let Err(lapse) = trouble.check(caller.clone()) {
                     return lapse.into();
                 } else if cuts(&plans.borrow()) > earlier {
-                    return error::unavailable("STREAM_CUT", "the sandbox cut the stream");
+                    return error::status(Reason::StreamCut, "the sandbox cut the stream");
                 }
                 let _never_closed = plans.changed().await;
             }

@@ -39,7 +39,7 @@ impl Admin {
         }
         self.ledger
             .check_wallet(account.balance.wallet, action.amount, 0)
-            .map_err(Error::Refused)?;
+            .map_err(|refusal| Error::Refused(refusal.explain(Some(-action.amount))))?;
         let id = format!("admin/{}", action.id);
         Journal::pay(
             &mut tx,

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
 
-const MAX_CHARS: usize = 32;
+pub const MAX_CHARS: usize = 32;
 
 /// A name that is fit to show.
 #[derive(Clone, Debug)]

@@ -29,7 +29,7 @@ use crate::Settings;
 /// The tables that one player may have chips at.
 pub const MAX_OPEN_STAKES: i64 = 24;
 /// How far from zero a request may take a wallet.
-const MAX_WALLET: i64 = Chips::MAX_AMOUNT.0;
+pub const MAX_WALLET: i64 = Chips::MAX_AMOUNT.0;
 
 /// The chips moved, and this is the balance to tell the caller; or they never will.
 pub type Outcome = Result<i64, Refusal>;

@@ -62,7 +62,7 @@ impl Record {
         match outcome {
             Ok(result) => Self { result, ..self },
             Err(refusal) => Self {
-                refusal: refusal.reason().to_owned(),
+                refusal: refusal.reason().to_string(),
                 result: refusal.limit(),
                 ..self
             },

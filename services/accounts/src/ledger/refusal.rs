@@ -2,7 +2,7 @@
 
 use croupier_api::accounts::v1::FundRefusal;
 use croupier_game::Timestamp;
-use croupier_server::clock;
+use croupier_server::{Reason, clock};
 
 use super::MAX_WALLET;
 
@@ -27,16 +27,16 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    pub fn reason(self) -> &'static str {
+    pub fn reason(self) -> Reason {
         match self {
-            Self::InsufficientChips { .. } => "INSUFFICIENT_CHIPS",
-            Self::TooManySeats { .. } => "TOO_MANY_SEATS",
-            Self::StakeLimit { .. } => "STAKE_LIMIT_EXCEEDED",
-            Self::BalanceLimit => "BALANCE_LIMIT_EXCEEDED",
-            Self::StakeClosed => "STAKE_CLOSED",
-            Self::AccountClosed => "ACCOUNT_CLOSED",
-            Self::LossLimit { .. } => "LOSS_LIMIT_REACHED",
-            Self::OnBreak { .. } => "ON_BREAK",
+            Self::InsufficientChips { .. } => Reason::InsufficientChips,
+            Self::TooManySeats { .. } => Reason::TooManySeats,
+            Self::StakeLimit { .. } => Reason::StakeLimitExceeded,
+            Self::BalanceLimit => Reason::BalanceLimitExceeded,
+            Self::StakeClosed => Reason::StakeClosed,
+            Self::AccountClosed => Reason::AccountClosed,
+            Self::LossLimit { .. } => Reason::LossLimitReached,
+            Self::OnBreak { .. } => Reason::OnBreak,
         }
     }
 
@@ -65,29 +65,63 @@ impl Refusal {
                 until: clock::from_sql(limit),
             },
         ];
-        all.into_iter().find(|refusal| refusal.reason() == reason)
+        all.into_iter()
+            .find(|refusal| refusal.reason().name() == reason)
+    }
+
+    /// As it is told to a player who stood to lose `at_risk`. That amount is not stored, as a repeat
+    /// of the request has the same one.
+    pub fn explain(self, at_risk: Option<i64>) -> FundRefusal {
+        let mut message = self.to_string();
+        let mut parameters = match self {
+            Self::InsufficientChips { floor } => vec![("floor", floor.to_string())],
+            Self::TooManySeats { max } | Self::StakeLimit { max } => {
+                vec![("limit", max.to_string())]
+            }
+            Self::BalanceLimit => vec![("limit", MAX_WALLET.to_string())],
+            Self::LossLimit { remaining } => vec![("remaining", remaining.to_string())],
+            Self::OnBreak { until } => vec![("end_time", clock::to_proto(until).to_string())],
+            Self::StakeClosed | Self::AccountClosed => Vec::new(),
+        };
+        match (self, at_risk) {
+            (Self::InsufficientChips { floor }, Some(at_risk)) => {
+                let needed = floor.saturating_add(at_risk);
+                message += &format!(", so this needs {needed} in the wallet");
+                parameters.push(("needed", needed.to_string()));
+            }
+            (Self::LossLimit { .. }, Some(at_risk)) => {
+                message += &format!(", and this would risk {at_risk}");
+                parameters.push(("at_risk", at_risk.to_string()));
+            }
+            _ => {}
+        }
+        FundRefusal {
+            reason: self.reason().to_string(),
+            message,
+            parameters: (parameters.into_iter())
+                .map(|(name, value)| (name.to_owned(), value))
+                .collect(),
+        }
     }
 }
 
-impl From<Refusal> for FundRefusal {
-    fn from(refusal: Refusal) -> Self {
-        let parameter = match refusal {
-            Refusal::InsufficientChips { floor } => Some(("floor", floor.to_string())),
-            Refusal::TooManySeats { max } | Refusal::StakeLimit { max } => {
-                Some(("limit", max.to_string()))
+#[cfg(test)]
+mod tests {
+    use tonic::Code;
+
+    use super::*;
+
+    #[test]
+    fn every_refusal_is_as_catalogued() {
+        let stored = |reason: Reason| Refusal::from_stored(reason.name(), 7);
+        let refusals: Vec<_> = Reason::all().filter_map(stored).collect();
+        assert_eq!(refusals.len(), 8);
+        for refusal in refusals {
+            assert_eq!(refusal.reason().code(), Code::FailedPrecondition);
+            for told in [None, Some(5)].map(|at_risk| refusal.explain(at_risk)) {
+                let keys: Vec<_> = told.parameters.keys().map(String::as_str).collect();
+                assert!(refusal.reason().has_parameters(&keys), "{told:?}");
             }
-            Refusal::BalanceLimit => Some(("limit", MAX_WALLET.to_string())),
-            Refusal::LossLimit { remaining } => Some(("remaining", remaining.to_string())),
-            Refusal::OnBreak { until } => Some(("end_time", clock::to_proto(until).to_string())),
-            Refusal::StakeClosed | Refusal::AccountClosed => None,
-        };
-        Self {
-            parameters: parameter
-                .map(|(name, value)| (name.to_owned(), value))
-                .into_iter()
-                .collect(),
-            reason: refusal.reason().to_owned(),
-            message: refusal.to_string(),
         }
     }
 }

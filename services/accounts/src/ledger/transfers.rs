@@ -22,6 +22,15 @@ pub struct Transfer {
 }
 
 impl Transfer {
+    /// What the one side that can lose stands to lose, or `None` if both sides can.
+    pub fn possible_loss(&self) -> Option<i64> {
+        let own = self.at_risk.max(-self.amount);
+        match self.counterparty {
+            Some(_) if self.amount > 0 => (own == 0).then_some(self.amount),
+            _ => Some(own),
+        }
+    }
+
     fn record(&self) -> Record {
         let contents = (
             self.player,

@@ -48,8 +48,9 @@ pub async fn blockers(connection: &mut AnyConnection, speaker: PlayerId) -> Resu
             .bind(MAX_BLOCKERS as i64 + 1)
             .fetch_all(connection)
             .await?;
-    if muted_until > clock::now() || blockers.len() > MAX_BLOCKERS {
-        return Err(Error::Muted);
+    let end = (muted_until > clock::now()).then_some(muted_until);
+    if end.is_some() || blockers.len() > MAX_BLOCKERS {
+        return Err(Error::Muted(end));
     }
     Ok(blockers
         .into_iter()

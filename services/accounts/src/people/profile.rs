@@ -2,7 +2,7 @@
 
 use croupier_api::accounts::v1::{Profile, Standing};
 use croupier_game::PlayerId;
-use croupier_server::error::invalid_field;
+use croupier_server::error::out_of_bounds;
 use croupier_server::sql::{Database, batch};
 use croupier_server::text;
 use prost::Message;
@@ -24,8 +24,9 @@ fn key(field: &str, key: &str) -> Result<String, Status> {
     if key.len() <= MAX_KEY_BYTES && key.bytes().all(is_plain) {
         return Ok(key.to_owned());
     }
-    Err(invalid_field(
+    Err(out_of_bounds(
         field,
+        (0, MAX_KEY_BYTES),
         format_args!("a key is at most {MAX_KEY_BYTES} letters, digits, dashes and underscores"),
     ))
 }
@@ -42,8 +43,14 @@ pub fn check(
         .map(|(key, value)| key.len() + value.len())
         .sum();
     if metadata.len() > MAX_ENTRIES || size > MAX_METADATA_BYTES {
-        return Err(invalid_field(
+        let max = if metadata.len() > MAX_ENTRIES {
+            MAX_ENTRIES
+        } else {
+            MAX_METADATA_BYTES
+        };
+        return Err(out_of_bounds(
             FIELD,
+            (0, max),
             format_args!("must be at most {MAX_ENTRIES} entries and {MAX_METADATA_BYTES} bytes"),
         ));
     }

@@ -1,7 +1,7 @@
 //! Checks of the fields that several requests have.
 
 use croupier_game::{Chips, PlayerId};
-use croupier_server::error::invalid_field;
+use croupier_server::error::{invalid_field, out_of_bounds};
 use croupier_server::text;
 use tonic::Status;
 
@@ -14,8 +14,9 @@ pub fn id(field: &str, id: String) -> Result<String, Status> {
     if (1..=MAX_ID_BYTES).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_graphic()) {
         return Ok(id);
     }
-    Err(invalid_field(
+    Err(out_of_bounds(
         field,
+        (1, MAX_ID_BYTES),
         format_args!("must be 1 to {MAX_ID_BYTES} ASCII characters without spaces"),
     ))
 }
@@ -34,7 +35,13 @@ pub fn amount(field: &str, amount: i64, least: i64) -> Result<i64, Status> {
     (least..=most)
         .contains(&amount)
         .then_some(amount)
-        .ok_or_else(|| invalid_field(field, format_args!("must be from {least} to {most}")))
+        .ok_or_else(|| {
+            out_of_bounds(
+                field,
+                (least, most),
+                format_args!("must be from {least} to {most}"),
+            )
+        })
 }
 
 pub fn signed_amount(field: &str, signed: i64) -> Result<i64, Status> {
@@ -51,8 +58,9 @@ pub fn game(field: &str, game: &str) -> Result<String, Status> {
     {
         return Ok(game);
     }
-    Err(invalid_field(
+    Err(out_of_bounds(
         field,
+        (0, MAX_GAME_BYTES),
         format_args!("must be at most {MAX_GAME_BYTES} letters, digits, dashes and underscores"),
     ))
 }
@@ -67,9 +75,13 @@ pub fn note(field: &str, note: &str) -> Result<String, Status> {
 }
 
 pub fn at_most<T>(field: &str, items: &[T], most: usize) -> Result<(), Status> {
-    (items.len() <= most)
-        .then_some(())
-        .ok_or_else(|| invalid_field(field, format_args!("must have at most {most} items")))
+    (items.len() <= most).then_some(()).ok_or_else(|| {
+        out_of_bounds(
+            field,
+            (0, most),
+            format_args!("must have at most {most} items"),
+        )
+    })
 }
 
 pub fn count(field: &str, count: i32) -> Result<usize, Status> {

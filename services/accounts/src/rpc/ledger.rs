@@ -34,7 +34,7 @@ impl LedgerService for LedgerRpc {
         };
         let outcome = match self.0.fund(&funding).await? {
             Ok(Ok(funded)) => Outcome::Funded(funded),
-            Ok(Err(refusal)) => Outcome::Refusal(refusal.into()),
+            Ok(Err(refusal)) => Outcome::Refusal(refusal.explain(Some(funding.amount))),
             Err(head) => Outcome::Fenced(head),
         };
         Ok(FundStakeResponse {
@@ -136,19 +136,15 @@ impl LedgerService for LedgerRpc {
             .into_iter()
             .map(transfer)
             .collect::<Result<_, _>>()?;
-        let result = |outcome: ledger::Outcome| TransferResult {
-            outcome: Some(
-                outcome.map_or_else(|refusal| Outcome::Refusal(refusal.into()), Outcome::Wallet),
-            ),
+        let result = |(outcome, transfer): (ledger::Outcome, &ledger::Transfer)| TransferResult {
+            outcome: Some(match outcome {
+                Ok(wallet) => Outcome::Wallet(wallet),
+                Err(refusal) => Outcome::Refusal(refusal.explain(transfer.possible_loss())),
+            }),
         };
+        let outcomes = self.0.post(&transfers).await?;
         Ok(PostTransfersResponse {
-            results: self
-                .0
-                .post(&transfers)
-                .await?
-                .into_iter()
-                .map(result)
-                .collect(),
+            results: outcomes.into_iter().zip(&transfers).map(result).collect(),
         }
         .into())
     }

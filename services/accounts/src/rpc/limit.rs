@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use croupier_api::accounts::v1::limit_service_server::LimitService;
 use croupier_api::accounts::v1::*;
-use croupier_server::error::invalid_field;
+use croupier_server::error::{invalid_field, out_of_bounds};
 use croupier_server::sql::Database;
 use croupier_server::{Caller, text};
 use tonic::Request;
@@ -64,8 +64,13 @@ impl LimitService for LimitRpc {
             .duration
             .and_then(|length| Duration::try_from(length).ok())
             .filter(|length| *length <= MAX_BREAK);
-        let length = length
-            .ok_or_else(|| invalid_field("duration", "is required, from zero to ten years"))?;
+        let length = length.ok_or_else(|| {
+            out_of_bounds(
+                "duration",
+                ("0s", format_args!("{}s", MAX_BREAK.as_secs())),
+                "is required, from zero to ten years",
+            )
+        })?;
         let limits = limits::change(
             &self.0,
             player,

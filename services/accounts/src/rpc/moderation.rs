@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use croupier_api::accounts::v1::moderation_service_server::ModerationService;
 use croupier_api::accounts::v1::*;
-use croupier_server::error::invalid_field;
+use croupier_server::error::out_of_bounds;
 use croupier_server::{clock, paging};
 use tonic::Request;
 
@@ -82,8 +82,13 @@ impl ModerationService for ModerationRpc {
         } = request.into_inner();
         let length = duration.and_then(|length| Duration::try_from(length).ok());
         let length = length.filter(|length| *length <= MAX_MUTE);
-        let length =
-            length.ok_or_else(|| invalid_field("duration", "must be from zero to 100 years"))?;
+        let length = length.ok_or_else(|| {
+            out_of_bounds(
+                "duration",
+                ("0s", format_args!("{}s", MAX_MUTE.as_secs())),
+                "must be from zero to 100 years",
+            )
+        })?;
         let kind = if length.is_zero() {
             AdminActionKind::UnmutePlayer
         } else {

@@ -6,7 +6,7 @@ use croupier_game::turns::{Level, Play};
 use croupier_grid::Cell;
 use croupier_reflex::{Hit, Miss};
 use croupier_rooms::RoomId;
-use croupier_server::error::invalid_field;
+use croupier_server::error::{invalid_field, out_of_bounds};
 use croupier_server::text;
 use tonic::Status;
 
@@ -51,14 +51,15 @@ pub(crate) fn setup(game: &Definition, request: &pb::CreateMatchRequest) -> Resu
     }
     if request.computers.len() > players {
         let problem = format_args!("must be at most {players}, the game's seat_count");
-        return Err(invalid_field("computers", problem));
+        return Err(out_of_bounds("computers", (0, players), problem));
     }
     let first = usize::try_from(request.first_seat)
         .ok()
         .filter(|seat| *seat <= players);
     let first = first.ok_or_else(|| {
-        invalid_field(
+        out_of_bounds(
             "first_seat",
+            (0, players),
             format_args!("must be from 1 to {players}, or 0 to draw it"),
         )
     })?;

@@ -196,6 +196,9 @@ async fn the_floor_refuses_whatever_was_spun(casino: Casino) {
         croupier_api::error::parameter(&repeat, "floor").as_deref(),
         Some("0")
     );
+    let needed = croupier_api::error::parameter(&repeat, "needed");
+    assert_eq!(needed, Some(WORST.to_string()));
+    assert!(repeat.message().contains("needs 5005"), "{repeat}");
     assert_eq!(spin(&ada, classic()).await.unwrap().counter, 50);
     for refused in &casino.reconcile(&ada).await[..50] {
         assert_eq!(

@@ -1,11 +1,9 @@
-// A buf plugin. Writes one module for each package, such as `@croupier/sdk/tables`, and the type
-// of the error reasons that the protos' comments name.
+// A buf plugin. Writes one module for each package, such as `@croupier/sdk/tables`, and the types
+// of the error reasons.
 
-import { createEcmaScriptPlugin, getComments, runNodeJs } from "@bufbuild/protoplugin";
+import { createEcmaScriptPlugin, runNodeJs } from "@bufbuild/protoplugin";
 
-/** Words in capitals that are not reasons. */
-const STATUS_CODES =
-  /^(UNAVAILABLE|UNAUTHENTICATED|ACCESS_TOKEN|INVALID_ARGUMENT|NOT_FOUND|FAILED_PRECONDITION|DEADLINE_EXCEEDED|RESOURCE_EXHAUSTED)$/;
+import { reasons } from "./reasons.js";
 
 /** @param {import("@bufbuild/protoplugin").Schema} schema */
 function generate(schema) {
@@ -17,16 +15,16 @@ function generate(schema) {
     }
   }
 
-  const words = schema.files
-    .flatMap((file) => file.services)
-    .flatMap((service) => [service, ...service.methods])
-    .flatMap(
-      (each) => getComments(each).leading?.match(/\b([A-Z]+(_[A-Z]+)+|[A-Z]{7,}|MUTED)\b/g) ?? [],
-    );
-  const reasons = [...new Set(words)].filter((word) => !STATUS_CODES.test(word)).sort();
   const module = schema.generateFile("reasons.ts");
+  module.print("/** The parameters that each error reason comes with. */");
+  module.print("export interface ReasonParameters {");
+  for (const { name, parameters, meaning } of reasons) {
+    const members = parameters.map((parameter) => `readonly ${parameter}: string`);
+    module.print(`  /** ${meaning} */\n  ${name}: { ${members.join("; ")} };`);
+  }
+  module.print("}");
   module.print("/** The error reasons that the API documents. */");
-  module.print(`export type KnownReason =\n${reasons.map((r) => `  | "${r}"`).join("\n")};`);
+  module.print("export type KnownReason = keyof ReasonParameters;");
 }
 
 runNodeJs(createEcmaScriptPlugin({ name: "entry-points", version: "1", generateTs: generate }));

@@ -1,7 +1,10 @@
-// A buf plugin. Writes the API reference, docs/front-end/api.md, from the protos and their comments.
+// A buf plugin. Writes the API reference, docs/front-end/api.md, from the protos, their comments
+// and the catalogue of error reasons.
 
 import { ScalarType } from "@bufbuild/protobuf";
 import { createEcmaScriptPlugin, getComments, runNodeJs } from "@bufbuild/protoplugin";
+
+import { describeErrors } from "./reference-errors.js";
 
 /** @import { DescEnum, DescField, DescMessage, DescService } from "@bufbuild/protobuf" */
 /** @typedef {Parameters<typeof getComments>[0]} Commented */
@@ -93,6 +96,7 @@ function generate(schema) {
       "| Service | Purpose |\n|---|---|",
       ...services.map((service) => `| ${link(service)} | ${summary(service)} |`),
     ].join("\n"),
+    ...describeErrors(services.flatMap((service) => [service, ...service.methods]).map(prose)),
     ...services.flatMap(describeService),
     "## Types",
     ...types.flatMap(describeType),

@@ -3,7 +3,7 @@ import { BinaryReader } from "@bufbuild/protobuf/wire";
 import { DurationSchema } from "@bufbuild/protobuf/wkt";
 import { Code, ConnectError } from "@connectrpc/connect";
 
-import type { KnownReason } from "../gen/reasons.js";
+import type { KnownReason, ReasonParameters } from "../gen/reasons.js";
 import { toMs } from "./clock.js";
 
 /** Why a call was refused. A newer server may send a reason that this SDK does not list. */
@@ -73,11 +73,11 @@ export class CroupierError extends Error {
   }
 }
 
-/** Whether `error` is a refusal for one of these reasons. */
+/** Whether `error` is a refusal for one of these reasons. If so, its `parameters` are typed. */
 export function hasReason<R extends KnownReason>(
   error: unknown,
   ...reasons: R[]
-): error is CroupierError & { reason: R } {
+): error is CroupierError & { reason: R; parameters: ReasonParameters[R] } {
   return error instanceof CroupierError && reasons.some((reason) => reason === error.reason);
 }
 

@@ -40,3 +40,25 @@ pub enum Refusal {
     #[error("the {street} is {}, not {given}", if *street == Street::Flop { "3 cards" } else { "1 card" })]
     BoardSize { street: Street, given: usize },
 }
+
+impl Refusal {
+    /// Which rule an action at a live table broke, as the parameters of `ILLEGAL_ACTION`.
+    pub fn parameters(self) -> Vec<(&'static str, String)> {
+        let problem = match self {
+            Self::CannotCheck { .. } => "cannot_check",
+            Self::NothingToCall => "nothing_to_call",
+            Self::CannotAffordRaise => "cannot_afford_raise",
+            Self::NobodyToRaise => "nobody_to_raise",
+            Self::BettingNotReopened => "betting_not_reopened",
+            Self::BettingCapped => "betting_capped",
+            Self::MustShow => "must_show",
+            Self::AlreadyShown => "already_shown",
+            _ => "not_now",
+        };
+        let mut parameters = vec![("problem", problem.to_owned())];
+        if let Self::CannotCheck { to_call } = self {
+            parameters.push(("to_call", to_call.to_string()));
+        }
+        parameters
+    }
+}

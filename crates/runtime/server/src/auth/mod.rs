@@ -10,14 +10,14 @@ use std::sync::Arc;
 use croupier_game::{PlayerId, Timestamp};
 use http::HeaderMap;
 use http::header::AUTHORIZATION;
-use tonic::{Code, Request, Status};
+use tonic::{Request, Status};
 
 pub use feed::POLL_INTERVAL;
 pub(crate) use token::key_id;
 pub use token::{AUDIENCE, SigningKey};
 pub use verifier::Verifier;
 
-use crate::error;
+use crate::{Reason, error};
 
 /// The player behind a call, as their access token tells it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,12 +89,12 @@ pub enum AuthError {
 impl From<AuthError> for Status {
     fn from(refusal: AuthError) -> Self {
         let reason = match refusal {
-            AuthError::Missing => "TOKEN_MISSING",
-            AuthError::Expired => "TOKEN_EXPIRED",
-            AuthError::Invalid => "TOKEN_INVALID",
-            AuthError::Revoked => "TOKEN_REVOKED",
-            AuthError::KeysUnavailable => return error::unavailable("KEYS_UNAVAILABLE", refusal),
+            AuthError::Missing => Reason::TokenMissing,
+            AuthError::Expired => Reason::TokenExpired,
+            AuthError::Invalid => Reason::TokenInvalid,
+            AuthError::Revoked => Reason::TokenRevoked,
+            AuthError::KeysUnavailable => return error::status(Reason::KeysUnavailable, refusal),
         };
-        error::status(Code::Unauthenticated, reason, refusal)
+        error::status(reason, refusal)
     }
 }

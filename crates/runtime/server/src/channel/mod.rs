@@ -20,7 +20,7 @@ use tracing::Instrument;
 
 use self::replicas::Replicas;
 use crate::telemetry::context;
-use crate::{Pem, Secret, error};
+use crate::{Pem, Reason, Secret, error};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 const CALL_TIMEOUT: Duration = Duration::from_secs(10);
@@ -140,8 +140,8 @@ fn unreachable(url: &Uri, mut cause: &dyn std::error::Error) -> Status {
     while let Some(source) = cause.source() {
         cause = source;
     }
-    error::unavailable(
-        "SERVICE_UNREACHABLE",
+    error::status(
+        Reason::ServiceUnreachable,
         format_args!("cannot reach {url}: {cause}"),
     )
 }

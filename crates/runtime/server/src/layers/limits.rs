@@ -10,9 +10,9 @@ use axum::middleware::Next;
 use axum::response::Response;
 use http_body_util::LengthLimitError;
 use tokio::sync::Semaphore;
-use tonic::{Code, Status};
+use tonic::Status;
 
-use crate::{Failure, error};
+use crate::{Failure, Reason, error};
 
 /// How long a call may take to answer, or a stream to open.
 const CALL_TIMEOUT: Duration = Duration::from_secs(30);
@@ -39,12 +39,11 @@ impl Limits {
             .is_some_and(|cause| cause.is::<LengthLimitError>())
         {
             let message = format!("a request may be at most {} bytes", self.max_request_bytes);
-            let failure = Failure::new(Code::InvalidArgument, "REQUEST_TOO_LARGE", message);
+            let failure = Failure::new(Reason::RequestTooLarge, message);
             failure.with("limit", self.max_request_bytes).into()
         } else {
             error::status(
-                Code::InvalidArgument,
-                "REQUEST_UNREADABLE",
+                Reason::RequestUnreadable,
                 format_args!("cannot read the request: {failure}"),
             )
         }
@@ -54,8 +53,7 @@ impl Limits {
 pub async fn enforce(State(limits): State<Arc<Limits>>, request: Request, next: Next) -> Response {
     let late = |_| {
         Err(error::status(
-            Code::DeadlineExceeded,
-            "TIMED_OUT",
+            Reason::TimedOut,
             "the call took too long; it may have taken effect",
         ))
     };

@@ -16,7 +16,7 @@ use tonic::Status;
 
 pub use migrate::MigrateError;
 
-use crate::error;
+use crate::{Reason, error};
 
 const POSTGRES_CONNECTIONS: u32 = 16;
 const SQLITE_READERS: u32 = 4;
@@ -213,8 +213,8 @@ pub fn status(failure: &sqlx::Error) -> Status {
     };
     if passing {
         tracing::warn!(cause = %failure, "the database is unavailable");
-        error::unavailable(
-            "DATABASE_UNAVAILABLE",
+        error::status(
+            Reason::DatabaseUnavailable,
             "the database is unavailable; try again",
         )
     } else {
