@@ -4,7 +4,7 @@ use croupier_game::PlayerId;
 use croupier_holdem::table::{HandId, HandRecord};
 use croupier_rooms::{RoomId, WorkError};
 use croupier_server::sql::{self, Database, MigrateError, batch};
-use croupier_server::{clock, error, retention};
+use croupier_server::{Reason, clock, error, retention};
 use sqlx::{query, query_as, query_scalar};
 use tonic::Status;
 
@@ -39,7 +39,7 @@ impl Archived {
     fn decode((table_id, format, bytes): Row) -> Result<Self, Status> {
         if format > FORMAT {
             let message = "a later release archived this hand; try again";
-            return Err(error::unavailable("NEWER_FORMAT", message));
+            return Err(error::status(Reason::NewerFormat, message));
         }
         let record = rmp_serde::from_slice(&bytes)
             .map_err(|_| error::internal("an archived hand is damaged"))?;

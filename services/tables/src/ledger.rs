@@ -5,7 +5,7 @@ use croupier_api::accounts::v1::ledger_service_client::LedgerServiceClient;
 use croupier_game::{Chips, PlayerId};
 use croupier_holdem::table::{Chain, Command, Entry, Funding, LedgerStake, StakeId};
 use croupier_rooms::RoomId;
-use croupier_server::{InternalChannel, error};
+use croupier_server::{InternalChannel, Reason, error};
 use tonic::{Code, Status};
 
 const PAGE_SIZE: i32 = 1_000;
@@ -73,8 +73,8 @@ fn failed(status: Status) -> Status {
     ) {
         tracing::error!(code = ?status.code(), cause = status.message(), "the ledger refused a call");
     }
-    error::unavailable(
-        "LEDGER_UNAVAILABLE",
+    error::status(
+        Reason::LedgerUnavailable,
         "the ledger cannot be reached; try again",
     )
 }

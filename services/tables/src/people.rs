@@ -12,7 +12,7 @@ use croupier_api::tables::v1::watch_tables_response::Kind;
 use croupier_api::tables::v1::{WatchTablesResponse, event};
 use croupier_game::{PlayerId, Timestamp};
 use croupier_holdem::table::{Appearance, Event, Line};
-use croupier_server::{Caller, InternalChannel, clock, error};
+use croupier_server::{Caller, InternalChannel, Reason, clock, error};
 use futures::{Stream, StreamExt, stream};
 use prost::Message;
 use tokio::time::timeout;
@@ -111,8 +111,8 @@ impl People {
                     .collect(),
             }),
             Err(refusal) if refusal.code() == Code::PermissionDenied => Err(refusal),
-            Err(_) => Err(error::unavailable(
-                "CHAT_UNAVAILABLE",
+            Err(_) => Err(error::status(
+                Reason::ChatUnavailable,
                 "chat is not available just now; try again",
             )),
         }

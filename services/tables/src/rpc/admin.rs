@@ -6,8 +6,8 @@ use croupier_game::{Game, PlayerId};
 use croupier_holdem::table::{self, Command, Refusal};
 use croupier_rooms::{ApplyError, RoomId};
 use croupier_server::error::{self, invalid_field};
-use croupier_server::{clock, paging, text};
-use tonic::{Code, Request, Response, Status};
+use croupier_server::{Reason, clock, paging, text};
+use tonic::{Request, Response, Status};
 use tracing::info;
 
 use super::Answer;
@@ -41,11 +41,7 @@ impl Tables {
             Ok(_) => {}
             Err(ApplyError::Refused(Refusal::NotSeated)) => {
                 let message = "that player does not sit at this table";
-                return Err(error::status(
-                    Code::FailedPrecondition,
-                    "NOT_SEATED",
-                    message,
-                ));
+                return Err(error::status(Reason::NotSeated, message));
             }
             Err(failure) => return Err(apply_status(failure)),
         }

@@ -1,5 +1,6 @@
 //! Each mistake has a reason of its own, and changes nothing.
 
+use croupier_api::error::parameter;
 use croupier_api::tables::v1::table_service_client::TableServiceClient;
 use croupier_api::tables::v1::*;
 use croupier_client::Bearer;
@@ -52,6 +53,9 @@ async fn a_refused_call_has_its_own_reason_and_changes_nothing() {
         "TOKEN_EXPIRED",
     ];
     assert_eq!(reasons, expected);
+    let check = act(ActionKind::Check, 0).await.unwrap_err();
+    let parameters = ["problem", "to_call"].map(|key| parameter(&check, key).unwrap());
+    assert_eq!(parameters, ["cannot_check", "5"]);
     assert_eq!(first.snapshot().await.table, before);
     assert_eq!(stranger.balance().await.unwrap().wallet, 10_000);
 
@@ -97,6 +101,8 @@ async fn a_buy_in_that_the_ledger_refuses_leaves_no_seat() {
     let player = casino.guest().await;
     let mut join = join_request(&create(&player, brisk(2, 0)).await);
     let refused = player.join_table(join.clone()).await;
+    let needed = parameter(refused.as_ref().unwrap_err(), "needed");
+    assert_eq!(needed.as_deref(), Some("10500"));
     assert_eq!(reason_of(refused), "INSUFFICIENT_CHIPS");
     join.buy_in = 500;
     let seats = player.join_table(join).await.unwrap().table.unwrap().seats;
@@ -113,5 +119,8 @@ async fn wrong_settings_are_named() {
     };
     let refusal = casino.guest().await.create_table(request).await;
     let message = "seat_count must be from 2 to 9, not 10";
-    assert_eq!(refusal.unwrap_err().message(), message);
+    let refusal = refusal.unwrap_err();
+    assert_eq!(refusal.message(), message);
+    let parameters = ["field", "min", "max"].map(|key| parameter(&refusal, key).unwrap());
+    assert_eq!(parameters, ["seat_count", "2", "9"]);
 }

@@ -101,6 +101,8 @@ pub struct PacingDraft {
 pub struct SettingsError {
     pub setting: &'static str,
     pub problem: String,
+    /// `min` and `max`, or the `other_field` that it clashes with.
+    pub parameters: Vec<(&'static str, String)>,
 }
 
 fn within<T: PartialOrd + Debug>(
@@ -111,12 +113,12 @@ fn within<T: PartialOrd + Debug>(
     if range.contains(&value) {
         return Ok(value);
     }
-    let problem = format!(
-        "must be from {:?} to {:?}, not {value:?}",
-        range.start(),
-        range.end()
-    );
-    Err(SettingsError { setting, problem })
+    let [min, max] = [range.start(), range.end()].map(|bound| format!("{bound:?}"));
+    Err(SettingsError {
+        setting,
+        problem: format!("must be from {min} to {max}, not {value:?}"),
+        parameters: vec![("min", min), ("max", max)],
+    })
 }
 
 impl Draft {
@@ -139,17 +141,22 @@ impl Draft {
         let most = self.max_buy_in.unwrap_or(least.max(200 * big));
         let most = within("max_buy_in", most, least..=1000 * big)?;
 
-        let clash = |setting, problem: &str| {
+        let clash = |setting, other: &str, problem: &str| {
             Err(SettingsError {
                 setting,
                 problem: problem.to_owned(),
+                parameters: vec![("other_field", other.to_owned())],
             })
         };
         if self.allow_straddle && self.limit == Limit::FixedLimit {
-            return clash("allow_straddle", "cannot be set in fixed-limit");
+            return clash(
+                "allow_straddle",
+                "structure",
+                "cannot be set in fixed-limit",
+            );
         }
         if self.big_blind_ante && self.ante == 0 {
-            return clash("big_blind_ante", "needs an ante");
+            return clash("big_blind_ante", "ante", "needs an ante");
         }
         let limit = ["no-limit", "pot-limit", "fixed-limit"][self.limit as usize];
         Ok(Settings {
