@@ -7,6 +7,7 @@ mod codec;
 mod encoded;
 pub mod error;
 mod mutation;
+mod reason;
 
 #[allow(missing_docs, clippy::all, rustdoc::all)]
 mod generated {
