@@ -32,8 +32,23 @@ pub trait Host: Send + Sync + 'static {
         + Send
         + Sync;
 
-    /// The version of the game's stored form. A replica refuses rooms in a later one.
+    /// The newest stored form of the game that this host can read. It refuses rooms in a later one.
     const FORMAT: u16;
+
+    /// The format number that is written with this state, which must not be above [`Host::FORMAT`].
+    ///
+    /// Give the oldest format that holds all of the state. During a rollout, older replicas then go
+    /// on serving each room until it uses something that they would drop.
+    fn format(_game: &Self::Game) -> u16 {
+        Self::FORMAT
+    }
+
+    /// Brings a game up to date after it was read in the format `found`, which is below
+    /// [`Host::FORMAT`]. The result is stored by the room's next commit.
+    ///
+    /// It runs each time that such a room is read from the store. If [`Host::format`] leaves the
+    /// room in its old format, it therefore meets its own result, and must not change that.
+    fn upgrade(_game: &mut Self::Game, _found: u16) {}
 
     /// An event as viewers will receive it.
     fn encode(&self, event: Event<Self>) -> Bytes;

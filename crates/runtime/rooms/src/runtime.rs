@@ -141,7 +141,7 @@ impl<H: Host> Rooms<H> {
     /// Stores a new room. Gives `false`, and changes nothing, if the id is taken.
     pub async fn create(&self, id: &RoomId, game: H::Game) -> Result<bool, Error> {
         let version = Version::from((1, self.random()));
-        let bytes = encode_game(H::FORMAT, &game, 0)?;
+        let bytes = encode_game::<H>(&game, 0)?;
         let notes = self.notes(Notes::default(), &game, self.now());
         let room = Room::seal(version, game, bytes, Receipts::default(), notes)?;
         let commit = self.commit(id, None, &room, Vec::new(), self.now())?;
@@ -256,7 +256,7 @@ impl<H: Host> Rooms<H> {
             Ok(reply) => reply,
             Err(refusal) => return Ok(Attempt::Answer(Err(ApplyError::Refused(refusal)))),
         };
-        let bytes = encode_game(H::FORMAT, &game, room.stored.len() + room.stored.len() / 8)?;
+        let bytes = encode_game::<H>(&game, room.stored.len() + room.stored.len() / 8)?;
         if step.events.is_empty() && request.is_none() && bytes == room.encoded_game() {
             let version = room.version;
             return Ok(Attempt::Answer(Ok(Applied { reply, version })));
@@ -360,7 +360,8 @@ impl<H: Host> Rooms<H> {
                 self.slots.remove(id);
                 return Err(Error::NotFound);
             };
-            let mut room = Some(Room::decode(H::FORMAT, stored.version, &stored.state)?);
+            let found = Room::decode(H::FORMAT, stored.version, &stored.state)?;
+            let mut room = Some(found.upgraded::<H>());
             if let Some(interrupted) = room.take_if(|_| stored.interrupted) {
                 room = Box::pin(self.resume(id, interrupted, &mut cached.rng)).await?;
             }
@@ -384,7 +385,7 @@ impl<H: Host> Rooms<H> {
             self.host.interrupt(&mut room.game, &mut step);
             (step.events, step.now)
         };
-        let bytes = encode_game(H::FORMAT, &room.game, 0)?;
+        let bytes = encode_game::<H>(&room.game, 0)?;
         let notes = self.notes(room.notes, &room.game, now);
         let next = Room::seal(version, room.game, bytes, room.receipts, notes)?;
         let mut pending =

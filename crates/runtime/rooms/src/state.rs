@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::receipt::Receipts;
 use crate::trace::Cause;
-use crate::{Error, Request, RoomId, Store, Version};
+use crate::{Error, Host, Request, RoomId, Store, Version};
 
 /// A game as of one commit.
 pub struct Room<G> {
@@ -34,25 +34,52 @@ pub(crate) struct Notes {
     pub work_since: Option<Timestamp>,
 }
 
-pub(crate) fn encode_game(
-    format: u16,
-    game: &impl Serialize,
-    size_hint: usize,
-) -> Result<Vec<u8>, Error> {
+pub(crate) fn encode_game<H: Host>(game: &H::Game, size_hint: usize) -> Result<Vec<u8>, Error> {
+    let format = H::format(game);
+    // Not even this replica could read such a room back.
+    check_format(format, H::FORMAT)?;
     let mut bytes = Vec::with_capacity(size_hint);
     bytes.extend(format.to_be_bytes());
     rmp_serde::encode::write_named(&mut bytes, game).map_err(|_| Error::Damaged)?;
     Ok(bytes)
 }
 
+fn check_format(found: u16, supported: u16) -> Result<(), Error> {
+    if found > supported {
+        return Err(Error::NewerFormat { found, supported });
+    }
+    Ok(())
+}
+
 impl<G> Room<G> {
-    /// Reads a room straight from the store, in any format up to `format`.
+    /// Reads a room of the host `H` straight from the store, and upgrades it.
+    pub async fn read<H: Host<Game = G>>(store: &dyn Store, id: &RoomId) -> Result<Self, Error>
+    where
+        G: DeserializeOwned,
+    {
+        Ok(Self::load(store, id, H::FORMAT).await?.upgraded::<H>())
+    }
+
+    /// Reads a room straight from the store, in any format up to `format`, with no upgrade.
     pub async fn load(store: &dyn Store, id: &RoomId, format: u16) -> Result<Self, Error>
     where
         G: DeserializeOwned,
     {
         let stored = store.load(id).await?.ok_or(Error::NotFound)?;
         Self::decode(format, stored.version, &stored.state)
+    }
+
+    /// The format number that this version is stored with.
+    pub fn format(&self) -> u16 {
+        u16::from_be_bytes([self.stored[0], self.stored[1]])
+    }
+
+    pub(crate) fn upgraded<H: Host<Game = G>>(mut self) -> Self {
+        let found = self.format();
+        if found < H::FORMAT {
+            H::upgrade(&mut self.game, found);
+        }
+        self
     }
 
     /// Whether a request with this one's id was carried out here lately.
@@ -93,10 +120,7 @@ impl<G> Room<G> {
         G: DeserializeOwned,
     {
         let (format, mut rest) = stored.split_first_chunk().ok_or(Error::Damaged)?;
-        let found = u16::from_be_bytes(*format);
-        if found > supported {
-            return Err(Error::NewerFormat { found, supported });
-        }
+        check_format(u16::from_be_bytes(*format), supported)?;
         let game = rmp_serde::from_read(&mut rest).map_err(|_| Error::Damaged)?;
         Ok(Self {
             version,

@@ -3,4 +3,5 @@
 
 mod contract;
 mod counter;
+mod formats;
 mod runtime;
