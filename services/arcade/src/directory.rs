@@ -3,20 +3,21 @@
 //! The key of a public match is `L`, its game and `/`; then `A` if someone waits in it for more
 //! players, or else `B`; then when it was opened, and its id. Other rooms sort outside `L`.
 
+use std::ops::Range;
+
 use croupier_api::arcade::v1 as pb;
 use croupier_game::matches::{Party, Phase};
-use croupier_hosting::directory::{self, scan};
-use croupier_hosting::error::store_status;
-use croupier_hosting::invite;
+use croupier_hosting::lobby::{self, Filter};
+use croupier_hosting::{directory, invite};
 use croupier_rooms::{RoomId, Store};
-use tonic::Status;
 
 use crate::room::Room;
 use crate::wire;
 
 /// What the key of every public match starts with: of one game, or of all.
-pub(crate) fn section(game_id: Option<&str>) -> String {
-    game_id.map_or("L".to_owned(), |id| format!("L{id}/"))
+fn section(game_id: Option<&str>) -> String {
+    let game = game_id.map(|id| format!("{id}/")).unwrap_or_default();
+    format!("{}{game}", lobby::SECTION)
 }
 
 /// Whether a quick match may be sent here. Until its host is seated, nobody is.
@@ -47,17 +48,36 @@ pub(crate) fn listing(id: &RoomId, room: &Room) -> Vec<u8> {
     directory::listing(&format!("{section}{id}"), &wire::summary(id, game, party))
 }
 
-/// Up to `limit` matches of a section, each with its key, from just after the key `after`.
-pub(crate) async fn page(
+/// The public matches of one game, or of all.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct MatchFilter {
+    section: String,
+}
+
+impl MatchFilter {
+    pub fn new(game_id: Option<&str>) -> Self {
+        let section = section(game_id);
+        Self { section }
+    }
+}
+
+impl Filter for MatchFilter {
+    type Row = pb::MatchSummary;
+
+    fn scope(&self) -> String {
+        self.section.clone()
+    }
+
+    fn keys(&self) -> Range<String> {
+        lobby::keys_under(&self.section)
+    }
+}
+
+/// The `limit` matches that have waited longest in a queue, of those that can be reached.
+pub(crate) async fn waiting(
     store: &dyn Store,
-    section: &str,
-    after: &str,
+    queue: &str,
     limit: usize,
-) -> Result<Vec<(String, pb::MatchSummary)>, Status> {
-    // A page token can be forged, so it must not lead out of the section.
-    let mut rows = scan(store, after.max(section), limit)
-        .await
-        .map_err(store_status)?;
-    rows.retain(|(key, _)| key.starts_with(section));
-    Ok(rows)
+) -> Vec<(String, pb::MatchSummary)> {
+    directory::reachable(store, queue, limit).await.rows
 }

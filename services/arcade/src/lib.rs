@@ -24,12 +24,14 @@ use std::sync::Arc;
 use croupier_api::arcade::v1::arcade_service_server::ArcadeServiceServer;
 use croupier_game::PlayerId;
 use croupier_hosting::Attendance;
+use croupier_hosting::lobby::Lobby;
 use croupier_rooms::{Environment, Rooms, Store};
 use croupier_server::Server;
 use croupier_server::rate::{Rate, RateLimiter};
 use tokio::sync::Mutex;
 
 use catalog::Catalog;
+use directory::MatchFilter;
 use host::ArcadeHost;
 
 /// Keeps this service's rooms apart from those of others.
@@ -74,6 +76,7 @@ pub struct ArcadeArgs {
 /// One replica of the service.
 struct Arcade {
     rooms: Arc<Rooms<ArcadeHost>>,
+    lobby: Lobby<MatchFilter>,
     catalog: Catalog,
     /// By game. A replica's own quick matches take turns, rather than race for the same seat.
     queues: BTreeMap<String, Mutex<()>>,
@@ -95,6 +98,7 @@ pub fn mount(
         .games()
         .map(|game| (game.id.clone(), Mutex::new(())));
     let arcade = Arc::new(Arcade {
+        lobby: Lobby::new(Arc::clone(&store)),
         rooms: Rooms::new(ArcadeHost::new(Arc::clone(&store)), store, environment),
         queues: queues.collect(),
         catalog,

@@ -118,7 +118,7 @@ impl Arcade {
 
         let (section, mut spent) = (directory::queue_section(&game.id), None);
         for _ in 0..MAX_QUEUE_ATTEMPTS {
-            let waiting = directory::page(self.rooms.store(), &section, "", QUEUE_BATCH).await?;
+            let waiting = directory::waiting(self.rooms.store(), &section, QUEUE_BATCH).await;
             for id in waiting
                 .iter()
                 .filter_map(|(_, row)| row.match_id.parse().ok())

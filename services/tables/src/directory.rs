@@ -4,29 +4,27 @@
 //! big blind in ten digits and the id for a table in the lobby; `I`, the invite code and the id for
 //! an invite-only one; and `X` and the id for one that is closing.
 
-use std::time::Duration;
+use std::ops::Range;
 
 use croupier_api::tables::v1 as pb;
-use croupier_game::Timestamp;
 use croupier_holdem::table::Table;
-use croupier_hosting::directory;
-use croupier_hosting::invite;
+use croupier_hosting::lobby::{self, Filter, Page};
+use croupier_hosting::{directory, invite};
 use croupier_rooms::store::StoreError;
 use croupier_rooms::{RoomId, Store};
-use croupier_server::{error, paging};
+use croupier_server::error;
 use tonic::Status;
 
-use crate::error::store_status;
 use crate::{Tables, wire};
 
+pub(crate) use croupier_hosting::lobby::MAX_PAGE_SIZE;
+
 const BATCH: usize = 200;
-/// Bounds the work of one call whose filter matches little.
-const MAX_BATCHES: usize = 10;
-pub(crate) const MAX_PAGE_SIZE: usize = 100;
-pub(crate) const LOBBY_REFRESH: Duration = Duration::from_secs(1);
+/// Above any table's big blind, and still ten digits.
+const STAKES_END: i64 = 9_999_999_999;
 
 fn lobby_key(big_blind: i64) -> String {
-    format!("L{big_blind:010}")
+    format!("{}{:010}", lobby::SECTION, big_blind.min(STAKES_END))
 }
 
 pub(crate) fn listing(id: &RoomId, table: &Table) -> Vec<u8> {
@@ -59,12 +57,53 @@ pub(crate) async fn all(store: &dyn Store) -> Result<Vec<pb::TableSummary>, Stor
     }
 }
 
-/// The heads of the lobby that streams have asked for lately, by filter.
-pub(crate) struct LobbyCache(quick_cache::sync::Cache<pb::TableFilter, (Timestamp, pb::Lobby)>);
+/// A request's filter, once checked.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct TableFilter(pb::TableFilter);
 
-impl Default for LobbyCache {
-    fn default() -> Self {
-        Self(quick_cache::sync::Cache::new(256))
+impl TableFilter {
+    pub fn new(filter: pb::TableFilter) -> Result<Self, Status> {
+        wire::limit(filter.structure)?;
+        if filter.min_big_blind < 0 || filter.max_big_blind < 0 || filter.min_free_seats < 0 {
+            let problem = "must have no negative number";
+            return Err(error::invalid_field("filter", problem));
+        }
+        Ok(Self(filter))
+    }
+}
+
+impl Filter for TableFilter {
+    type Row = pb::TableSummary;
+
+    fn scope(&self) -> String {
+        let pb::TableFilter {
+            structure,
+            min_big_blind,
+            max_big_blind,
+            min_free_seats,
+        } = self.0;
+        format!("lobby {structure} {min_big_blind} {max_big_blind} {min_free_seats}")
+    }
+
+    fn keys(&self) -> Range<String> {
+        let end = match self.0.max_big_blind {
+            0 => STAKES_END,
+            most => most.saturating_add(1),
+        };
+        lobby_key(self.0.min_big_blind)..lobby_key(end)
+    }
+
+    fn passes(&self, table: &pb::TableSummary) -> bool {
+        let offered = table.settings.as_ref().map(|settings| settings.structure);
+        table.free_seats >= self.0.min_free_seats
+            && (self.0.structure == 0 || offered == Some(self.0.structure))
+    }
+}
+
+pub(crate) fn lobby_message(page: &Page<pb::TableSummary>) -> pb::Lobby {
+    pb::Lobby {
+        tables: page.rows(),
+        next_page_token: page.next_page_token(),
     }
 }
 
@@ -75,74 +114,7 @@ impl Tables {
         size: usize,
         token: &str,
     ) -> Result<pb::Lobby, Status> {
-        wire::limit(filter.structure)?;
-        let pb::TableFilter {
-            structure,
-            min_big_blind,
-            max_big_blind,
-            min_free_seats,
-        } = filter;
-        if min_big_blind < 0 || max_big_blind < 0 || min_free_seats < 0 {
-            return Err(error::invalid_field(
-                "filter",
-                "must have no negative number",
-            ));
-        }
-        let in_lobby = |stakes: i64| lobby_key(stakes.min(999_999_999));
-        let end = in_lobby(if max_big_blind == 0 {
-            i64::MAX
-        } else {
-            max_big_blind.saturating_add(1)
-        });
-        let scope = format!("lobby {structure} {min_big_blind} {max_big_blind} {min_free_seats}");
-        // A token can be forged, so it must not lead out of the lobby's section.
-        let mut after = paging::position(&scope, token)?
-            .unwrap_or(String::new())
-            .max(in_lobby(min_big_blind));
-
-        let mut lobby = pb::Lobby::default();
-        for _ in 0..MAX_BATCHES {
-            let batch = scan(self.rooms.store(), &after, BATCH)
-                .await
-                .map_err(store_status)?;
-            let is_last = batch.len() < BATCH;
-            for (key, table) in batch {
-                if key >= end {
-                    return Ok(lobby);
-                }
-                let offered = table.settings.as_ref().map(|settings| settings.structure);
-                if table.free_seats >= min_free_seats
-                    && (structure == 0 || offered == Some(structure))
-                {
-                    if lobby.tables.len() == size {
-                        lobby.next_page_token = paging::token(&scope, &after);
-                        return Ok(lobby);
-                    }
-                    lobby.tables.push(table);
-                }
-                after = key;
-            }
-            if is_last {
-                return Ok(lobby);
-            }
-        }
-        lobby.next_page_token = paging::token(&scope, &after);
-        Ok(lobby)
-    }
-
-    /// The first page, shared by every stream with the same filter.
-    pub(crate) async fn recent_lobby(&self, filter: pb::TableFilter) -> Result<pb::Lobby, Status> {
-        let now = self.rooms.now();
-        if let Some((_, lobby)) = self
-            .lobbies
-            .0
-            .get(&filter)
-            .filter(|(at, _)| now.since(*at) < LOBBY_REFRESH)
-        {
-            return Ok(lobby);
-        }
-        let lobby = self.lobby(filter, MAX_PAGE_SIZE, "").await?;
-        self.lobbies.0.insert(filter, (now, lobby.clone()));
-        Ok(lobby)
+        let filter = TableFilter::new(filter)?;
+        Ok(lobby_message(&self.lobby.page(&filter, size, token).await?))
     }
 }

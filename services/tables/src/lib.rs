@@ -31,6 +31,7 @@ use croupier_api::tables::v1::table_service_server::TableServiceServer;
 use croupier_game::PlayerId;
 use croupier_holdem::table::{Maintenance, Roster};
 use croupier_hosting::Attendance;
+use croupier_hosting::lobby::Lobby;
 use croupier_rooms::{Environment, Rooms, Store};
 use croupier_server::rate::RateLimiter;
 use croupier_server::sql::Database;
@@ -42,7 +43,7 @@ pub use house::HouseTables;
 pub use roster::{load_roster, parse_style};
 
 use archive::Archive;
-use directory::LobbyCache;
+use directory::TableFilter;
 use host::TableHost;
 use ledger::Ledger;
 use people::People;
@@ -61,7 +62,7 @@ pub struct Tables {
     people: People,
     roster: Arc<Roster>,
     evaluator: Option<InternalChannel>,
-    lobbies: Arc<LobbyCache>,
+    lobby: Lobby<TableFilter>,
     openings: Arc<RateLimiter<PlayerId>>,
     attendance: Attendance,
     hints: Arc<RateLimiter<PlayerId>>,
@@ -114,6 +115,7 @@ impl Tables {
     ) -> Self {
         let ledger = Ledger::new(accounts.clone());
         Self {
+            lobby: Lobby::new(Arc::clone(&store)),
             rooms: Rooms::new(TableHost { ledger, archive }, store, environment),
             args: Arc::new(args.clone()),
             house: watch::Sender::new(Arc::new(house)),
@@ -121,7 +123,6 @@ impl Tables {
             people: People::new(accounts),
             roster: Arc::default(),
             evaluator: None,
-            lobbies: Arc::default(),
             openings: Arc::new(RateLimiter::new("new tables", args.new_table_rate)),
             attendance: Attendance::default(),
             hints: Arc::new(RateLimiter::new("hints", args.table_hint_rate)),

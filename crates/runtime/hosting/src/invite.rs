@@ -45,9 +45,12 @@ pub fn section(code: &str) -> String {
 /// The room that has this code.
 pub async fn find(store: &dyn Store, code: &str) -> Result<Option<RoomId>, Status> {
     let section = section(code);
-    let found = directory::scan::<()>(store, &section, 1).await;
-    let found = found.map_err(store_status)?.pop();
-    Ok(found.and_then(|(key, ())| key.strip_prefix(&section)?.parse().ok()))
+    let mut found = directory::reachable::<()>(store, &section, 1).await;
+    match (found.rows.pop(), found.failure) {
+        (Some((key, ())), _) => Ok(key.strip_prefix(&section).and_then(|id| id.parse().ok())),
+        (None, Some(failure)) => Err(store_status(failure)),
+        (None, None) => Ok(None),
+    }
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ mod call;
 pub mod directory;
 pub mod error;
 pub mod invite;
+pub mod lobby;
 pub mod settings_file;
 pub mod stream;
 

@@ -5,15 +5,13 @@ use std::cmp::Reverse;
 use croupier_api::arcade::v1::*;
 use croupier_game::Timestamp;
 use croupier_hosting::Call;
+use croupier_hosting::lobby::page_size;
 use croupier_server::paging;
 use tonic::Status;
 
+use crate::directory::MatchFilter;
 use crate::error::room_status;
-use crate::{Arcade, directory, wire};
-
-fn page_size(requested: i32) -> Result<usize, Status> {
-    paging::size(requested, 50, 100)
-}
+use crate::{Arcade, wire};
 
 impl Arcade {
     pub(super) fn games(&self, request: &ListGamesRequest) -> Result<ListGamesResponse, Status> {
@@ -34,15 +32,14 @@ impl Arcade {
         request: &ListMatchesRequest,
     ) -> Result<ListMatchesResponse, Status> {
         let size = page_size(request.page_size)?;
-        let section = directory::section(match request.game_id.trim() {
+        let filter = MatchFilter::new(match request.game_id.trim() {
             "" => None,
             id => Some(&self.game(id)?.id),
         });
-        let after: String = paging::position(&section, &request.page_token)?.unwrap_or_default();
-        let mut rows = directory::page(self.rooms.store(), &section, &after, size + 1).await?;
+        let page = self.lobby.page(&filter, size, &request.page_token).await?;
         Ok(ListMatchesResponse {
-            next_page_token: paging::finish(&section, &mut rows, size, |(key, _)| key.clone()),
-            matches: rows.into_iter().map(|(_, summary)| summary).collect(),
+            matches: page.rows(),
+            next_page_token: page.next_page_token(),
         })
     }
 

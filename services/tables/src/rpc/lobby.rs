@@ -1,26 +1,30 @@
 //! Finding and opening tables.
 
+use croupier_api::Encoded;
+use croupier_api::tables::v1::watch_tables_response::Kind;
 use croupier_api::tables::v1::*;
 use croupier_game::{Game, PlayerId};
 use croupier_holdem::table::{Refusal, Settings, Table};
+use croupier_hosting::lobby::{Page, page_size};
+use croupier_hosting::stream::Part;
 use croupier_hosting::{invite, new_room_id};
 use croupier_rooms::{Error, RoomId};
 use croupier_server::{clock, paging};
+use futures::StreamExt;
+use prost::Message;
 use tonic::Status;
 
 use super::Call;
-use crate::directory::MAX_PAGE_SIZE;
+use crate::directory;
 use crate::error::{refusal_status, room_status, settings_status, table_not_found};
 use crate::{Tables, wire};
-
-const PAGE_SIZE: usize = 50;
 
 impl Tables {
     pub(super) async fn list(
         &self,
         request: ListTablesRequest,
     ) -> Result<ListTablesResponse, Status> {
-        let size = paging::size(request.page_size, PAGE_SIZE, MAX_PAGE_SIZE)?;
+        let size = page_size(request.page_size)?;
         let lobby = self
             .lobby(
                 request.filter.unwrap_or_default(),
@@ -34,13 +38,37 @@ impl Tables {
         })
     }
 
+    /// The part of a stream that carries the head of the lobby.
+    pub(super) async fn watch_lobby(&self, filter: TableFilter) -> Result<Part, Status> {
+        let encode = |page: &Page<TableSummary>| {
+            let message = WatchTablesResponse {
+                kind: Some(Kind::Lobby(directory::lobby_message(page))),
+                ..Default::default()
+            };
+            message.encode_to_vec().into()
+        };
+        let filter = directory::TableFilter::new(filter)?;
+        let (heads, rooms) = (self.lobby.watch(filter).await?, self.rooms.clone());
+        let messages = heads.map(move |head| {
+            let time = WatchTablesResponse {
+                server_time: Some(clock::to_proto(rooms.now())),
+                ..Default::default()
+            };
+            // Protobuf merges messages that are joined end to end.
+            let mut bytes = time.encode_to_vec();
+            bytes.extend_from_slice(&head.message(encode));
+            Encoded(bytes.into())
+        });
+        Ok(messages.boxed())
+    }
+
     pub(super) async fn list_own(
         &self,
         call: Call<ListMyTablesRequest>,
     ) -> Result<ListMyTablesResponse, Status> {
         const SCOPE: &str = "my tables";
         let player = call.caller.player;
-        let size = paging::size(call.message.page_size, PAGE_SIZE, MAX_PAGE_SIZE)?;
+        let size = page_size(call.message.page_size)?;
         let after: String = paging::position(SCOPE, &call.message.page_token)?.unwrap_or_default();
         let mut ids = self.ledger().tables_of(player).await?;
         ids.retain(|id| *id.as_str() > *after);

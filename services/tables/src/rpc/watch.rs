@@ -8,12 +8,10 @@ use croupier_rooms::RoomId;
 use croupier_server::clock;
 use futures::stream::{Stream, StreamExt};
 use tokio::sync::mpsc;
-use tokio::time::sleep;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::Status;
 
 use super::Call;
-use crate::directory::LOBBY_REFRESH;
 use crate::error::room_status;
 use crate::{Tables, wire};
 
@@ -56,29 +54,12 @@ impl Tables {
         let (wanted, player, mut parts) =
             (Wanted::new("tables", entries)?, caller.player, Vec::new());
         if let Some(filter) = message.lobby {
-            let first = self.recent_lobby(filter).await?;
-            parts.push(task(|out| self.clone().follow_lobby(filter, first, out)));
+            parts.push(self.watch_lobby(filter).await?);
         }
         if message.notices {
             parts.push(task(|out| self.clone().send_notices(player, out)));
         }
         let messages = stream::watch(&self.rooms, player, wanted, parts, &self.attendance);
         messages.await.map_err(room_status)
-    }
-
-    async fn follow_lobby(self, filter: TableFilter, mut lobby: Lobby, out: mpsc::Sender<Encoded>) {
-        while out
-            .send(self.message(None, Kind::Lobby(lobby.clone())))
-            .await
-            .is_ok()
-        {
-            lobby = loop {
-                sleep(LOBBY_REFRESH).await;
-                match self.recent_lobby(filter).await {
-                    Ok(latest) if latest != lobby => break latest,
-                    _ => {}
-                }
-            };
-        }
     }
 }

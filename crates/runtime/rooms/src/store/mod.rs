@@ -74,7 +74,28 @@ impl Topic {
     }
 }
 
+/// Directory entries of one shard, as they all were at one moment.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Listings {
+    /// In byte order.
+    pub entries: Vec<Vec<u8>>,
+    /// Names this state of the shard's directory, to this store object alone. `None` if the store
+    /// cannot tell when the directory changes.
+    pub revision: Option<u64>,
+}
+
+/// The first bytes that sort after all that start with `prefix`, unless that is empty.
+fn prefix_end(prefix: &str) -> Option<Vec<u8>> {
+    let mut end = prefix.as_bytes().to_vec();
+    // No byte of UTF-8 is 255.
+    *end.last_mut()? += 1;
+    Some(end)
+}
+
 /// Versioned blobs with a log, a timer and a directory entry each. It knows nothing of games.
+///
+/// A store may keep its rooms in shards, which fail apart. Work that spans rooms should go shard by
+/// shard, so that one which cannot be reached holds up only its own rooms.
 #[async_trait]
 pub trait Store: Send + Sync + 'static {
     /// The room's version.
@@ -105,8 +126,28 @@ pub trait Store: Send + Sync + 'static {
         limit: usize,
     ) -> Result<Vec<RoomId>, StoreError>;
 
-    /// The first `limit` directory entries that sort after `after`.
+    /// The first `limit` directory entries that sort after `after`. It fails if any shard does.
     async fn list(&self, after: &[u8], limit: usize) -> Result<Vec<Vec<u8>>, StoreError>;
+
+    /// How many shards there are. They are numbered from 0.
+    fn shard_count(&self) -> u32 {
+        1
+    }
+
+    /// The first `limit` of one shard's directory entries that continue `prefix`, or `None` if its
+    /// directory is still at the revision `known`. It does not wait for a shard to come back.
+    async fn list_shard(
+        &self,
+        _shard: u32,
+        prefix: &str,
+        limit: usize,
+        _known: Option<u64>,
+    ) -> Result<Option<Listings>, StoreError> {
+        let mut entries = self.list(prefix.as_bytes(), limit).await?;
+        entries.retain(|entry| entry.starts_with(prefix.as_bytes()));
+        let revision = None;
+        Ok(Some(Listings { entries, revision }))
+    }
 
     /// Sends `message` to whoever is subscribed just now.
     async fn publish(&self, topic: &Topic, message: Bytes) -> Result<(), StoreError>;

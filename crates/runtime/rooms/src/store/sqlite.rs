@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use async_trait::async_trait;
 use bytes::Bytes;
@@ -12,7 +13,7 @@ use sqlx::{Connection, SqliteConnection, query, query_as, query_scalar};
 use tokio::sync::Mutex;
 
 use super::listeners::Listeners;
-use super::{Commit, LOG_LENGTH, Store, StoreError, Stored, Topic};
+use super::{Commit, LOG_LENGTH, Listings, Store, StoreError, Stored, Topic};
 use crate::{RoomId, Version};
 
 const SCHEMA_VERSION: i64 = 1;
@@ -21,6 +22,8 @@ const SCHEMA_VERSION: i64 = 1;
 pub struct SqliteStore {
     connection: Mutex<SqliteConnection>,
     listeners: Arc<Listeners>,
+    /// Raised, under the connection's lock, before each change of the directory.
+    directory_changes: AtomicU64,
 }
 
 impl From<sqlx::Error> for StoreError {
@@ -88,6 +91,7 @@ impl SqliteStore {
         Ok(Self {
             connection: Mutex::new(connection),
             listeners: Arc::default(),
+            directory_changes: AtomicU64::default(),
         })
     }
 }
@@ -117,9 +121,18 @@ impl Store for SqliteStore {
     async fn commit(&self, id: &RoomId, commit: &Commit) -> Result<bool, StoreError> {
         let mut connection = self.connection.lock().await;
         let mut transaction = connection.begin().await?;
-        let found = head(&mut transaction, id).await?;
+        let row: Option<(String, Vec<u8>)> =
+            query_as("SELECT version, listing FROM rooms WHERE id = $1")
+                .bind(id.as_str())
+                .fetch_optional(&mut *transaction)
+                .await?;
+        let (found, listing) = row.unzip();
+        let found = found.as_deref().map(parse_version).transpose()?;
         if found != commit.expected {
             return Ok(found == Some(commit.version));
+        }
+        if listing.as_ref() != Some(&commit.listing) {
+            self.directory_changes.fetch_add(1, Ordering::Relaxed);
         }
         query(
             "INSERT INTO rooms (id, version, wake_at, listing, state) VALUES ($1, $2, $3, $4, $5)
@@ -149,6 +162,7 @@ impl Store for SqliteStore {
         if head(&mut connection, id).await? != expected {
             return Ok(false);
         }
+        self.directory_changes.fetch_add(1, Ordering::Relaxed);
         let delete = query("DELETE FROM rooms WHERE id = $1").bind(id.as_str());
         delete.execute(&mut *connection).await?;
         self.listeners
@@ -191,6 +205,35 @@ impl Store for SqliteStore {
             query_scalar("SELECT listing FROM rooms WHERE listing > $1 ORDER BY listing LIMIT $2");
         let select = select.bind(after).bind(signed(limit));
         Ok(select.fetch_all(&mut *self.connection.lock().await).await?)
+    }
+
+    async fn list_shard(
+        &self,
+        _shard: u32,
+        prefix: &str,
+        limit: usize,
+        known: Option<u64>,
+    ) -> Result<Option<Listings>, StoreError> {
+        let connection = &mut *self.connection.lock().await;
+        // This changes when another process writes.
+        let data_version: i64 = query_scalar("PRAGMA data_version")
+            .fetch_one(&mut *connection)
+            .await?;
+        let changes = self.directory_changes.load(Ordering::Relaxed);
+        let revision = Some(changes.wrapping_add_signed(data_version));
+        if revision == known {
+            return Ok(None);
+        }
+        let entries = query_scalar(
+            "SELECT listing FROM rooms WHERE listing > $1 AND ($2 IS NULL OR listing < $2)
+             ORDER BY listing LIMIT $3",
+        )
+        .bind(prefix.as_bytes())
+        .bind(super::prefix_end(prefix))
+        .bind(signed(limit))
+        .fetch_all(connection)
+        .await?;
+        Ok(Some(Listings { entries, revision }))
     }
 
     async fn publish(&self, topic: &Topic, message: Bytes) -> Result<(), StoreError> {
