@@ -6,6 +6,7 @@ mod controls;
 pub mod directory;
 pub mod error;
 pub mod invite;
+pub mod lobby;
 pub mod settings_file;
 pub mod stream;
 
