@@ -1,20 +1,27 @@
 //! A table whose bots take their turns.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use croupier_cards::Holding;
 use croupier_game::{Game, PlayerId, Step, Timestamp};
 use croupier_holdem::hand::{Action, Position};
 use croupier_holdem::table::{
-    Bot, BotStyle, Command, Dealt, Event, Move, Refusal, Reply, Request, Table, Turn, View,
-    fast_forward,
+    Bot, BotStyle, Command, Dealt, Event, Format1, HandEvent, Holdem, Move, Play, Refusal, Reply,
+    Request, RuleViolation, Table, Turn, View,
 };
-use serde::{Deserialize, Serialize};
+use croupier_table::{AtTable, Cash, Rules, fast_forward};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Habits, Hint, Player, Situation, Story, Strategy};
 
+/// Bots alone at a player's table go no faster than this, so that watching costs the casino little.
+const MIN_DELAY_ALONE: Duration = Duration::from_millis(500);
+
 /// A [`Table`], plus a move for each bot once its thinking time is up.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct BotTable {
     /// The table itself.
     pub table: Table,
@@ -31,6 +38,52 @@ impl From<Table> for BotTable {
     }
 }
 
+/// Has the table in one of its two stored forms: format 1 for as long as it is restricted.
+#[derive(Serialize, Deserialize)]
+struct Stored<'a> {
+    #[serde(rename = "table", default, skip_serializing_if = "Option::is_none")]
+    format_1: Option<Format1>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    format_2: Option<Cow<'a, Table>>,
+    habits: Cow<'a, BTreeMap<PlayerId, Habits>>,
+}
+
+impl Serialize for BotTable {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let is_restricted = self.table.is_restricted();
+        let stored = Stored {
+            format_1: is_restricted.then(|| self.table.clone().into()),
+            format_2: (!is_restricted).then_some(Cow::Borrowed(&self.table)),
+            habits: Cow::Borrowed(&self.habits),
+        };
+        stored.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for BotTable {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = Stored::deserialize(deserializer)?;
+        let table = (stored.format_2.map(Cow::into_owned)).or(stored.format_1.map(Table::from));
+        Ok(Self {
+            table: table.ok_or_else(|| D::Error::missing_field("table"))?,
+            habits: stored.habits.into_owned(),
+        })
+    }
+}
+
+impl AtTable for BotTable {
+    type Rules = Holdem;
+    type Bank = Cash;
+
+    fn table(&self) -> &Table {
+        &self.table
+    }
+
+    fn table_mut(&mut self) -> &mut Table {
+        &mut self.table
+    }
+}
+
 impl BotTable {
     /// The expert's advice to `player`, and the turn that it is for. It is the same each time.
     pub fn hint(&self, player: PlayerId) -> Result<(Turn, Hint), Refusal> {
@@ -38,21 +91,21 @@ impl BotTable {
             return Err(Refusal::NotSeated);
         }
         if !self.table.settings().allow_hints {
-            return Err(Refusal::HintsNotAllowed);
+            return Err(RuleViolation::HintsNotAllowed.into());
         }
-        let (thinker, turn) = self.table.turn().ok_or(Refusal::TurnPassed)?;
+        let (thinker, turn) = self.table.rules().turn().ok_or(RuleViolation::TurnPassed)?;
         if thinker != player {
-            return Err(Refusal::NotYourTurn(turn.seat));
+            return Err(RuleViolation::NotYourTurn(turn.seat).into());
         }
         let hint = self.consider(player, turn, |situation, _| {
             Hint::new(situation, turn.id.into())
         });
-        Ok((turn, hint.ok_or(Refusal::TurnPassed)?))
+        Ok((turn, hint.ok_or(RuleViolation::TurnPassed)?))
     }
 
     /// A player's cards, from their own view.
     fn hole(&self, player: PlayerId) -> Option<Holding> {
-        let hand = self.table.view(Some(player)).hand?;
+        let hand = self.table.rules().view(Some(player)).hand?;
         let [a, b] = hand
             .players
             .iter()
@@ -67,7 +120,8 @@ impl BotTable {
         turn: Turn,
         think: impl FnOnce(&Situation, &[Dealt]) -> T,
     ) -> Option<T> {
-        let (players, history) = self.table.public_hand()?;
+        let rules = self.table.rules();
+        let (players, history) = (rules.dealt_in(), rules.public_hand()?);
         let habits_of = |dealt: &Dealt| self.habits.get(&dealt.player).cloned().unwrap_or_default();
         let situation = Situation {
             story: &Story::of(&history)?,
@@ -79,11 +133,15 @@ impl BotTable {
         Some(think(&situation, players))
     }
 
+    /// What kind of bot `player` is, if they are a seated one.
+    fn bot(&self, player: PlayerId) -> Option<Bot> {
+        self.table.seats().of(player)?.1.standing.bot
+    }
+
     /// The cards of the team's bots. A person is never a [`Bot`].
     fn team(&self, players: &[Dealt]) -> Vec<(Position, Holding)> {
         let is_member = |dealt: &Dealt| {
-            self.table
-                .bot(dealt.player)
+            self.bot(dealt.player)
                 .is_some_and(|bot| bot.style == BotStyle::Team)
         };
         let members = players
@@ -97,15 +155,18 @@ impl BotTable {
 
     /// The bot to act, and when it will. That follows from the turn's random id, and so tells nothing.
     fn thinker(&self) -> Option<(PlayerId, Bot, Turn, Timestamp)> {
-        let (id, turn) = self
-            .table
-            .turn()
-            .filter(|_| self.table.scripted_move().is_none())?;
-        let (bot, settings) = (self.table.bot(id)?, self.table.settings());
+        let (rules, settings) = (self.table.rules(), self.table.settings());
+        let (id, turn) = (rules.turn()).filter(|_| rules.scripted_move(settings).is_none())?;
+        let bot = self.bot(id)?;
         let [least, most] = settings.roster.persona(bot.style).thinking.map(u32::from);
         let percent = least + turn.id % (most.saturating_sub(least) + 1);
-        let ready_at = turn.started_at + settings.pacing.bot_delay * percent / 100;
-        Some((id, bot, turn, ready_at.min(turn.deadline)))
+        let mut delay = settings.pacing.bot_delay * percent / 100;
+        let is_alone = rules.dealt_in().iter().all(|dealt| dealt.player.is_bot());
+        if is_alone && self.table.door().host().is_some() {
+            delay = delay.max(MIN_DELAY_ALONE);
+        }
+        let ready_at = turn.clock.started_at + delay;
+        Some((id, bot, turn, ready_at.min(turn.clock.deadline)))
     }
 
     fn choose(&self, id: PlayerId, bot: Bot, turn: Turn, step: &mut Step<'_, Event>) -> Action {
@@ -125,14 +186,14 @@ impl BotTable {
 
     /// Learns from the hand, if it ended among these events.
     fn study<T>(&mut self, events: &[(T, Event)]) {
-        if (self.table.bots() > 0 || self.table.settings().allow_hints)
+        if (self.table.seats().bots() > 0 || self.table.settings().allow_hints)
             && events
                 .iter()
-                .any(|(_, event)| matches!(event, Event::HandEnded(_)))
-            && let Some((players, history)) = self.table.public_hand()
+                .any(|(_, event)| matches!(event, Event::Game(HandEvent::HandEnded(_))))
+            && let Some(history) = self.table.rules().public_hand()
             && let Some(story) = Story::of(&history)
         {
-            for (position, dealt) in players.iter().enumerate() {
+            for (position, dealt) in self.table.rules().dealt_in().iter().enumerate() {
                 self.habits
                     .entry(dealt.player)
                     .or_default()
@@ -153,7 +214,7 @@ impl Game for BotTable {
 
     fn apply(&mut self, command: Command, step: &mut Step<'_, Event>) -> Result<Reply, Refusal> {
         if let Command::FastForward(time) = command {
-            fast_forward(self, |bots| &mut bots.table, time, step);
+            fast_forward(self, time, step);
             return Ok(Reply::Done);
         }
         let earlier = step.events.len();
@@ -173,10 +234,10 @@ impl Game for BotTable {
             let action = Move::Plain(self.choose(id, bot, turn, step));
             let command = Command::Seated(
                 id,
-                Request::Act {
+                Request::Play(Play::Act {
                     turn: turn.id,
                     action,
-                },
+                }),
             );
             let _the_clock_acts_if_this_is_refused = self.table.apply(command, step);
         }

@@ -13,6 +13,18 @@ use crate::{Appearance, ChatAllowance, Funding, Presence, Rules, Stake};
 #[serde(transparent)]
 pub struct SeatNumber(pub u8);
 
+impl SeatNumber {
+    /// Orders seats clockwise from this one, which comes first.
+    pub fn steps_to(self, other: Self) -> u8 {
+        other.0.wrapping_sub(self.0)
+    }
+
+    /// Whether this lies clockwise after `from` and before `to`.
+    pub fn is_between(self, from: Self, to: Self) -> bool {
+        self != from && from.steps_to(self) < from.steps_to(to)
+    }
+}
+
 impl fmt::Display for SeatNumber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)

@@ -1,6 +1,6 @@
 //! The taken seats. Every change goes through here, and is told to whoever can see it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map};
 use std::time::Duration;
 
 use croupier_game::{Chips, PlayerId, Timestamp};
@@ -18,6 +18,15 @@ pub struct Seats<R: Rules>(BTreeMap<SeatNumber, Seat<R>>);
 impl<R: Rules> FromIterator<(SeatNumber, Seat<R>)> for Seats<R> {
     fn from_iter<I: IntoIterator<Item = (SeatNumber, Seat<R>)>>(seats: I) -> Self {
         Self(seats.into_iter().collect())
+    }
+}
+
+impl<R: Rules> IntoIterator for Seats<R> {
+    type Item = (SeatNumber, Seat<R>);
+    type IntoIter = btree_map::IntoIter<SeatNumber, Seat<R>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }
 

@@ -1,118 +1,107 @@
 //! Which seats bots hold. What they do with their cards is not the table's business.
 
-use croupier_game::PlayerId;
+use croupier_game::{Chips, PlayerId};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::{Bot, BotLevel, BotStyle, Event, LeaveReason, Refusal, Seat, SeatNumber, Step, Table};
+use super::{
+    Bot, BotLevel, BotStyle, Context, Refusal, RuleViolation, SeatNumber, Settings, Standing,
+};
 
-impl Table {
-    /// What kind of bot `player` is, if they are a seated one.
-    pub fn bot(&self, player: PlayerId) -> Option<Bot> {
-        self.seats.get(&self.seat_of(player)?)?.bot
-    }
+fn staying(table: &Context<'_, '_>) -> Vec<SeatNumber> {
+    (table.seats()).numbers(|seat| seat.player.is_bot() && seat.leaving.is_none())
+}
 
-    fn staying_bots(&self) -> usize {
-        self.seats
-            .values()
-            .filter(|seat| seat.player.is_bot() && seat.leaving.is_none())
-            .count()
+/// Seats bots until there are as many as the settings ask for.
+pub(super) fn fill(table: &mut Context<'_, '_>) {
+    while !table.door().is_closed()
+        && staying(table).len() < table.settings().bot_count.into()
+        && let Some(number) = table.seat_for_bot()
+    {
+        seat(number, (None, None), table.settings().usual_buy_in(), table);
     }
+}
 
-    pub(super) fn seat_bots(&mut self, step: &mut Step<'_>) {
-        while !self.closed
-            && self.staying_bots() < self.settings.bot_count.into()
-            && let Some(number) = self.empty_seat()
-        {
-            self.seat_bot(number, None, None, step);
-        }
-    }
+/// Seats one bot. What is not given follows the table's settings.
+pub(super) fn seat(
+    number: SeatNumber,
+    (level, style): (Option<BotLevel>, Option<BotStyle>),
+    stack: Chips,
+    table: &mut Context<'_, '_>,
+) {
+    // For variety, one of the styles that the table has least of.
+    let mut styles = BotStyle::HONEST;
+    styles.rotate_left(table.rng().random_range(0..BotStyle::HONEST.len()));
+    let (settings, seats) = (table.settings(), table.seats());
+    let bots = || seats.iter().filter_map(|(_, seat)| seat.standing.bot);
+    styles.sort_by_key(|&style| bots().filter(|bot| bot.style == style).count());
+    let bot = Bot {
+        level: level.unwrap_or(settings.bot_level),
+        style: style.or(settings.bot_style).unwrap_or(styles[0]),
+    };
+    let mut names = settings.roster.persona(bot.style).names.clone();
+    names.retain(|name| seats.iter().all(|(_, seat)| seat.name != *name));
+    let name = names.choose(table.rng()).cloned();
+    let standing = Standing {
+        bot: Some(bot),
+        ..Standing::default()
+    };
+    let name = name.unwrap_or_else(|| format!("Bot {number}"));
+    table.seat_bot(number, name, stack, standing);
+}
 
-    pub(super) fn seat_bot(
-        &mut self,
-        number: SeatNumber,
-        level: Option<BotLevel>,
-        style: Option<BotStyle>,
-        step: &mut Step<'_>,
-    ) {
-        let seated = || self.seats.values();
-        // For variety, one of the styles that the table has least of.
-        let count = |style| {
-            seated()
-                .filter(|seat| seat.bot.is_some_and(|bot| bot.style == style))
-                .count()
-        };
-        let mut styles = BotStyle::HONEST;
-        styles.rotate_left(step.rng.random_range(0..BotStyle::HONEST.len()));
-        styles.sort_by_key(|&style| count(style));
-        let bot = Bot {
-            level: level.unwrap_or(self.settings.bot_level),
-            style: style.or(self.settings.bot_style).unwrap_or(styles[0]),
-        };
-        let names = self.settings.roster.persona(bot.style).names.iter();
-        let free: Vec<_> = names
-            .filter(|name| seated().all(|seat| seat.name != **name))
-            .collect();
-        let name = free
-            .choose(step.rng)
-            .map_or_else(|| format!("Bot {number}"), |&name| name.clone());
-        let mut seat = Seat::new(PlayerId::bot(step.rng.random()), name, &self.settings);
-        seat.bot = Some(bot);
-        seat.stack = self.settings.usual_buy_in();
-        step.announce(Event::SeatTaken(seat.view(number)));
-        self.seats.insert(number, seat);
+/// Removes the bots that new settings do not ask for.
+pub(super) fn reconfigured(before: &Settings, table: &mut Context<'_, '_>) {
+    let kind = |rules: &Settings| (rules.bot_level, rules.bot_style, rules.roster.clone());
+    let kept = match kind(before) == kind(table.settings()) {
+        true => table.settings().bot_count,
+        false => 0,
+    };
+    for number in staying(table).into_iter().skip(kept.into()) {
+        table.remove(number);
     }
+}
 
-    fn check_host(&self, player: PlayerId) -> Result<(), Refusal> {
-        let allowed = self.settings.invite_only && self.host == Some(player);
-        allowed.then_some(()).ok_or(Refusal::NotHost)
-    }
+fn recount(table: &mut Context<'_, '_>) {
+    let count = staying(table).len() as u8;
+    table.edit_settings(|settings| settings.bot_count = count);
+}
 
-    fn recount_bots(&mut self, step: &mut Step<'_>) {
-        self.settings.bot_count = self.staying_bots() as u8;
-        step.announce(Event::SettingsChanged(Box::new(self.settings.clone())));
+pub(super) fn add(
+    host: PlayerId,
+    (level, style): (Option<BotLevel>, Option<BotStyle>),
+    table: &mut Context<'_, '_>,
+) -> Result<SeatNumber, Refusal> {
+    table.door().check_host::<RuleViolation>(host)?;
+    if style == Some(BotStyle::Team) && !table.settings().has_colluding_bots() {
+        return Err(RuleViolation::TeamNotAllowed.into());
+    } else if table.door().is_closed() {
+        return Err(Refusal::Closed);
     }
+    let leaves_a_seat = staying(table).len() + 1 < table.settings().seat_count.into();
+    let number = table.seat_for_bot().filter(|_| leaves_a_seat);
+    let number = number.ok_or(Refusal::Full)?;
+    seat(number, (level, style), table.settings().usual_buy_in(), table);
+    recount(table);
+    Ok(number)
+}
 
-    pub(super) fn add_bot(
-        &mut self,
-        host: PlayerId,
-        level: Option<BotLevel>,
-        style: Option<BotStyle>,
-        step: &mut Step<'_>,
-    ) -> Result<SeatNumber, Refusal> {
-        self.check_host(host)?;
-        if style == Some(BotStyle::Team) && !self.settings.has_colluding_bots() {
-            return Err(Refusal::TeamNotAllowed);
-        }
-        if self.closed {
-            return Err(Refusal::Closed);
-        }
-        let leaves_a_seat = self.staying_bots() + 1 < self.settings.seat_count.into();
-        let number = self
-            .empty_seat()
-            .filter(|_| leaves_a_seat)
-            .ok_or(Refusal::Full)?;
-        self.seat_bot(number, level, style, step);
-        self.recount_bots(step);
-        Ok(number)
-    }
+pub(super) fn remove(
+    host: PlayerId,
+    number: SeatNumber,
+    table: &mut Context<'_, '_>,
+) -> Result<(), Refusal> {
+    table.door().check_host::<RuleViolation>(host)?;
+    check_is_bot(number, table)?;
+    table.remove(number);
+    recount(table);
+    Ok(())
+}
 
-    pub(super) fn remove_bot(
-        &mut self,
-        host: PlayerId,
-        number: SeatNumber,
-        step: &mut Step<'_>,
-    ) -> Result<(), Refusal> {
-        self.check_host(host)?;
-        if !self
-            .seats
-            .get(&number)
-            .is_some_and(|seat| seat.player.is_bot())
-        {
-            return Err(Refusal::NotABot(number));
-        }
-        self.dismiss(number, LeaveReason::Removed, false, step);
-        self.recount_bots(step);
-        Ok(())
-    }
+pub(super) fn check_is_bot(
+    number: SeatNumber,
+    table: &Context<'_, '_>,
+) -> Result<(), RuleViolation> {
+    let bot = (table.seats().get(number)).filter(|seat| seat.player.is_bot());
+    bot.map(drop).ok_or(RuleViolation::NotABot(number))
 }

@@ -5,10 +5,11 @@ use croupier_fair::{board_index, hole_indices};
 use croupier_game::{Audience, Chips, PlayerId, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{Event, HandRecord, HandView, PlayerView, PotView, Script, Turn, Wager};
-use crate::hand::{self, Hand, Hole, Input, Next, Position, Pot, Street};
+use super::script::Script;
+use super::{HandEvent, HandRecord, HandView, Move, PlayerView, PotView, Settings, Turn, Wager};
+use crate::hand::{self, Action, Hand, Hole, Input, Next, Position, Pot, Street};
 
-type Told = Vec<(Audience, Event)>;
+type Told = Vec<(Audience, HandEvent)>;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Deal {
@@ -52,7 +53,7 @@ impl Deal {
         for player in &mut opening.players {
             (player.bet, player.all_in) = (Chips::ZERO, false);
         }
-        told.push((Audience::Everyone, Event::HandStarted(Box::new(opening))));
+        told.push((Audience::Everyone, HandEvent::HandStarted(Box::new(opening))));
         deal.narrate(posted, Chips::ZERO, false, told);
         while let Next::Hole { position } = deal.hand.next() {
             let cards = hole_indices(position).map(card).into();
@@ -90,10 +91,10 @@ impl Deal {
         if !self.hand.is_over() && pots[..] != *self.hand.pots() {
             told.push((
                 Audience::Everyone,
-                Event::PotsChanged(self.pots(self.hand.pots())),
+                HandEvent::PotsChanged(self.pots(self.hand.pots())),
             ));
         } else if self.hand.is_over() && !was_over {
-            told.push((Audience::Everyone, Event::HandEnded(self.record.id())));
+            told.push((Audience::Everyone, HandEvent::HandEnded(self.record.id())));
         }
         Ok(())
     }
@@ -111,7 +112,7 @@ impl Deal {
             let mut acted = |position: Position, wager, amount, bet, stack| {
                 total_pot += amount;
                 self.tallies[position].0 = Some(wager);
-                Event::Acted {
+                HandEvent::Acted {
                     seat: seat(position),
                     wager,
                     amount,
@@ -146,7 +147,7 @@ impl Deal {
                 }
                 Happened::BoardDealt { street, cards } => {
                     self.tallies.iter_mut().for_each(|tally| tally.0 = None);
-                    told.push((Audience::Everyone, Event::BoardDealt { street, cards }));
+                    told.push((Audience::Everyone, HandEvent::BoardDealt { street, cards }));
                     (0..self.tallies.len())
                         .for_each(|position| self.tell_best_hand(position, told));
                     continue;
@@ -158,7 +159,7 @@ impl Deal {
                     stack,
                 } => {
                     total_pot -= amount;
-                    Event::BetReturned {
+                    HandEvent::BetReturned {
                         seat: seat(position),
                         amount,
                         bet,
@@ -166,17 +167,17 @@ impl Deal {
                         total_pot,
                     }
                 }
-                Happened::Collected { pots } => Event::BetsCollected(self.pots(&pots)),
+                Happened::Collected { pots } => HandEvent::BetsCollected(self.pots(&pots)),
                 Happened::Shown {
                     position,
                     cards,
                     hand,
-                } => Event::CardsShown {
+                } => HandEvent::CardsShown {
                     seat: seat(position),
                     cards,
                     hand,
                 },
-                Happened::Mucked { position } => Event::CardsMucked {
+                Happened::Mucked { position } => HandEvent::CardsMucked {
                     seat: seat(position),
                 },
                 Happened::Awarded {
@@ -187,7 +188,7 @@ impl Deal {
                     hand,
                 } => {
                     self.tallies[position].1 += amount;
-                    Event::PotAwarded {
+                    HandEvent::PotAwarded {
                         seat: seat(position),
                         pot,
                         amount,
@@ -211,7 +212,7 @@ impl Deal {
 
     fn tell_hole(&self, position: Position, cards: Hole, told: &mut Told) {
         let seat = self.record.players[position].seat;
-        let event = cards.both().map(|cards| Event::CardsDealt { seat, cards });
+        let event = cards.both().map(|cards| HandEvent::CardsDealt { seat, cards });
         told.extend(self.audience(position).zip(event));
         self.tell_best_hand(position, told);
     }
@@ -221,7 +222,7 @@ impl Deal {
             && let Some(hand) = self.hand.best_hand(position)
         {
             let seat = self.record.players[position].seat;
-            told.push((audience, Event::BestHandChanged { seat, hand }));
+            told.push((audience, HandEvent::BestHandChanged { seat, hand }));
         }
     }
 
@@ -250,9 +251,20 @@ impl Deal {
             && self.hand.players().iter().any(|p| p.shown().is_some())
     }
 
+    /// The move that the script has for the open turn, and when it is made.
+    pub fn scripted_move(&self, settings: &Settings) -> Option<(Move, Timestamp)> {
+        let turn = self.turn?;
+        let action = match self.script.as_ref()?.next_move(turn.seat)? {
+            Move::Plain(Action::Call) => Move::Plain(turn.legal.check_or_call()),
+            other => other,
+        };
+        let ready_at = turn.clock.started_at + settings.pacing.bot_delay;
+        Some((action, ready_at.min(turn.clock.deadline)))
+    }
+
     pub fn next_wake(&self) -> Option<Timestamp> {
         self.turn
-            .map(|turn| turn.time_bank_deadline)
+            .map(|turn| turn.clock.time_bank_deadline)
             .or(self.resume_at)
     }
 

@@ -1,31 +1,18 @@
-//! What a table reports. `proto/croupier/tables/v1/event.proto` says how each changes a view.
+//! What a hand reports. `proto/croupier/tables/v1/event.proto` says how each changes a view.
 
 use arrayvec::ArrayVec;
 use croupier_cards::Card;
 use croupier_fair::Digest;
-use croupier_game::{Chips, PlayerId, Timestamp};
+use croupier_game::Chips;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Choices, HandId, HandView, Maintenance, PotView, SeatNumber, SeatView, Settings, Turn,
-};
+use super::{HandId, HandView, PotView, SeatNumber, Turn};
 use crate::hand::{BlindKind, Deed, MadeHand, Street};
 
-/// Something that happened at a table.
+/// Something that happened in a hand, or to the next deck.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
-pub enum Event {
-    SeatTaken(SeatView),
-    SeatChanged(SeatView),
-    SeatLeft {
-        seat: SeatNumber,
-        player: PlayerId,
-        cashed_out: Chips,
-        reason: LeaveReason,
-    },
-    ChoicesChanged(Choices),
-    SettingsChanged(Box<Settings>),
-    MaintenanceChanged(Option<Box<Maintenance>>),
+pub enum HandEvent {
     DeckSealed(Digest),
     HandStarted(Box<HandView>),
     Acted {
@@ -76,17 +63,6 @@ pub enum Event {
     },
     HandEnded(HandId),
     HandCleared,
-    HandsVoided {
-        hands: Vec<HandId>,
-        at: Timestamp,
-    },
-    Chat {
-        seat: SeatNumber,
-        player: PlayerId,
-        name: String,
-        text: String,
-        hidden_from: Vec<PlayerId>,
-    },
 }
 
 /// A way of putting chips in, or of declining to.
@@ -96,17 +72,4 @@ pub enum Wager {
     Ante,
     Blind(BlindKind),
     Chosen(Deed),
-}
-
-/// Why a seat was given up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[allow(missing_docs)]
-pub enum LeaveReason {
-    Requested,
-    Absent,
-    BuyInRefused,
-    Removed,
-    GaveWay,
-    TableClosed,
-    Recovery,
 }

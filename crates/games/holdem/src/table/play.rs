@@ -1,323 +1,236 @@
-//! Starts a hand, moves it along while nobody has a decision, and ends it.
+//! Moves a hand along: asks for decisions, enforces the clock, deals on, and reports the result.
 
-use std::time::Duration;
-
-use croupier_game::{Chips, PlayerId};
+use croupier_game::{Chips, ClockState, TurnClock};
+use croupier_table::{Outcome, PlayerResult, Rest};
 use rand::RngExt;
 
-use super::rotation::{Candidate, Lineup, line_up};
-use super::{Deal, Dealt, Event, HandId, HandRecord, NextDeck, Refusal, SeatNumber, Step, Table};
-use crate::hand::{Blind, Entrant, History, Hole, Input, Next, Position, Setup};
+use super::deal::Deal;
+use super::{AdvanceAction, Context, HandEvent, HandId, Move, RuleViolation, SeatNumber, Turn};
+use crate::hand::{Action, Hole, Input, Legal, Next, Position, Street};
 
-/// Keeps one step to one hand, however fast the table is set to go.
-const MIN_PAUSE: Duration = Duration::from_millis(1);
-/// Keeps a spectator from making bots spin a core.
-const MIN_PAUSE_FOR_BOTS_ALONE: Duration = Duration::from_secs(1);
-
-impl Table {
-    /// The hand, unless there is none or it has been paid out.
-    pub(super) fn live_deal(&self) -> Option<&Deal> {
-        self.deal.as_ref().filter(|deal| !deal.hand.is_over())
+pub(super) fn drop_advance_actions(table: &mut Context<'_, '_>) {
+    for seat in (table.seats()).numbers(|seat| seat.choices.game.advance_action.is_some()) {
+        table.edit_choices(seat, |choices| choices.advance_action = None);
     }
+}
 
-    /// The hand being played or just over, as a spectator has seen it, and who was dealt in.
-    pub fn public_hand(&self) -> Option<(&[Dealt], History)> {
-        let record = &self.deal.as_ref()?.record;
-        Some((&record.players, record.history.seen_by(None)))
-    }
-
-    /// Where `player` is in the hand being played, folded or not.
-    pub(super) fn live_position(&self, player: PlayerId) -> Option<(&Deal, Position)> {
-        let deal = self.live_deal()?;
-        Some((deal, deal.record.position_of(player)?))
-    }
-
-    fn has_person_ready(&self) -> bool {
-        self.seats
-            .values()
-            .any(|seat| seat.is_ready() && !seat.player.is_bot())
-    }
-
-    fn can_deal(&self, step: &Step<'_>) -> bool {
-        let needs_audience = self
-            .next_script
-            .as_ref()
-            .is_some_and(|script| script.needs_audience());
-        self.seats.values().filter(|seat| seat.is_ready()).count() >= 2
-            && (self.has_person_ready() && !needs_audience || self.watched_until > step.now)
-            && self.books.has_room()
-            && self.maintenance.is_none()
-    }
-
-    fn pause(&mut self, step: &Step<'_>) {
-        let least = if self.has_person_ready() {
-            MIN_PAUSE
-        } else {
-            MIN_PAUSE_FOR_BOTS_ALONE
-        };
-        self.pause_until = Some(step.now + self.settings.pacing.hand_pause.max(least));
-    }
-
-    pub(super) fn deal_when_ready(&mut self, step: &mut Step<'_>) {
-        if self
-            .pause_until
-            .take_if(|until| *until <= step.now)
-            .is_some()
-        {
-            if self.deal.take().is_some() {
-                step.announce(Event::HandCleared);
-            }
-            if self.can_deal(step) {
-                self.start_hand(step);
-                self.advance(step);
-            }
-        } else if self.deal.is_none() && self.pause_until.is_none() && self.can_deal(step) {
-            self.pause(step);
-        }
-    }
-
-    /// Who plays the next hand, and what they post.
-    fn next_lineup(&self, step: &mut Step<'_>) -> Option<(Lineup, Setup)> {
-        let ready = self.seats.iter().filter(|(_, seat)| seat.is_ready());
-        let ready = ready.map(|(number, seat)| {
-            let candidate = Candidate {
-                seat: *number,
-                owes_blind: seat.owes_blind,
-                will_post: !seat.choices.wait_for_big_blind,
-            };
-            (candidate, seat.stack)
-        });
-        let ready: Vec<_> = ready.collect();
-        if let Some(scripted) = self
-            .next_script
-            .as_ref()
-            .and_then(|script| script.line_up(&ready))
-        {
-            return Some(scripted);
-        }
-        let candidates: Vec<_> = ready.into_iter().map(|(candidate, _)| candidate).collect();
-        let draw = candidates[step.rng.random_range(0..candidates.len())].seat;
-        let lineup = line_up(self.rotation, draw, candidates)?;
-        let setup = self.setup(&lineup);
-        Some((lineup, setup))
-    }
-
-    fn start_hand(&mut self, step: &mut Step<'_>) {
-        let Some((lineup, setup)) = self.next_lineup(step) else {
-            return;
-        };
-        self.move_blinds(&lineup, step);
-
-        let sealed = self.seal_next_deck(step);
-        self.hands_dealt += 1;
-        let dealt = |candidate: &Candidate| {
-            let seat = &self.seats[&candidate.seat];
-            Dealt {
-                seat: candidate.seat,
-                player: seat.player,
-                name: seat.name.clone(),
-            }
-        };
-        let players: Vec<_> = lineup.players.iter().map(dealt).collect();
-        let script = self.next_script.take();
-        let record = HandRecord {
-            number: self.hands_dealt,
-            started_at: step.now,
-            table_name: self.settings.name.clone(),
-            invite_only: self.settings.invite_only,
-            button: lineup.rotation.button,
-            stacked: script.as_ref().map(|script| script.deck(&players, step)),
-            players,
-            commitment: sealed.commitment,
-            deck: sealed.deck,
-            entropy: sealed.entropy,
-            history: History::new(setup),
-            timeouts: Vec::new(),
-        };
-        self.deal = Deal::start(record, &mut step.events);
-        if let Some(deal) = &mut self.deal {
-            deal.script = script;
-        }
-        step.announce(Event::DeckSealed(self.next_deck.commitment));
-        self.follow_hand(step);
-    }
-
-    /// Gives the deck that was next. The caller announces the new one.
-    pub(super) fn seal_next_deck(&mut self, step: &mut Step<'_>) -> NextDeck {
-        std::mem::replace(&mut self.next_deck, NextDeck::seal(step.rng))
-    }
-
-    fn move_blinds(&mut self, lineup: &Lineup, step: &mut Step<'_>) {
-        let last = self.rotation.replace(lineup.rotation);
-        for number in self.seats_where(|_, _| true) {
-            let dealt_in = lineup.players.iter().any(|player| player.seat == number);
-            let passed = last.is_some_and(|last| number.is_between(last.big, lineup.rotation.big));
-            self.edit_seat(number, step, |seat| {
-                seat.owes_blind = !dealt_in && (seat.owes_blind || passed)
-            });
-        }
-    }
-
-    fn setup(&self, lineup: &Lineup) -> Setup {
-        let (settings, rotation) = (&self.settings, lineup.rotation);
-        let after_big = lineup
-            .players
-            .iter()
-            .position(|p| p.seat == rotation.big)
-            .map(|p| p + 1);
-        let entrant = |(position, candidate): (Position, &Candidate)| {
-            let seat = &self.seats[&candidate.seat];
-            let ante = match (settings.big_blind_ante, candidate.seat == rotation.big) {
-                (false, _) => settings.ante,
-                // A stack too short for both pays the blind first.
-                (true, true) => settings
-                    .ante
-                    .min(seat.stack - settings.big_blind)
-                    .max(Chips::ZERO),
-                (true, false) => Chips::ZERO,
-            };
-            let straddle = settings.big_blind * 2;
-            let blind = if candidate.seat == rotation.big {
-                Some(Blind::big(settings.big_blind))
-            } else if candidate.seat == rotation.small {
-                Some(Blind::small(settings.small_blind))
-            } else if candidate.owes_blind {
-                Some(Blind::post(settings.big_blind))
-            } else {
-                let straddles = settings.allow_straddle && seat.choices.straddle;
-                let may = after_big == Some(position) && seat.stack - ante >= straddle;
-                (straddles && may).then(|| Blind::straddle(straddle))
-            };
-            Entrant {
-                stack: seat.stack,
-                ante,
-                blind,
-            }
-        };
-        Setup {
-            structure: settings.structure(),
-            entrants: lineup.players.iter().enumerate().map(entrant).collect(),
-            trim_antes: !settings.big_blind_ante,
-        }
-    }
-
+impl Deal {
     /// Deals and shows down until a player must decide, a pause is due or the hand is over.
-    pub(super) fn play_on(&mut self, step: &mut Step<'_>) {
-        while let Some(deal) = &mut self.deal {
-            let input = match deal.hand.next() {
-                Next::Action { position, legal } => match self.ask(position, legal, step) {
+    pub fn play_on(&mut self, table: &mut Context<'_, '_>) {
+        loop {
+            let input = match self.hand.next() {
+                Next::Action { position, legal } => match self.ask(position, legal, table) {
                     Some(action) => Input::Act { position, action },
                     None => return,
                 },
                 Next::Board { count, .. } => {
-                    if deal.is_run_out() {
-                        deal.resume_at
-                            .get_or_insert(step.now + self.settings.pacing.run_out_pause);
-                        if deal.resume_at.take_if(|at| *at <= step.now).is_none() {
+                    if self.is_run_out() {
+                        let (now, pause) = (table.now(), table.settings().pacing.run_out_pause);
+                        self.resume_at.get_or_insert(now + pause);
+                        if self.resume_at.take_if(|at| *at <= now).is_none() {
                             return;
                         }
                     }
-                    let fresh = deal.board.into_iter().skip(deal.hand.board().len());
+                    drop_advance_actions(table);
+                    let fresh = self.board.into_iter().skip(self.hand.board().len());
                     let cards = fresh.take(count).collect();
-                    self.drop_advance_actions(step);
                     Input::Board { cards }
                 }
                 Next::Showdown {
                     position,
                     may_muck: true,
-                } if deal.mucks(position) => Input::Muck { position },
+                } if self.mucks(position) => Input::Muck { position },
                 Next::Showdown { position, .. } => Input::Show {
                     position,
                     cards: Hole::UNKNOWN,
                 },
                 Next::Hole { .. } | Next::Over => return,
             };
-            if self.play(input, false, step).is_err() {
+            if self.play(input, false, table).is_err() {
                 return;
             }
         }
     }
 
     /// Gives the live hand its next input.
-    pub(super) fn play(
+    fn play(
         &mut self,
         input: Input,
         timed_out: bool,
-        step: &mut Step<'_>,
-    ) -> Result<(), Refusal> {
-        let deal = self.deal.as_mut().ok_or(Refusal::TurnPassed)?;
-        deal.apply(input, timed_out, &mut step.events)?;
-        self.follow_hand(step);
+        table: &mut Context<'_, '_>,
+    ) -> Result<(), RuleViolation> {
+        table.tell(|step| self.apply(input, timed_out, &mut step.events))?;
+        self.report(table);
         Ok(())
     }
 
-    /// Copies the hand's stacks to the seats, as its events have told viewers to.
-    fn follow_hand(&mut self, step: &mut Step<'_>) {
-        let Some(deal) = &self.deal else { return };
-        for (dealt, player) in deal.record.players.iter().zip(deal.hand.players()) {
-            if let Some(seat) = self
-                .seats
-                .get_mut(&dealt.seat)
-                .filter(|seat| seat.player == dealt.player)
-            {
-                seat.stack = player.stack();
-            }
+    /// Tells the table the stacks, as the hand's events have told viewers, and any result.
+    pub fn report(&self, table: &mut Context<'_, '_>) {
+        let record = &self.record;
+        for (dealt, player) in record.players.iter().zip(self.hand.players()) {
+            table.set_behind(dealt.seat, player.stack());
         }
-        if deal.hand.is_over() {
-            self.books
-                .record_hand(&deal.record, &deal.hand, &self.seats);
-            self.tidy_seats(step);
-            self.pause(step);
-        }
-    }
-
-    /// Readies the seats for life between hands.
-    pub(super) fn tidy_seats(&mut self, step: &mut Step<'_>) {
-        let (now, big_blind, rebuy) = (
-            step.now,
-            self.settings.big_blind,
-            self.settings.usual_buy_in(),
-        );
-        self.drop_advance_actions(step);
-        for number in self.seats_where(|_, _| true) {
-            self.edit_seat(number, step, |seat| {
-                seat.stack += std::mem::take(&mut seat.pending_chips);
-                if seat.player.is_bot() && seat.stack < big_blind {
-                    seat.stack = rebuy;
-                }
-                seat.check_busted(now);
+        if self.hand.is_over() {
+            drop_advance_actions(table);
+            let result = |position: Position| PlayerResult {
+                player: record.players[position].player,
+                net: record.net(position),
+                staked: record.staked(&self.hand, position),
+            };
+            table.finish(Outcome {
+                results: (0..record.players.len()).map(result).collect(),
+                house: Chips::ZERO,
+                record: record.clone(),
             });
         }
     }
 
-    fn drop_advance_actions(&mut self, step: &mut Step<'_>) {
-        let chosen = |_: SeatNumber, seat: &super::Seat| seat.choices.advance_action.is_some();
-        for number in self.seats_where(chosen) {
-            self.edit_seat(number, step, |seat| seat.choices.advance_action = None);
+    /// The call or raise that takes all of a position's chips, legal or not.
+    fn all_in(&self, position: Position, legal: Legal) -> Action {
+        let player = self.hand.players()[position];
+        match legal.call {
+            Some(call) if call == player.stack() => Action::Call,
+            _ => Action::RaiseTo(player.bet() + player.stack()),
         }
     }
 
-    pub(super) fn show(
+    /// Gives the action that the player has left the table to take, or else starts their clock.
+    fn ask(
         &mut self,
-        player: PlayerId,
-        hand: HandId,
-        step: &mut Step<'_>,
-    ) -> Result<(), Refusal> {
-        let deal = self
-            .deal
-            .as_mut()
-            .filter(|deal| deal.record.id() == hand && deal.hand.is_over());
-        let deal = deal.ok_or(Refusal::CannotShowNow)?;
-        let position = deal.record.position_of(player).ok_or(Refusal::NotInHand)?;
-        deal.apply(
-            Input::Show {
-                position,
-                cards: Hole::UNKNOWN,
-            },
-            false,
-            &mut step.events,
-        )?;
-        self.books.archive(&deal.record);
+        position: Position,
+        legal: Legal,
+        table: &mut Context<'_, '_>,
+    ) -> Option<Action> {
+        let number = self.record.players[position].seat;
+        let seat = table.seats().get(number)?;
+        let (chosen, time_bank) = (seat.choices.game.advance_action, seat.time_bank);
+        let automatic = match chosen {
+            _ if seat.leaving.is_some_and(|leaving| leaving.fold) => Some(Action::Fold),
+            Some(AdvanceAction::CheckOrFold) => Some(legal.check_or_fold()),
+            Some(AdvanceAction::CallUpTo(most)) => {
+                (legal.call.is_none_or(|call| call <= most)).then(|| legal.check_or_call())
+            }
+            None => (seat.rest == Some(Rest::TimedOut)).then(|| legal.check_or_fold()),
+        };
+        if chosen.is_some() {
+            table.edit_choices(number, |choices| choices.advance_action = None);
+        }
+        match (automatic, self.turn) {
+            (Some(_), Some(turn)) => table.answered(number, turn.clock.overtime(table.step())),
+            (None, None) => {
+                let timeout = table.settings().pacing.turn_timeout;
+                let turn = Turn {
+                    id: table.rng().random_range(1..=i32::MAX.unsigned_abs()),
+                    seat: number,
+                    legal,
+                    may_go_all_in: legal.allows(self.all_in(position, legal)),
+                    may_open: !self.hand.current_bet().is_positive(),
+                    clock: TurnClock::start(table.now(), timeout, time_bank),
+                };
+                table.announce(HandEvent::TurnStarted(*self.turn.insert(turn)));
+            }
+            _ => {}
+        }
+        automatic
+    }
+
+    fn open_turn(&self) -> Option<(Position, Turn)> {
+        match self.hand.next() {
+            Next::Action { position, .. } => Some((position, self.turn?)),
+            _ => None,
+        }
+    }
+
+    pub fn act(
+        &mut self,
+        seat: SeatNumber,
+        (id, action): (u32, Move),
+        table: &mut Context<'_, '_>,
+    ) -> Result<(), RuleViolation> {
+        let open = self.open_turn().filter(|(_, turn)| turn.id == id);
+        let (position, turn) = open.ok_or(RuleViolation::TurnPassed)?;
+        if turn.seat != seat {
+            return Err(RuleViolation::NotYourTurn(turn.seat));
+        }
+        let action = match action {
+            Move::Plain(action) => action,
+            Move::AllIn => self.all_in(position, turn.legal),
+        };
+        self.play(Input::Act { position, action }, false, table)?;
+        table.answered(seat, turn.clock.overtime(table.step()));
         Ok(())
+    }
+
+    /// Where whoever sits in `seat` was dealt in.
+    fn position_at(&self, seat: SeatNumber, table: &Context<'_, '_>) -> Option<Position> {
+        self.record.position_of(table.seats().get(seat)?.player)
+    }
+
+    pub fn act_in_advance(
+        &self,
+        seat: SeatNumber,
+        (hand, street): (HandId, Street),
+        action: Option<AdvanceAction>,
+        table: &mut Context<'_, '_>,
+    ) -> Result<(), RuleViolation> {
+        if self.hand.is_over() || self.record.id() != hand || self.hand.street() != street {
+            return Err(RuleViolation::TurnPassed);
+        }
+        let position = self.position_at(seat, table);
+        if !position.is_some_and(|position| self.hand.contenders().contains(position)) {
+            return Err(RuleViolation::NotInHand);
+        }
+        table.edit_choices(seat, |choices| choices.advance_action = action);
+        table.answered(seat, Default::default());
+        Ok(())
+    }
+
+    pub fn show(
+        &mut self,
+        seat: SeatNumber,
+        hand: HandId,
+        table: &mut Context<'_, '_>,
+    ) -> Result<(), RuleViolation> {
+        if self.record.id() != hand || !self.hand.is_over() {
+            return Err(RuleViolation::CannotShowNow);
+        }
+        let show = Input::Show {
+            position: (self.position_at(seat, table)).ok_or(RuleViolation::NotInHand)?,
+            cards: Hole::UNKNOWN,
+        };
+        table.tell(|step| self.apply(show, false, &mut step.events))?;
+        table.amend(self.record.clone());
+        Ok(())
+    }
+
+    pub fn enforce_clock(&mut self, table: &mut Context<'_, '_>) {
+        let Some((position, turn)) = self.open_turn() else {
+            return;
+        };
+        match turn.clock.check(table.step()) {
+            ClockState::Running => {}
+            ClockState::Restarted(clock) => {
+                let turn = *self.turn.insert(Turn { clock, ..turn });
+                table.announce(HandEvent::TurnStarted(turn));
+            }
+            ClockState::Expired => {
+                let action = turn.legal.check_or_fold();
+                if (self.play(Input::Act { position, action }, true, table)).is_ok() {
+                    table.timed_out(turn.seat);
+                }
+            }
+        }
+    }
+
+    /// Makes the script's move, once it is due. A seat whose move is refused plays on unscripted.
+    pub fn follow_script(&mut self, table: &mut Context<'_, '_>) {
+        let scripted = self.scripted_move(table.settings());
+        if let Some((action, _)) = scripted.filter(|(_, at)| *at <= table.now())
+            && let Some(turn) = self.turn
+            && self.act(turn.seat, (turn.id, action), table).is_err()
+            && let Some(script) = &mut self.script
+        {
+            script.forget_moves(turn.seat);
+        }
     }
 }

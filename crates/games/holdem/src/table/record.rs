@@ -3,14 +3,15 @@
 use croupier_cards::Card;
 use croupier_fair::{Bytes, Digest, Entropy, Proof, SealedDeck, board_index, hole_indices};
 use croupier_game::{Chips, PlayerId, Timestamp};
+use croupier_table::{RoundId, RoundRecord};
 use serde::{Deserialize, Serialize};
 
 use super::deal::Deal;
-use super::{Event, SeatNumber};
+use super::{HandEvent, SeatNumber};
 use crate::hand::{Hand, History, Input, Position};
 
 /// The first half of the commitment to a hand's deck.
-pub type HandId = Bytes<16>;
+pub type HandId = RoundId;
 
 /// Someone who was dealt in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +46,24 @@ pub struct HandRecord {
     /// In a hand that a sandbox arranged: the cards by deal index, in place of the deck's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) stacked: Option<Vec<Card>>,
+}
+
+impl RoundRecord for HandRecord {
+    fn id(&self) -> HandId {
+        self.id()
+    }
+
+    fn started_at(&self) -> Timestamp {
+        self.started_at
+    }
+
+    fn players(&self) -> Vec<PlayerId> {
+        self.players.iter().map(|dealt| dealt.player).collect()
+    }
+
+    fn revision(&self) -> usize {
+        self.revision()
+    }
 }
 
 impl HandRecord {
@@ -127,7 +146,7 @@ impl HandRecord {
     }
 
     /// The hand's events as `viewer` was told them, less the turns.
-    pub fn events(&self, viewer: PlayerId) -> Vec<Event> {
+    pub fn events(&self, viewer: PlayerId) -> Vec<HandEvent> {
         let mut unplayed = self.clone();
         unplayed.history = History::new(self.history.setup.clone());
         let mut told = Vec::new();

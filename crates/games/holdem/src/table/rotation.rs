@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::SeatNumber;
+use super::{Owed, SeatNumber};
 
 /// The seats that the button and the blinds fall on. The first two may be dead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,7 +19,7 @@ pub(super) struct Rotation {
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
     pub seat: SeatNumber,
-    pub owes_blind: bool,
+    pub owes: Owed,
     pub will_post: bool,
 }
 
@@ -27,18 +27,6 @@ pub(super) struct Lineup {
     pub rotation: Rotation,
     /// Those dealt in, starting left of the button. Whoever still owes a blind posts it.
     pub players: Vec<Candidate>,
-}
-
-impl SeatNumber {
-    /// Orders seats clockwise from this one, which comes first.
-    fn steps_to(self, other: Self) -> u8 {
-        other.0.wrapping_sub(self.0)
-    }
-
-    /// Whether this lies clockwise after `from` and before `to`.
-    pub(super) fn is_between(self, from: Self, to: Self) -> bool {
-        self != from && from.steps_to(self) < from.steps_to(to)
-    }
 }
 
 fn after(seat: SeatNumber, players: &[Candidate]) -> Option<SeatNumber> {
@@ -66,7 +54,7 @@ pub(super) fn line_up(
         return None;
     }
     let big = after(last.map_or(draw, |last| last.big), &players)?;
-    let regulars = players.iter().filter(|player| !player.owes_blind).count();
+    let regulars = players.iter().filter(|player| player.owes == Owed::Nothing).count();
 
     let (mut button, mut small) = match last {
         Some(last) if regulars >= 2 => {
@@ -79,14 +67,14 @@ pub(super) fn line_up(
                 };
                 button.is_some_and(|button| seat.is_between(big, button))
             };
-            players.retain(|p| !p.owes_blind || p.seat == big || (p.will_post && may_post(p.seat)));
+            players.retain(|p| p.owes == Owed::Nothing || p.seat == big || (p.will_post && may_post(p.seat)));
             (last.small, last.big)
         }
         // With no game to join, nobody owes anything.
         _ => {
             players
                 .iter_mut()
-                .for_each(|player| player.owes_blind = false);
+                .for_each(|player| player.owes = Owed::Nothing);
             let small = before(big, &players)?;
             (before(small, &players)?, small)
         }
@@ -104,8 +92,8 @@ pub(super) fn line_up(
         }
         players.sort_by_key(|player| small.steps_to(player.seat));
     }
-    for player in &mut players {
-        player.owes_blind &= player.seat != big;
+    for player in players.iter_mut().filter(|player| player.seat == big) {
+        player.owes = Owed::Nothing;
     }
     let rotation = Rotation { button, small, big };
     Some(Lineup { rotation, players })

@@ -1,20 +1,17 @@
-//! Hands and time that a sandbox has arranged.
+//! Hands that a sandbox has arranged.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::time::Duration;
 
 use croupier_cards::Card;
 use croupier_fair::{board_index, hole_indices};
-use croupier_game::{Chips, Game, Timestamp};
+use croupier_game::Chips;
+use rand::CryptoRng;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::rotation::{Candidate, Lineup, Rotation};
-use super::{Dealt, Event, Move, Refusal, SeatNumber, Step, Table};
-use crate::hand::{Action, History, Input, Setup};
-
-/// Bounds one fast-forward of a table that is set never to pause.
-const MAX_WAKES: usize = 2_000;
+use super::{Context, Dealt, Move, RuleViolation, SeatNumber, bots};
+use crate::hand::{History, Input, Setup};
 
 /// What is to happen in a table's next hand.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -117,7 +114,7 @@ impl Script {
     }
 
     /// Every card of the hand, by deal index.
-    pub fn deck(&self, players: &[Dealt], step: &mut Step<'_>) -> Vec<Card> {
+    pub fn deck(&self, players: &[Dealt], rng: &mut dyn CryptoRng) -> Vec<Card> {
         let mut deck = vec![None; board_index(players.len(), 5)];
         let holes = players.iter().enumerate().flat_map(|(position, dealt)| {
             let cards = self.cards.holes.get(&dealt.seat).into_iter().flatten();
@@ -133,7 +130,7 @@ impl Script {
             .into_iter()
             .filter(|card| !deck.contains(&Some(*card)))
             .collect();
-        rest.shuffle(step.rng);
+        rest.shuffle(rng);
         deck.into_iter()
             .filter_map(|card| card.or_else(|| rest.pop()))
             .collect()
@@ -145,114 +142,42 @@ impl Script {
             .then(|| self.mucks.contains(&seat))
     }
 
+    pub fn next_move(&self, seat: SeatNumber) -> Option<Move> {
+        self.moves.get(&seat)?.front().copied()
+    }
+
+    pub fn forget_moves(&mut self, seat: SeatNumber) {
+        self.moves.remove(&seat);
+    }
+
     /// Crosses off a seat's next move, whoever made it.
     pub fn take_move(&mut self, seat: SeatNumber) {
         self.moves.get_mut(&seat).and_then(VecDeque::pop_front);
     }
 }
 
-impl Table {
-    pub(super) fn direct(
-        &mut self,
-        direction: Direction,
-        step: &mut Step<'_>,
-    ) -> Result<(), Refusal> {
-        match direction {
-            Direction::Stack(cards) => self.next_script.get_or_insert_default().cards = cards,
-            Direction::Bot(number, moves) => {
-                let bot = self.seats.get(&number).filter(|seat| seat.player.is_bot());
-                bot.ok_or(Refusal::NotABot(number))?;
-                self.next_script
-                    .get_or_insert_default()
-                    .moves
-                    .insert(number, moves.into());
-            }
-            Direction::Replay { history, manual } => {
-                let mut script = Script::of(&history);
-                script
-                    .moves
-                    .retain(|seat, _| !(manual && self.seats.contains_key(seat)));
-                for (position, entrant) in history.setup.entrants.iter().enumerate() {
-                    if !self.seats.contains_key(&seat_at(position)) {
-                        self.seat_bot(seat_at(position), None, None, step);
-                        self.edit_seat(seat_at(position), step, |seat| seat.stack = entrant.stack);
-                    }
+/// Adds to the script of the next hand.
+pub(super) fn direct(
+    next: &mut Option<Box<Script>>,
+    direction: Direction,
+    table: &mut Context<'_, '_>,
+) -> Result<(), RuleViolation> {
+    match direction {
+        Direction::Stack(cards) => next.get_or_insert_default().cards = cards,
+        Direction::Bot(number, moves) => {
+            bots::check_is_bot(number, table)?;
+            (next.get_or_insert_default().moves).insert(number, moves.into());
+        }
+        Direction::Replay { history, manual } => {
+            let mut script = Script::of(&history);
+            (script.moves).retain(|seat, _| !manual || table.seats().get(*seat).is_none());
+            for (position, entrant) in history.setup.entrants.iter().enumerate() {
+                if table.seats().get(seat_at(position)).is_none() {
+                    bots::seat(seat_at(position), (None, None), entrant.stack, table);
                 }
-                self.next_script = Some(script.into());
             }
-        }
-        Ok(())
-    }
-
-    /// The move that the script has for the open turn, and when it is made.
-    pub fn scripted_move(&self) -> Option<(Move, Timestamp)> {
-        let deal = self.deal.as_ref()?;
-        let (script, turn) = (deal.script.as_ref()?, deal.turn?);
-        let action = match *script.moves.get(&turn.seat)?.front()? {
-            Move::Plain(Action::Call) => Move::Plain(turn.legal.check_or_call()),
-            other => other,
-        };
-        Some((
-            action,
-            turn.deadline
-                .min(turn.started_at + self.settings.pacing.bot_delay),
-        ))
-    }
-
-    pub(super) fn follow_script(&mut self, step: &mut Step<'_>) {
-        if let Some((action, _)) = self.scripted_move().filter(|(_, at)| *at <= step.now)
-            && let Some((_, turn)) = self.turn()
-            && self.act(turn.seat, turn.id, action, step).is_err()
-            && let Some(script) = self.deal.as_mut().and_then(|deal| deal.script.as_mut())
-        {
-            script.moves.remove(&turn.seat);
+            *next = Some(script.into());
         }
     }
-
-    /// Moves every clock's start into the past, but for the leases of open streams.
-    fn rewind(&mut self, by: Duration) {
-        let mut times = vec![self.pause_until.as_mut(), self.empty_since.as_mut()];
-        if let Some(deal) = &mut self.deal {
-            times.push(deal.resume_at.as_mut());
-            if let Some(turn) = &mut deal.turn {
-                turn.rewind(by);
-            }
-        }
-        for seat in self.seats.values_mut() {
-            times.push(seat.rest.as_mut().map(|(_, since)| since));
-            times.extend([
-                seat.presence.lost_at.as_mut(),
-                Some(&mut seat.chat_rested_at),
-            ]);
-        }
-        times
-            .into_iter()
-            .flatten()
-            .for_each(|time| *time = *time - by);
-    }
-}
-
-/// Wakes a game as if `time` were passing. `table` finds the table in it.
-pub fn fast_forward<G: Game<Event = Event>>(
-    game: &mut G,
-    table: fn(&mut G) -> &mut Table,
-    mut time: Duration,
-    step: &mut Step<'_>,
-) {
-    for _ in 0..MAX_WAKES {
-        let Some(wait) = game
-            .next_wake()
-            .map(|at| at.since(step.now))
-            .filter(|wait| *wait <= time)
-        else {
-            table(game).rewind(time);
-            break;
-        };
-        time -= wait;
-        table(game).rewind(wait);
-        game.wake(step);
-    }
-    if let Some((_, turn)) = table(game).turn() {
-        step.announce(Event::TurnStarted(turn));
-    }
+    Ok(())
 }

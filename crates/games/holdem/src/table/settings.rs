@@ -12,6 +12,7 @@ use super::{BotLevel, BotStyle, Roster};
 use crate::hand::Structure;
 
 const MAX_BIG_BLIND: i64 = 1_000_000;
+const RETURN_WINDOWS: RangeInclusive<Duration> = Duration::ZERO..=Duration::from_hours(24);
 
 /// How much may be bet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +45,8 @@ pub struct Settings {
     pub roster: Arc<Roster>,
     pub allow_hints: bool,
     pub invite_only: bool,
+    #[serde(default, skip_serializing_if = "Duration::is_zero")]
+    pub return_window: Duration,
     pub pacing: Pacing,
 }
 
@@ -79,6 +82,7 @@ pub struct Draft {
     pub roster: Arc<Roster>,
     pub allow_hints: bool,
     pub invite_only: bool,
+    pub return_window: Duration,
     pub pacing: PacingDraft,
 }
 
@@ -178,6 +182,7 @@ impl Draft {
             roster: self.roster,
             allow_hints: self.allow_hints,
             invite_only: self.invite_only,
+            return_window: within("return_window", self.return_window, RETURN_WINDOWS)?,
             pacing: self.pacing.check()?,
         })
     }

@@ -1,40 +1,17 @@
 //! What one viewer may see. `proto/croupier/tables/v1/table.proto` explains each field.
 #![allow(missing_docs)]
 
-use std::time::Duration;
-
 use croupier_cards::Card;
 use croupier_fair::{Digest, Entropy};
-use croupier_game::{Chips, PlayerId, Timestamp};
+use croupier_game::{Chips, PlayerId};
 
-use super::{Bot, Choices, HandId, Maintenance, SeatNumber, SeatStatus, Settings, Turn, Wager};
+use super::{HandId, SeatNumber, Turn, Wager};
 use crate::hand::{MadeHand, Street};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct View {
-    pub settings: Settings,
-    pub host: Option<PlayerId>,
-    pub seats: Vec<SeatView>,
+pub struct HoldemView {
     pub hand: Option<HandView>,
     pub next_commitment: Digest,
-    pub choices: Option<Choices>,
-    pub restored_at: Option<Timestamp>,
-    pub maintenance: Option<Box<Maintenance>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SeatView {
-    pub number: SeatNumber,
-    pub player: PlayerId,
-    pub name: String,
-    pub profile: Vec<u8>,
-    pub bot: Option<Bot>,
-    pub stack: Chips,
-    pub pending_chips: Chips,
-    pub status: SeatStatus,
-    pub disconnected: bool,
-    pub leaving: bool,
-    pub time_bank: Duration,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,11 +49,4 @@ pub struct PlayerView {
 pub struct PotView {
     pub amount: Chips,
     pub seats: Vec<SeatNumber>,
-}
-
-impl View {
-    /// The seat with this number, if it is taken.
-    pub fn seat(&self, number: SeatNumber) -> Option<&SeatView> {
-        self.seats.iter().find(|seat| seat.number == number)
-    }
 }
