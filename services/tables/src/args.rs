@@ -40,4 +40,8 @@ pub struct TablesArgs {
     #[arg(long, env = "CROUPIER_HAND_RETENTION", value_name = "TIME")]
     #[arg(value_parser = croupier_server::retention::parse)]
     pub hand_retention: Option<Duration>,
+
+    /// Set when no other replica can be running, so that the tables file is in force at once.
+    #[arg(skip)]
+    pub is_only_replica: bool,
 }

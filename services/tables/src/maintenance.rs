@@ -1,41 +1,34 @@
-//! The maintenance switch. It is kept in SQL, and every replica brings the rooms into line with it.
+//! The casino's maintenance switch. It is kept in this service's SQL, where replicas of the first
+//! release read and set it too, and is relayed through accounts to every other game.
 
 use std::time::Duration;
 
-use croupier_api::tables::v1 as pb;
-use croupier_holdem::table::{Command, Maintenance};
-use croupier_rooms::{ApplyError, Error, RoomId};
+use croupier_api::accounts::v1::MaintenanceNotice;
+use croupier_holdem::table::Maintenance;
+use croupier_hosting::Controls;
+use croupier_server::sql::Database;
 use croupier_server::{clock, sql};
-use futures::{StreamExt, TryStreamExt, stream};
+use croupier_table_host::MaintenanceSwitch;
 use sqlx::{query, query_as};
-use tokio::time::Instant;
+use tokio::time::timeout;
 use tonic::Status;
 
-use crate::error::{room_status, store_status};
 use crate::metrics::METRICS;
-use crate::{Tables, directory, wire};
 
-const ROUND_INTERVAL: Duration = Duration::from_secs(5);
-/// A round lists every table, so while the switch stays off a large casino makes fewer.
-const REST_PER_TABLE: Duration = Duration::from_millis(1);
-const CONCURRENT_ROOMS: usize = 32;
+/// Poker must be able to stop while the accounts service is down.
+const RELAY_PATIENCE: Duration = Duration::from_secs(1);
 
-impl Tables {
-    pub(crate) async fn read_switch(&self) -> Result<Option<Maintenance>, Status> {
-        let row = query_as("SELECT message, ends_at FROM table_maintenance")
-            .fetch_optional(self.rooms.host().archive.database()?.pool())
-            .await
-            .map_err(|failure| sql::status(&failure))?;
-        let switch = row.map(|(message, ends_at): (_, Option<i64>)| Maintenance {
-            message,
-            ends_at: ends_at.map(clock::from_sql),
-        });
-        METRICS.maintenance.set(switch.is_some().into());
-        self.maintenance.send_replace(switch.clone());
-        Ok(switch)
+pub(crate) struct Switch {
+    database: Database,
+    controls: Controls,
+}
+
+impl Switch {
+    pub fn new(database: Database, controls: Controls) -> Self {
+        Self { database, controls }
     }
 
-    pub(crate) async fn set_switch(&self, switch: Option<Maintenance>) -> Result<(), Status> {
+    pub async fn set(&self, switch: Option<Maintenance>) -> Result<(), Status> {
         let statement = match switch {
             None => query("DELETE FROM table_maintenance"),
             Some(Maintenance { message, ends_at }) => query(
@@ -45,86 +38,52 @@ impl Tables {
             .bind(message)
             .bind(ends_at.map(clock::to_sql)),
         };
-        let database = self.rooms.host().archive.database()?;
         let write = async {
-            let mut transaction = database.write().await?;
+            let mut transaction = self.database.write().await?;
             statement.execute(&mut *transaction).await?;
             transaction.commit().await
         };
-        write.await.map_err(|failure| sql::status(&failure))?;
-        self.make_round().await.map(drop)
+        write.await.map_err(|failure| sql::status(&failure))
     }
 
-    /// Finishes what a switch that was cut short began, and catches tables opened since.
-    pub(crate) async fn make_rounds(self) {
-        let mut rest_until = Instant::now();
-        loop {
-            if Instant::now() >= rest_until || !matches!(self.read_switch().await, Ok(None)) {
-                // An outage of Redis or of the database is logged where it is found.
-                rest_until = Instant::now() + self.make_round().await.unwrap_or_default();
-            }
-            tokio::time::sleep(ROUND_INTERVAL).await;
+    async fn relay(&self, switch: Option<&Maintenance>) -> Result<(), Status> {
+        let notice = switch.map(|switch| MaintenanceNotice {
+            message: switch.message.clone(),
+            end_time: switch.ends_at.map(clock::to_proto),
+        });
+        self.controls.refresh().await?;
+        match self.controls.maintenance() == notice {
+            true => Ok(()),
+            false => self.controls.relay_maintenance(notice).await,
         }
-    }
-
-    /// Counts the tables, and tells those that differ from the switch. Gives how long the next
-    /// round can wait.
-    async fn make_round(&self) -> Result<Duration, Status> {
-        // The tables are listed first: then any that a newer switch has reached agrees with it.
-        let mut tables = self.all_tables().await?;
-        METRICS.count(&tables);
-        let switch = self.read_switch().await?;
-        let rest = match switch {
-            None => REST_PER_TABLE * tables.len() as u32,
-            Some(_) => Duration::ZERO,
-        };
-        let wanted = switch.as_ref().map(wire::maintenance);
-        tables.retain(|table| table.maintenance != wanted);
-
-        let command = &Command::Maintain(switch.map(Box::new));
-        let told = stream::iter(ids(tables)).map(|id| async move {
-            match self.rooms.apply(&id, None, command.clone()).await {
-                Err(ApplyError::Failed(Error::Store(error))) => return Err(store_status(error)),
-                Ok(_) | Err(ApplyError::Failed(Error::NotFound)) => {}
-                Err(error) => tracing::warn!(table = %id, %error, "cannot switch maintenance"),
-            }
-            Ok(())
-        });
-        told.buffer_unordered(CONCURRENT_ROOMS)
-            .try_collect::<()>()
-            .await?;
-        Ok(rest)
-    }
-
-    /// How many tables may yet deal, or have a hand or chips in flight.
-    pub(crate) async fn busy_tables(&self) -> Result<i32, Status> {
-        let busy = stream::iter(ids(self.all_tables().await?)).map(|id| async move {
-            match self.rooms.read(&id).await {
-                Ok(room) => {
-                    let table = &room.game.table;
-                    Ok(table.maintenance().is_none() || !table.is_still())
-                }
-                Err(Error::NotFound) => Ok(false),
-                Err(failure) => Err(room_status(failure)),
-            }
-        });
-        busy.buffer_unordered(CONCURRENT_ROOMS)
-            .try_fold(0, |count, busy| {
-                std::future::ready(Ok(count + i32::from(busy)))
-            })
-            .await
-    }
-
-    async fn all_tables(&self) -> Result<Vec<pb::TableSummary>, Status> {
-        directory::all(self.rooms.store())
-            .await
-            .map_err(store_status)
     }
 }
 
-fn ids(tables: Vec<pb::TableSummary>) -> Vec<RoomId> {
-    let ids = tables
-        .iter()
-        .filter_map(|table| table.table_id.parse().ok());
-    ids.collect()
+#[tonic::async_trait]
+impl MaintenanceSwitch for Switch {
+    /// Every replica reads it every few seconds, which also mends a relay that failed or came late.
+    async fn read(&self) -> Result<Option<Maintenance>, Status> {
+        loop {
+            let switch = self.stored().await?;
+            METRICS.maintenance.set(switch.is_some().into());
+            let _or_at_the_next_read = timeout(RELAY_PATIENCE, self.relay(switch.as_ref())).await;
+            // The relay takes time, and the caller must not be given a position that has passed.
+            if self.stored().await? == switch {
+                return Ok(switch);
+            }
+        }
+    }
+}
+
+impl Switch {
+    async fn stored(&self) -> Result<Option<Maintenance>, Status> {
+        let row = query_as("SELECT message, ends_at FROM table_maintenance")
+            .fetch_optional(self.database.pool())
+            .await
+            .map_err(|failure| sql::status(&failure))?;
+        Ok(row.map(|(message, ends_at): (_, Option<i64>)| Maintenance {
+            message,
+            ends_at: ends_at.map(clock::from_sql),
+        }))
+    }
 }

@@ -3,13 +3,12 @@
 use std::sync::LazyLock;
 
 use croupier_api::tables::v1::TableSummary;
-use croupier_holdem::table::Event;
+use croupier_holdem::table::{Event, HandEvent};
 use prometheus::{IntCounter, IntGauge, register_int_counter, register_int_gauge};
 
 pub(crate) struct Metrics {
     hands: IntCounter,
     voided_hands: IntCounter,
-    pub recoveries: IntCounter,
     open_tables: IntGauge,
     active_tables: IntGauge,
     seated_people: IntGauge,
@@ -26,10 +25,6 @@ fn register() -> prometheus::Result<Metrics> {
         voided_hands: register_int_counter!(
             "croupier_voided_hands_total",
             "Hands that a failure undid."
-        )?,
-        recoveries: register_int_counter!(
-            "croupier_table_recoveries_total",
-            "Tables found lost or behind the ledger."
         )?,
         open_tables: register_int_gauge!("croupier_open_tables", "Tables in the whole casino.")?,
         active_tables: register_int_gauge!(
@@ -51,8 +46,8 @@ fn register() -> prometheus::Result<Metrics> {
 impl Metrics {
     pub fn tally(&self, event: &Event) -> Option<(&IntCounter, u64)> {
         match event {
-            Event::HandEnded(_) => Some((&self.hands, 1)),
-            Event::HandsVoided { hands, .. } => Some((&self.voided_hands, hands.len() as u64)),
+            Event::Game(HandEvent::HandEnded(_)) => Some((&self.hands, 1)),
+            Event::RoundsVoided { rounds, .. } => Some((&self.voided_hands, rounds.len() as u64)),
             _ => None,
         }
     }

@@ -10,13 +10,15 @@ use croupier_cards::{Card, CardSet, parse_cards};
 use croupier_game::Chips;
 use croupier_holdem::hand::{History, Street, Structure};
 use croupier_holdem::table::{
-    Command, Direction, Draft, Join, Limit, Roster, Settings, StackedCards,
+    Command, Direction, Draft, Join, Limit, Order, Roster, Settings, StackedCards,
 };
+use croupier_hosting::new_room_id;
 use croupier_server::error::invalid_field;
+use croupier_table_host::wire as common;
 use tonic::Status;
 
-use crate::error::{apply_status, room_status, settings_status};
-use crate::{Tables, wire};
+use crate::service::Tables;
+use crate::wire::{self, settings_status};
 
 const MAX_SCRIPTED_ACTIONS: usize = 64;
 const MAX_ADVANCE: Duration = Duration::from_hours(1);
@@ -65,12 +67,9 @@ fn settings_for(
 
 impl Tables {
     async fn arrange(&self, table_id: &str, command: Command) -> Result<(), Status> {
-        let id = wire::table_id(table_id)?;
-        self.rooms
-            .apply(&id, None, command)
-            .await
-            .map_err(apply_status)?;
-        self.hurry(&id).await;
+        let id = common::table_id(table_id)?;
+        self.host.rooms.apply(&id, None, command).await?;
+        self.host.rooms.flush_outbox(&id).await;
         Ok(())
     }
 
@@ -90,33 +89,34 @@ impl Tables {
             .filter(|seat| *seat <= count);
         let position = position
             .ok_or_else(|| invalid_field("seat", format_args!("must be from 0 to {count}")))?;
-        let player = host
-            .player_id
-            .parse()
-            .map_err(|problem| invalid_field("player_id", problem))?;
+        let player = wire::player_id(&host.player_id)?;
 
-        let (id, table) = self.open_table(player, settings, "").await?;
+        let id = new_room_id(self.host.rooms.runtime(), player, "")?;
+        let room = self.host.opener.open(&id, player, &settings, true).await?;
         if let Some(position) = position.checked_sub(1) {
             let join = Join {
-                appearance: self.people.appearance(player, &host.name).await,
-                seat: Some(wire::seat_number(request.seat)),
+                appearance: self.host.people.appearance(player, &host.name).await,
+                seat: Some(common::seat_number(request.seat)),
                 buy_in: Some(history.setup.entrants[position].stack),
                 ..Join::default()
             };
-            let joined = self
-                .rooms
-                .apply(&id, None, Command::Join(player, join))
-                .await;
-            self.fund(&id, joined.map_err(apply_status)?.reply).await?;
+            (self.host.cashier.join(id.clone(), None, (player, join))).await?;
         }
         let replay = Direction::Replay {
             history: history.into(),
             manual: request.manual,
         };
-        self.arrange(id.as_str(), Command::Direct(replay)).await?;
+        self.arrange(id.as_str(), Command::Order(Order::Direct(replay)))
+            .await?;
         Ok(PlayHandResponse {
             table_id: id.to_string(),
-            invite_code: table.invite_code().unwrap_or_default().to_owned(),
+            invite_code: room
+                .game
+                .table
+                .door()
+                .invite_code()
+                .unwrap_or_default()
+                .to_owned(),
         })
     }
 
@@ -147,10 +147,13 @@ impl Tables {
             }
             cards
                 .holes
-                .insert(wire::seat_number(*seat), read("hole_cards", text, 2)?);
+                .insert(common::seat_number(*seat), read("hole_cards", text, 2)?);
         }
-        self.arrange(&request.table_id, Command::Direct(Direction::Stack(cards)))
-            .await
+        self.arrange(
+            &request.table_id,
+            Command::Order(Order::Direct(Direction::Stack(cards))),
+        )
+        .await
     }
 
     /// `SandboxService.ScriptBot`.
@@ -169,8 +172,8 @@ impl Tables {
             })
         };
         let moves = request.actions.iter().map(read).collect::<Result<_, _>>()?;
-        let direction = Direction::Bot(wire::seat_number(request.seat), moves);
-        self.arrange(&request.table_id, Command::Direct(direction))
+        let direction = Direction::Bot(common::seat_number(request.seat), moves);
+        self.arrange(&request.table_id, Command::Order(Order::Direct(direction)))
             .await
     }
 
@@ -187,19 +190,15 @@ impl Tables {
 
     /// `SandboxService.ForceSnapshot`.
     pub async fn force_snapshot(&self, table_id: &str) -> Result<(), Status> {
-        let id = wire::table_id(table_id)?;
-        self.rooms.read(&id).await.map_err(room_status)?;
-        self.rooms.resynchronise(&id);
+        let id = common::table_id(table_id)?;
+        self.host.rooms.read(&id).await?;
+        self.host.rooms.runtime().resynchronise(&id);
         Ok(())
     }
 
     /// `SandboxService.VoidHand`.
     pub async fn void_hand(&self, table_id: &str) -> Result<(), Status> {
-        let room = self
-            .rooms
-            .read(&wire::table_id(table_id)?)
-            .await
-            .map_err(room_status)?;
+        let room = self.host.rooms.read(&common::table_id(table_id)?).await?;
         let epoch = room.game.table.books().head().epoch;
         self.arrange(table_id, Command::Diverged { epoch }).await
     }

@@ -65,6 +65,7 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
             || (args.accounts_secret.is_some() && args.internal_secret.is_some()),
         "servers that share a database need the same --accounts-secret and --internal-secret"
     );
+    args.tables.is_only_replica = args.storage.is_embedded()?;
     if args.sandbox {
         args.accounts = args.accounts.unlimited();
         (args.server.call_rate, args.tables.new_table_rate) = (Rate::OFF, Rate::OFF);

@@ -104,7 +104,10 @@ impl<R: Rules> Context<'_, '_, R> {
 
     /// Notes what a player in the round has behind, where the game's own events have said so.
     pub fn set_behind(&mut self, seat: SeatNumber, chips: Chips) {
-        let behind = self.seats.get_mut(seat).and_then(|seat| seat.behind.as_mut());
+        let behind = self
+            .seats
+            .get_mut(seat)
+            .and_then(|seat| seat.behind.as_mut());
         if let Some(behind) = behind {
             *behind = chips;
         }
@@ -151,7 +154,10 @@ impl<R: Rules> Context<'_, '_, R> {
             self.books.archive(outcome.record);
         }
         self.end_round(|player| {
-            let result = outcome.results.iter().find(|result| result.player == player);
+            let result = outcome
+                .results
+                .iter()
+                .find(|result| result.player == player);
             result.map_or(Chips::ZERO, |result| result.net)
         });
         let pause = R::terms(self.settings).round_pause;

@@ -166,13 +166,18 @@ impl<R: Rules> Seats<R> {
     }
 
     /// Does what [`Self::next_deadline`] has made due.
-    pub(crate) fn notice_absences(&mut self, max_absence: Option<Duration>, step: &mut Step<'_, R>) {
+    pub(crate) fn notice_absences(
+        &mut self,
+        max_absence: Option<Duration>,
+        step: &mut Step<'_, R>,
+    ) {
         let now = step.now;
         let is_due = |at: Option<Timestamp>| at.is_some_and(|at| at <= now);
         for number in self.numbers(|seat| is_due(seat.presence.lapses_at())) {
             self.edit(number, step, |seat| seat.presence.lose(now));
         }
-        let is_gone = |seat: &Seat<R>| is_due(max_absence.and_then(|most| seat.dismissal_time(most)));
+        let is_gone =
+            |seat: &Seat<R>| is_due(max_absence.and_then(|most| seat.dismissal_time(most)));
         for number in self.numbers(is_gone) {
             self.dismiss(number, LeaveReason::Absent, false, step);
         }

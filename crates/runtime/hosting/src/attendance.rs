@@ -1,7 +1,7 @@
 //! Keeps each room told of the streams that this replica has open on it.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use croupier_game::PlayerId;
 use croupier_rooms::{RoomId, Rooms};
@@ -21,7 +21,7 @@ type Change = (Viewing, bool);
 #[derive(Clone, Default)]
 pub struct Attendance {
     rooms: Arc<Mutex<HashMap<RoomId, UnboundedSender<Change>>>>,
-    draining: CancellationToken,
+    draining: Arc<OnceLock<CancellationToken>>,
 }
 
 /// Counts as an open stream until it is dropped.
@@ -31,8 +31,14 @@ impl Attendance {
     /// A stream that ends after `draining` is cancelled was not closed by its viewer, so its rooms
     /// are not told, and the viewer has until the lease lapses to find another replica.
     pub fn until(draining: CancellationToken) -> Self {
-        let rooms = Arc::default();
-        Self { rooms, draining }
+        let attendance = Self::default();
+        attendance.end_with(draining);
+        attendance
+    }
+
+    /// The same, for an attendance that was made before its server.
+    pub fn end_with(&self, draining: CancellationToken) {
+        self.draining.get_or_init(|| draining);
     }
 
     pub(crate) fn join<H: Streamed>(
@@ -72,7 +78,7 @@ impl Attendance {
                 news.extend(open.iter().map(|viewing| (*viewing, true)));
                 renew_at = Instant::now() + H::RENEW_PRESENCE_EVERY;
             }
-            if !self.draining.is_cancelled() {
+            if !(self.draining.get()).is_some_and(CancellationToken::is_cancelled) {
                 let command = |((viewer, stream), is_open)| H::presence(viewer, stream, is_open);
                 let commands: Vec<_> = news.into_iter().map(command).collect();
                 // A missed renewal only shortens a lease.

@@ -9,7 +9,7 @@ use croupier_api::accounts::v1::{
 };
 use croupier_game::{Chips, PlayerId};
 use croupier_rooms::WorkError;
-use croupier_server::{InternalChannel, error};
+use croupier_server::{InternalChannel, Reason, error};
 use tokio::sync::watch;
 use tokio::time::sleep;
 use tonic::{Code, Status};
@@ -155,8 +155,8 @@ impl Controls {
 fn unless_unimplemented(status: Status) -> Result<(), Status> {
     match status.code() {
         Code::Unimplemented => Ok(()),
-        _ => Err(error::unavailable(
-            "LEDGER_UNAVAILABLE",
+        _ => Err(error::status(
+            Reason::LedgerUnavailable,
             "the accounts service cannot be reached; try again",
         )),
     }

@@ -29,8 +29,7 @@ pub fn room_status(failure: Error, not_found: fn() -> Status) -> Status {
 /// For a feature that stores what the first release cannot read.
 pub fn upgrade_not_finished() -> Status {
     error::status(
-        Code::FailedPrecondition,
-        "UPGRADE_NOT_FINISHED",
+        Reason::UpgradeNotFinished,
         "this works once the operator has turned on the upgrade switch, with `croupier admin upgrade finish`",
     )
 }

@@ -50,6 +50,10 @@ pub trait Host: Send + Sync + 'static {
     /// room in its old format, it therefore meets its own result, and must not change that.
     fn upgrade(_game: &mut Self::Game, _found: u16) {}
 
+    /// Brings a game into line with what this replica knows, before each step. A change that the
+    /// step's events do not tell of must be one that no viewer can see.
+    fn prepare(&self, _game: &mut Self::Game) {}
+
     /// An event as viewers will receive it.
     fn encode(&self, event: Event<Self>) -> Bytes;
 

@@ -250,6 +250,7 @@ impl<H: Host> Rooms<H> {
 
         let version = Version::from((room.version.sequence + 1, rng.next_u64()));
         let mut game = room.game.clone();
+        self.host.prepare(&mut game);
         let mut step = Step::new(self.now(), rng);
         step.serving_since = *self.serving_since.lock();
         let reply = match run(&mut game, &mut step) {

@@ -4,15 +4,18 @@ use croupier_api::tables::v1::table_admin_service_server::TableAdminService;
 use croupier_api::tables::v1::*;
 use croupier_game::{Game, PlayerId};
 use croupier_holdem::table::{self, Command, Refusal};
+use croupier_hosting::directory;
 use croupier_rooms::{ApplyError, RoomId};
-use croupier_server::error::{self, invalid_field};
-use croupier_server::{Reason, clock, paging, text};
+use croupier_server::{Reason, clock, error, paging, text};
+use croupier_table_host::error::{apply_status, store_status};
+use croupier_table_host::wire as common;
 use tonic::{Request, Response, Status};
 use tracing::info;
 
 use super::Answer;
-use crate::error::{apply_status, room_status, store_status};
-use crate::{Tables, directory, wire};
+use crate::poker::Poker;
+use crate::service::Tables;
+use crate::wire;
 
 const PAGE_SIZE: usize = 100;
 const MAX_PAGE_SIZE: usize = 1000;
@@ -37,15 +40,15 @@ impl Tables {
     ) -> Result<(), Status> {
         let identity = text::request_id(request_id)?
             .map(|request_id| croupier_rooms::Request::new(OPERATORS, request_id, contents));
-        match self.rooms.apply(id, identity, command).await {
+        match self.host.rooms.try_apply(id, identity, command).await {
             Ok(_) => {}
             Err(ApplyError::Refused(Refusal::NotSeated)) => {
                 let message = "that player does not sit at this table";
                 return Err(error::status(Reason::NotSeated, message));
             }
-            Err(failure) => return Err(apply_status(failure)),
+            Err(failure) => return Err(apply_status::<Poker>(failure)),
         }
-        self.hurry(id).await;
+        self.host.rooms.flush_outbox(id).await;
         Ok(())
     }
 }
@@ -60,7 +63,7 @@ impl TableAdminService for Tables {
         let request = request.into_inner();
         let size = paging::size(request.page_size, PAGE_SIZE, MAX_PAGE_SIZE)?;
         let after: String = paging::position(SCOPE, &request.page_token)?.unwrap_or_default();
-        let listed = directory::scan(self.rooms.store(), &after, size + 1).await;
+        let listed = directory::scan(self.host.rooms.runtime().store(), &after, size + 1).await;
         let mut listed = listed.map_err(store_status)?;
         Ok(Response::new(ListAllTablesResponse {
             next_page_token: paging::finish(SCOPE, &mut listed, size, |(key, _)| key.clone()),
@@ -72,12 +75,12 @@ impl TableAdminService for Tables {
         &self,
         request: Request<InspectTableRequest>,
     ) -> Answer<InspectTableResponse> {
-        let id = wire::table_id(&request.get_ref().table_id)?;
-        let room = self.rooms.read(&id).await.map_err(room_status)?;
+        let id = common::table_id(&request.get_ref().table_id)?;
+        let room = self.host.rooms.read(&id).await?;
         let (table, books) = (&room.game.table, room.game.table.books());
         Ok(Response::new(InspectTableResponse {
             table: Some(wire::table(&id, table.view(None))),
-            closing: table.is_closed(),
+            closing: table.door().is_closed(),
             recovering: books.is_recovering(),
             outbox_length: books.entries().len() as i32,
             epoch: books.head().epoch,
@@ -89,9 +92,8 @@ impl TableAdminService for Tables {
         request: Request<RemovePlayerRequest>,
     ) -> Answer<RemovePlayerResponse> {
         let request = request.into_inner();
-        let id = wire::table_id(&request.table_id)?;
-        let player = request.player_id.trim().parse::<PlayerId>();
-        let player = player.map_err(|problem| invalid_field("player_id", problem))?;
+        let id = common::table_id(&request.table_id)?;
+        let player = wire::player_id(&request.player_id)?;
         let operator = note("operator", &request.operator)?;
         let reason = note("reason", &request.reason)?;
         let identity = (&*request.request_id, &player.to_i64().to_be_bytes()[..]);
@@ -102,7 +104,7 @@ impl TableAdminService for Tables {
 
     async fn close_table(&self, request: Request<CloseTableRequest>) -> Answer<CloseTableResponse> {
         let request = request.into_inner();
-        let id = wire::table_id(&request.table_id)?;
+        let id = common::table_id(&request.table_id)?;
         let operator = note("operator", &request.operator)?;
         let reason = note("reason", &request.reason)?;
         self.order(&id, (&request.request_id, b"close"), Command::Close)
@@ -125,7 +127,8 @@ impl TableAdminService for Tables {
             }),
         };
         let on = switch.is_some();
-        self.set_switch(switch).await?;
+        self.switch()?.set(switch).await?;
+        self.host.maintainer.sync().await?;
         info!(on, operator, "an operator switched maintenance");
         Ok(Response::new(SetMaintenanceResponse {}))
     }
@@ -134,11 +137,11 @@ impl TableAdminService for Tables {
         &self,
         _: Request<GetMaintenanceRequest>,
     ) -> Answer<GetMaintenanceResponse> {
-        let switch = self.read_switch().await?;
+        let switch = self.host.maintainer.read().await?;
         Ok(Response::new(GetMaintenanceResponse {
-            maintenance: switch.as_ref().map(wire::maintenance),
+            maintenance: switch.as_ref().map(common::maintenance),
             busy_tables: match switch {
-                Some(_) => self.busy_tables().await?,
+                Some(_) => self.host.maintainer.busy_tables().await?,
                 None => 0,
             },
         }))

@@ -10,12 +10,13 @@ use croupier_api::evaluator::v1::{
 use croupier_api::tables::v1::{ActionKind, GetHintRequest, GetHintResponse};
 use croupier_bots::Hint;
 use croupier_holdem::hand::Action;
-use croupier_holdem::table::Refusal;
+use croupier_table_host::error::refusal_status;
+use croupier_table_host::wire::table_id;
 use tonic::Status;
 
 use super::Call;
-use crate::error::{refusal_status, room_status};
-use crate::{Tables, wire};
+use crate::poker::Poker;
+use crate::service::Tables;
 
 /// Enough for a standard error of a third of a point.
 const SAMPLES: u64 = 25_000;
@@ -24,13 +25,10 @@ const EQUITY_TIMEOUT: Duration = Duration::from_secs(1);
 
 impl Tables {
     pub(super) async fn hint(&self, call: Call<GetHintRequest>) -> Result<GetHintResponse, Status> {
-        let (player, id) = (call.caller.player, wire::table_id(&call.message.table_id)?);
+        let (player, id) = (call.caller.player, table_id(&call.message.table_id)?);
         self.hints.check(&player)?;
-        let room = self.rooms.read(&id).await.map_err(room_status)?;
-        if !room.game.table.admits(player, None) {
-            return Err(refusal_status(Refusal::NotInvited));
-        }
-        let (turn, hint) = room.game.hint(player).map_err(refusal_status)?;
+        let room = self.host.rooms.read_as(&id, player, None).await?;
+        let (turn, hint) = room.game.hint(player).map_err(refusal_status::<Poker>)?;
         let (kind, amount) = match hint.action {
             Action::Fold => (ActionKind::Fold, 0),
             Action::Check => (ActionKind::Check, 0),

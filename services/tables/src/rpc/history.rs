@@ -2,13 +2,16 @@
 
 use croupier_api::tables::v1::GetHandRequest;
 use croupier_game::PlayerId;
+use croupier_holdem::table::HandRecord;
 use croupier_server::paging;
+use croupier_table_host::table_id;
 use tonic::Status;
 
 use super::Call;
-use crate::archive::Archived;
-use crate::error::hand_not_found;
-use crate::{Tables, wire};
+use crate::service::Tables;
+use crate::wire::{self, hand_not_found};
+
+pub(super) type Archived = croupier_table_host::Archived<HandRecord>;
 
 impl Tables {
     /// A page of the player's hands, and the token for the next.
@@ -23,12 +26,7 @@ impl Tables {
             paging::size(size, 50, 100)?,
             paging::position(SCOPE, token)?,
         );
-        let mut hands = self
-            .rooms
-            .host()
-            .archive
-            .of_player(player, place, size + 1)
-            .await?;
+        let mut hands = self.archive()?.of_player(player, place, size + 1).await?;
         let next = paging::finish(SCOPE, &mut hands, size, Archived::place);
         Ok((hands, next))
     }
@@ -39,13 +37,13 @@ impl Tables {
         // The outbox first: a hand leaves it only once the archive has it.
         if !call.message.table_id.is_empty()
             && let table_id = wire::table_id(&call.message.table_id)?
-            && let Ok(room) = self.rooms.read(&table_id).await
+            && let Ok(room) = self.host.rooms.read(&table_id).await
         {
             let record = room
                 .game
                 .table
                 .books()
-                .hands()
+                .records()
                 .iter()
                 .find(|hand| hand.id() == id);
             found = record.cloned().map(|record| Archived {
@@ -54,7 +52,7 @@ impl Tables {
             });
         }
         if found.is_none() {
-            found = self.rooms.host().archive.get(id).await?;
+            found = self.archive()?.get(id).await?;
         }
         let may_see = |hand: &Archived| {
             !hand.record.invite_only || hand.record.position_of(call.caller.player).is_some()

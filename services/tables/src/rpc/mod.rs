@@ -1,7 +1,6 @@
 //! `TableService`. A handler converts, calls and converts back.
 
 mod admin;
-mod call;
 mod hint;
 mod history;
 mod lobby;
@@ -12,17 +11,45 @@ mod watch;
 use croupier_api::Encoded;
 use croupier_api::tables::v1::table_service_server::TableService;
 use croupier_api::tables::v1::*;
-use croupier_holdem::table::{Command, Reply, Request as Ask};
-pub(crate) use croupier_hosting::Call;
+use croupier_game::Chips;
+use croupier_holdem::table::{
+    self as table, Command, Order, Play, Reply, Request as Ask, Utterance,
+};
+use croupier_hosting::{Call, Mutation};
 use croupier_server::error::invalid_field;
 use croupier_server::{GuardedStream, StreamGuard, text};
+use croupier_table_host::wire::{positive, seat_number, table_id};
 use tonic::{Request, Response, Status};
 
-use crate::{Tables, wire};
+use crate::service::Tables;
+use crate::wire;
 
 const MAX_CHAT_CHARS: usize = 200;
 
 type Answer<T> = Result<Response<T>, Status>;
+
+impl Tables {
+    /// Carries out a call's command at the table that it names, and gives the cursor of the result.
+    async fn command(
+        &self,
+        call: &Call<impl Mutation>,
+        table_id: &str,
+        command: Command,
+    ) -> Result<String, Status> {
+        let applied = self.host.rooms.call(call, table_id, command).await?;
+        Ok(applied.version.to_string())
+    }
+
+    /// The same for a seated player's request.
+    async fn request(
+        &self,
+        call: &Call<impl Mutation>,
+        table_id: &str,
+        request: Ask,
+    ) -> Result<String, Status> {
+        (self.command(call, table_id, Command::Seated(call.caller.player, request))).await
+    }
+}
 
 #[tonic::async_trait]
 impl TableService for Tables {
@@ -48,10 +75,8 @@ impl TableService for Tables {
         request: Request<WatchTablesRequest>,
     ) -> Answer<GuardedStream<Encoded>> {
         let guard = StreamGuard::of(&request)?;
-        let call = Call::of(request)?;
-        let messages = self
-            .people
-            .screen(call.caller.player, self.watch(call).await?);
+        let Call { caller, message } = Call::of(request)?;
+        let messages = self.watch(caller.player, message).await?;
         Ok(Response::new(guard.wrap(messages)))
     }
 
@@ -83,39 +108,55 @@ impl TableService for Tables {
 
     async fn join_waiting_list(
         &self,
-        _: Request<JoinWaitingListRequest>,
+        request: Request<JoinWaitingListRequest>,
     ) -> Answer<JoinWaitingListResponse> {
-        Err(croupier_hosting::error::upgrade_not_finished())
+        let cursor = self.wait(Call::of(request)?).await?;
+        Ok(Response::new(JoinWaitingListResponse { cursor }))
     }
 
     async fn leave_waiting_list(
         &self,
-        _: Request<LeaveWaitingListRequest>,
+        request: Request<LeaveWaitingListRequest>,
     ) -> Answer<LeaveWaitingListResponse> {
-        Err(croupier_hosting::error::upgrade_not_finished())
+        let call = Call::of(request)?;
+        let command = Command::StopWaiting(call.caller.player);
+        let cursor = self.command(&call, &call.message.table_id, command).await?;
+        Ok(Response::new(LeaveWaitingListResponse { cursor }))
+    }
+
+    async fn leave_table(&self, request: Request<LeaveTableRequest>) -> Answer<LeaveTableResponse> {
+        let call = Call::of(request)?;
+        let (id, who) = (table_id(&call.message.table_id)?, call.caller.player);
+        let leaving = (who, call.message.after_hand);
+        let (chips, version) = (self.host.cashier.leave(&id, call.identity()?, leaving)).await?;
+        Ok(Response::new(LeaveTableResponse {
+            cursor: version.to_string(),
+            cashed_out: chips.map(|chips| chips.0),
+        }))
+    }
+
+    async fn top_up(&self, request: Request<TopUpRequest>) -> Answer<TopUpResponse> {
+        let call = Call::of(request)?;
+        let (id, identity) = (table_id(&call.message.table_id)?, call.payment_identity()?);
+        let buying = (call.caller.player, positive(call.message.amount));
+        let (amount, version) = self.host.cashier.top_up(&id, identity, buying).await?;
+        Ok(Response::new(TopUpResponse {
+            cursor: version.to_string(),
+            amount: amount.0,
+        }))
     }
 
     async fn set_auto_top_up(
         &self,
-        _: Request<SetAutoTopUpRequest>,
+        request: Request<SetAutoTopUpRequest>,
     ) -> Answer<SetAutoTopUpResponse> {
-        Err(croupier_hosting::error::upgrade_not_finished())
-    }
-
-    async fn send_emote(&self, _: Request<SendEmoteRequest>) -> Answer<SendEmoteResponse> {
-        Err(croupier_hosting::error::upgrade_not_finished())
-    }
-
-    async fn remove_guest(&self, _: Request<RemoveGuestRequest>) -> Answer<RemoveGuestResponse> {
-        Err(croupier_hosting::error::upgrade_not_finished())
-    }
-
-    async fn leave_table(&self, request: Request<LeaveTableRequest>) -> Answer<LeaveTableResponse> {
-        self.leave(Call::of(request)?).await.map(Response::new)
-    }
-
-    async fn top_up(&self, request: Request<TopUpRequest>) -> Answer<TopUpResponse> {
-        self.add_chips(Call::of(request)?).await.map(Response::new)
+        let call = Call::of(request)?;
+        let ask = Ask::SetAutoTopUp(call.message.auto_top_up.map(|auto| table::AutoTopUp {
+            up_to: Chips(auto.up_to),
+            below: Chips(auto.below),
+        }));
+        let cursor = self.request(&call, &call.message.table_id, ask).await?;
+        Ok(Response::new(SetAutoTopUpResponse { cursor }))
     }
 
     async fn sit_out(&self, request: Request<SitOutRequest>) -> Answer<SitOutResponse> {
@@ -128,9 +169,9 @@ impl TableService for Tables {
 
     async fn sit_in(&self, request: Request<SitInRequest>) -> Answer<SitInResponse> {
         let call = Call::of(request)?;
-        let ask = Ask::SitIn {
+        let ask = Ask::Play(Play::SitIn {
             wait_for_big_blind: call.message.wait_for_big_blind,
-        };
+        });
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(SitInResponse { cursor }))
     }
@@ -140,7 +181,7 @@ impl TableService for Tables {
         request: Request<SetStraddleRequest>,
     ) -> Answer<SetStraddleResponse> {
         let call = Call::of(request)?;
-        let ask = Ask::Straddle(call.message.straddle);
+        let ask = Ask::Play(Play::Straddle(call.message.straddle));
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(SetStraddleResponse { cursor }))
     }
@@ -150,11 +191,11 @@ impl TableService for Tables {
         let turn = u32::try_from(call.message.turn_id)
             .ok()
             .filter(|id| *id > 0);
-        let ask = Ask::Act {
+        let ask = Ask::Play(Play::Act {
             turn: turn
                 .ok_or_else(|| invalid_field("turn_id", "must be that of the hand's turn"))?,
             action: wire::player_move(&call.message)?,
-        };
+        });
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(ActResponse { cursor }))
     }
@@ -164,20 +205,20 @@ impl TableService for Tables {
         request: Request<ActInAdvanceRequest>,
     ) -> Answer<ActInAdvanceResponse> {
         let call = Call::of(request)?;
-        let ask = Ask::ActInAdvance {
+        let ask = Ask::Play(Play::ActInAdvance {
             hand: wire::hand_id(&call.message.hand_id)?,
             street: wire::street(call.message.street())?,
             action: wire::advance_action(call.message.action)?,
-        };
+        });
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(ActInAdvanceResponse { cursor }))
     }
 
     async fn show_cards(&self, request: Request<ShowCardsRequest>) -> Answer<ShowCardsResponse> {
         let call = Call::of(request)?;
-        let ask = Ask::Show {
+        let ask = Ask::Play(Play::Show {
             hand: wire::hand_id(&call.message.hand_id)?,
-        };
+        });
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(ShowCardsResponse { cursor }))
     }
@@ -185,11 +226,11 @@ impl TableService for Tables {
     async fn add_entropy(&self, request: Request<AddEntropyRequest>) -> Answer<AddEntropyResponse> {
         let call = Call::of(request)?;
         let commitment = call.message.commitment[..].try_into();
-        let ask = Ask::AddEntropy {
+        let ask = Ask::Play(Play::AddEntropy {
             commitment: commitment
                 .map_err(|_| invalid_field("commitment", "must be the table's next_commitment"))?,
             entropy: call.message.entropy.clone(),
-        };
+        });
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(AddEntropyResponse { cursor }))
     }
@@ -197,9 +238,22 @@ impl TableService for Tables {
     async fn send_chat(&self, request: Request<SendChatRequest>) -> Answer<SendChatResponse> {
         let call = Call::of(request)?;
         let text = text::field("text", &call.message.text, MAX_CHAT_CHARS)?;
-        let ask = Ask::Chat(self.people.line(&call.caller, text).await?);
+        let ask = Ask::Chat(
+            self.host
+                .people
+                .line(call.caller.player, Utterance::Text(text))
+                .await?,
+        );
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(SendChatResponse { cursor }))
+    }
+
+    async fn send_emote(&self, request: Request<SendEmoteRequest>) -> Answer<SendEmoteResponse> {
+        let call = Call::of(request)?;
+        let emote = wire::emote(&call.message)?;
+        let ask = Ask::Chat(self.host.people.line(call.caller.player, emote).await?);
+        let cursor = self.request(&call, &call.message.table_id, ask).await?;
+        Ok(Response::new(SendEmoteResponse { cursor }))
     }
 
     async fn get_hint(&self, request: Request<GetHintRequest>) -> Answer<GetHintResponse> {
@@ -208,16 +262,10 @@ impl TableService for Tables {
 
     async fn add_bot(&self, request: Request<AddBotRequest>) -> Answer<AddBotResponse> {
         let call = Call::of(request)?;
-        let id = wire::table_id(&call.message.table_id)?;
         let level = wire::bot_level("level", call.message.level)?;
         let style = wire::bot_style("style", call.message.style)?;
-        let applied = self
-            .command(
-                &call,
-                &id,
-                Command::AddBot(call.caller.player, level, style),
-            )
-            .await?;
+        let order = Command::Order(Order::AddBot(call.caller.player, level, style));
+        let applied = (self.host.rooms.call(&call, &call.message.table_id, order)).await?;
         let seat = if let Reply::BotSeated(seat) = applied.reply {
             seat.0.into()
         } else {
@@ -231,10 +279,22 @@ impl TableService for Tables {
 
     async fn remove_bot(&self, request: Request<RemoveBotRequest>) -> Answer<RemoveBotResponse> {
         let call = Call::of(request)?;
-        let id = wire::table_id(&call.message.table_id)?;
-        let command = Command::RemoveBot(call.caller.player, wire::seat_number(call.message.seat));
-        let cursor = self.command(&call, &id, command).await?.version.to_string();
+        let order = Order::RemoveBot(call.caller.player, seat_number(call.message.seat));
+        let cursor = (self.command(&call, &call.message.table_id, Command::Order(order))).await?;
         Ok(Response::new(RemoveBotResponse { cursor }))
+    }
+
+    async fn remove_guest(
+        &self,
+        request: Request<RemoveGuestRequest>,
+    ) -> Answer<RemoveGuestResponse> {
+        let call = Call::of(request)?;
+        let command = Command::RemoveGuest {
+            host: call.caller.player,
+            guest: wire::player_id(&call.message.player_id)?,
+        };
+        let cursor = self.command(&call, &call.message.table_id, command).await?;
+        Ok(Response::new(RemoveGuestResponse { cursor }))
     }
 
     async fn list_hands(&self, request: Request<ListHandsRequest>) -> Answer<ListHandsResponse> {
@@ -269,7 +329,7 @@ impl TableService for Tables {
         let (hands, next_page_token) = self
             .hands(caller.player, message.page_size, &message.page_token)
             .await?;
-        let section = |hand: &crate::archive::Archived| {
+        let section = |hand: &history::Archived| {
             format!(
                 "[{}]\n{}\n",
                 hand.record.id(),

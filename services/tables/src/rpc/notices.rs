@@ -9,13 +9,17 @@ use croupier_bots::BotTable;
 use croupier_game::{Game, PlayerId};
 use croupier_rooms::store::Topic;
 use croupier_rooms::{RoomId, Seen};
+use croupier_server::clock;
+use croupier_table_host::wire as common;
 use futures::stream::{self, BoxStream, StreamExt};
 use prost::Message;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until};
 use tokio_stream::StreamMap;
 
-use crate::{Tables, wire};
+use crate::poker::Poker;
+use crate::service::Tables;
+use crate::wire;
 
 /// How often the ledger is asked for the player's tables, in case word of a join was lost.
 const POLL_INTERVAL: Duration = Duration::from_secs(30);
@@ -36,9 +40,9 @@ impl Sitting {
                     .seats
                     .into_iter()
                     .find(|seat| seat.player == self.player);
-                let turn = view.hand.and_then(|hand| hand.turn).map(wire::turn);
+                let turn = view.game.hand.and_then(|hand| hand.turn).map(wire::turn);
                 self.seat.take_if(|_| own.is_none());
-                let seat = own.map(|seat| event::Kind::SeatChanged(wire::seat(seat)));
+                let seat = own.map(|seat| event::Kind::SeatChanged(common::seat::<Poker>(seat)));
                 seat.into_iter()
                     .chain(turn.map(event::Kind::TurnStarted))
                     .collect()
@@ -89,9 +93,26 @@ impl Sitting {
 }
 
 impl Tables {
+    fn notice(&self, id: &RoomId, news: News) -> Encoded {
+        let notice = pb::Notice { kind: Some(news) };
+        Encoded::new(&pb::WatchTablesResponse {
+            table_id: id.to_string(),
+            server_time: Some(clock::to_proto(self.host.rooms.now())),
+            kind: Some(watch_tables_response::Kind::Notice(notice)),
+            ..Default::default()
+        })
+    }
+
     /// The news of one sitting. It ends with the sitting.
     async fn sitting(&self, id: &RoomId, player: PlayerId) -> Option<BoxStream<'static, News>> {
-        let seen = self.rooms.watch(id, None).await.ok()?.boxed();
+        let seen = self
+            .host
+            .rooms
+            .runtime()
+            .watch(id, None)
+            .await
+            .ok()?
+            .boxed();
         let start = Some((seen, Sitting { player, seat: None }));
         let news = stream::unfold(start, async |state| {
             let (mut seen, mut sitting) = state?;
@@ -109,17 +130,16 @@ impl Tables {
             tokio::select! {
                 biased;
                 Some((id, news)) = sittings.next() => {
-                    let notice = watch_tables_response::Kind::Notice(pb::Notice { kind: Some(news) });
-                    if out.send(self.message(Some(&id), notice)).await.is_err() {
+                    if out.send(self.notice(&id, news)).await.is_err() {
                         return;
                     }
                     continue;
                 }
                 Some(_) = joined => {}
-                () = sleep_until(poll_at) => joins = self.rooms.store().subscribe(&Topic::Player(player)).await.ok(),
+                () = sleep_until(poll_at) => joins = self.host.rooms.runtime().store().subscribe(&Topic::Player(player)).await.ok(),
             }
 
-            let ids = self.ledger().tables_of(player).await;
+            let ids = self.host.rooms.of_player(player).await;
             let mut complete = ids.is_ok() && joins.is_some();
             for id in ids.unwrap_or_default() {
                 if !sittings.contains_key(&id) {

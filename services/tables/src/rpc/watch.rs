@@ -1,19 +1,15 @@
 //! One stream that carries tables, the lobby, notices and heartbeats.
 
 use croupier_api::Encoded;
-use croupier_api::tables::v1::watch_tables_response::Kind;
-use croupier_api::tables::v1::*;
-use croupier_hosting::stream::{self, Part, Wanted};
-use croupier_rooms::RoomId;
-use croupier_server::clock;
+use croupier_api::tables::v1::WatchTablesRequest;
+use croupier_game::PlayerId;
+use croupier_hosting::stream::Part;
 use futures::stream::{Stream, StreamExt};
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::Status;
 
-use super::Call;
-use crate::error::room_status;
-use crate::{Tables, wire};
+use crate::service::Tables;
 
 /// The output of a task that ends with the stream. Work that takes shared locks must run like
 /// this, since a stream is not polled while its reader stalls.
@@ -30,37 +26,15 @@ fn task<F: Future + Send + 'static>(work: impl FnOnce(mpsc::Sender<Encoded>) -> 
 }
 
 impl Tables {
-    pub(super) fn message(&self, id: Option<&RoomId>, kind: Kind) -> Encoded {
-        Encoded::new(&WatchTablesResponse {
-            table_id: id.map(RoomId::to_string).unwrap_or_default(),
-            cursor: String::new(),
-            sequence: 0,
-            server_time: Some(clock::to_proto(self.rooms.now())),
-            kind: Some(kind),
-        })
-    }
-
-    pub(crate) async fn watch(
+    pub(super) async fn watch(
         &self,
-        Call { caller, message }: Call<WatchTablesRequest>,
+        player: PlayerId,
+        request: WatchTablesRequest,
     ) -> Result<impl Stream<Item = Result<Encoded, Status>> + use<>, Status> {
-        let entries = message.tables.iter();
-        let entries = entries.map(|each| {
-            (
-                wire::table_id(&each.table_id),
-                &*each.cursor,
-                &*each.invite_code,
-            )
-        });
-        let (wanted, player, mut parts) =
-            (Wanted::new("tables", entries)?, caller.player, Vec::new());
-        if let Some(filter) = message.lobby {
-            parts.push(self.watch_lobby(filter).await?);
-        }
-        if message.notices {
-            parts.push(task(|out| self.clone().send_notices(player, out)));
-        }
-        let messages = stream::watch(&self.rooms, player, wanted, parts, &self.attendance);
-        messages.await.map_err(room_status)
+        let notices = (request.notices).then(|| task(|out| self.clone().send_notices(player, out)));
+        (self
+            .host
+            .watch(player, request, notices.into_iter().collect()))
+        .await
     }
 }

@@ -4,12 +4,14 @@ use croupier_api::cards;
 use croupier_api::tables::v1 as pb;
 use croupier_fair::{Opening, Proof};
 use croupier_game::PlayerId;
-use croupier_holdem::table::Dealt;
+use croupier_holdem::table::{Dealt, HandRecord};
 use croupier_phh::Export;
 use croupier_server::clock;
 
-use super::{event, view};
-use crate::archive::Archived;
+use crate::poker::event::event;
+use crate::poker::view;
+
+type Archived = croupier_table_host::Archived<HandRecord>;
 
 pub(crate) fn hand_summary(
     Archived { table_id, record }: &Archived,

@@ -1,16 +1,16 @@
 //! The fields of requests, checked once.
 
 use croupier_api::tables::v1 as pb;
-use croupier_game::Chips;
+use croupier_game::{Chips, PlayerId};
 use croupier_holdem::hand::{Action, Street};
-use croupier_holdem::table::{AdvanceAction, HandId, Move, SeatNumber};
-use croupier_rooms::RoomId;
+use croupier_holdem::table::{AdvanceAction, HandId, Move, Utterance};
 use croupier_server::error::invalid_field;
+use croupier_table_host::wire::seat_number;
 use tonic::Status;
 
-pub(crate) fn table_id(text: &str) -> Result<RoomId, Status> {
+pub(crate) fn player_id(text: &str) -> Result<PlayerId, Status> {
     text.parse()
-        .map_err(|problem| invalid_field("table_id", problem))
+        .map_err(|problem| invalid_field("player_id", problem))
 }
 
 pub(crate) fn hand_id(text: &str) -> Result<HandId, Status> {
@@ -18,14 +18,14 @@ pub(crate) fn hand_id(text: &str) -> Result<HandId, Status> {
         .map_err(|problem| invalid_field("hand_id", problem))
 }
 
-/// A number that no table has stands in for one that does not fit, so that the table can say so.
-pub(crate) fn seat_number(number: i32) -> SeatNumber {
-    SeatNumber(number.try_into().unwrap_or(u8::MAX))
-}
-
-/// An amount for which zero asks for the default. The table checks its range.
-pub(crate) fn positive(amount: i64) -> Option<Chips> {
-    (amount != 0).then_some(Chips(amount))
+pub(crate) fn emote(request: &pb::SendEmoteRequest) -> Result<Utterance, Status> {
+    if request.emote() == pb::Emote::Unspecified {
+        return Err(invalid_field("emote", "must be one of the emotes"));
+    }
+    Ok(Utterance::Emote {
+        emote: request.emote,
+        target: (request.target_seat != 0).then(|| seat_number(request.target_seat)),
+    })
 }
 
 pub(crate) fn player_move(request: &pb::ActRequest) -> Result<Move, Status> {

@@ -1,14 +1,14 @@
-//! A table's rules, both ways.
+//! The rules that a player asks for.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use croupier_api::tables::v1 as pb;
-use croupier_holdem::table::{Draft, Limit, PacingDraft, Roster, Settings};
+use croupier_holdem::table::{Draft, Limit, PacingDraft, Roster};
 use croupier_server::{error, text};
 use tonic::Status;
 
-use super::bots;
+use crate::poker::bots;
 
 pub(crate) const MAX_NAME_CHARS: usize = 40;
 
@@ -55,6 +55,7 @@ pub(crate) fn draft(settings: pb::Settings, roster: &Arc<Roster>) -> Result<Draf
         },
         allow_hints: settings.allow_hints,
         invite_only: settings.invite_only,
+        return_window: clock("return_window", settings.return_window)?.unwrap_or_default(),
         pacing: PacingDraft {
             turn_timeout: clock("turn_timeout", pacing.turn_timeout)?,
             time_bank: clock("time_bank", pacing.time_bank)?,
@@ -64,39 +65,4 @@ pub(crate) fn draft(settings: pb::Settings, roster: &Arc<Roster>) -> Result<Draf
             max_absence: clock("max_absence", pacing.max_absence)?,
         },
     })
-}
-
-pub(super) fn settings(settings: &Settings) -> pb::Settings {
-    let structure = match settings.limit {
-        Limit::NoLimit => pb::Structure::NoLimit,
-        Limit::PotLimit => pb::Structure::PotLimit,
-        Limit::FixedLimit => pb::Structure::FixedLimit,
-    };
-    let pacing = settings.pacing;
-    pb::Settings {
-        name: settings.name.clone(),
-        structure: structure.into(),
-        seat_count: settings.seat_count.into(),
-        small_blind: settings.small_blind.0,
-        big_blind: settings.big_blind.0,
-        ante: settings.ante.0,
-        big_blind_ante: settings.big_blind_ante,
-        allow_straddle: settings.allow_straddle,
-        min_buy_in: settings.min_buy_in.0,
-        max_buy_in: settings.max_buy_in.0,
-        bot_count: settings.bot_count.into(),
-        bot_level: bots::level_number(Some(settings.bot_level)),
-        bot_style: bots::style_number(settings.bot_style),
-        allow_hints: settings.allow_hints,
-        invite_only: settings.invite_only,
-        return_window: None,
-        pacing: Some(pb::Pacing {
-            turn_timeout: pacing.turn_timeout.try_into().ok(),
-            time_bank: pacing.time_bank.try_into().ok(),
-            bot_delay: pacing.bot_delay.try_into().ok(),
-            run_out_pause: pacing.run_out_pause.try_into().ok(),
-            hand_pause: pacing.hand_pause.try_into().ok(),
-            max_absence: pacing.max_absence.try_into().ok(),
-        }),
-    }
 }

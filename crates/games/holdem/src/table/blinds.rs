@@ -46,7 +46,8 @@ pub(super) fn setup(lineup: &Lineup, table: &Context<'_, '_>) -> Option<Setup> {
     let (settings, rotation) = (table.settings(), lineup.rotation);
     let place_of = |seat: SeatNumber| lineup.players.iter().position(|each| each.seat == seat);
     let after_big = place_of(rotation.big).map(|position| position + 1);
-    let owes_small = |candidate: &Candidate| matches!(candidate.owes, Owed::SmallBlind | Owed::Both);
+    let owes_small =
+        |candidate: &Candidate| matches!(candidate.owes, Owed::SmallBlind | Owed::Both);
     let entrant = |(position, candidate): (Position, &Candidate)| {
         let seat = table.seats().get(candidate.seat)?;
         let (is_big, straddle) = (candidate.seat == rotation.big, settings.big_blind * 2);

@@ -81,7 +81,12 @@ pub(super) fn add(
     let leaves_a_seat = staying(table).len() + 1 < table.settings().seat_count.into();
     let number = table.seat_for_bot().filter(|_| leaves_a_seat);
     let number = number.ok_or(Refusal::Full)?;
-    seat(number, (level, style), table.settings().usual_buy_in(), table);
+    seat(
+        number,
+        (level, style),
+        table.settings().usual_buy_in(),
+        table,
+    );
     recount(table);
     Ok(number)
 }

@@ -53,7 +53,10 @@ impl Deal {
         for player in &mut opening.players {
             (player.bet, player.all_in) = (Chips::ZERO, false);
         }
-        told.push((Audience::Everyone, HandEvent::HandStarted(Box::new(opening))));
+        told.push((
+            Audience::Everyone,
+            HandEvent::HandStarted(Box::new(opening)),
+        ));
         deal.narrate(posted, Chips::ZERO, false, told);
         while let Next::Hole { position } = deal.hand.next() {
             let cards = hole_indices(position).map(card).into();
@@ -212,7 +215,9 @@ impl Deal {
 
     fn tell_hole(&self, position: Position, cards: Hole, told: &mut Told) {
         let seat = self.record.players[position].seat;
-        let event = cards.both().map(|cards| HandEvent::CardsDealt { seat, cards });
+        let event = cards
+            .both()
+            .map(|cards| HandEvent::CardsDealt { seat, cards });
         told.extend(self.audience(position).zip(event));
         self.tell_best_hand(position, told);
     }

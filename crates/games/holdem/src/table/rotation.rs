@@ -54,7 +54,10 @@ pub(super) fn line_up(
         return None;
     }
     let big = after(last.map_or(draw, |last| last.big), &players)?;
-    let regulars = players.iter().filter(|player| player.owes == Owed::Nothing).count();
+    let regulars = players
+        .iter()
+        .filter(|player| player.owes == Owed::Nothing)
+        .count();
 
     let (mut button, mut small) = match last {
         Some(last) if regulars >= 2 => {
@@ -67,7 +70,9 @@ pub(super) fn line_up(
                 };
                 button.is_some_and(|button| seat.is_between(big, button))
             };
-            players.retain(|p| p.owes == Owed::Nothing || p.seat == big || (p.will_post && may_post(p.seat)));
+            players.retain(|p| {
+                p.owes == Owed::Nothing || p.seat == big || (p.will_post && may_post(p.seat))
+            });
             (last.small, last.big)
         }
         // With no game to join, nobody owes anything.

@@ -204,7 +204,9 @@ impl Rules for Holdem {
             (Play::Show { .. }, None) => Err(RuleViolation::CannotShowNow),
             (Play::SitIn { wait_for_big_blind }, _) => {
                 table.sit_in(seat)?;
-                table.edit_choices(seat, |chosen| chosen.wait_for_big_blind = wait_for_big_blind);
+                table.edit_choices(seat, |chosen| {
+                    chosen.wait_for_big_blind = wait_for_big_blind
+                });
                 Ok(())
             }
             (Play::Straddle(true), _) if !table.settings().allow_straddle => {

@@ -24,6 +24,13 @@ pub enum Limit {
     FixedLimit,
 }
 
+impl Limit {
+    /// Its name, such as `no-limit`.
+    pub fn name(self) -> &'static str {
+        ["no-limit", "pot-limit", "fixed-limit"][self as usize]
+    }
+}
+
 /// Checked rules. `proto/croupier/tables/v1/table.proto` explains each.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs)]
@@ -162,7 +169,7 @@ impl Draft {
         if self.big_blind_ante && self.ante == 0 {
             return clash("big_blind_ante", "ante", "needs an ante");
         }
-        let limit = ["no-limit", "pot-limit", "fixed-limit"][self.limit as usize];
+        let limit = self.limit.name();
         Ok(Settings {
             name: self
                 .name

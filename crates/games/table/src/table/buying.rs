@@ -180,7 +180,10 @@ impl<R: Rules, B: Bank> Table<R, B> {
     }
 
     pub(super) fn funded(&mut self, transfer: u64, total: Option<Chips>, step: &mut Step<'_, R>) {
-        let awaits = |seat: &Seat<R>| seat.funding().is_some_and(|asked| asked.transfer == transfer);
+        let awaits = |seat: &Seat<R>| {
+            seat.funding()
+                .is_some_and(|asked| asked.transfer == transfer)
+        };
         let Some(number) = self.seats.numbers(awaits).pop() else {
             return;
         };

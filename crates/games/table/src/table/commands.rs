@@ -18,7 +18,9 @@ impl<R: Rules, B: Bank> Table<R, B> {
         match command {
             Command::Join(player, join) => return self.join(player, join, step).map(Reply::Fund),
             Command::TryJoin(player, join) => {
-                return Ok(self.join(player, join, step).map_or(Reply::Done, Reply::Fund));
+                return Ok(self
+                    .join(player, join, step)
+                    .map_or(Reply::Done, Reply::Fund));
             }
             Command::Wait {
                 player,
@@ -127,7 +129,9 @@ impl<R: Rules, B: Bank> Table<R, B> {
     }
 
     fn check_unrestricted(&self) -> Result<(), RefusalOf<R>> {
-        (!self.is_restricted).then_some(()).ok_or(Refusal::Restricted)
+        (!self.is_restricted)
+            .then_some(())
+            .ok_or(Refusal::Restricted)
     }
 
     fn chat(

@@ -93,7 +93,12 @@ impl<R: Rules> View<R> {
 
 impl<R: Rules, B: Bank> Table<R, B> {
     /// A new table, with any bots seated. It starts by reading the ledger: its id may have a past.
-    pub fn open(settings: R::Settings, door: Door, now: Timestamp, rng: &mut dyn CryptoRng) -> Self {
+    pub fn open(
+        settings: R::Settings,
+        door: Door,
+        now: Timestamp,
+        rng: &mut dyn CryptoRng,
+    ) -> Self {
         let mut table = Self::from_parts(Parts {
             rules: R::new(rng),
             settings,
@@ -277,7 +282,11 @@ impl<R: Rules, B: Bank> Game for Table<R, B> {
     type Event = EventOf<R>;
     type View = View<R>;
 
-    fn apply(&mut self, command: Command<R>, step: &mut Step<'_, R>) -> Result<Reply, RefusalOf<R>> {
+    fn apply(
+        &mut self,
+        command: Command<R>,
+        step: &mut Step<'_, R>,
+    ) -> Result<Reply, RefusalOf<R>> {
         let reply = self.carry_out(command, step)?;
         self.advance(step);
         Ok(reply)

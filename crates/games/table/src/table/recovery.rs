@@ -53,7 +53,9 @@ impl<R: Rules, B: Bank> Table<R, B> {
         }
         for number in self.seats.numbers(|seat| seat.stake.is_some()) {
             let held = self.seats.get(number).and_then(|seat| seat.stake.as_ref());
-            let found = stakes.iter().find(|stake| Some(stake.id) == held.map(Stake::id));
+            let found = stakes
+                .iter()
+                .find(|stake| Some(stake.id) == held.map(Stake::id));
             if found.is_none() && held.is_some_and(Stake::is_open) {
                 self.seats.vacate(number, LeaveReason::Recovery, step);
             }

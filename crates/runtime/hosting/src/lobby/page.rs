@@ -54,6 +54,11 @@ impl<Row: Clone> Page<Row> {
         self.rows.iter().map(|row| Row::clone(row)).collect()
     }
 
+    /// The same, with none copied.
+    pub fn iter(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter().map(Arc::as_ref)
+    }
+
     /// Empty on the last page.
     pub fn next_page_token(&self) -> String {
         self.next_page_token.clone()

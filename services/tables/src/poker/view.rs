@@ -5,92 +5,65 @@ use croupier_api::tables::v1 as pb;
 use croupier_fair::Entropy;
 use croupier_holdem::hand::{BlindKind, Deed, MadeHand, Street};
 use croupier_holdem::table::{
-    AdvanceAction, Choices, HandView, Maintenance, PlayerView, PotView, SeatStatus, SeatView,
-    Table, Turn, View, Wager,
+    AdvanceAction, HandChoices, HandView, HoldemView, Limit, PlayerView, PotView, Settings,
+    Standing, Turn, Wager,
 };
-use croupier_rooms::RoomId;
 use croupier_server::clock;
 
 use super::bots::{level_number, style_number};
-use super::settings::settings;
 
-/// A snapshot.
-pub fn table(id: &RoomId, view: View) -> pb::Table {
+pub(crate) fn table(common: pb::Table, view: HoldemView) -> pb::Table {
     pb::Table {
-        table_id: id.to_string(),
-        settings: Some(settings(&view.settings)),
-        host_id: view.host.map(|host| host.to_string()).unwrap_or_default(),
-        seats: view.seats.into_iter().map(seat).collect(),
         hand: view.hand.map(hand),
         next_commitment: view.next_commitment.0.into(),
-        choices: view.choices.map(choices),
-        restore_time: view.restored_at.map(clock::to_proto),
-        maintenance: view.maintenance.as_deref().map(maintenance),
-        waiting_list: Vec::new(),
+        ..common
     }
 }
 
-pub(crate) fn maintenance(maintenance: &Maintenance) -> pb::Maintenance {
-    pb::Maintenance {
-        message: maintenance.message.clone(),
-        end_time: maintenance.ends_at.map(clock::to_proto),
-    }
-}
-
-pub(crate) fn summary(id: &RoomId, table: &Table) -> pb::TableSummary {
-    pb::TableSummary {
-        table_id: id.to_string(),
-        settings: Some(settings(table.settings())),
-        house: table.host().is_none(),
-        people: table.people() as i32,
-        bots: table.bots() as i32,
-        colluding_bots: table.settings().has_colluding_bots(),
-        free_seats: table.free_seats() as i32,
-        maintenance: table.maintenance().map(maintenance),
-        waiting: 0,
-    }
-}
-
-pub(crate) fn seat(seat: SeatView) -> pb::Seat {
-    let status = match seat.status {
-        SeatStatus::Reserved => pb::SeatStatus::Reserved,
-        SeatStatus::Waiting => pb::SeatStatus::Waiting,
-        SeatStatus::Playing => pb::SeatStatus::Playing,
-        SeatStatus::SittingOut => pb::SeatStatus::SittingOut,
-        SeatStatus::TimedOut => pb::SeatStatus::TimedOut,
-        SeatStatus::Busted => pb::SeatStatus::Busted,
+pub(super) fn describe_settings(settings: &Settings, described: &mut pb::Settings) {
+    let structure = match settings.limit {
+        Limit::NoLimit => pb::Structure::NoLimit,
+        Limit::PotLimit => pb::Structure::PotLimit,
+        Limit::FixedLimit => pb::Structure::FixedLimit,
     };
-    pb::Seat {
-        seat: seat.number.0.into(),
-        player_id: seat.player.to_string(),
-        name: seat.name,
-        profile: (!seat.profile.is_empty())
-            .then(|| prost::Message::decode(&seat.profile[..]).ok())
-            .flatten(),
-        bot: seat.player.is_bot(),
-        bot_level: level_number(seat.bot.map(|bot| bot.level)),
-        bot_style: style_number(seat.bot.map(|bot| bot.style)),
-        stack: seat.stack.0,
-        pending_chips: seat.pending_chips.0,
-        status: status.into(),
-        disconnected: seat.disconnected,
-        leaving: seat.leaving,
-        time_bank: seat.time_bank.try_into().ok(),
-    }
+    let pacing = pb::Pacing {
+        turn_timeout: settings.pacing.turn_timeout.try_into().ok(),
+        bot_delay: settings.pacing.bot_delay.try_into().ok(),
+        run_out_pause: settings.pacing.run_out_pause.try_into().ok(),
+        ..described.pacing.unwrap_or_default()
+    };
+    *described = pb::Settings {
+        name: settings.name.clone(),
+        structure: structure.into(),
+        small_blind: settings.small_blind.0,
+        big_blind: settings.big_blind.0,
+        ante: settings.ante.0,
+        big_blind_ante: settings.big_blind_ante,
+        allow_straddle: settings.allow_straddle,
+        bot_count: settings.bot_count.into(),
+        bot_level: level_number(Some(settings.bot_level)),
+        bot_style: style_number(settings.bot_style),
+        allow_hints: settings.allow_hints,
+        invite_only: settings.invite_only,
+        pacing: Some(pacing),
+        ..*described
+    };
 }
 
-pub(super) fn choices(choices: Choices) -> pb::Choices {
+pub(super) fn describe_seat(standing: &Standing, seat: &mut pb::Seat) {
+    seat.bot_level = level_number(standing.bot.map(|bot| bot.level));
+    seat.bot_style = style_number(standing.bot.map(|bot| bot.style));
+}
+
+pub(super) fn describe_choices(chosen: HandChoices, choices: &mut pb::Choices) {
     use pb::advance_action::Kind;
-    let kind = choices.advance_action.map(|action| match action {
+    let kind = chosen.advance_action.map(|action| match action {
         AdvanceAction::CheckOrFold => Kind::CheckOrFold(true),
         AdvanceAction::CallUpTo(most) => Kind::CallUpTo(most.0),
     });
-    pb::Choices {
-        wait_for_big_blind: choices.wait_for_big_blind,
-        straddle: choices.straddle,
-        auto_top_up: None,
-        advance_action: kind.map(|kind| pb::AdvanceAction { kind: Some(kind) }),
-    }
+    choices.wait_for_big_blind = chosen.wait_for_big_blind;
+    choices.straddle = chosen.straddle;
+    choices.advance_action = kind.map(|kind| pb::AdvanceAction { kind: Some(kind) });
 }
 
 pub(super) fn hand(hand: HandView) -> pb::Hand {
@@ -111,7 +84,7 @@ pub(super) fn hand(hand: HandView) -> pb::Hand {
     }
 }
 
-pub(super) fn entropy(entropy: &Entropy) -> Vec<pb::Entropy> {
+pub(crate) fn entropy(entropy: &Entropy) -> Vec<pb::Entropy> {
     let given = entropy.contributions().iter();
     given
         .map(|given| pb::Entropy {
@@ -195,7 +168,7 @@ pub(crate) fn turn(turn: Turn) -> pb::Turn {
         call_amount: legal.call.unwrap_or_default().0,
         min_amount: legal.raise.map_or(0, |range| range.min.0),
         max_amount: legal.raise.map_or(0, |range| range.max.0),
-        deadline: Some(clock::to_proto(turn.deadline)),
-        time_bank_deadline: Some(clock::to_proto(turn.time_bank_deadline)),
+        deadline: Some(clock::to_proto(turn.clock.deadline)),
+        time_bank_deadline: Some(clock::to_proto(turn.clock.time_bank_deadline)),
     }
 }

@@ -7,7 +7,6 @@
 use std::ops::Range;
 
 use croupier_api::tables::v1 as pb;
-use croupier_holdem::table::Table;
 use croupier_hosting::lobby::{self, Filter, Page};
 use croupier_hosting::{directory, invite};
 use croupier_rooms::store::StoreError;
@@ -15,11 +14,9 @@ use croupier_rooms::{RoomId, Store};
 use croupier_server::error;
 use tonic::Status;
 
-use crate::{Tables, wire};
+use crate::game::{Hosted, TableOf};
+use crate::wire;
 
-pub(crate) use croupier_hosting::lobby::MAX_PAGE_SIZE;
-
-const BATCH: usize = 200;
 /// Above any table's big blind, and still ten digits.
 const STAKES_END: i64 = 9_999_999_999;
 
@@ -27,43 +24,46 @@ fn lobby_key(big_blind: i64) -> String {
     format!("{}{:010}", lobby::SECTION, big_blind.min(STAKES_END))
 }
 
-pub(crate) fn listing(id: &RoomId, table: &Table) -> Vec<u8> {
-    let section = match table.invite_code() {
-        _ if table.is_closed() => "X".to_owned(),
+pub(crate) fn listing<G: Hosted>(id: &RoomId, table: &TableOf<G>) -> Vec<u8> {
+    let summary = wire::summary::<G>(id, table);
+    let section = match table.door().invite_code() {
+        _ if table.door().is_closed() => "X".to_owned(),
         Some(code) => invite::section(code),
-        None => lobby_key(table.settings().big_blind.0),
+        None => lobby_key(summary.settings.as_ref().map_or(0, |rules| rules.big_blind)),
     };
-    directory::listing(&format!("{section}{id}"), &wire::summary(id, table))
+    directory::listing(&format!("{section}{id}"), &summary)
 }
 
-pub(crate) async fn scan(
-    store: &dyn Store,
-    after: &str,
-    limit: usize,
-) -> Result<Vec<(String, pb::TableSummary)>, StoreError> {
-    directory::scan(store, after, limit).await
+/// The tables of every shard that answers, listed or not, and whether all did.
+pub async fn reachable(store: &dyn Store) -> (Vec<pb::TableSummary>, Result<(), StoreError>) {
+    let found = directory::reachable(store, "", usize::MAX).await;
+    let tables = found.rows.into_iter().map(|(_, table)| table).collect();
+    (tables, found.failure.map_or(Ok(()), Err))
 }
 
-/// Every table, listed or not.
-pub(crate) async fn all(store: &dyn Store) -> Result<Vec<pb::TableSummary>, StoreError> {
-    let (mut tables, mut after) = (Vec::new(), String::new());
-    loop {
-        let batch = scan(store, &after, BATCH).await?;
-        let Some((last, _)) = batch.last() else {
-            return Ok(tables);
-        };
-        after.clone_from(last);
-        tables.extend(batch.into_iter().map(|(_, summary)| summary));
-    }
+/// Every table, listed or not. It fails unless every shard answers.
+pub async fn all(store: &dyn Store) -> Result<Vec<pb::TableSummary>, StoreError> {
+    let (tables, listed) = reachable(store).await;
+    listed.map(|()| tables)
+}
+
+pub(crate) fn ids<'a>(tables: impl Iterator<Item = &'a pb::TableSummary>) -> Vec<RoomId> {
+    tables
+        .filter_map(|table| table.table_id.parse().ok())
+        .collect()
 }
 
 /// A request's filter, once checked.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct TableFilter(pb::TableFilter);
+pub struct TableFilter(pb::TableFilter);
 
 impl TableFilter {
+    /// Checks a request's filter.
     pub fn new(filter: pb::TableFilter) -> Result<Self, Status> {
-        wire::limit(filter.structure)?;
+        if pb::Structure::try_from(filter.structure).is_err() {
+            let problem = format_args!("{} is not a structure", filter.structure);
+            return Err(error::invalid_field("structure", problem));
+        }
         if filter.min_big_blind < 0 || filter.max_big_blind < 0 || filter.min_free_seats < 0 {
             let problem = "must have no negative number";
             return Err(error::invalid_field("filter", problem));
@@ -100,21 +100,10 @@ impl Filter for TableFilter {
     }
 }
 
-pub(crate) fn lobby_message(page: &Page<pb::TableSummary>) -> pb::Lobby {
+/// A page of the lobby, in wire form.
+pub fn lobby_message(page: &Page<pb::TableSummary>) -> pb::Lobby {
     pb::Lobby {
         tables: page.rows(),
         next_page_token: page.next_page_token(),
-    }
-}
-
-impl Tables {
-    pub(crate) async fn lobby(
-        &self,
-        filter: pb::TableFilter,
-        size: usize,
-        token: &str,
-    ) -> Result<pb::Lobby, Status> {
-        let filter = TableFilter::new(filter)?;
-        Ok(lobby_message(&self.lobby.page(&filter, size, token).await?))
     }
 }

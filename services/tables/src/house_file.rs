@@ -1,24 +1,29 @@
 //! The tables file.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
+use croupier_game::Timestamp;
 use croupier_holdem::table::{Draft, Limit, PacingDraft, Roster, Settings};
+use croupier_hosting::invite;
 use croupier_hosting::settings_file::{self, duration};
 use croupier_rooms::RoomId;
-use croupier_server::text;
+use croupier_server::{clock, text};
+use croupier_table_host::HouseTable;
 use serde::Deserialize;
 
+use crate::args::TablesArgs;
 use crate::roster::{parse_level, parse_style};
 use crate::wire::MAX_NAME_CHARS;
 
 const BUILT_IN: &str = include_str!("../../../deploy/games/tables.toml");
 const MAX_ID_CHARS: usize = 40;
+const MAX_COPIES: u16 = 100;
 
 /// The operator's tables, by id.
-#[derive(Debug, PartialEq, Eq)]
-pub struct HouseTables(pub BTreeMap<RoomId, Settings>);
+pub type HouseTables = croupier_table_host::HouseTables<Settings>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -43,6 +48,9 @@ struct Entry {
     bot_level: Option<String>,
     bot_style: Option<String>,
     allow_hints: bool,
+    invite_code: Option<String>,
+    copies: i64,
+    return_window: Option<String>,
     turn_timeout: Option<String>,
     time_bank: Option<String>,
     bot_delay: Option<String>,
@@ -68,7 +76,18 @@ fn limit(text: &str) -> Result<Limit, String> {
 }
 
 impl Entry {
-    fn check(self, roster: &Arc<Roster>) -> Result<Settings, String> {
+    fn check(self, roster: &Arc<Roster>) -> Result<HouseTable<Settings>, String> {
+        // The message leaves the code out, as it goes to the log.
+        let invite_code = invite::code(&self.invite_code.unwrap_or_default())
+            .map_err(|_| "invite_code must be 10 letters and digits, with no U")?;
+        let copies = (u16::try_from(self.copies).ok()).filter(|copies| *copies <= MAX_COPIES);
+        let copies = copies.ok_or(format!(
+            "copies must be from 0 to {MAX_COPIES}, not {}",
+            self.copies
+        ))?;
+        if copies > 0 && invite_code.is_some() {
+            return Err("copies cannot be set with invite_code, which leads to one table".into());
+        }
         let name = self
             .name
             .map(|name| text::line(&name, MAX_NAME_CHARS))
@@ -102,7 +121,8 @@ impl Entry {
             bot_style: style.map(|style| parse_style(&style)).transpose()?,
             roster: Arc::clone(roster),
             allow_hints: self.allow_hints,
-            invite_only: false,
+            invite_only: invite_code.is_some(),
+            return_window: duration("return_window", self.return_window)?.unwrap_or_default(),
             pacing: PacingDraft {
                 turn_timeout: duration("turn_timeout", self.turn_timeout)?,
                 time_bank: duration("time_bank", self.time_bank)?,
@@ -112,35 +132,56 @@ impl Entry {
                 max_absence: duration("max_absence", self.max_absence)?,
             },
         };
-        draft.check().map_err(|problem| problem.to_string())
+        Ok(HouseTable {
+            settings: draft.check().map_err(|problem| problem.to_string())?,
+            invite_code,
+            copies,
+        })
     }
 }
 
-impl HouseTables {
-    /// Reads and checks a file, or gives the built-in tables.
-    pub fn load(path: Option<&Path>, roster: &Arc<Roster>) -> Result<Self, settings_file::Error> {
-        settings_file::load(path, BUILT_IN, |text| Self::parse(text, roster))
-    }
+/// Reads and checks a file, or gives the built-in tables.
+pub fn load_house_tables(
+    path: Option<&Path>,
+    roster: &Arc<Roster>,
+) -> Result<HouseTables, settings_file::Error> {
+    settings_file::load(path, BUILT_IN, |text| parse(text, roster))
+}
 
-    fn parse(text: &str, roster: &Arc<Roster>) -> Result<Self, String> {
-        let document: Document = settings_file::from_toml(text)?;
-        let mut tables = BTreeMap::new();
-        for (key, entry) in document.tables {
-            let id = key
-                .parse::<RoomId>()
-                .ok()
-                .filter(|id| id.as_str().len() <= MAX_ID_CHARS);
-            let id = id.ok_or(format!(
-                "the id {key:?} is not 1 to {MAX_ID_CHARS} letters, digits and hyphens"
-            ))?;
-            let settings = entry
-                .check(roster)
-                .map_err(|problem| format!("table {id}: {problem}"))?;
-            if tables.insert(id.clone(), settings).is_some() {
-                return Err(format!("table {id} is defined twice"));
-            }
+/// When the later of the tables and bots files was written. The built-in tables count as new.
+pub(crate) fn written_at(args: &TablesArgs) -> Timestamp {
+    let modified = |path: &Option<PathBuf>| {
+        let time = path.as_ref()?.metadata().ok()?.modified().ok()?;
+        Some(Timestamp::default() + time.duration_since(UNIX_EPOCH).ok()?)
+    };
+    let tables = modified(&args.tables_file).unwrap_or_else(clock::now);
+    tables.max(modified(&args.bots_file).unwrap_or_default())
+}
+
+fn parse(text: &str, roster: &Arc<Roster>) -> Result<HouseTables, String> {
+    let document: Document = settings_file::from_toml(text)?;
+    let (mut tables, mut codes) = (BTreeMap::new(), BTreeSet::new());
+    for (key, entry) in document.tables {
+        let id = (key.parse::<RoomId>().ok()).filter(|id| id.as_str().len() <= MAX_ID_CHARS);
+        let id = id.ok_or(format!(
+            "the id {key:?} is not 1 to {MAX_ID_CHARS} letters, digits and hyphens"
+        ))?;
+        let table = entry
+            .check(roster)
+            .map_err(|problem| format!("table {id}: {problem}"))?;
+        if (table.invite_code.clone()).is_some_and(|code| !codes.insert(code)) {
+            return Err(format!(
+                "table {id}: another table has the same invite_code"
+            ));
+        } else if tables.insert(id.clone(), table).is_some() {
+            return Err(format!("table {id} is defined twice"));
         }
-        Ok(Self(tables))
+    }
+    let tables = croupier_table_host::HouseTables(tables);
+    let clash = (tables.0.keys()).find_map(|id| Some((id, tables.original_of(id)?.0)));
+    match clash {
+        Some((id, original)) => Err(format!("table {id} has the id of a copy of {original}")),
+        None => Ok(tables),
     }
 }
 
@@ -149,7 +190,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<HouseTables, String> {
-        HouseTables::parse(text, &Arc::default())
+        super::parse(text, &Arc::default())
     }
 
     #[test]
@@ -160,7 +201,7 @@ mod tests {
         .unwrap();
         let (id, settings) = short.0.first_key_value().unwrap();
         assert_eq!(
-            &HouseTables::load(None, &Arc::default()).unwrap().0[id],
+            &load_house_tables(None, &Arc::default()).unwrap().0[id],
             settings
         );
     }
@@ -190,6 +231,27 @@ mod tests {
             (
                 "[tables.a]\nbot_level = 'pro'",
                 "there is no bot level \"pro\"",
+            ),
+            ("[tables.a]\ncopies = -1", "copies must be from 0 to 100"),
+            (
+                "[tables.a]\ncopies = 1\n[tables.a-2]",
+                "a-2 has the id of a copy of a",
+            ),
+            (
+                "[tables.a]\ninvite_code = 'short'",
+                "invite_code must be 10",
+            ),
+            (
+                "[tables.a]\ninvite_code = '0123456789'\ncopies = 1",
+                "copies cannot be set",
+            ),
+            (
+                "tables.a.invite_code = '0123456789'\ntables.b.invite_code = 'o1234-56789'",
+                "table b: another table has the same invite_code",
+            ),
+            (
+                "[tables.a]\nreturn_window = '2 days'",
+                "return_window must be from",
             ),
             ("", "missing field `tables`"),
         ] {

@@ -3,14 +3,60 @@
 use croupier_api::accounts::v1 as pb;
 use croupier_api::accounts::v1::ledger_service_client::LedgerServiceClient;
 use croupier_game::{Chips, PlayerId};
-use croupier_holdem::table::{Chain, Command, Entry, Funding, LedgerStake, StakeId};
 use croupier_rooms::RoomId;
 use croupier_server::{InternalChannel, Reason, error};
+use croupier_table::{Chain, Command, Entry, Funding, LedgerStake, Rules, StakeId};
 use tonic::{Code, Status};
+
+use crate::game::Hosted;
 
 const PAGE_SIZE: i32 = 1_000;
 
-pub(crate) struct Ledger(LedgerServiceClient<InternalChannel>);
+/// The ledger, as one game sees it.
+pub(crate) struct Ledger(LedgerServiceClient<InternalChannel>, Names);
+
+/// What the ledger calls a game's tables and stakes.
+///
+/// A table's id there is `GAME:ID`, which is no room's id. Each game, and any replica of the first
+/// release, therefore passes over the stakes of the others. Poker's tables have no prefix.
+#[derive(Clone, Copy)]
+pub(crate) struct Names {
+    game: &'static str,
+    has_prefix: bool,
+}
+
+impl Names {
+    pub fn of<G: Hosted>() -> Self {
+        Self {
+            game: G::NAME,
+            has_prefix: !G::IS_IN_FIRST_RELEASE,
+        }
+    }
+
+    pub fn table(self, id: &RoomId) -> String {
+        match self.has_prefix {
+            true => format!("{}:{id}", self.game),
+            false => id.to_string(),
+        }
+    }
+
+    /// The room of one of the ledger's tables, if that is this game's.
+    pub fn room(self, table: &str) -> Option<RoomId> {
+        match self.has_prefix {
+            true => table
+                .strip_prefix(self.game)?
+                .strip_prefix(':')?
+                .parse()
+                .ok(),
+            false => table.parse().ok(),
+        }
+    }
+
+    /// A stake's or a transfer's id, made unique across tables.
+    pub fn global_id(self, table: &RoomId, id: u64) -> String {
+        format!("{}/{id:016x}", self.table(table))
+    }
+}
 
 /// The ledger's answer to a [`Funding`].
 pub(crate) enum Funded {
@@ -22,12 +68,12 @@ pub(crate) enum Funded {
 
 impl Funded {
     /// The command that tells the table.
-    pub fn report(
+    pub fn report<R: Rules>(
         &self,
         Funding {
             transfer, epoch, ..
         }: Funding,
-    ) -> Command {
+    ) -> Command<R> {
         match self {
             Self::Total(total) => Command::Funded {
                 transfer,
@@ -40,11 +86,6 @@ impl Funded {
             Self::Fenced => Command::Diverged { epoch },
         }
     }
-}
-
-/// A stake's or a transfer's id, made unique across tables.
-pub(crate) fn global_id(table: &RoomId, id: u64) -> String {
-    format!("{table}/{id:016x}")
 }
 
 pub(crate) fn local_id(global: &str) -> Option<StakeId> {
@@ -84,17 +125,21 @@ fn incomplete() -> Status {
 }
 
 impl Ledger {
-    pub fn new(channel: InternalChannel) -> Self {
-        Self(LedgerServiceClient::new(channel))
+    pub fn new(channel: InternalChannel, names: Names) -> Self {
+        Self(LedgerServiceClient::new(channel), names)
+    }
+
+    pub fn names(&self) -> Names {
+        self.1
     }
 
     pub async fn fund(&self, table: &RoomId, funding: Funding) -> Result<Funded, Status> {
         use pb::fund_stake_response::Outcome;
         let request = pb::FundStakeRequest {
-            transfer_id: global_id(table, funding.transfer),
-            table_id: table.to_string(),
+            transfer_id: self.1.global_id(table, funding.transfer),
+            table_id: self.1.table(table),
             epoch: funding.epoch,
-            stake_id: global_id(table, funding.stake),
+            stake_id: self.1.global_id(table, funding.stake),
             player_id: funding.player.to_string(),
             amount: funding.amount.0,
         };
@@ -122,7 +167,7 @@ impl Ledger {
         }
         let result = |((stake, amount), staked): (&(StakeId, Chips), &Chips)| pb::StakeResult {
             staked: staked.0,
-            stake_id: global_id(table, *stake),
+            stake_id: self.1.global_id(table, *stake),
             amount: amount.0,
         };
         let kind = |entry: &Entry| match entry {
@@ -141,7 +186,7 @@ impl Ledger {
                 house: house.0,
             }),
             Entry::CashOut(stake) => Kind::CashOut(pb::CashOut {
-                stake_id: global_id(table, *stake),
+                stake_id: self.1.global_id(table, *stake),
             }),
         };
         let Chain {
@@ -150,8 +195,8 @@ impl Ledger {
             hash,
         } = after.clone();
         let request = pb::SettleTableRequest {
-            game: "holdem".to_owned(),
-            table_id: table.to_string(),
+            game: self.1.game.to_owned(),
+            table_id: self.1.table(table),
             after: Some(pb::Chain {
                 epoch,
                 sequence,
@@ -180,7 +225,7 @@ impl Ledger {
         epoch: i64,
     ) -> Result<(Chain, Vec<LedgerStake>), Status> {
         let request = pb::RecoverTableRequest {
-            table_id: table.to_string(),
+            table_id: self.1.table(table),
             epoch,
         };
         let response = self
@@ -204,7 +249,7 @@ impl Ledger {
 
     pub async fn books(&self, table: &RoomId) -> Result<pb::TableBooks, Status> {
         let request = pb::GetTableBooksRequest {
-            table_id: table.to_string(),
+            table_id: self.1.table(table),
         };
         let response = self
             .0
@@ -236,12 +281,12 @@ impl Ledger {
             .into_inner())
     }
 
-    /// The tables where `player` has chips, in order. The ledger allows far fewer than a page.
+    /// This game's tables where `player` has chips, in order. The ledger allows far fewer than a page.
     pub async fn tables_of(&self, player: PlayerId) -> Result<Vec<RoomId>, Status> {
         let stakes = self.stakes(Some(player), String::new()).await?.stakes;
         let mut tables: Vec<RoomId> = stakes
             .iter()
-            .filter_map(|stake| stake.table_id.parse().ok())
+            .filter_map(|stake| self.1.room(&stake.table_id))
             .collect();
         tables.sort();
         tables.dedup();

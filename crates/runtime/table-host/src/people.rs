@@ -8,22 +8,24 @@ use std::time::Duration;
 use croupier_api::Encoded;
 use croupier_api::accounts::v1::moderation_service_client::ModerationServiceClient;
 use croupier_api::accounts::v1::{GetListenerRequest, GetSpeakerRequest, GetSpeakerResponse};
-use croupier_api::tables::v1::watch_tables_response::Kind;
-use croupier_api::tables::v1::{WatchTablesResponse, event};
+use croupier_api::tables::v1::{Event, event};
 use croupier_game::{PlayerId, Timestamp};
-use croupier_holdem::table::{Appearance, Event, Line};
-use croupier_server::{Caller, InternalChannel, Reason, clock, error};
+use croupier_server::{InternalChannel, Reason, clock, error};
+use croupier_table::{Appearance, Line, Utterance};
 use futures::{Stream, StreamExt, stream};
 use prost::Message;
 use tokio::time::timeout;
 use tonic::{Code, Status};
 
+use crate::wire::EncodedEvents;
+
 /// How long a join or a stream waits for what it can do without.
 const PATIENCE: Duration = Duration::from_secs(1);
 const CLOCK_SKEW: Duration = Duration::from_secs(2);
 
+/// Asks the accounts service about players. Clones share it.
 #[derive(Clone)]
-pub(crate) struct People(ModerationServiceClient<InternalChannel>);
+pub struct People(ModerationServiceClient<InternalChannel>);
 
 /// Fields that ride along in a stored `Events`, and that no client is sent.
 #[derive(Message)]
@@ -41,22 +43,36 @@ struct Noted {
     note: Option<Note>,
 }
 
-/// What to store after an encoded event.
-pub(crate) fn note(event: &Event) -> Vec<u8> {
-    let Event::Chat {
-        player,
-        hidden_from,
-        ..
-    } = event
-    else {
-        return Vec::new();
+/// A stream's message of events, with each event left encoded.
+#[derive(Message)]
+struct EventsMessage {
+    #[prost(string, tag = "1")]
+    table_id: String,
+    #[prost(string, tag = "2")]
+    cursor: String,
+    #[prost(message, optional, tag = "3")]
+    server_time: Option<prost_types::Timestamp>,
+    #[prost(message, optional, tag = "5")]
+    batch: Option<EncodedEvents>,
+    #[prost(int64, tag = "15")]
+    sequence: i64,
+}
+
+/// What to store after an encoded line of chat.
+pub(crate) fn note(speaker: PlayerId, hidden_from: &[PlayerId]) -> Vec<u8> {
+    let note = Note {
+        speaker: speaker.to_string(),
+        blockers: hidden_from.iter().map(|blocker| blocker.to_i64()).collect(),
     };
-    let blockers = hidden_from.iter().map(|blocker| blocker.to_i64()).collect();
-    Note {
-        speaker: player.to_string(),
-        blockers,
-    }
-    .encode_to_vec()
+    note.encode_to_vec()
+}
+
+fn is_speech(event: &[u8]) -> bool {
+    let kind = Event::decode(event).ok().and_then(|event| event.kind);
+    matches!(
+        kind,
+        Some(event::Kind::ChatMessage(_) | event::Kind::EmoteSent(_))
+    )
 }
 
 fn appearance(speaker: &GetSpeakerResponse) -> Appearance {
@@ -71,7 +87,7 @@ fn appearance(speaker: &GetSpeakerResponse) -> Appearance {
 }
 
 impl People {
-    pub fn new(accounts: InternalChannel) -> Self {
+    pub(crate) fn new(accounts: InternalChannel) -> Self {
         Self(ModerationServiceClient::new(accounts))
     }
 
@@ -98,11 +114,11 @@ impl People {
         }
     }
 
-    /// A line of chat, if the caller may say it.
-    pub async fn line(&self, caller: &Caller, text: String) -> Result<Line, Status> {
-        match self.speaker(caller.player.to_string(), true).await {
+    /// A line of chat, or an emote, if `player` may say it.
+    pub async fn line(&self, player: PlayerId, said: Utterance) -> Result<Line, Status> {
+        match self.speaker(player.to_string(), true).await {
             Ok(speaker) => Ok(Line {
-                text,
+                said,
                 speaker: appearance(&speaker),
                 hidden_from: speaker
                     .blocker_ids
@@ -119,14 +135,19 @@ impl People {
     }
 
     /// Takes the notes out of a stream, and the chat of those whom its viewer has blocked.
-    pub fn screen<S>(&self, viewer: PlayerId, messages: S) -> impl Stream<Item = S::Item> + use<S>
+    pub(crate) fn screen<S>(
+        &self,
+        viewer: PlayerId,
+        opened_at: Timestamp,
+        messages: S,
+    ) -> impl Stream<Item = S::Item> + use<S>
     where
         S: Stream<Item = Result<Encoded, Status>>,
     {
         let listener = Listener {
             people: self.clone(),
             viewer,
-            opened_at: clock::now(),
+            opened_at,
             blocked: None,
         };
         stream::unfold(
@@ -155,15 +176,13 @@ struct Listener {
 
 impl Listener {
     async fn screen(&mut self, note: Note, bytes: bytes::Bytes) -> Result<Encoded, Status> {
-        let mut message = WatchTablesResponse::decode(bytes).map_err(error::internal)?;
+        let mut message = EventsMessage::decode(bytes).map_err(error::internal)?;
         let is_replayed = clock::from_proto(message.server_time.unwrap_or_default())
             < self.opened_at + CLOCK_SKEW;
         let is_hidden = note.blockers.contains(&self.viewer.to_i64())
             || (is_replayed && self.blocked().await.contains(&note.speaker));
-        if let Some(Kind::Events(batch)) = message.kind.as_mut().filter(|_| is_hidden) {
-            batch
-                .events
-                .retain(|event| !matches!(event.kind, Some(event::Kind::ChatMessage(_))));
+        if let Some(batch) = message.batch.as_mut().filter(|_| is_hidden) {
+            batch.events.retain(|event| !is_speech(event));
         }
         Ok(Encoded::new(&message))
     }

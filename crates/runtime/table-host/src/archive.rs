@@ -1,0 +1,189 @@
+//! Finished rounds, in SQL.
+
+use std::marker::PhantomData;
+
+use croupier_game::PlayerId;
+use croupier_rooms::{RoomId, WorkError};
+use croupier_server::sql::{self, Database, MigrateError};
+use croupier_server::{Reason, clock, error, retention};
+use croupier_table::{RoundId, RoundRecord};
+use sqlx::{AssertSqlSafe, query, query_as, query_scalar};
+use tonic::Status;
+
+const MIGRATION: &str = include_str!("../migrations/0001_archive.sql");
+/// A record as MessagePack with named fields.
+const FORMAT: i64 = 1;
+
+/// One game's finished rounds, and who played in each.
+#[derive(Clone)]
+pub struct Archive<Record> {
+    database: Database,
+    /// The names of the two SQL tables. They come from the program, and never from input.
+    rounds: String,
+    players: String,
+    record: PhantomData<Record>,
+}
+
+/// A finished round.
+pub struct Archived<Record> {
+    /// Where it was played.
+    pub table_id: String,
+    /// All of it, secrets included.
+    pub record: Record,
+}
+
+/// Where a round sorts in a player's history: its start time, then its id.
+pub type Place = (i64, String);
+
+type Row = (String, i64, Vec<u8>);
+
+impl<Record: RoundRecord> Archived<Record> {
+    /// Where it sorts.
+    pub fn place(&self) -> Place {
+        let started_at = clock::to_sql(self.record.started_at());
+        (started_at, self.record.id().to_string())
+    }
+
+    fn decode((table_id, format, bytes): Row) -> Result<Self, Status> {
+        if format > FORMAT {
+            let message = "a later release archived this hand; try again";
+            return Err(error::status(Reason::NewerFormat, message));
+        }
+        let record = rmp_serde::from_read(&mut &bytes[..])
+            .map_err(|_| error::internal("an archived hand is damaged"))?;
+        Ok(Self { table_id, record })
+    }
+}
+
+impl<Record: RoundRecord> Archive<Record> {
+    /// The archive of a game, which is made if it is not there.
+    pub async fn open(database: Database, game: &'static str) -> Result<Self, MigrateError> {
+        let names = [format!("{game}_rounds"), format!("{game}_round_players")];
+        let archive = Self::in_tables(database, &names[0], &names[1]);
+        let script = archive.sql(MIGRATION).0;
+        archive.database.migrate(game, &[&script]).await?;
+        Ok(archive)
+    }
+
+    /// The archive in two SQL tables that the service has made itself, with the same columns.
+    pub fn in_tables(database: Database, rounds: &str, players: &str) -> Self {
+        Self {
+            database,
+            rounds: rounds.to_owned(),
+            players: players.to_owned(),
+            record: PhantomData,
+        }
+    }
+
+    pub(crate) fn database(&self) -> &Database {
+        &self.database
+    }
+
+    fn sql(&self, template: &str) -> AssertSqlSafe<String> {
+        AssertSqlSafe(
+            (template.replace("{rounds}", &self.rounds)).replace("{players}", &self.players),
+        )
+    }
+
+    pub(crate) async fn store(&self, table: &RoomId, records: &[Record]) -> Result<(), WorkError> {
+        if records.is_empty() {
+            return Ok(());
+        }
+        let mut transaction = self.database.write().await?;
+        for record in records {
+            let (id, started_at) = (record.id().to_string(), clock::to_sql(record.started_at()));
+            let mut bytes = Vec::new();
+            rmp_serde::encode::write_named(&mut bytes, record)?;
+            query(self.sql(
+                "INSERT INTO {rounds} (id, table_id, revision, format, record, started_at)
+                 VALUES ($1, $2, $3, $4, $5, $6)
+                 ON CONFLICT (id) DO UPDATE SET revision = $3, format = $4, record = $5
+                 WHERE {rounds}.revision < $3",
+            ))
+            .bind(&id)
+            .bind(table.as_str())
+            .bind(i64::try_from(record.revision())?)
+            .bind(FORMAT)
+            .bind(bytes)
+            .bind(started_at)
+            .execute(&mut *transaction)
+            .await?;
+
+            let mut people = record.players();
+            people.retain(|player| !player.is_bot());
+            if !people.is_empty() {
+                let rows: Vec<_> = (3..people.len() + 3)
+                    .map(|n| format!("(${n}, $1, $2)"))
+                    .collect();
+                let insert = format!(
+                    "INSERT INTO {{players}} (player_id, started_at, hand_id) VALUES {}
+                     ON CONFLICT DO NOTHING",
+                    rows.join(", ")
+                );
+                let insert = query(self.sql(&insert)).bind(started_at).bind(&id);
+                let insert =
+                    (people.iter()).fold(insert, |insert, each| insert.bind(each.to_i64()));
+                insert.execute(&mut *transaction).await?;
+            }
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    /// Deletes a batch of the rounds that began before `cutoff`, and says how many.
+    pub async fn prune(&self, cutoff: i64) -> Result<u64, WorkError> {
+        let mut transaction = self.database.write().await?;
+        // The batch ends at a time, so that both statements mean the same rounds.
+        let last: Option<i64> = query_scalar(self.sql(
+            "SELECT MAX(started_at) FROM (
+                 SELECT started_at FROM {rounds} WHERE started_at < $1 ORDER BY started_at LIMIT $2) AS batch",
+        ))
+        .bind(cutoff)
+        .bind(retention::BATCH)
+        .fetch_one(&mut *transaction)
+        .await?;
+        let Some(last) = last else { return Ok(0) };
+        let mut deleted = 0;
+        for statement in [
+            "DELETE FROM {players} WHERE hand_id IN (SELECT id FROM {rounds} WHERE started_at <= $1)",
+            "DELETE FROM {rounds} WHERE started_at <= $1",
+        ] {
+            let delete = query(self.sql(statement)).bind(last);
+            deleted = delete.execute(&mut *transaction).await?.rows_affected();
+        }
+        transaction.commit().await?;
+        Ok(deleted)
+    }
+
+    /// The round with this id, if it has been archived.
+    pub async fn get(&self, id: RoundId) -> Result<Option<Archived<Record>>, Status> {
+        let row = query_as(self.sql("SELECT table_id, format, record FROM {rounds} WHERE id = $1"))
+            .bind(id.to_string())
+            .fetch_optional(self.database.pool())
+            .await;
+        let row = row.map_err(|failure| sql::status(&failure))?;
+        row.map(Archived::decode).transpose()
+    }
+
+    /// Up to `limit` of a player's rounds from before `place`, newest first.
+    pub async fn of_player(
+        &self,
+        player: PlayerId,
+        place: Option<Place>,
+        limit: usize,
+    ) -> Result<Vec<Archived<Record>>, Status> {
+        let (started_at, round_id) = place.unwrap_or((i64::MAX, String::new()));
+        let rows = query_as(self.sql(
+            "SELECT table_id, format, record FROM {players} JOIN {rounds} ON id = hand_id
+             WHERE player_id = $1 AND ({players}.started_at, hand_id) < ($2, $3)
+             ORDER BY {players}.started_at DESC, hand_id DESC LIMIT $4",
+        ))
+        .bind(player.to_i64())
+        .bind(started_at)
+        .bind(round_id.replace('\0', ""))
+        .bind(limit as i64)
+        .fetch_all(self.database.pool())
+        .await;
+        let rows = rows.map_err(|failure| sql::status(&failure))?;
+        rows.into_iter().map(Archived::decode).collect()
+    }
+}

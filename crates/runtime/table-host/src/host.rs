@@ -1,0 +1,170 @@
+//! Plugs a staked game into the rooms runtime, and does a table's outside work.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use croupier_game::{Game, PlayerId, Step, Timestamp};
+use croupier_hosting::Controls;
+use croupier_hosting::stream::Streamed;
+use croupier_rooms::{Host, RoomId, WorkError};
+use croupier_table::{AtTable, Books, Command, Event, EventOf, RENEW_PRESENCE_EVERY, Shipment};
+use prometheus::IntCounter;
+use prost::Message;
+use tracing::warn;
+
+use crate::game::{Hosted, RecordOf};
+use crate::ledger::Ledger;
+use crate::storage::Storage;
+use crate::wire::{self, Converted, EncodedEvents};
+use crate::{directory, people};
+
+/// The [`Host`] of a staked game's rooms.
+pub struct RoomHost<G: Hosted> {
+    pub(crate) ledger: Ledger,
+    pub(crate) storage: Arc<dyn Storage<RecordOf<G>>>,
+    pub(crate) controls: Controls,
+}
+
+impl<G: Hosted> RoomHost<G> {
+    /// Whether tables must keep to what the first release can store.
+    pub(crate) fn is_restricted(&self) -> bool {
+        G::IS_IN_FIRST_RELEASE && !self.controls.is_upgrade_finished()
+    }
+
+    /// The next step towards the ledger's books.
+    async fn recover(
+        &self,
+        id: &RoomId,
+        books: &Books<RecordOf<G>>,
+    ) -> Result<Command<G::Rules>, WorkError> {
+        // What the ledger will still take is not void. One at a time, as it may refuse the next.
+        if let Some(first @ [entry]) = books.entries().get(..1)
+            && let Some(head) = self.ledger.settle(id, books.head(), first).await?
+        {
+            return Ok(Command::Shipped(Shipment::of_entry(entry.clone(), head)));
+        }
+        // The room commits to the epoch that it ends. Otherwise a replica that repeated this work
+        // late would end the epoch in which the table had gone back to playing.
+        let epoch = books.head().epoch;
+        let ledger_epoch = self.ledger.books(id).await?.chain.unwrap_or_default().epoch;
+        if ledger_epoch != epoch {
+            return Ok(Command::CatchUp {
+                epoch,
+                ledger_epoch,
+            });
+        }
+        let (head, stakes) = self.ledger.recover(id, epoch).await?;
+        Ok(Command::Restore {
+            epoch,
+            head,
+            stakes,
+        })
+    }
+}
+
+impl<G: Hosted> Host for RoomHost<G> {
+    type Game = G::Game;
+    const FORMAT: u16 = G::FORMAT;
+
+    fn format(game: &G::Game) -> u16 {
+        match game.table().is_restricted() {
+            true => 1,
+            false => G::FORMAT,
+        }
+    }
+
+    fn prepare(&self, game: &mut G::Game) {
+        if game.table().is_restricted() && !self.is_restricted() {
+            game.table_mut().lift_restriction();
+        }
+    }
+
+    /// A batch of one. Batches are joined by joining their bytes.
+    fn encode(&self, event: EventOf<G::Rules>) -> Bytes {
+        let note = match &event {
+            Event::Chat {
+                player,
+                hidden_from,
+                ..
+            } => people::note(*player, hidden_from),
+            _ => Vec::new(),
+        };
+        let events = vec![match wire::event::<G>(event) {
+            Converted::Common(event) => event.encode_to_vec(),
+            Converted::Own(event) => G::encode_event(event),
+        }];
+        let mut bytes = EncodedEvents { events }.encode_to_vec();
+        bytes.extend(note);
+        bytes.into()
+    }
+
+    fn tally(&self, event: &EventOf<G::Rules>) -> Option<(&'static IntCounter, u64)> {
+        G::tally(event)
+    }
+
+    fn listing(&self, id: &RoomId, game: &G::Game) -> Vec<u8> {
+        directory::listing::<G>(id, game.table())
+    }
+
+    fn is_over(&self, game: &G::Game) -> bool {
+        game.table().is_over()
+    }
+
+    fn interrupt(&self, game: &mut G::Game, step: &mut Step<'_, EventOf<G::Rules>>) {
+        let epoch = game.table().books().head().epoch;
+        // The server's own commands are never refused.
+        let _ = game.apply(Command::Diverged { epoch }, step);
+    }
+
+    fn work_due(&self, game: &G::Game) -> Option<Timestamp> {
+        game.table().work_due()
+    }
+
+    async fn work(
+        &self,
+        id: &RoomId,
+        game: &G::Game,
+    ) -> Result<Option<Command<G::Rules>>, WorkError> {
+        let books = game.table().books();
+        if books.is_recovering() {
+            return self.recover(id, books).await.map(Some);
+        }
+        let funding = game
+            .table()
+            .fundings()
+            .min_by_key(|funding| funding.asked_at);
+        if let Some(funding) = funding {
+            return Ok(Some(self.ledger.fund(id, funding).await?.report(funding)));
+        }
+
+        // Settled first, so that the archive never holds a round that is later voided.
+        let (epoch, entries) = (books.head().epoch, books.entries());
+        let Some(head) = self.ledger.settle(id, books.head(), entries).await? else {
+            warn!(table = %id, epoch, "the ledger disagrees with the room; recovering");
+            return Ok(Some(Command::Diverged { epoch }));
+        };
+        self.storage.archive(id, books.records()).await?;
+        Ok(Some(Command::Shipped(books.shipment(head))))
+    }
+}
+
+impl<G: Hosted> Streamed for RoomHost<G> {
+    const RENEW_PRESENCE_EVERY: Duration = RENEW_PRESENCE_EVERY;
+
+    fn admits(game: &G::Game, viewer: PlayerId, code: Option<&str>) -> bool {
+        game.table().admits(viewer, code)
+    }
+
+    fn snapshot(id: &RoomId, game: &G::Game, viewer: PlayerId) -> Vec<u8> {
+        let (common, view) = wire::table::<G>(id, game.view(Some(viewer)));
+        G::encode_table(common, view)
+    }
+
+    fn presence(viewer: PlayerId, stream: u32, is_open: bool) -> Command<G::Rules> {
+        match is_open {
+            true => Command::Attend { viewer, stream },
+            false => Command::Depart { viewer, stream },
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! A hand's events.
+
+use croupier_api::cards;
+use croupier_api::tables::v1::{self as pb, event::Kind};
+use croupier_holdem::table::HandEvent;
+
+use super::view;
+
+pub(crate) fn event(event: HandEvent) -> pb::Event {
+    let kind = match event {
+        HandEvent::DeckSealed(commitment) => Kind::DeckSealed(pb::DeckSealed {
+            commitment: commitment.0.into(),
+        }),
+        HandEvent::HandStarted(hand) => Kind::HandStarted(view::hand(*hand)),
+        HandEvent::Acted {
+            seat,
+            wager,
+            amount,
+            bet,
+            stack,
+            total_pot,
+            timed_out,
+        } => Kind::Acted(pb::Acted {
+            seat: seat.0.into(),
+            kind: view::wager(wager),
+            amount: amount.0,
+            bet: bet.0,
+            stack: stack.0,
+            all_in: !stack.is_positive(),
+            total_pot: total_pot.0,
+            timed_out,
+        }),
+        HandEvent::CardsDealt { seat, cards } => Kind::CardsDealt(pb::CardsDealt {
+            seat: seat.0.into(),
+            cards: cards::encode(cards),
+        }),
+        HandEvent::BestHandChanged { seat, hand } => Kind::BestHandChanged(pb::BestHandChanged {
+            seat: seat.0.into(),
+            best_hand: Some(view::rank(hand)),
+        }),
+        HandEvent::TurnStarted(turn) => Kind::TurnStarted(view::turn(turn)),
+        HandEvent::BetReturned {
+            seat,
+            amount,
+            bet,
+            stack,
+            total_pot,
+        } => Kind::BetReturned(pb::BetReturned {
+            seat: seat.0.into(),
+            amount: amount.0,
+            bet: bet.0,
+            stack: stack.0,
+            total_pot: total_pot.0,
+        }),
+        HandEvent::BetsCollected(pots) => Kind::BetsCollected(pb::Pots {
+            pots: view::pots(pots),
+        }),
+        HandEvent::PotsChanged(pots) => Kind::PotsChanged(pb::Pots {
+            pots: view::pots(pots),
+        }),
+        HandEvent::BoardDealt { street, cards } => Kind::BoardDealt(pb::BoardDealt {
+            street: view::street(street),
+            cards: cards::encode(cards),
+        }),
+        HandEvent::CardsShown { seat, cards, hand } => Kind::CardsShown(pb::CardsShown {
+            seat: seat.0.into(),
+            cards: cards::encode(cards),
+            best_hand: Some(view::rank(hand)),
+        }),
+        HandEvent::CardsMucked { seat } => Kind::CardsMucked(pb::CardsMucked {
+            seat: seat.0.into(),
+        }),
+        HandEvent::PotAwarded {
+            seat,
+            pot,
+            amount,
+            stack,
+            hand,
+        } => Kind::PotAwarded(pb::PotAwarded {
+            seat: seat.0.into(),
+            pot: pot as i32,
+            amount: amount.0,
+            stack: stack.0,
+            hand: hand.map(view::rank),
+        }),
+        HandEvent::HandEnded(id) => Kind::HandEnded(pb::HandEnded {
+            hand_id: id.to_string(),
+        }),
+        HandEvent::HandCleared => Kind::HandCleared(pb::HandCleared {}),
+    };
+    pb::Event { kind: Some(kind) }
+}

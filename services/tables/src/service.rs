@@ -1,0 +1,167 @@
+//! One replica of the service.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use croupier_api::tables::v1::table_admin_service_server::TableAdminServiceServer;
+use croupier_api::tables::v1::table_service_server::TableServiceServer;
+use croupier_game::PlayerId;
+use croupier_holdem::table::{HandRecord, Roster};
+use croupier_hosting::Controls;
+use croupier_rooms::{Environment, Store, WorkError};
+use croupier_server::rate::RateLimiter;
+use croupier_server::sql::Database;
+use croupier_server::{InternalChannel, Server, error, reload, retention};
+use croupier_table_host::{Archive, Hosted, HouseFile, SqlStorage, TableHost};
+use futures::future::BoxFuture;
+use tonic::Status;
+use tracing::{info, warn};
+
+use crate::args::TablesArgs;
+use crate::house_file::{HouseTables, load_house_tables, written_at};
+use crate::maintenance::Switch;
+use crate::metrics::METRICS;
+use crate::poker::Poker;
+use crate::roster::load_roster;
+
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/0001_archive.sql"),
+    include_str!("../migrations/0002_operations.sql"),
+];
+
+/// One replica of the service. Clones share it.
+#[derive(Clone)]
+pub struct Tables {
+    pub(crate) host: Arc<TableHost<Poker>>,
+    pub(crate) roster: Arc<Roster>,
+    pub(crate) evaluator: Option<InternalChannel>,
+    pub(crate) hints: Arc<RateLimiter<PlayerId>>,
+    args: Arc<TablesArgs>,
+    /// Only the simulation has no database.
+    sql: Option<(Archive<HandRecord>, Arc<Switch>)>,
+}
+
+/// What a replica works with.
+pub struct Backends {
+    /// Holds the rooms.
+    pub store: Arc<dyn Store>,
+    /// Holds the archive.
+    pub database: Database,
+    /// Reaches the ledger.
+    pub accounts: InternalChannel,
+    /// Reaches the evaluator service. Without it, hints have no equity.
+    pub evaluator: Option<InternalChannel>,
+    /// The clock and the randomness.
+    pub environment: Environment,
+}
+
+impl Tables {
+    /// Reads the tables and bots files, migrates the archive, and brings the house tables into line.
+    pub fn open(args: &TablesArgs, backends: Backends) -> BoxFuture<'_, anyhow::Result<Self>> {
+        Box::pin(Self::start(args, backends))
+    }
+
+    async fn start(args: &TablesArgs, backends: Backends) -> anyhow::Result<Self> {
+        let roster = Arc::new(load_roster(args.bots_file.as_deref())?);
+        let house = HouseFile {
+            tables: Arc::new(load_house_tables(args.tables_file.as_deref(), &roster)?),
+            written_at: written_at(args),
+        };
+        let (database, accounts) = (backends.database, backends.accounts);
+        database.migrate("tables", MIGRATIONS).await?;
+        let archive = Archive::in_tables(database.clone(), "hands", "hand_players");
+        let switch = Arc::new(Switch::new(database, Controls::new(accounts.clone())));
+        let host = TableHost::new(croupier_table_host::Backends {
+            store: backends.store,
+            storage: Arc::new(SqlStorage::open(Poker::NAME, archive.clone()).await?),
+            accounts,
+            switch: Some(switch.clone()),
+            house,
+            is_only_replica: args.is_only_replica,
+            new_table_rate: args.new_table_rate,
+            environment: backends.environment,
+        });
+        host.start().await;
+        Ok(Self {
+            roster,
+            evaluator: backends.evaluator,
+            sql: Some((archive, switch)),
+            ..Self::without_database(host.into(), args)
+        })
+    }
+
+    /// The players' calls over a host that is already made, less those that read the archive.
+    pub fn without_database(host: Arc<TableHost<Poker>>, args: &TablesArgs) -> Self {
+        Self {
+            host,
+            roster: Arc::default(),
+            evaluator: None,
+            hints: Arc::new(RateLimiter::new("hints", args.table_hint_rate)),
+            args: Arc::new(args.clone()),
+            sql: None,
+        }
+    }
+
+    /// Serves players and operators, and runs timers and upkeep until the server stops.
+    pub fn mount(&self, server: &mut Server) {
+        server.mount_public(TableServiceServer::new(self.clone()), &[]);
+        server.mount_internal(TableAdminServiceServer::new(self.clone()));
+        self.host.run_on(server);
+        let lifecycle = server.lifecycle();
+        lifecycle.spawn(self.clone().prune_hands(self.args.hand_retention));
+        if self.args.tables_file.is_some() {
+            lifecycle.spawn(self.clone().follow_file());
+        }
+    }
+
+    /// Reopens lost house tables, and starts the recovery of every open stake that its room does
+    /// not account for.
+    pub fn reconcile(&self) -> BoxFuture<'_, Result<(), WorkError>> {
+        Box::pin(async {
+            self.host.house.sync().await?;
+            self.host.reconciler.reconcile().await
+        })
+    }
+
+    /// Deletes hands as they grow older than `kept`, until dropped.
+    pub async fn prune_hands(self, kept: Option<Duration>) {
+        if let Ok(archive) = self.archive() {
+            retention::enforce("hands", kept, |cutoff| archive.prune(cutoff)).await;
+        }
+    }
+
+    pub(crate) fn archive(&self) -> Result<&Archive<HandRecord>, Status> {
+        Ok(&self.sql()?.0)
+    }
+
+    pub(crate) fn switch(&self) -> Result<&Switch, Status> {
+        Ok(&self.sql()?.1)
+    }
+
+    fn sql(&self) -> Result<&(Archive<HandRecord>, Arc<Switch>), Status> {
+        (self.sql.as_ref()).ok_or_else(|| error::internal("this replica has no database"))
+    }
+
+    async fn follow_file(self) {
+        let (args, roster) = (Arc::clone(&self.args), Arc::clone(&self.roster));
+        let read = move || {
+            let tables = load_house_tables(args.tables_file.as_deref(), &roster);
+            tables.map(Arc::new).map_err(|problem| problem.to_string())
+        };
+        let current = Ok(self.host.house.tables());
+        reload::follow(current, read, |version| self.adopt_file(version)).await;
+    }
+
+    async fn adopt_file(&self, version: Result<Arc<HouseTables>, String>) -> Result<(), WorkError> {
+        METRICS.file_refused.set(version.is_err().into());
+        match version {
+            Err(problem) => warn!(problem, "the tables stay as they are"),
+            Ok(tables) => {
+                let (count, written_at) = (tables.0.len(), written_at(&self.args));
+                (self.host.house.replace(HouseFile { tables, written_at })).await?;
+                info!(tables = count, "adopted the edited tables file");
+            }
+        }
+        Ok(())
+    }
+}
