@@ -3,16 +3,37 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use bytes::Bytes;
+use croupier_api::tables::v1 as pb;
 use croupier_api::tables::v1::event::Kind;
-use croupier_api::tables::v1::{self as pb, Events};
-use croupier_bots::BotTable;
-use croupier_game::{Audience, Game, PlayerId, Timestamp};
+use croupier_game::{Audience, PlayerId, Timestamp};
+use croupier_hosting::stream::Streamed;
 use croupier_rooms::store::Commit;
 use croupier_rooms::{RoomId, Version};
+use croupier_table::AtTable;
+use croupier_table_host::wire::EncodedEvents;
+use croupier_table_host::{Hosted, RoomHost};
 use prost::Message;
 
-use super::ledger::Ledger;
-use crate::wire;
+use crate::ledger::Ledger;
+
+/// The start or the end of the round with this id.
+pub enum Milestone {
+    Started(String),
+    Ended(String),
+}
+
+/// Reads one game's stored states and events.
+struct Reader {
+    /// The books' epoch, and whether they are recovering.
+    books: fn(&[u8]) -> (i64, bool),
+    snapshot: fn(&[u8], &RoomId, PlayerId) -> Vec<u8>,
+    milestone: fn(&[u8]) -> Option<Milestone>,
+    ledger_prefix: String,
+}
+
+fn decode<G: Hosted>(state: &[u8]) -> G::Game {
+    rmp_serde::from_read(&mut &state[2..]).expect("a stored table")
+}
 
 /// Each room's latest version.
 pub type Heads = BTreeMap<String, Version>;
@@ -20,7 +41,7 @@ pub type Heads = BTreeMap<String, Version>;
 struct Node {
     parent: Option<Version>,
     state: Bytes,
-    events: Vec<(Audience, pb::Event)>,
+    events: Vec<(Audience, Vec<u8>)>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -28,13 +49,20 @@ pub struct Summary {
     pub commits: usize,
     pub hands: usize,
     pub rollbacks: usize,
+    /// The calls that succeeded.
+    pub calls: BTreeSet<&'static str>,
     heads: Heads,
 }
 
-#[derive(Default)]
 pub struct History {
+    reader: Reader,
     nodes: HashMap<(String, Version), Node>,
     heads: Heads,
+    /// The last version of each room whose id has been taken again.
+    deleted: Vec<(String, Version)>,
+    calls: BTreeSet<&'static str>,
+    /// Those who may have paid in more than any call told them.
+    uncounted: BTreeSet<String>,
     /// Counts the store's rollbacks.
     era: usize,
     /// The era in which each hand was dealt.
@@ -53,11 +81,7 @@ pub struct History {
 }
 
 impl Node {
-    fn game(&self) -> BotTable {
-        rmp_serde::from_read(&self.state[2..]).expect("a stored table")
-    }
-
-    fn seen_by(&self, viewer: PlayerId) -> impl Iterator<Item = &pb::Event> {
+    fn seen_by(&self, viewer: PlayerId) -> impl Iterator<Item = &Vec<u8>> {
         let seen = self
             .events
             .iter()
@@ -66,7 +90,43 @@ impl Node {
     }
 }
 
+fn common_kind(event: &[u8]) -> Option<Kind> {
+    pb::Event::decode(event).expect("an event").kind
+}
+
 impl History {
+    pub fn of<G: Hosted>(milestone: fn(&[u8]) -> Option<Milestone>) -> Self {
+        let reader = Reader {
+            books: |state| {
+                let game = decode::<G>(state);
+                let books = game.table().books();
+                (books.head().epoch, books.is_recovering())
+            },
+            snapshot: |state, id, viewer| RoomHost::<G>::snapshot(id, &decode::<G>(state), viewer),
+            milestone,
+            ledger_prefix: match G::IS_IN_FIRST_RELEASE {
+                true => String::new(),
+                false => format!("{}:", G::NAME),
+            },
+        };
+        Self {
+            reader,
+            nodes: HashMap::new(),
+            heads: Heads::new(),
+            deleted: Vec::new(),
+            calls: BTreeSet::new(),
+            uncounted: BTreeSet::new(),
+            era: 0,
+            dealt: BTreeMap::new(),
+            hands_ended: BTreeMap::new(),
+            fencing: BTreeSet::new(),
+            fenced: BTreeMap::new(),
+            acknowledged: Vec::new(),
+            paid_in: BTreeMap::new(),
+            violations: Vec::new(),
+        }
+    }
+
     fn node(&self, table: &str, version: Version) -> &Node {
         let node = self.nodes.get(&(table.to_owned(), version));
         node.unwrap_or_else(|| panic!("{table} never was at {version}"))
@@ -97,6 +157,7 @@ impl History {
             commits: self.nodes.len(),
             hands: self.hands_ended.values().sum(),
             rollbacks: self.era,
+            calls: self.calls.clone(),
             heads: self.heads(),
         }
     }
@@ -105,10 +166,8 @@ impl History {
         type Record = (Version, u64, Timestamp, Vec<(Audience, Bytes)>);
         let (.., encoded): Record = rmp_serde::from_slice(&commit.record).expect("a record");
         let decode = |(audience, bytes)| {
-            (
-                audience,
-                Events::decode(bytes).expect("an event").events.remove(0),
-            )
+            let mut batch = EncodedEvents::decode(bytes).expect("an event");
+            (audience, batch.events.remove(0))
         };
         let node = Node {
             parent: commit.expected,
@@ -118,31 +177,30 @@ impl History {
         let (table, era) = (id.to_string(), self.era);
         // A commit that was lost with the store's memory can arrive once more, late.
         let is_new = !self.nodes.contains_key(&(table.clone(), commit.version));
-        for kind in node
-            .events
-            .iter()
-            .filter_map(|(_, event)| event.kind.as_ref())
-            .filter(|_| is_new)
-        {
-            match kind {
-                Kind::HandStarted(hand) => {
-                    let earlier = self.dealt.insert(hand.hand_id.clone(), era);
-                    self.require(earlier.is_none(), || "a deck was dealt twice".into());
+        for (_, event) in node.events.iter().filter(|_| is_new) {
+            match (self.reader.milestone)(event) {
+                Some(Milestone::Started(round)) => {
+                    let earlier = self.dealt.insert(round, era);
+                    self.require(earlier.is_none(), || "a round was dealt twice".into());
                 }
-                Kind::HandEnded(hand) => {
+                Some(Milestone::Ended(round)) => {
                     *self.hands_ended.entry(table.clone()).or_default() += 1;
-                    let unbroken = self.dealt.get(&hand.hand_id) == Some(&era);
-                    self.require(unbroken, || "a hand went on after a rollback".into());
+                    let unbroken = self.dealt.get(&round) == Some(&era);
+                    self.require(unbroken, || "a round went on after a rollback".into());
                 }
-                Kind::HandsVoided(_) => self.require(era > 0, || {
-                    "a hand was voided, though no write was lost".into()
-                }),
-                _ => {}
+                None if matches!(common_kind(event), Some(Kind::HandsVoided(_))) => self
+                    .require(era > 0, || {
+                        "a round was voided, though no write was lost".into()
+                    }),
+                None => {}
             }
         }
-        if self.fencing.contains(&table) && !node.game().table.books().is_recovering() {
+        if self.fencing.contains(&table) && !(self.reader.books)(&node.state).1 {
             self.fencing.remove(&table);
             self.fenced.insert(table.clone(), era);
+        }
+        if let Some(last) = self.heads.get(&table).filter(|_| commit.expected.is_none()) {
+            self.deleted.push((table.clone(), *last));
         }
         self.heads.insert(table.clone(), commit.version);
         self.nodes.insert((table, commit.version), node);
@@ -150,13 +208,11 @@ impl History {
 
     pub fn roll_back(&mut self, heads: Heads, ledger: &Ledger) {
         let is_current = |(table, version): &(&String, &Version)| {
-            self.node(table, **version)
-                .game()
-                .table
-                .books()
-                .head()
-                .epoch
-                == ledger.head(table).epoch
+            let (epoch, _) = (self.reader.books)(&self.node(table, **version).state);
+            epoch
+                == ledger
+                    .head(&format!("{}{table}", self.reader.ledger_prefix))
+                    .epoch
         };
         self.fencing = heads
             .iter()
@@ -164,11 +220,15 @@ impl History {
             .map(|(table, _)| table.clone())
             .collect();
         self.heads = heads;
+        self.deleted.clear();
         self.era += 1;
     }
 
     /// The ledger has just recorded these hands.
     pub fn recorded(&mut self, table: &str, hands: &[String]) {
+        let table = table
+            .strip_prefix(&self.reader.ledger_prefix)
+            .expect("this game's table");
         for hand in hands {
             let is_stale = self.dealt.get(hand) < self.fenced.get(table);
             self.require(!is_stale, || {
@@ -182,6 +242,14 @@ impl History {
         self.acknowledged.push((table.to_owned(), version));
     }
 
+    pub fn succeeded(&mut self, call: &'static str) {
+        self.calls.insert(call);
+    }
+
+    pub fn stop_counting(&mut self, player: PlayerId) {
+        self.uncounted.insert(player.to_string());
+    }
+
     pub fn pay_in(&mut self, player: PlayerId, amount: i64) {
         *self.paid_in.entry(player.to_string()).or_default() += amount;
     }
@@ -193,10 +261,10 @@ impl History {
         viewer: PlayerId,
         previous: Version,
         cursor: Version,
-        batch: &Events,
+        events: &[Vec<u8>],
     ) {
         assert!(
-            self.node(table, cursor).seen_by(viewer).eq(&batch.events),
+            self.node(table, cursor).seen_by(viewer).eq(events),
             "the wrong events"
         );
         let mut earlier = self.lineage(table, cursor).skip(1);
@@ -209,16 +277,10 @@ impl History {
         );
     }
 
-    /// What a client has built up is what the table showed them at `cursor`.
-    pub fn check_view(&self, viewer: PlayerId, cursor: Version, mirror: &pb::Table) {
-        let view = self
-            .node(&mirror.table_id, cursor)
-            .game()
-            .view(Some(viewer));
-        assert_eq!(
-            *mirror,
-            wire::table(&mirror.table_id.parse().expect("an id"), view)
-        );
+    /// The encoded table that `viewer` could see at `cursor`.
+    pub fn snapshot(&self, table: &str, viewer: PlayerId, cursor: Version) -> Vec<u8> {
+        let state = &self.node(table, cursor).state;
+        (self.reader.snapshot)(state, &table.parse().expect("an id"), viewer)
     }
 
     /// The checks for when everyone has left.
@@ -234,17 +296,19 @@ impl History {
             .map(|(player, chips)| (player.clone(), -chips))
             .collect();
         let (mut said, mut kept) = (BTreeSet::new(), Vec::new());
-        for (table, head) in &self.heads {
+        for (table, head) in
+            (self.heads.iter()).chain(self.deleted.iter().map(|(table, at)| (table, at)))
+        {
             for (version, node) in self.lineage(table, *head) {
                 kept.push((table, version));
                 for kind in node
                     .events
                     .iter()
-                    .filter_map(|(_, event)| event.kind.as_ref())
+                    .filter_map(|(_, event)| common_kind(event))
                 {
                     match kind {
                         Kind::ChatMessage(chat) => {
-                            assert!(said.insert(&chat.text), "a retry applied twice")
+                            assert!(said.insert(chat.text), "a retry applied twice")
                         }
                         Kind::SeatLeft(left) => drop(
                             expected
@@ -257,8 +321,13 @@ impl History {
             }
         }
         if self.era == 0 {
+            let mut wallets = ledger.wallets.clone();
+            for player in &self.uncounted {
+                wallets.remove(player);
+                expected.remove(player);
+            }
             assert_eq!(
-                ledger.wallets, expected,
+                wallets, expected,
                 "wallets differ from what players were told"
             );
             for (table, version) in &self.acknowledged {

@@ -1,20 +1,22 @@
-//! One replica's unreliable line to the store and the ledger.
+//! One replica's unreliable line to the store, SQL and the accounts service.
 
 use std::future::{pending, ready};
 
 use bytes::Bytes;
+use croupier_api::accounts::v1::control_service_server::ControlService;
 use croupier_api::accounts::v1::ledger_service_server::LedgerService;
 use croupier_api::accounts::v1::moderation_service_server::ModerationService;
 use croupier_api::accounts::v1::*;
-use croupier_game::Timestamp;
+use croupier_game::{PlayerId, Timestamp};
 use croupier_rooms::store::{Commit, StoreError, Stored, Topic};
-use croupier_rooms::{RoomId, Store, Version};
+use croupier_rooms::{RoomId, Store, Version, WorkError};
+use croupier_table_host::{HouseVersion, Storage};
 use futures::FutureExt;
 use futures::stream::{BoxStream, StreamExt};
 use tokio_util::sync::CancellationToken;
 use tonic::{Request, Response, Status};
 
-use super::world::World;
+use crate::world::World;
 
 #[derive(Clone)]
 pub struct Line {
@@ -247,5 +249,77 @@ impl ModerationService for Line {
         _: Request<SetChatEnabledRequest>,
     ) -> Answer<SetChatEnabledResponse> {
         Err(Status::unimplemented("tables do not moderate"))
+    }
+}
+
+#[tonic::async_trait]
+impl ControlService for Line {
+    async fn get_controls(&self, _: Request<GetControlsRequest>) -> Answer<GetControlsResponse> {
+        self.ledger(|world| {
+            let controls = Some(Controls {
+                upgrade_finished: world.is_upgrade_finished(),
+                ..Controls::default()
+            });
+            Ok(GetControlsResponse { controls })
+        })
+        .await
+    }
+
+    async fn list_player_changes(
+        &self,
+        _: Request<ListPlayerChangesRequest>,
+    ) -> Answer<ListPlayerChangesResponse> {
+        Ok(Response::new(ListPlayerChangesResponse::default()))
+    }
+
+    async fn finish_upgrade(
+        &self,
+        _: Request<FinishUpgradeRequest>,
+    ) -> Answer<FinishUpgradeResponse> {
+        Err(Status::unimplemented("tables do not turn the switch on"))
+    }
+
+    async fn relay_maintenance(
+        &self,
+        _: Request<RelayMaintenanceRequest>,
+    ) -> Answer<RelayMaintenanceResponse> {
+        Err(Status::unimplemented("no replica here keeps that switch"))
+    }
+}
+
+/// Rounds are thrown away, pins last the whole run, and every replica has the same house tables.
+#[tonic::async_trait]
+impl<Record: Sync> Storage<Record> for Line {
+    async fn archive(&self, _: &RoomId, _: &[Record]) -> Result<(), WorkError> {
+        Ok(self.store(|_| ()).await?)
+    }
+
+    async fn pinned(&self, key: (PlayerId, &str), _: Timestamp) -> Result<Option<RoomId>, Status> {
+        let key = (key.0, key.1.to_owned());
+        let found = self.ledger(move |world| Ok(world.pins().get(&key).cloned()));
+        found.await.map(Response::into_inner)
+    }
+
+    async fn pin(
+        &self,
+        key: (PlayerId, &str),
+        table: &RoomId,
+        refused: Option<&RoomId>,
+        _: Timestamp,
+    ) -> Result<RoomId, Status> {
+        let (key, table, refused) = ((key.0, key.1.to_owned()), table.clone(), refused.cloned());
+        let pinned = self.ledger(move |world| {
+            let mut pins = world.pins();
+            let pinned = pins.entry(key.clone()).or_insert(table.clone());
+            if Some(&*pinned) == refused.as_ref() {
+                *pinned = table.clone();
+            }
+            Ok(pinned.clone())
+        });
+        pinned.await.map(Response::into_inner)
+    }
+
+    async fn hold(&self, _: &HouseVersion, _: Timestamp) -> Result<bool, WorkError> {
+        Ok(true)
     }
 }

@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use croupier_bots::BotTable;
 use croupier_game::{Game, PlayerId, Step, Timestamp};
-use croupier_holdem::table::{BotLevel, Chain, Command, Draft, Table};
+use croupier_holdem::table::{BotLevel, Chain, Command, Door, Draft, Table};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -28,7 +28,7 @@ fn turns(bots: i64) -> Result<Vec<f64>, Box<dyn Error>> {
         bot_level: BotLevel::Expert,
         ..Draft::default()
     };
-    let mut game = BotTable::from(Table::house(draft.check()?, now, &mut rng));
+    let mut game = BotTable::from(Table::open(draft.check()?, Door::house(), now, &mut rng));
     let epoch = game.table.books().head().epoch;
     let restore = Command::Restore {
         epoch,
@@ -50,7 +50,7 @@ fn turns(bots: i64) -> Result<Vec<f64>, Box<dyn Error>> {
             game.apply(command, &mut Step::new(now, &mut rng))?;
         }
         now = game.next_wake().ok_or("the table has stalled")?;
-        let (is_turn, start) = (game.table.turn().is_some(), Instant::now());
+        let (is_turn, start) = (game.table.rules().turn().is_some(), Instant::now());
         game.wake(&mut Step::new(now, &mut rng));
         times.extend(is_turn.then(|| start.elapsed().as_secs_f64() * 1e6));
     }

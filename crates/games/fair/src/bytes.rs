@@ -32,6 +32,12 @@ impl<const N: usize> FromStr for Bytes<N> {
     }
 }
 
+impl<const N: usize> From<[u8; N]> for Bytes<N> {
+    fn from(bytes: [u8; N]) -> Self {
+        Self(bytes)
+    }
+}
+
 impl<const N: usize> TryFrom<&[u8]> for Bytes<N> {
     type Error = InvalidBytes;
 

@@ -26,7 +26,7 @@ pub struct Context<'a, 's, R: Rules> {
     pub(crate) step: &'a mut Step<'s, R>,
 }
 
-impl<R: Rules> Context<'_, '_, R> {
+impl<'s, R: Rules> Context<'_, 's, R> {
     /// The time of this step.
     pub fn now(&self) -> Timestamp {
         self.step.now
@@ -38,7 +38,7 @@ impl<R: Rules> Context<'_, '_, R> {
     }
 
     /// The step, for a [`TurnClock`](croupier_game::TurnClock) to read.
-    pub fn step(&self) -> &Step<'_, R> {
+    pub fn step(&self) -> &Step<'s, R> {
         self.step
     }
 

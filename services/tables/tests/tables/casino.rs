@@ -14,6 +14,7 @@ use croupier_server::sql::testing::TestDatabase;
 use croupier_server::sql::{Database, Dialect};
 use croupier_server::{Defaults, InternalChannel, Secret, Server, ServerArgs};
 use croupier_tables::{Backends, Tables, TablesArgs};
+use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 use tonic::Status;
 
@@ -28,6 +29,21 @@ pub struct Casino {
     pub database: Database,
     _server: AbortOnDropHandle<()>,
     _files: TestDatabase,
+}
+
+pub struct Replica {
+    pub url: String,
+    pub tables: Tables,
+    stop: CancellationToken,
+    serving: AbortOnDropHandle<()>,
+}
+
+impl Replica {
+    /// Shuts down as on SIGTERM.
+    pub async fn drain(self) {
+        self.stop.cancel();
+        self.serving.await.expect("a clean stop");
+    }
 }
 
 impl Casino {
@@ -97,6 +113,33 @@ impl Casino {
             database,
             _server: AbortOnDropHandle::new(tokio::spawn(async { serving.await.expect("served") })),
             _files: files,
+        }
+    }
+
+    /// Another replica of the tables service, over the same stores.
+    pub async fn replica(&self, args: &TablesArgs, accounts: InternalChannel) -> Replica {
+        let mut server = Server::bind(ServerArgs::ephemeral()).await.expect("a port");
+        let backends = Backends {
+            store: Arc::clone(&self.store),
+            database: self.database.clone(),
+            accounts,
+            evaluator: None,
+            environment: Environment::system(),
+        };
+        let tables = Tables::open(args, backends).await.expect("tables");
+        let verifier = server.verifier();
+        (verifier.follow(self.accounts.channel(), server.lifecycle())).await;
+        tables.mount(&mut server);
+        let (url, stop) = (
+            format!("http://{}", server.public_address()),
+            CancellationToken::new(),
+        );
+        let serving = server.run(Secret::generate(), stop.clone().cancelled_owned());
+        Replica {
+            url,
+            tables,
+            stop,
+            serving: AbortOnDropHandle::new(tokio::spawn(async { serving.await.expect("served") })),
         }
     }
 

@@ -36,7 +36,7 @@ fn snapshot(game: &BotTable, viewer: PlayerId) -> pb::Table {
 }
 
 fn stored(game: &BotTable) -> Vec<u8> {
-    rmp_serde::to_vec(game).expect("a storable table")
+    rmp_serde::to_vec_named(game).expect("a storable table")
 }
 
 impl World {
@@ -52,11 +52,18 @@ impl World {
             allow_straddle: limit != Limit::FixedLimit,
             min_buy_in: Some(10),
             max_buy_in: Some(120),
+            return_window: Duration::from_secs(seed % 2 * 60),
             bot_count: rng.random_range(0..2),
             ..Draft::default()
         };
         let (now, settings) = (Timestamp::from_millis(1), draft.check().expect("settings"));
-        let game = BotTable::from(Table::house(settings, now, &mut rng));
+        let table = Table::open(settings, Door::house(), now, &mut rng);
+        // Half of the tables keep to format 1, which must hold all that viewers can see.
+        let game = BotTable::from(if seed.is_multiple_of(2) {
+            table.restricted()
+        } else {
+            table
+        });
         let people: Vec<_> = (0..=seats as u64 + 1).map(PlayerId::person).collect();
         Self {
             mirrors: people.iter().map(|id| snapshot(&game, *id)).collect(),
@@ -84,13 +91,16 @@ impl World {
         }
         for (audience, event) in step.events {
             self.check_big_blind(&event);
-            self.hands += usize::from(matches!(event, Event::HandEnded(_)));
+            self.hands += usize::from(matches!(event, Event::Game(HandEvent::HandEnded(_))));
             let event = wire::event(event);
             for (viewer, mirror) in self.people.iter().zip(&mut self.mirrors) {
                 if audience.includes(Some(*viewer)) {
                     apply_event(mirror, &viewer.to_string(), &event);
                 }
             }
+        }
+        if self.rng.random_bool(0.1) {
+            self.game = rmp_serde::from_read(&mut &stored(&self.game)[..]).expect("a table");
         }
         let index = self.rng.random_range(0..self.people.len());
         assert_eq!(
@@ -102,11 +112,11 @@ impl World {
 
     /// The big blind moves to the very next player who is dealt in.
     fn check_big_blind(&mut self, event: &Event) {
-        let Event::Acted {
+        let Event::Game(HandEvent::Acted {
             seat,
             wager: Wager::Blind(BlindKind::Big),
             ..
-        } = event
+        }) = event
         else {
             return;
         };
@@ -129,7 +139,7 @@ impl World {
     /// Every chip is in a stack or the pot, and the ledger plus the outbox says the same.
     fn check_chips(&self) {
         let view = self.game.view(None);
-        if let Some(hand) = &view.hand {
+        if let Some(hand) = &view.game.hand {
             let pots = hand.pots.iter().map(|pot| pot.amount);
             let bets = hand.players.iter().map(|player| player.bet);
             assert_eq!(pots.chain(bets).sum::<Chips>(), hand.total_pot);
@@ -148,7 +158,7 @@ impl World {
     /// What a client is offered is exactly what the table accepts.
     fn check_offer(&mut self) {
         use pb::ActionKind as Kind;
-        let Some((player, turn)) = self.game.table.turn() else {
+        let Some((player, turn)) = self.game.table.rules().turn() else {
             return;
         };
         let offer = self.mirrors[0].hand.clone().and_then(|hand| hand.turn);
@@ -168,10 +178,10 @@ impl World {
         for (action, offered) in raises.into_iter().chain(others) {
             let command = Command::Seated(
                 player,
-                Request::Act {
+                Request::Play(Play::Act {
                     turn: turn.id,
                     action,
-                },
+                }),
             );
             let mut step = Step::new(self.now, &mut self.rng);
             let accepted = self.game.clone().apply(command, &mut step).is_ok();
@@ -215,26 +225,30 @@ impl World {
     }
 
     fn random_request(&mut self) -> Request {
-        let (hand, rng) = (self.game.view(None).hand, &mut self.rng);
+        let (hand, rng) = (self.game.view(None).game.hand, &mut self.rng);
         let amount = Chips(rng.random_range(0..130));
         match (rng.random_range(0..10), hand) {
             (0, _) => Request::Leave {
                 after_hand: rng.random(),
             },
             (1, _) => Request::SitOut,
-            (2 | 3, _) => Request::SitIn {
+            (2 | 3, _) => Request::Play(Play::SitIn {
                 wait_for_big_blind: rng.random(),
-            },
-            (4, _) => Request::Straddle(rng.random()),
-            (5, Some(hand)) => Request::Show { hand: hand.id },
+            }),
+            (4, _) => Request::Play(Play::Straddle(rng.random())),
+            (5, Some(hand)) => Request::Play(Play::Show { hand: hand.id }),
             (6, Some(hand)) => {
                 let choices = [AdvanceAction::CheckOrFold, AdvanceAction::CallUpTo(amount)];
-                Request::ActInAdvance {
+                Request::Play(Play::ActInAdvance {
                     hand: hand.id,
                     street: hand.street,
                     action: choices.choose(rng).copied(),
-                }
+                })
             }
+            (7, _) => Request::SetAutoTopUp(rng.random_bool(0.5).then_some(AutoTopUp {
+                up_to: Chips::ZERO,
+                below: amount,
+            })),
             _ => Request::TopUp {
                 amount: Some(amount),
             },
@@ -246,6 +260,7 @@ impl World {
         let turn = self
             .game
             .table
+            .rules()
             .turn()
             .filter(|(player, _)| !player.is_bot());
         Some(match (self.rng.random_range(0..200), turn) {
@@ -255,11 +270,19 @@ impl World {
                 Join {
                     seat: Some(SeatNumber(self.rng.random_range(0..20))).filter(|seat| seat.0 < 10),
                     buy_in: Some(Chips(self.rng.random_range(5..125))),
-                    wait_for_big_blind: self.rng.random(),
+                    choices: HandChoices {
+                        wait_for_big_blind: self.rng.random(),
+                        ..HandChoices::default()
+                    },
                     ..Join::default()
                 },
             ),
-            (30..65, _) => Command::Seated(person, self.random_request()),
+            (30..33, _) => Command::Wait {
+                player: person,
+                name: String::new(),
+                invite_code: None,
+            },
+            (33..65, _) => Command::Seated(person, self.random_request()),
             (65..100, _) => self.ledger_answer(),
             (100..190, Some((player, turn))) => {
                 let raise = Action::RaiseTo(Chips(self.rng.random_range(1..6) * 10));
@@ -271,10 +294,10 @@ impl World {
                     .unwrap_or(Move::AllIn);
                 Command::Seated(
                     player,
-                    Request::Act {
+                    Request::Play(Play::Act {
                         turn: turn.id,
                         action,
-                    },
+                    }),
                 )
             }
             _ => {
@@ -334,7 +357,7 @@ fn a_table_keeps_its_invariants_whatever_it_is_asked() {
             }
         }
         assert_eq!((world.game.next_wake(), world.stakes.len()), (None, 0));
-        assert_eq!(world.game.view(None).hand, None);
+        assert_eq!(world.game.view(None).game.hand, None);
     }
     assert!(
         hands > SEEDS as usize * 10,

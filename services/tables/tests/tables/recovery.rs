@@ -1,8 +1,12 @@
 //! A room that is lost or rolled back is rebuilt from the ledger, with no operator.
 
+use croupier_api::accounts::v1::FundStakeRequest;
+use croupier_api::accounts::v1::ledger_service_client::LedgerServiceClient;
+use croupier_api::tables::v1::table_admin_service_server::TableAdminService;
 use croupier_api::tables::v1::*;
 use croupier_rooms::RoomId;
 use croupier_rooms::store::{Commit, Stored};
+use tonic::Request;
 
 use crate::casino::{Casino, Player, brisk, check_or_call, eventually, turn_of};
 
@@ -100,4 +104,44 @@ async fn a_rolled_back_room_takes_the_ledgers_stacks() {
         .bet;
     assert_eq!(seat.stack + bet, 995);
     casino.audit().await;
+}
+
+#[tokio::test]
+async fn a_house_table_that_is_wiped_again_and_again_ends_an_epoch_each_time() {
+    let casino = Casino::open().await;
+    let mut last = 0;
+    for _ in 0..3 {
+        let epoch = eventually(async || {
+            casino.tables.reconcile().await.ok()?;
+            let table_id = "main".to_owned();
+            let found =
+                (casino.tables).inspect_table(Request::new(InspectTableRequest { table_id }));
+            let found = found.await.ok()?.into_inner();
+            (!found.recovering).then_some(found.epoch)
+        })
+        .await;
+        assert!(epoch > last, "epoch {epoch} follows {last}");
+        last = epoch;
+        wipe(&casino, &"main".parse().unwrap()).await;
+    }
+}
+
+#[tokio::test]
+async fn poker_leaves_the_stakes_of_another_game_alone() {
+    let casino = Casino::open().await;
+    let player = casino.guest().await;
+    let funding = FundStakeRequest {
+        transfer_id: "dice:main/1".into(),
+        table_id: "dice:main".into(),
+        stake_id: "dice:main/0000000000000001".into(),
+        player_id: player.player().player_id.clone(),
+        amount: 100,
+        epoch: 0,
+    };
+    let mut ledger = LedgerServiceClient::new(casino.accounts.channel());
+    ledger.fund_stake(funding).await.unwrap();
+    casino.tables.reconcile().await.unwrap();
+    assert_eq!(player.balance().await.unwrap().at_tables, 100);
+    let listed = player.list_my_tables(Default::default()).await.unwrap();
+    assert_eq!(listed.tables, []);
 }

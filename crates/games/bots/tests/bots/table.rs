@@ -8,7 +8,7 @@ use croupier_cards::{Card, Rank};
 use croupier_game::{Game, PlayerId, Step, Timestamp};
 use croupier_holdem::hand::Deed;
 use croupier_holdem::table::{
-    BotLevel, BotStyle, Chain, Command, Draft, Event, Roster, Table, Wager,
+    BotLevel, BotStyle, Chain, Command, Door, Draft, Event, HandEvent, Roster, Table, Wager,
 };
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -37,8 +37,12 @@ fn draft(bot_style: Option<BotStyle>) -> Draft {
 
 impl Room {
     fn new(draft: Draft) -> Self {
+        Self::behind(Door::house(), draft)
+    }
+
+    fn behind(door: Door, draft: Draft) -> Self {
         let (now, mut rng) = (Timestamp::default(), ChaCha8Rng::seed_from_u64(1));
-        let game = Table::house(draft.check().expect("settings"), now, &mut rng).into();
+        let game = Table::open(draft.check().expect("settings"), door, now, &mut rng).into();
         let mut room = Self { game, now, rng };
         let epoch = room.game.table.books().head().epoch;
         room.apply(Command::Restore {
@@ -76,7 +80,7 @@ impl Room {
         let seats = self.game.view(None).seats;
         seats
             .iter()
-            .filter_map(|seat| Some(seat.bot?.style))
+            .filter_map(|seat| Some(seat.standing.bot?.style))
             .collect()
     }
 }
@@ -86,18 +90,20 @@ fn bots_act_within_their_thinking_time_and_never_on_the_clock() {
     let mut room = Room::new(draft(None));
     let mut pauses = Vec::new();
     while pauses.len() < 200 {
-        let turn = room.game.table.turn();
+        let turn = room.game.table.rules().turn();
         let events = room.wake();
         assert!(!events.iter().any(|event| matches!(
             event,
-            Event::Acted {
+            Event::Game(HandEvent::Acted {
                 timed_out: true,
                 ..
-            }
+            })
         )));
         if let Some((_, turn)) = turn {
-            assert!(matches!(events[0], Event::Acted { seat, .. } if seat == turn.seat));
-            pauses.push(room.now.since(turn.started_at));
+            assert!(
+                matches!(events[0], Event::Game(HandEvent::Acted { seat, .. }) if seat == turn.seat)
+            );
+            pauses.push(room.now.since(turn.clock.started_at));
         }
     }
     pauses.sort();
@@ -136,8 +142,9 @@ fn entrants(style: BotStyle) -> (usize, usize) {
         let own_view = room
             .game
             .table
+            .rules()
             .turn()
-            .and_then(|(bot, _)| room.game.view(Some(bot)).hand);
+            .and_then(|(bot, _)| room.game.view(Some(bot)).game.hand);
         let holds_big_pair = own_view.is_some_and(|hand| {
             hand.players
                 .iter()
@@ -145,19 +152,19 @@ fn entrants(style: BotStyle) -> (usize, usize) {
         });
         for event in room.wake() {
             match event {
-                Event::Acted {
+                Event::Game(HandEvent::Acted {
                     wager: Wager::Chosen(Deed::Fold),
                     ..
-                } => wasted += usize::from(holds_big_pair),
-                Event::Acted {
+                }) => wasted += usize::from(holds_big_pair),
+                Event::Game(HandEvent::Acted {
                     seat,
                     wager: Wager::Chosen(_),
                     amount,
                     ..
-                } if amount.is_positive() && !entered.contains(&seat) => {
+                }) if amount.is_positive() && !entered.contains(&seat) => {
                     entered.push(seat);
                 }
-                Event::HandEnded(_) => {
+                Event::Game(HandEvent::HandEnded(_)) => {
                     (hands, most) = (hands + 1, most.max(entered.len()));
                     entered.clear();
                 }
@@ -176,4 +183,32 @@ fn only_a_team_keeps_out_of_its_own_way() {
         "{most} entered, and {wasted} big pairs were folded"
     );
     assert!(entrants(BotStyle::Balanced).0 > 1);
+}
+
+#[test]
+fn bots_alone_at_a_players_table_keep_a_slow_pace_and_stop_when_nobody_watches() {
+    let mut hasty = draft(None);
+    (hasty.pacing.bot_delay, hasty.pacing.hand_pause) =
+        (Some(Duration::ZERO), Some(Duration::ZERO));
+    let mut room = Room::behind(Door::hosted(PlayerId::person(1)), hasty);
+    for _ in 0..30 {
+        let before = room.now;
+        room.wake();
+        assert!(room.now.since(before) >= Duration::from_millis(500));
+    }
+
+    let (viewer, left_at) = (PlayerId::person(1), room.now);
+    room.apply(Command::Depart { viewer, stream: 1 });
+    while let Some(at) = room
+        .game
+        .next_wake()
+        .filter(|_| !room.game.table.door().is_closed())
+    {
+        room.now = at;
+        let mut step = Step::new(at, &mut room.rng);
+        room.game.wake(&mut step);
+        let deals =
+            |(_, event): &(_, Event)| matches!(event, Event::Game(HandEvent::HandStarted(_)));
+        assert!(at.since(left_at) <= Duration::from_secs(3) || !step.events.iter().any(deals));
+    }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use croupier_game::{Chips, Game, PlayerId, Step, Timestamp};
 use croupier_holdem::hand::Action;
 use croupier_holdem::table::{
-    Chain, Command, Draft, Event, HandView, Join, Move, Refusal, Reply, Request, SeatNumber,
-    SeatView, Table, Turn, Wager,
+    Chain, Command, Door, Draft, Event, HandEvent, HandView, Join, Move, Play, Refusal, Reply,
+    Request, SeatNumber, SeatStatus, SeatView, Table, Turn, Wager,
 };
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
@@ -37,7 +37,12 @@ impl CardRoom {
         let code = draft.invite_only.then(|| "CODE".to_owned());
         let settings = draft.check().expect("valid settings");
         let mut room = Self {
-            table: Table::hosted(settings, person(1), code, now, &mut rng),
+            table: Table::open(
+                settings,
+                Door::hosted(person(1)).with_invite_code(code),
+                now,
+                &mut rng,
+            ),
             now,
             serving_since: now,
             ledger_is_up: true,
@@ -140,7 +145,7 @@ impl CardRoom {
     }
 
     pub fn hand(&self) -> HandView {
-        self.table.view(None).hand.expect("a hand")
+        self.table.view(None).game.hand.expect("a hand")
     }
 
     pub fn turn(&self) -> Turn {
@@ -157,13 +162,31 @@ impl CardRoom {
 
     /// Takes the turn of whoever has it.
     pub fn act(&mut self, action: Action) {
-        let (player, turn) = self.table.turn().expect("a turn");
+        let (player, turn) = self.table.rules().turn().expect("a turn");
         let (turn, action) = (turn.id, Move::Plain(action));
-        self.must(Command::Seated(player, Request::Act { turn, action }));
+        self.must(Command::Seated(
+            player,
+            Request::Play(Play::Act { turn, action }),
+        ));
+    }
+
+    /// Has everyone go all-in until someone is broke, and gives their seat.
+    pub fn bust_someone(&mut self) -> u8 {
+        loop {
+            let mut seats = self.table.view(None).seats.into_iter();
+            match seats.find(|seat| seat.status == SeatStatus::Busted) {
+                Some(seat) => return seat.number.0,
+                None if self.table.rules().turn().is_none() => self.wait(seconds(1)),
+                None => {
+                    let raise = self.turn().legal.raise;
+                    self.act(raise.map_or(Action::Call, |range| Action::RaiseTo(range.max)));
+                }
+            }
+        }
     }
 
     pub fn fold_out(&mut self) {
-        while self.table.turn().is_some() {
+        while self.table.rules().turn().is_some() {
             self.act(Action::Fold);
         }
     }
@@ -179,7 +202,7 @@ impl CardRoom {
 
     fn posts(&self) -> Vec<String> {
         let post = |event: &Event| match event {
-            Event::Acted { seat, wager, .. } => match wager {
+            Event::Game(HandEvent::Acted { seat, wager, .. }) => match wager {
                 Wager::Ante => Some(format!("{seat} ante")),
                 Wager::Blind(kind) => Some(format!("{seat} {kind:?}").to_lowercase()),
                 Wager::Chosen(_) => None,

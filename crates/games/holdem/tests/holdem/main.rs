@@ -6,4 +6,5 @@ mod hand_showdown;
 mod random_hand;
 mod table_blinds;
 mod table_clock;
+mod table_life;
 mod table_seats;

@@ -1,7 +1,9 @@
 //! Where the button and the blinds go as players come and go.
 
 use croupier_game::Chips;
-use croupier_holdem::table::{Draft, Join, Refusal, Request, SeatNumber, SeatStatus};
+use croupier_holdem::table::{
+    Draft, HandChoices, Join, Play, Refusal, Request, RuleViolation, SeatNumber, SeatStatus,
+};
 
 use crate::card_room::CardRoom;
 
@@ -67,7 +69,10 @@ fn a_newcomer_may_wait_for_the_big_blind_instead() {
     let mut room = playing(&[1, 3, 4, 5]);
     let join = Join {
         seat: Some(SeatNumber(2)),
-        wait_for_big_blind: true,
+        choices: HandChoices {
+            wait_for_big_blind: true,
+            ..HandChoices::default()
+        },
         ..Join::default()
     };
     room.try_join(2, join).unwrap();
@@ -92,10 +97,45 @@ fn sitting_out_through_the_big_blind_does_not_dodge_it() {
     room.ask(1, Request::SitOut).unwrap();
     assert_eq!(room.next_hand(), "button 3: 4 small, 2 big");
     let wait_for_big_blind = false;
-    room.ask(1, Request::SitIn { wait_for_big_blind }).unwrap();
+    room.ask(1, Request::Play(Play::SitIn { wait_for_big_blind }))
+        .unwrap();
     assert_eq!(room.next_hand(), "button 4: 2 small, 3 big");
     assert_eq!(room.dealt_in(), [2, 3, 4]);
-    assert_eq!(room.next_hand(), "button 2: 3 small, 4 big, 1 post");
+    assert_eq!(room.next_hand(), "button 2: 1 ante, 3 small, 4 big, 1 post");
+    assert_eq!(room.hand().total_pot, Chips(30));
+}
+
+#[test]
+fn a_missed_small_blind_is_owed_and_buys_no_button() {
+    let mut room = playing(&[1, 2, 3, 4]);
+    room.ask(4, Request::SitOut).unwrap();
+    assert_eq!(room.next_hand(), "button 3: 1 big");
+    room.ask(4, Request::SitIn).unwrap();
+    assert_eq!(room.seat(4).unwrap().status, SeatStatus::Waiting);
+    assert_eq!(room.next_hand(), "button 4: 1 small, 2 big");
+    assert_eq!(room.dealt_in(), [1, 2, 3]);
+
+    let before = room.stack(4);
+    assert_eq!(room.next_hand(), "button 1: 4 ante, 2 small, 3 big");
+    assert_eq!(room.turn().seat, SeatNumber(4));
+    assert_eq!(
+        room.turn().legal.call,
+        Some(Chips(10)),
+        "the dead blind is no bet"
+    );
+    room.fold_out();
+    assert_eq!(room.stack(4), before - Chips(5));
+}
+
+#[test]
+fn before_the_upgrade_switch_a_missed_small_blind_costs_a_big_one() {
+    let mut room = playing(&[1, 2, 3, 4]);
+    room.table = room.table.restricted();
+    room.ask(4, Request::SitOut).unwrap();
+    room.next_hand();
+    room.ask(4, Request::SitIn).unwrap();
+    room.next_hand();
+    assert_eq!(room.next_hand(), "button 1: 2 small, 3 big, 4 post");
 }
 
 #[test]
@@ -105,14 +145,17 @@ fn the_player_after_the_big_blind_may_straddle_and_then_acts_last() {
         ..Draft::default()
     };
     let mut room = CardRoom::playing(draft, &[1, 2, 3, 4]);
-    room.ask(2, Request::Straddle(true)).unwrap();
+    room.ask(2, Request::Play(Play::Straddle(true))).unwrap();
     assert_eq!(room.next_hand(), "button 3: 4 small, 1 big, 2 straddle");
     assert_eq!(room.turn().seat, SeatNumber(3));
     assert_eq!(room.turn().legal.call, Some(Chips(20)));
     assert_eq!(room.next_hand(), "button 4: 1 small, 2 big");
 
-    let refused = playing(&[1, 2]).ask(1, Request::Straddle(true));
-    assert_eq!(refused, Err(Refusal::StraddleNotAllowed));
+    let refused = playing(&[1, 2]).ask(1, Request::Play(Play::Straddle(true)));
+    assert_eq!(
+        refused,
+        Err(Refusal::Game(RuleViolation::StraddleNotAllowed))
+    );
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use croupier_game::{Chips, Game};
 use croupier_holdem::hand::{Action, Street};
 use croupier_holdem::table::{
-    AdvanceAction, Command, Draft, EMPTY_TABLE_LIFETIME, Event, LeaveReason, Move, Refusal,
-    Request, SeatNumber, SeatStatus,
+    AdvanceAction, Command, Draft, EMPTY_TABLE_LIFETIME, Event, LeaveReason, Line, Move, Play,
+    Refusal, Request, RuleViolation, SeatNumber, SeatStatus, Utterance,
 };
 
 use crate::card_room::{CardRoom, person, seconds};
@@ -16,11 +16,11 @@ fn three_handed() -> CardRoom {
 
 fn choose(room: &mut CardRoom, seat: u8, action: AdvanceAction) {
     let hand = room.hand();
-    let request = Request::ActInAdvance {
+    let request = Request::Play(Play::ActInAdvance {
         hand: hand.id,
         street: hand.street,
         action: Some(action),
-    };
+    });
     room.ask(seat, request).expect("a player in the hand");
 }
 
@@ -83,7 +83,7 @@ fn an_outage_restarts_the_clock_rather_than_fold_the_player() {
     room.now = room.now + seconds(200);
     room.wake();
     assert_eq!(room.turn().id, turn.id);
-    assert_eq!(room.turn().deadline, room.now + seconds(30));
+    assert_eq!(room.turn().clock.deadline, room.now + seconds(30));
     assert_eq!(room.seat(1).unwrap().time_bank, seconds(30));
 }
 
@@ -109,17 +109,23 @@ fn answering_an_open_turn_in_advance_costs_time_bank_too() {
 #[test]
 fn a_late_action_never_lands_on_a_later_turn() {
     let mut room = three_handed();
-    let call = Request::Act {
+    let call = Request::Play(Play::Act {
         turn: room.turn().id,
         action: Move::Plain(Action::Call),
-    };
+    });
     let early = room.ask(2, call.clone());
-    assert_eq!(early, Err(Refusal::NotYourTurn(SeatNumber(1))));
+    assert_eq!(
+        early,
+        Err(Refusal::Game(RuleViolation::NotYourTurn(SeatNumber(1))))
+    );
     room.ask(1, call.clone()).unwrap();
     room.act(Action::RaiseTo(Chips(500)));
     room.act(Action::Fold);
     assert_eq!(room.turn().seat, SeatNumber(1));
-    assert_eq!(room.ask(1, call), Err(Refusal::TurnPassed));
+    assert_eq!(
+        room.ask(1, call),
+        Err(Refusal::Game(RuleViolation::TurnPassed))
+    );
 }
 
 #[test]
@@ -142,7 +148,7 @@ fn a_call_chosen_in_advance_lapses_against_a_larger_bet() {
         room.act(opening);
         assert_eq!(room.turn().seat, SeatNumber(next));
         let choices = room.table.view(Some(person(2))).choices.unwrap();
-        assert_eq!(choices.advance_action, None);
+        assert_eq!(choices.game.advance_action, None);
     }
 }
 
@@ -189,7 +195,7 @@ fn a_long_absence_cashes_a_player_out_and_the_empty_table_then_closes() {
     assert_eq!(room.events.last(), Some(&left));
 
     room.wait(EMPTY_TABLE_LIFETIME - seconds(1));
-    assert!(!room.table.is_closed());
+    assert!(!room.table.door().is_closed());
     room.wait(seconds(1));
     assert!(room.table.is_over());
 }
@@ -197,7 +203,12 @@ fn a_long_absence_cashes_a_player_out_and_the_empty_table_then_closes() {
 #[test]
 fn chat_allows_a_burst_and_then_a_line_every_two_seconds() {
     let mut room = three_handed();
-    let say = |room: &mut CardRoom| room.ask(1, Request::Chat(Default::default())).map(drop);
+    let line = Line {
+        said: Utterance::Text(String::new()),
+        speaker: Default::default(),
+        hidden_from: Vec::new(),
+    };
+    let say = |room: &mut CardRoom| room.ask(1, Request::Chat(line.clone())).map(drop);
     (0..5).for_each(|_| say(&mut room).unwrap());
     let retry_after = seconds(2);
     assert_eq!(say(&mut room), Err(Refusal::ChatTooFast { retry_after }));

@@ -1,10 +1,9 @@
 //! Buying in, leaving, bots' seats, and the table's side of the books.
 
 use croupier_game::{Chips, Game};
-use croupier_holdem::hand::Action;
 use croupier_holdem::table::{
-    Chain, Command, Draft, Entry, Event, Join, LedgerStake, MAX_OUTBOX, Refusal, Reply, Request,
-    SeatNumber, SeatStatus,
+    Chain, Command, Draft, Entry, Event, Join, LedgerStake, MAX_OUTBOX, Order, Play, Refusal,
+    Reply, Request, RuleViolation, SeatNumber, SeatStatus,
 };
 
 use crate::card_room::{CardRoom, person, seconds};
@@ -69,19 +68,9 @@ fn chips_bought_during_a_hand_play_from_the_next() {
 #[test]
 fn a_busted_player_is_dealt_out_until_they_rebuy() {
     let mut room = CardRoom::playing(Draft::default(), &[1, 2]);
-    let is_busted = |room: &CardRoom, seat| room.seat(seat).unwrap().status == SeatStatus::Busted;
-    let loser = loop {
-        match [1, 2].into_iter().find(|seat| is_busted(&room, *seat)) {
-            Some(seat) => break seat,
-            None if room.table.turn().is_none() => room.wait(seconds(1)),
-            None => {
-                let raise = room.turn().legal.raise;
-                room.act(raise.map_or(Action::Call, |range| Action::RaiseTo(range.max)));
-            }
-        }
-    };
+    let loser = room.bust_someone();
     room.wait(seconds(10));
-    assert_eq!(room.table.view(None).hand, None);
+    assert_eq!(room.table.view(None).game.hand, None);
     let short = top_up(&mut room, loser, 100);
     assert!(matches!(short, Err(Refusal::BuyIn { .. })));
     top_up(&mut room, loser, 200).unwrap();
@@ -104,10 +93,13 @@ fn leaving_now_folds_and_leaving_after_the_hand_plays_it_out() {
 #[test]
 fn a_winner_may_show_after_the_hand_but_not_during_it() {
     let mut room = CardRoom::playing(Draft::default(), &[1, 2]);
-    let show = Request::Show {
+    let show = Request::Play(Play::Show {
         hand: room.hand().id,
-    };
-    assert_eq!(room.ask(2, show.clone()), Err(Refusal::CannotShowNow));
+    });
+    assert_eq!(
+        room.ask(2, show.clone()),
+        Err(Refusal::Game(RuleViolation::CannotShowNow))
+    );
     room.fold_out();
     assert!(room.hand().players.iter().all(|p| p.cards.is_none()));
     room.ask(2, show).unwrap();
@@ -119,36 +111,42 @@ fn a_winner_may_show_after_the_hand_but_not_during_it() {
 fn at_a_public_table_bots_give_way_to_people_and_come_back() {
     let mut room = with_bots(2, false);
     (1..=3).for_each(|seat| room.try_join(seat, Join::default()).unwrap());
-    assert_eq!((room.table.people(), room.table.bots()), (3, 0));
+    assert_eq!(
+        (room.table.seats().people(), room.table.seats().bots()),
+        (3, 0)
+    );
     assert_eq!(room.try_join(4, Join::default()), Err(Refusal::Full));
     room.leave(1);
-    assert_eq!((room.table.people(), room.table.bots()), (2, 1));
+    assert_eq!(
+        (room.table.seats().people(), room.table.seats().bots()),
+        (2, 1)
+    );
 }
 
 #[test]
 fn at_a_private_table_only_the_host_adds_and_removes_bots() {
     let mut room = with_bots(1, true);
     assert_eq!(room.try_join(2, Join::default()), Err(Refusal::NotInvited));
-    let stranger = room.apply(Command::AddBot(person(2), None, None));
+    let stranger = room.apply(Command::Order(Order::AddBot(person(2), None, None)));
     assert_eq!(stranger, Err(Refusal::NotHost));
-    let added = room.must(Command::AddBot(person(1), None, None));
+    let added = room.must(Command::Order(Order::AddBot(person(1), None, None)));
     assert_eq!(added, Reply::BotSeated(SeatNumber(2)));
-    room.must(Command::RemoveBot(person(1), SeatNumber(1)));
-    assert_eq!((room.seat(1), room.table.bots()), (None, 1));
+    room.must(Command::Order(Order::RemoveBot(person(1), SeatNumber(1))));
+    assert_eq!((room.seat(1), room.table.seats().bots()), (None, 1));
 }
 
 #[test]
 fn bots_alone_play_only_while_someone_watches() {
     let mut room = with_bots(2, false);
     room.wait(seconds(60));
-    assert_eq!(room.table.view(None).hand, None);
+    assert_eq!(room.table.view(None).game.hand, None);
     let (viewer, stream) = (person(9), 1);
     room.must(Command::Attend { viewer, stream });
     room.next_hand();
     room.fold_out();
     room.now = room.now + seconds(60);
     room.wake();
-    assert_eq!(room.table.view(None).hand, None);
+    assert_eq!(room.table.view(None).game.hand, None);
     assert_eq!(room.table.work_due(), None);
 }
 
@@ -160,7 +158,7 @@ fn without_the_ledger_a_table_plays_to_a_bound_and_then_pauses() {
     room.fold_out();
     room.wait(seconds(10));
     assert_eq!(room.table.books().entries().len(), MAX_OUTBOX);
-    assert_eq!(room.table.view(None).hand, None);
+    assert_eq!(room.table.view(None).game.hand, None);
 
     room.ledger_is_up = true;
     room.wake();
@@ -175,7 +173,7 @@ fn recovery_voids_what_the_ledger_missed_and_refunds_what_the_table_forgot() {
     let recorded: Vec<_> = room.table.holdings().collect();
     let unrecorded = room.hand().id;
     room.next_hand();
-    let (live, next_deck) = (room.hand().id, room.table.view(None).next_commitment);
+    let (live, next_deck) = (room.hand().id, room.table.view(None).game.next_commitment);
 
     room.must(Command::Diverged { epoch: 0 });
     let stake = |id, balance| LedgerStake {
@@ -194,10 +192,10 @@ fn recovery_voids_what_the_ledger_missed_and_refunds_what_the_table_forgot() {
     });
 
     for hand in [live, unrecorded] {
-        let (hands, at) = (vec![hand], room.now);
-        assert!(room.events.contains(&Event::HandsVoided { hands, at }));
+        let (rounds, at) = (vec![hand], room.now);
+        assert!(room.events.contains(&Event::RoundsVoided { rounds, at }));
     }
     assert_eq!(room.table.holdings().collect::<Vec<_>>(), recorded[..2]);
     assert_eq!(room.table.books().entries(), [Entry::CashOut(77)]);
-    assert_ne!(room.table.view(None).next_commitment, next_deck);
+    assert_ne!(room.table.view(None).game.next_commitment, next_deck);
 }

@@ -1,26 +1,21 @@
-//! A seeded, deterministic simulation of the real handlers, runtime and money flow.
-//!
-//! Three replicas with skewed clocks run on paused time, over stand-ins for Redis and the ledger.
-//! Calls between them are delayed, lost, repeated and cut off by crashes, and the store is rolled
-//! back and wiped. `CROUPIER_SIM_SEED=N` replays one run; `CROUPIER_SIM_SEEDS=N` sets how many.
+//! One run, from the storm to the last cash-out, and sweeps over many.
 
-mod client;
-mod history;
-mod ledger;
-mod ledger_contract;
-mod line;
-mod world;
-
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
-use self::world::{Phase, World};
+use crate::fleet::Fleet;
+use crate::game::Simulated;
+use crate::history::{History, Summary};
+use crate::person;
+use crate::world::{Phase, World, lock};
 
-const SEEDS: u64 = 2_000;
-const PEOPLE: u64 = 4;
+/// A sweep shorter than this need not have had every call succeed.
+const SEEDS_FOR_EVERY_CALL: u64 = 100;
 const STORM: Duration = Duration::from_secs(8);
 /// How long anything may take once the faults have stopped.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -37,31 +32,29 @@ async fn eventually(what: &str, mut problems: impl AsyncFnMut() -> Vec<String>) 
     }
 }
 
-async fn scenario(world: &World) {
+async fn scenario<S: Simulated>(world: &World) {
+    let fleet = Arc::new(Fleet::<S>::new(world.clone()));
     let mut people = JoinSet::new();
-    for number in 0..PEOPLE {
-        people.spawn(client::play(world.clone(), number));
+    for number in 0..S::PEOPLE {
+        people.spawn(person::play(world.clone(), Arc::clone(&fleet), number));
     }
     let run = async {
         let calm_at = Instant::now() + STORM;
         while Instant::now() < calm_at {
-            world.disturb().await;
+            world.disturb(|| fleet.replica().dead.cancel()).await;
         }
 
         world.enter(Phase::Calm);
         let before = world.history().hands_ended();
         eventually("a table is stuck", async || {
             let history = world.history();
-            let stuck = |table: &&str| history.hands_ended().get(*table) <= before.get(*table);
-            world::TABLES
-                .into_iter()
-                .filter(stuck)
-                .map(str::to_owned)
-                .collect()
+            let stuck = |table: &String| history.hands_ended().get(table) <= before.get(table);
+            let tables = S::house_tables().0.into_keys().map(|id| id.to_string());
+            tables.filter(stuck).collect()
         })
         .await;
         eventually("rooms and ledger differ", async || {
-            world.differences().await
+            fleet.differences().await
         })
         .await;
 
@@ -77,12 +70,12 @@ async fn scenario(world: &World) {
 }
 
 /// Runs one seed, and gives a digest of all that happened.
-fn run(seed: u64) -> history::Summary {
+pub fn one<S: Simulated>(seed: u64) -> Summary {
     let mut builder = tokio::runtime::Builder::new_current_thread();
     let runtime = builder.enable_time().start_paused(true).build();
     runtime.expect("a runtime").block_on(async {
-        let world = World::new(seed);
-        scenario(&world).await;
+        let world = World::new(seed, History::of::<S::Game>(S::milestone));
+        scenario::<S>(&world).await;
         world.history().summary()
     })
 }
@@ -91,39 +84,40 @@ fn setting(name: &str) -> Option<u64> {
     Some(std::env::var(name).ok()?.parse().expect("a number"))
 }
 
-#[test]
-#[ignore = "takes minutes"]
-fn every_seed_keeps_the_promises() {
+/// Runs the seeds that the environment asks for, or else the first `usual` ones.
+pub fn sweep<S: Simulated>(usual: u64) {
+    let first = setting("CROUPIER_SIM_FRESH").map_or(0, |_| rand::random::<u32>().into());
     let seeds = match setting("CROUPIER_SIM_SEED") {
         Some(seed) => seed..seed + 1,
-        None => 0..setting("CROUPIER_SIM_SEEDS").unwrap_or(SEEDS),
+        None => first..first + setting("CROUPIER_SIM_SEEDS").unwrap_or(usual),
     };
-    let (next, total) = (AtomicU64::new(seeds.start), std::sync::Mutex::new([0; 3]));
+    let (next, total) = (
+        AtomicU64::new(seeds.start),
+        Mutex::new(([0; 3], BTreeSet::new())),
+    );
     let work = || {
         loop {
             let seed = next.fetch_add(1, Ordering::Relaxed);
             if seed >= seeds.end {
                 return;
             }
-            let Ok(summary) = std::panic::catch_unwind(|| run(seed)) else {
+            let Ok(summary) = std::panic::catch_unwind(|| one::<S>(seed)) else {
                 next.store(seeds.end, Ordering::Relaxed);
                 panic!("replay this failure with CROUPIER_SIM_SEED={seed}");
             };
-            let total = &mut *total.lock().expect("no panic under the lock");
+            let (total, calls) = &mut *lock(&total);
             let counts = [summary.commits, summary.hands, summary.rollbacks];
             *total = std::array::from_fn(|index| total[index] + counts[index]);
+            calls.extend(summary.calls);
         }
     };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| (0..cores).for_each(|_| drop(scope.spawn(work))));
-    let [commits, hands, rollbacks] = total.into_inner().unwrap();
-    println!("seeds {seeds:?}: {commits} commits, {hands} hands, {rollbacks} rollbacks");
-}
-
-#[test]
-fn a_seed_replays_exactly() {
-    for seed in 0..6 {
-        assert_eq!(run(seed), run(seed));
+    let ([commits, hands, rollbacks], calls) = lock(&total).clone();
+    println!("seeds {seeds:?}: {commits} commits, {hands} rounds, {rollbacks} rollbacks");
+    if seeds.end - seeds.start >= SEEDS_FOR_EVERY_CALL {
+        let mut missed = S::mutations();
+        missed.retain(|name| !calls.contains(name.as_str()));
+        assert_eq!(missed, [""; 0], "these calls never succeeded");
     }
-    assert_ne!(run(0), run(1));
 }
