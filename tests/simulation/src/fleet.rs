@@ -19,11 +19,20 @@ use crate::world::{World, lock};
 
 const REPLICAS: usize = 3;
 
-#[derive(Clone)]
 pub struct Replica<S: Simulated> {
     pub service: S,
     pub host: Arc<TableHost<S::Game>>,
     pub dead: CancellationToken,
+}
+
+impl<S: Simulated> Clone for Replica<S> {
+    fn clone(&self) -> Self {
+        Self {
+            service: self.service.clone(),
+            host: Arc::clone(&self.host),
+            dead: self.dead.clone(),
+        }
+    }
 }
 
 pub struct Fleet<S: Simulated> {

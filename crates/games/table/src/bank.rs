@@ -8,7 +8,7 @@ use crate::MAX_OUTBOX;
 ///
 /// Either way the table sends each round's results through its outbox, and takes the bank's word
 /// after a failure.
-pub trait Bank: Clone + Default {
+pub trait Bank: Clone + Default + Send + Sync {
     /// What the table does unasked.
     const HABITS: Habits;
 

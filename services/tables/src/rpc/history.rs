@@ -4,7 +4,7 @@ use croupier_api::tables::v1::GetHandRequest;
 use croupier_game::PlayerId;
 use croupier_holdem::table::HandRecord;
 use croupier_server::paging;
-use croupier_table_host::table_id;
+use croupier_table_host::wire::table_id;
 use tonic::Status;
 
 use super::Call;
@@ -36,7 +36,7 @@ impl Tables {
         let mut found = None;
         // The outbox first: a hand leaves it only once the archive has it.
         if !call.message.table_id.is_empty()
-            && let table_id = wire::table_id(&call.message.table_id)?
+            && let table_id = table_id(&call.message.table_id)?
             && let Ok(room) = self.host.rooms.read(&table_id).await
         {
             let record = room

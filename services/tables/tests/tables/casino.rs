@@ -180,6 +180,13 @@ impl Casino {
     }
 }
 
+/// Puts one deadline on a whole wait. A deadline for each message would never pass, as a stream
+/// sends heartbeats.
+pub async fn in_time<T>(waiting: impl Future<Output = T>) -> T {
+    let outcome = tokio::time::timeout(PATIENCE, waiting).await;
+    outcome.expect("the wait ends in time")
+}
+
 pub async fn eventually<T>(mut attempt: impl AsyncFnMut() -> Option<T>) -> T {
     let polling = async {
         loop {
@@ -298,6 +305,11 @@ impl Player {
     pub async fn listen(&mut self) -> &WatchTablesResponse {
         self.heard.push(next(&mut self.watcher).await);
         &self.heard[self.heard.len() - 1]
+    }
+
+    /// Listens until a new message is the one wanted.
+    pub async fn listen_for(&mut self, is_wanted: impl Fn(&WatchTablesResponse) -> bool) {
+        in_time(async { while !is_wanted(self.listen().await) {} }).await;
     }
 
     pub async fn until(&mut self, holds: impl Fn(&Table) -> bool) {

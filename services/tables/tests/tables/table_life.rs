@@ -30,7 +30,7 @@ async fn someone_who_waits_sees_their_seat_held_and_takes_it() {
         ..Default::default()
     };
     let cursor = waiter.client.join_waiting_list(wait).await.unwrap().cursor;
-    while waiter.listen().await.cursor != cursor {}
+    waiter.listen_for(|message| message.cursor == cursor).await;
     assert_eq!(waiter.table().waiting_list[0].player_id, id_of(&waiter));
     let lobby = waiter
         .client
@@ -123,7 +123,7 @@ async fn an_emote_is_blocked_and_muted_like_chat() {
     let cursor = send(Emote::Applaud, 2).await.unwrap().cursor;
     let mut seen = Vec::new();
     for viewer in [&mut blocker, &mut other] {
-        while viewer.listen().await.cursor != cursor {}
+        viewer.listen_for(|message| message.cursor == cursor).await;
         seen.push(viewer.events().find_map(|kind| match kind {
             event::Kind::EmoteSent(sent) => Some((sent.emote(), sent.target_seat)),
             _ => None,

@@ -192,7 +192,7 @@ fn an_automatic_top_up_follows_the_hand_that_made_it_due() {
         top_up_automatically(&mut room, 1, 1_501),
         Err(Refusal::BuyIn { .. })
     ));
-    (1..=2).for_each(|seat| drop(top_up_automatically(&mut room, seat, 500)));
+    (1..=2).for_each(|seat| assert_eq!(top_up_automatically(&mut room, seat, 500), Ok(Reply::Done)));
     assert_eq!(room.table.fundings().count(), 0);
 
     room.ledger_is_up = false;
