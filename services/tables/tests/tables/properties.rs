@@ -28,6 +28,8 @@ struct World {
     /// The ledger: each open stake's balance, and what it has been given.
     stakes: BTreeMap<StakeId, (Chips, Chips)>,
     big_blind: Option<SeatNumber>,
+    /// Whether it has moved in this hand.
+    has_moved: bool,
     hands: usize,
 }
 
@@ -73,6 +75,7 @@ impl World {
             people,
             stakes: BTreeMap::new(),
             big_blind: None,
+            has_moved: false,
             hands: 0,
         }
     }
@@ -90,6 +93,7 @@ impl World {
             }
         }
         for (audience, event) in step.events {
+            self.has_moved &= !matches!(event, Event::Game(HandEvent::HandStarted(_)));
             self.check_big_blind(&event);
             self.hands += usize::from(matches!(event, Event::Game(HandEvent::HandEnded(_))));
             let event = wire::event(event);
@@ -112,27 +116,37 @@ impl World {
 
     /// The big blind moves to the very next player who is dealt in.
     fn check_big_blind(&mut self, event: &Event) {
-        let Event::Game(HandEvent::Acted {
-            seat,
-            wager: Wager::Blind(BlindKind::Big),
-            ..
+        let &Event::Game(HandEvent::Acted {
+            seat, wager, stack, ..
         }) = event
         else {
             return;
         };
-        let table = &self.mirrors[0];
-        if let Some(last) = self.big_blind.replace(*seat) {
-            let is_ready = |seat: &&pb::Seat| {
-                let statuses = [pb::SeatStatus::Playing, pb::SeatStatus::Waiting];
-                statuses.contains(&seat.status()) && !seat.leaving
-            };
-            let ready = table
-                .seats
-                .iter()
-                .filter(is_ready)
-                .map(|seat| seat.seat as u8);
-            let due = ready.min_by_key(|number| number.wrapping_sub(last.0 + 1));
-            assert_eq!(Some(seat.0), due, "the big blind was last in seat {last}");
+        let is_ready = |seat: &&pb::Seat| {
+            let statuses = [pb::SeatStatus::Playing, pb::SeatStatus::Waiting];
+            statuses.contains(&seat.status()) && !seat.leaving
+        };
+        let ready = self.mirrors[0].seats.iter().filter(is_ready);
+        let after = |last: SeatNumber| {
+            let numbers = ready.map(|seat| SeatNumber(seat.seat as u8));
+            numbers.min_by_key(|number| number.0.wrapping_sub(last.0 + 1))
+        };
+        match (wager, self.big_blind.and_then(after)) {
+            (Wager::Blind(BlindKind::Big), due) => {
+                assert_eq!(
+                    seat,
+                    due.unwrap_or(seat),
+                    "it was last in {:?}",
+                    self.big_blind
+                );
+                self.big_blind = Some(seat);
+            }
+            // A big blind whose last chips go on the ante has nothing to post.
+            (Wager::Ante, Some(due)) if due == seat && stack == Chips::ZERO && !self.has_moved => {
+                self.big_blind = Some(seat);
+                self.has_moved = true;
+            }
+            _ => {}
         }
     }
 

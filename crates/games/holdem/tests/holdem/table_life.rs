@@ -45,16 +45,11 @@ fn a_player_who_has_folded_may_top_up_from_what_they_have_left() {
     for _ in 0..3 {
         room.next_hand();
     }
-    let start = room.stack(1);
+    assert_eq!(room.stack(1), Chips(2_000));
     room.act(Action::RaiseTo(Chips(700)));
-    let most = Chips(2_000) - start;
-    let early = top_up(&mut room, 1, Some(700));
     assert_eq!(
-        early,
-        Err(Refusal::BuyIn {
-            min: Chips(1),
-            max: most
-        })
+        top_up(&mut room, 1, None),
+        Err(Refusal::StackFull(Chips(2_000)))
     );
 
     room.act(Action::RaiseTo(room.turn().legal.raise.unwrap().max));
@@ -65,7 +60,7 @@ fn a_player_who_has_folded_may_top_up_from_what_they_have_left() {
     assert!(!room.hand().ended);
     assert_eq!(
         (seat.stack + seat.pending_chips, seat.pending_chips),
-        (Chips(2_000), most + Chips(700))
+        (Chips(2_000), Chips(700))
     );
 }
 
@@ -192,7 +187,8 @@ fn an_automatic_top_up_follows_the_hand_that_made_it_due() {
         top_up_automatically(&mut room, 1, 1_501),
         Err(Refusal::BuyIn { .. })
     ));
-    (1..=2).for_each(|seat| assert_eq!(top_up_automatically(&mut room, seat, 500), Ok(Reply::Done)));
+    (1..=2)
+        .for_each(|seat| assert_eq!(top_up_automatically(&mut room, seat, 500), Ok(Reply::Done)));
     assert_eq!(room.table.fundings().count(), 0);
 
     room.ledger_is_up = false;

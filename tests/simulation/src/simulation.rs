@@ -9,7 +9,6 @@
 //! | `CROUPIER_SIM_SEED=N` | That one seed |
 //! | `CROUPIER_SIM_SEEDS=N` | The first N seeds |
 //! | `CROUPIER_SIM_FRESH=1` | As many, from a random start |
-#![cfg(test)]
 
 mod fleet;
 mod game;
