@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use croupier_server::sql::Database;
 
+use crate::controls::account_changes;
 use crate::error::Result;
 use crate::identity::{Identity, revocations};
 use crate::{changes, limits};
@@ -22,6 +23,7 @@ pub async fn run(db: Database, identity: Arc<Identity>) {
 
 async fn chores(db: &Database, identity: &Identity) -> Result<()> {
     changes::prune(db).await?;
+    account_changes::prune(db).await?;
     limits::prune(db).await?;
     revocations::prune(db).await?;
     identity.keys.maintain(db).await

@@ -5,6 +5,7 @@
 
 mod admin;
 mod changes;
+mod controls;
 mod data_dir;
 mod error;
 mod follower;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 use croupier_api::accounts::v1::access_service_server::AccessServiceServer;
 use croupier_api::accounts::v1::account_service_server::AccountServiceServer;
 use croupier_api::accounts::v1::admin_service_server::AdminServiceServer;
+use croupier_api::accounts::v1::control_service_server::ControlServiceServer;
 use croupier_api::accounts::v1::info_service_server::InfoServiceServer;
 use croupier_api::accounts::v1::leaderboard_service_server::LeaderboardServiceServer;
 use croupier_api::accounts::v1::ledger_service_server::LedgerServiceServer;
@@ -87,6 +89,7 @@ impl Accounts {
         secret: Secret,
         settings: Settings,
     ) -> Result<Self, StartError> {
+        db.migrate("controls", controls::MIGRATIONS).await?;
         db.migrate("accounts", MIGRATIONS).await?;
         let ledger = Ledger::new(db.clone(), &settings);
         let identity = Arc::new(
@@ -130,17 +133,23 @@ impl Accounts {
             ledger: ledger.clone(),
         };
         let moderation = ModerationServiceServer::new(rpc::ModerationRpc(admin.clone()));
+        let control = ControlServiceServer::new(rpc::ControlRpc {
+            admin: admin.clone(),
+            max_stake: settings.max_stake,
+        });
         let admin = AdminServiceServer::new(rpc::AdminRpc(admin));
         let ledger = LedgerServiceServer::new(rpc::LedgerRpc(ledger));
         let access = AccessServiceServer::new(rpc::AccessRpc(db));
         server.mount_internal(admin.clone());
         server.mount_internal(moderation.clone());
+        server.mount_internal(control.clone());
         server.mount_internal(ledger.clone());
         server.mount_internal(access.clone());
 
         let channel = InternalChannel::in_process(
             Routes::new(admin)
                 .add_service(moderation)
+                .add_service(control)
                 .add_service(ledger)
                 .add_service(access),
         );
@@ -151,7 +160,7 @@ impl Accounts {
         Ok(Self { identity, channel })
     }
 
-    /// Reaches `LedgerService`, `AccessService` and `AdminService` without a socket.
+    /// Reaches every service of the internal listener without a socket.
     pub fn channel(&self) -> InternalChannel {
         self.channel.clone()
     }

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::net::{Ipv4Addr, SocketAddr};
 
 use croupier_accounts::Accounts;
+use croupier_api::accounts::v1::FinishUpgradeRequest;
+use croupier_api::accounts::v1::control_service_client::ControlServiceClient;
 use croupier_rooms::Environment;
 use croupier_server::rate::Rate;
 use croupier_server::{LogArgs, Secret, Server, ServerArgs, termination};
@@ -90,6 +92,9 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
         args.accounts,
     )
     .await?;
+    if storage.is_embedded()? {
+        finish_upgrade(&accounts).await?;
+    }
     let evaluator = croupier_evaluator::mount(&mut server, &args.evaluator);
     let spins = croupier_slots::mount(
         &mut server,
@@ -133,6 +138,17 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
     }
     server.run(internal_secret, stop).await?;
     Ok(())
+}
+
+/// A locked data directory has no replica of the release before. A shared database may have, so
+/// there the switch is left to the operator.
+async fn finish_upgrade(accounts: &Accounts) -> Result<(), tonic::Status> {
+    let request = FinishUpgradeRequest {
+        operator: "croupier serve".to_owned(),
+        ..FinishUpgradeRequest::default()
+    };
+    let mut controls = ControlServiceClient::new(accounts.channel());
+    controls.finish_upgrade(request).await.map(drop)
 }
 
 fn welcome(mut address: SocketAddr, storage: &StorageArgs) -> anyhow::Result<()> {

@@ -41,6 +41,7 @@ const PUBLIC: &[&str] = &[
 const INTERNAL: &[&str] = &[
     "AccessService",
     "AdminService",
+    "ControlService",
     "LedgerService",
     "ModerationService",
     "TableAdminService",

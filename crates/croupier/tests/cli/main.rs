@@ -16,3 +16,4 @@ mod rpc;
 mod sandbox;
 mod slots;
 mod stored;
+mod upgrade;

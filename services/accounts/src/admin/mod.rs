@@ -10,6 +10,7 @@ use croupier_game::{PlayerId, Timestamp};
 use croupier_server::sql::{Database, Transaction};
 use sqlx::AnyConnection;
 
+use crate::controls::switches;
 use crate::error::{Error, Result};
 use crate::identity::name::Name;
 use crate::identity::players::{self, Account};
@@ -109,6 +110,15 @@ impl Admin {
             .ok_or(sqlx::Error::RowNotFound)?;
         tx.commit().await?;
         Ok(newest)
+    }
+
+    /// Only the call that turns the switch on is recorded.
+    pub async fn finish_upgrade(&self, action: &Action) -> Result<()> {
+        let mut tx = self.db.write().await?;
+        if switches::finish_upgrade(&mut tx).await? {
+            log::record(&mut tx, action, None).await?;
+        }
+        Ok(tx.commit().await?)
     }
 
     async fn begin(

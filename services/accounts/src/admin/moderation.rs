@@ -7,6 +7,7 @@ use croupier_game::Timestamp;
 
 use super::Admin;
 use super::log::{self, Action};
+use crate::controls::account_changes;
 use crate::error::{Error, Result};
 use crate::identity::name::Name;
 use crate::identity::players::{self, Account};
@@ -56,7 +57,9 @@ impl Admin {
             .is_some_and(|holder| holder.id != account.id)
         {
             return Err(Error::NameTaken);
-        } else if !account.guest {
+        } else if account.guest {
+            account_changes::record(&mut tx, account.id).await?;
+        } else {
             players::register(&mut tx, &mut account, name).await?;
         }
         account.name.clone_from(&name.shown);

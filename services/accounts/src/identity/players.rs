@@ -10,6 +10,7 @@ use sqlx::{AnyConnection, FromRow, Row};
 use super::name::Name;
 use super::revocations;
 use crate::changes;
+use crate::controls::account_changes;
 use crate::error::{Error, Result};
 use crate::ledger::{Journal, stakes, statement};
 
@@ -138,6 +139,9 @@ pub async fn register(tx: &mut Transaction, account: &mut Account, name: &Name) 
         .bind(account.id.to_i64())
         .execute(&mut **tx)
         .await?;
+    if account.name != name.shown {
+        account_changes::record(tx, account.id).await?;
+    }
     (account.name, account.guest) = (name.shown.clone(), false);
     Ok(changes::record(tx, [account.id]).await?)
 }
@@ -160,8 +164,10 @@ pub async fn set_state(
         .await?;
     stakes::set_evicted(tx, account.id, shut_out).await?;
     changes::record(tx, [account.id]).await?;
-    Ok(match shut_out {
-        true => vec![revocations::insert(tx, account.id, None, Some(account.generation)).await?],
-        false => Vec::new(),
-    })
+    if !shut_out {
+        return Ok(Vec::new());
+    }
+    account_changes::record(tx, account.id).await?;
+    let revoked = revocations::insert(tx, account.id, None, Some(account.generation)).await?;
+    Ok(vec![revoked])
 }

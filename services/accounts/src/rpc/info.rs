@@ -8,6 +8,7 @@ use tonic::Request;
 
 use super::Reply;
 use crate::Settings;
+use crate::controls::switches;
 use crate::error::Error;
 use crate::ledger::MAX_OPEN_STAKES;
 use crate::people::chat;
@@ -48,6 +49,7 @@ impl InfoRpc {
                     .to_owned(),
                 limits: Some(limits),
                 chat_enabled: true,
+                maintenance: None,
             },
             db,
         )
@@ -62,10 +64,12 @@ impl InfoService for InfoRpc {
     ) -> Reply<GetServerInfoResponse> {
         let mut connection = self.1.pool().acquire().await.map_err(Error::from)?;
         let chat_enabled = chat::is_enabled(&mut connection).await?;
+        let switches = switches::read(&mut connection).await.map_err(Error::from)?;
         let server_time = Some(clock::to_proto(clock::now()));
         Ok(GetServerInfoResponse {
             server_time,
             chat_enabled,
+            maintenance: switches.maintenance,
             ..self.0.clone()
         }
         .into())

@@ -3,6 +3,7 @@
 mod access;
 mod account;
 mod admin;
+mod control;
 mod fields;
 mod info;
 mod leaderboard;
@@ -16,6 +17,7 @@ mod wallet;
 pub use access::{AccessRpc, jwks};
 pub use account::AccountRpc;
 pub use admin::AdminRpc;
+pub use control::ControlRpc;
 pub use info::InfoRpc;
 pub use leaderboard::LeaderboardRpc;
 pub use ledger::LedgerRpc;

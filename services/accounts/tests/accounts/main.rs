@@ -15,6 +15,7 @@ mod admin;
 mod audit;
 mod bank;
 mod casino;
+mod controls;
 mod identity;
 mod leaderboard;
 mod limits;

@@ -3,6 +3,7 @@
 mod moderation;
 mod report;
 mod tables;
+mod upgrade;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -104,9 +105,12 @@ enum Action {
     /// List, inspect and close poker tables, and remove players from them
     #[command(subcommand)]
     Tables(tables::Action),
-    /// Stop and start play at every poker table
+    /// Stop and start play in every game
     #[command(subcommand)]
     Maintenance(tables::Switch),
+    /// Show or turn on the switch that ends a rolling upgrade
+    #[command(subcommand)]
+    Upgrade(upgrade::Action),
     #[command(flatten)]
     Moderation(moderation::Action),
     /// List what operators have done to accounts, newest first
@@ -296,6 +300,7 @@ impl Desk {
             }
             Action::Tables(action) => return action.perform(tables, operator, request_id).await,
             Action::Maintenance(switch) => switch.perform(tables, operator).await?,
+            Action::Upgrade(action) => action.perform(channel, operator, request_id).await?,
             Action::Moderation(action) => {
                 return moderation::perform(channel, action, operator, request_id).await;
             }

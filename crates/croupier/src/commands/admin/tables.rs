@@ -48,7 +48,7 @@ pub enum Action {
 
 #[derive(Clone, Subcommand)]
 pub enum Switch {
-    /// Finish the hands in progress, and deal no more
+    /// Finish the hands and bouts in progress, start no more, and refuse spins
     On {
         /// What players are told
         #[arg(long)]
@@ -60,7 +60,7 @@ pub enum Switch {
         #[arg(long)]
         wait: bool,
     },
-    /// Deal again
+    /// Let play go on
     Off,
     /// Show the switch, and how many tables are still busy
     Status,
