@@ -8,14 +8,14 @@ use croupier_rooms::{ApplyError, Error};
 use croupier_server::{Failure, error};
 use tonic::{Code, Status};
 
-use crate::shelf::MAX_MATCHES;
+use crate::player_matches::MAX_MATCHES;
 use crate::wire::seat_number;
 
-pub(crate) type Refusal = matches::Refusal<Foul>;
+pub(crate) type Refusal = matches::Refusal<RuleViolation>;
 
 /// The refusals that are not the same in every match.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(crate) enum Foul {
+pub(crate) enum RuleViolation {
     #[error(transparent)]
     Grid(TurnRefusal<Illegal>),
     #[error(transparent)]
@@ -44,29 +44,29 @@ pub(crate) fn refusal_status(refusal: Refusal) -> Status {
         Refusal::NotEnded => state("NOT_ENDED"),
         Refusal::BoutPassed(bout) => state("BOUT_PASSED").with("bout", bout),
         Refusal::OpponentLeft => state("OPPONENT_LEFT"),
-        Refusal::Contest(foul) => match foul {
-            Foul::Grid(TurnRefusal::TurnPassed) => state("TURN_PASSED"),
-            Foul::Grid(TurnRefusal::NotYourTurn(seat)) => {
+        Refusal::Contest(violation) => match violation {
+            RuleViolation::Grid(TurnRefusal::TurnPassed) => state("TURN_PASSED"),
+            RuleViolation::Grid(TurnRefusal::NotYourTurn(seat)) => {
                 state("NOT_YOUR_TURN").with("seat", seat_number(seat))
             }
-            Foul::Grid(TurnRefusal::Illegal(Illegal::Taken)) => state("CELL_TAKEN"),
-            Foul::Grid(TurnRefusal::Illegal(Illegal::OffTheBoard(shape))) => {
+            RuleViolation::Grid(TurnRefusal::Illegal(Illegal::Taken)) => state("CELL_TAKEN"),
+            RuleViolation::Grid(TurnRefusal::Illegal(Illegal::OffTheBoard(shape))) => {
                 failure(Code::InvalidArgument, "OFF_THE_BOARD")
                     .with("width", shape.width())
                     .with("height", shape.height())
             }
-            Foul::Reflex(Miss::SquareGone) => state("SQUARE_GONE"),
-            Foul::Reflex(Miss::WrongCell) => state("WRONG_CELL"),
-            Foul::WrongGame => state("WRONG_GAME"),
-            Foul::HintsNotAllowed => state("HINTS_NOT_ALLOWED"),
-            Foul::TooManyMatches => state("TOO_MANY_MATCHES").with("limit", MAX_MATCHES),
+            RuleViolation::Reflex(Miss::SquareGone) => state("SQUARE_GONE"),
+            RuleViolation::Reflex(Miss::WrongCell) => state("WRONG_CELL"),
+            RuleViolation::WrongGame => state("WRONG_GAME"),
+            RuleViolation::HintsNotAllowed => state("HINTS_NOT_ALLOWED"),
+            RuleViolation::TooManyMatches => state("TOO_MANY_MATCHES").with("limit", MAX_MATCHES),
         },
     }
     .into()
 }
 
-pub(crate) fn foul_status(foul: Foul) -> Status {
-    refusal_status(Refusal::Contest(foul))
+pub(crate) fn violation_status(violation: RuleViolation) -> Status {
+    refusal_status(Refusal::Contest(violation))
 }
 
 /// The same for a match that is not there as for one that the caller may not see.

@@ -20,7 +20,7 @@ use rand_chacha::ChaCha8Rng;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::room::{Command, Room};
-use crate::{directory, shelf, wire};
+use crate::{directory, player_matches, wire};
 
 pub(crate) struct ArcadeHost {
     store: Arc<dyn Store>,
@@ -89,7 +89,7 @@ impl Host for ArcadeHost {
 
     fn is_over(&self, room: &Room) -> bool {
         match room {
-            Room::Shelf(shelf) => shelf.is_empty(),
+            Room::PlayerMatches(list) => list.is_empty(),
             Room::Ticket(ticket) => ticket.expires_at.is_none(),
             _ => room.party().is_some_and(|party| party.is_over()),
         }
@@ -99,14 +99,14 @@ impl Host for ArcadeHost {
         match room {
             Room::Grid(_, grid) => step.nested(wire::event, |step| grid.resume(step)),
             Room::Reflex(_, duel) => step.nested(wire::event, |step| duel.resume(step)),
-            Room::Shelf(_) | Room::Ticket(_) => {}
+            Room::PlayerMatches(_) | Room::Ticket(_) => {}
         }
     }
 
     fn work_due(&self, room: &Room) -> Option<Timestamp> {
         match room {
             Room::Grid(_, grid) => grid.computer_turn().map(|(.., due)| due),
-            Room::Shelf(shelf) => Some(shelf.weed_at),
+            Room::PlayerMatches(list) => Some(list.prune_at),
             Room::Reflex(..) | Room::Ticket(_) => None,
         }
     }
@@ -122,9 +122,11 @@ impl Host for ArcadeHost {
                 let chosen = thinker.think(grid.contest().turns()).await?;
                 Ok(Some(Command::Mark(player, Play { turn, chosen })))
             }
-            Room::Shelf(shelf) => {
-                let weeds = shelf.weeds(&*self.store, shelf.weed_at).await?;
-                Ok(Some(Command::Shelf(shelf::Command::Weed(weeds))))
+            Room::PlayerMatches(list) => {
+                let stale = list.stale_entries(&*self.store, list.prune_at).await?;
+                Ok(Some(Command::PlayerMatches(
+                    player_matches::Command::Prune(stale),
+                )))
             }
             _ => Ok(None),
         }

@@ -9,11 +9,11 @@ mod directory;
 mod error;
 mod host;
 mod matchmaking;
+mod player_matches;
 #[cfg(test)]
 mod properties;
 mod room;
 mod rpc;
-mod shelf;
 mod ticket;
 mod wire;
 

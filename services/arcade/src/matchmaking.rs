@@ -9,8 +9,8 @@ use tonic::Status;
 
 use crate::catalog::Definition;
 use crate::error::{Refusal, apply_status, game_not_found, room_status};
+use crate::player_matches::Loaded;
 use crate::room::{Command, Room};
-use crate::shelf::Loaded;
 use crate::ticket::Ticket;
 use crate::{Arcade, directory, wire};
 
@@ -41,7 +41,7 @@ impl Arcade {
         invite_code: Option<String>,
     ) -> Result<Joined, Status> {
         let (player, identity) = (call.caller.player, call.identity()?);
-        // Making room on a full shelf gives up an old seat, which a refused call must not do.
+        // Making room on a full list of matches gives up an old seat, which a refused call must not do.
         let room = self.find(id).await.map_err(room_status)?;
         let is_repeat = room
             .as_ref()
@@ -52,7 +52,7 @@ impl Arcade {
             Some(party) => match party.door(player, invite_code.as_deref()) {
                 Err(refusal) if !is_repeat => Err(ApplyError::Refused(refusal)),
                 _ => {
-                    self.shelve(player, id).await.map_err(apply_status)?;
+                    self.add_match(player, id).await.map_err(apply_status)?;
                     let name = call.caller.name.to_string();
                     let join = Command::Party(player, Request::Join { name, invite_code });
                     self.rooms.apply(id, identity, join).await.map(drop)
@@ -60,7 +60,7 @@ impl Arcade {
             },
         };
         if is_turned_away(&joined) {
-            self.unshelve(player, id).await;
+            self.remove_unless_seated(player, id).await;
         }
         Ok(joined)
     }
@@ -76,7 +76,7 @@ impl Arcade {
             self.openings.check(&player)?;
             if is_playing {
                 // Before the match is stored, so that TOO_MANY_MATCHES leaves none behind.
-                self.shelve(player, &id).await.map_err(apply_status)?;
+                self.add_match(player, &id).await.map_err(apply_status)?;
             } else {
                 self.exhibitions.check(&player)?;
             }
@@ -131,7 +131,7 @@ impl Arcade {
             let id = RoomId::from_bits(number);
             let found = self.find(&id).await.map_err(room_status)?;
             if found.is_none() {
-                self.shelve(player, &id).await.map_err(apply_status)?;
+                self.add_match(player, &id).await.map_err(apply_status)?;
                 let room = Room::open(game, Setup::default(), self.rooms.now());
                 self.rooms.create(&id, room).await.map_err(room_status)?;
             }

@@ -9,16 +9,17 @@ use croupier_reflex::{Duel, Hit};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Definition, Rules};
-use crate::error::{Foul, Refusal};
-use crate::shelf::{self, Shelf};
+use crate::error::{Refusal, RuleViolation};
+use crate::player_matches::{self, PlayerMatches};
 use crate::ticket::Ticket;
-use crate::wire::{self, Wired};
+use crate::wire::{self, ToWire};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Room {
     Grid(Definition, Box<Match<TurnBased<Board>>>),
     Reflex(Definition, Box<Match<Duel>>),
-    Shelf(Shelf),
+    #[serde(rename = "Shelf")]
+    PlayerMatches(PlayerMatches),
     Ticket(Ticket),
 }
 
@@ -28,7 +29,7 @@ pub(crate) enum Command {
     Party(PlayerId, Request),
     Mark(PlayerId, Play<Cell>),
     Hit(PlayerId, Hit),
-    Shelf(shelf::Command),
+    PlayerMatches(player_matches::Command),
     /// Reads a ticket, after replacing it if it is this spent one.
     TakeTicket(Option<u64>),
 }
@@ -60,7 +61,7 @@ impl Room {
         match self {
             Self::Grid(game, grid) => Some((game, grid.party())),
             Self::Reflex(game, duel) => Some((game, duel.party())),
-            Self::Shelf(_) | Self::Ticket(_) => None,
+            Self::PlayerMatches(_) | Self::Ticket(_) => None,
         }
     }
 
@@ -69,14 +70,14 @@ impl Room {
     }
 }
 
-fn play<C: Wired>(
+fn play<C: ToWire>(
     game: &mut Match<C>,
     command: matches::Command<C::Action>,
     step: &mut Step<'_, pb::Event>,
 ) -> Result<Reply, Refusal> {
     match step.nested(wire::event, |step| game.apply(command, step)) {
         Ok(seat) => Ok(seat.map(|seat| seat as u64)),
-        Err(refusal) => Err(refusal.map(C::foul)),
+        Err(refusal) => Err(refusal.map(C::violation)),
     }
 }
 
@@ -101,12 +102,14 @@ impl Game for Room {
                 play(duel, Party(who, what), step)
             }
             (Self::Reflex(_, duel), Command::Hit(who, hit)) => play(duel, Act(who, hit), step),
-            (Self::Shelf(shelf), Command::Shelf(command)) => shelf.apply(command, step.now),
+            (Self::PlayerMatches(list), Command::PlayerMatches(command)) => {
+                list.apply(command, step.now)
+            }
             (Self::Ticket(ticket), Command::TakeTicket(spent)) => {
                 Ok(Some(ticket.take(spent, step)))
             }
-            (Self::Shelf(_) | Self::Ticket(_), _) => Err(Refusal::NotInvited),
-            _ => Err(Refusal::Contest(Foul::WrongGame)),
+            (Self::PlayerMatches(_) | Self::Ticket(_), _) => Err(Refusal::NotInvited),
+            _ => Err(Refusal::Contest(RuleViolation::WrongGame)),
         }
     }
 
@@ -114,7 +117,7 @@ impl Game for Room {
         match self {
             Self::Grid(_, grid) => grid.next_wake(),
             Self::Reflex(_, duel) => duel.next_wake(),
-            Self::Shelf(_) => None,
+            Self::PlayerMatches(_) => None,
             Self::Ticket(ticket) => ticket.expires_at,
         }
     }
@@ -123,7 +126,7 @@ impl Game for Room {
         match self {
             Self::Grid(_, grid) => step.nested(wire::event, |step| grid.wake(step)),
             Self::Reflex(_, duel) => step.nested(wire::event, |step| duel.wake(step)),
-            Self::Shelf(_) => {}
+            Self::PlayerMatches(_) => {}
             Self::Ticket(ticket) => ticket.expire(step.now),
         }
     }
@@ -132,7 +135,7 @@ impl Game for Room {
         match self {
             Self::Grid(game, grid) => Some(wire::snapshot(game, grid, viewer)),
             Self::Reflex(game, duel) => Some(wire::snapshot(game, duel, viewer)),
-            Self::Shelf(_) | Self::Ticket(_) => None,
+            Self::PlayerMatches(_) | Self::Ticket(_) => None,
         }
     }
 }

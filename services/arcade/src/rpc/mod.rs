@@ -14,7 +14,9 @@ use croupier_server::{GuardedStream, StreamGuard, clock, error};
 use tonic::{Request, Response, Status};
 
 use crate::catalog::{Definition, Rules};
-use crate::error::{Foul, apply_status, foul_status, match_not_found, refusal_status, room_status};
+use crate::error::{
+    RuleViolation, apply_status, match_not_found, refusal_status, room_status, violation_status,
+};
 use crate::room::{Command, Room};
 use crate::{Arcade, wire};
 
@@ -56,7 +58,7 @@ impl Arcade {
     }
 
     /// The match as `viewer` sees it now, with everything that any response says about it.
-    async fn look(
+    async fn describe(
         &self,
         id: &RoomId,
         viewer: PlayerId,
@@ -105,7 +107,7 @@ impl ArcadeService for Arcade {
     async fn get_match(&self, request: Request<GetMatchRequest>) -> Answer<GetMatchResponse> {
         let Call { caller, message } = Call::of(request)?;
         let (id, code) = self.locate(&message.match_id, &message.invite_code).await?;
-        let seen = self.look(&id, caller.player, code.as_deref()).await?;
+        let seen = self.describe(&id, caller.player, code.as_deref()).await?;
         Ok(Response::new(GetMatchResponse {
             r#match: seen.r#match,
             cursor: seen.cursor,
@@ -146,7 +148,7 @@ impl ArcadeService for Arcade {
     ) -> Answer<CreateMatchResponse> {
         let call = Call::of(request)?;
         let id = self.create(&call).await?;
-        self.look(&id, call.caller.player, None)
+        self.describe(&id, call.caller.player, None)
             .await
             .map(Response::new)
     }
@@ -159,7 +161,9 @@ impl ArcadeService for Arcade {
         self.join(&call, &id, code.clone())
             .await?
             .map_err(apply_status)?;
-        let seen = self.look(&id, call.caller.player, code.as_deref()).await?;
+        let seen = self
+            .describe(&id, call.caller.player, code.as_deref())
+            .await?;
         Ok(Response::new(JoinMatchResponse {
             r#match: seen.r#match,
             seat: seen.seat,
@@ -170,7 +174,7 @@ impl ArcadeService for Arcade {
     async fn quick_match(&self, request: Request<QuickMatchRequest>) -> Answer<QuickMatchResponse> {
         let call = Call::of(request)?;
         let id = self.queue(&call).await?;
-        let seen = self.look(&id, call.caller.player, None).await?;
+        let seen = self.describe(&id, call.caller.player, None).await?;
         Ok(Response::new(QuickMatchResponse {
             r#match: seen.r#match,
             seat: seen.seat,
@@ -182,7 +186,7 @@ impl ArcadeService for Arcade {
         let call = Call::of(request)?;
         let cursor = self.ask(&call, &call.message.match_id, Ask::Leave).await?;
         let id = wire::match_id(&call.message.match_id)?;
-        self.unshelve(call.caller.player, &id).await;
+        self.remove_unless_seated(call.caller.player, &id).await;
         Ok(Response::new(LeaveMatchResponse { cursor }))
     }
 
@@ -215,15 +219,15 @@ impl ArcadeService for Arcade {
         else {
             let is_match = room.game.party().is_some();
             return Err(if is_match {
-                foul_status(Foul::WrongGame)
+                violation_status(RuleViolation::WrongGame)
             } else {
                 match_not_found()
             });
         };
         let turn = grid.turn_of(caller.player);
-        let turn = turn.map_err(|refusal| refusal_status(refusal.map(Foul::Grid)))?;
+        let turn = turn.map_err(|refusal| refusal_status(refusal.map(RuleViolation::Grid)))?;
         if !allow_hints {
-            return Err(foul_status(Foul::HintsNotAllowed));
+            return Err(violation_status(RuleViolation::HintsNotAllowed));
         }
         self.hints.check(&caller.player)?;
         let thinker = self

@@ -6,8 +6,8 @@ use croupier_game::turns::{Turn, TurnBased, TurnEvent};
 use croupier_grid::{Board, Cell};
 use croupier_server::clock;
 
-use super::{Wired, seat_number};
-use crate::error::Foul;
+use super::{ToWire, seat_number};
+use crate::error::RuleViolation;
 
 pub(crate) fn cell(Cell { row, column }: Cell) -> pb::Cell {
     pb::Cell { row, column }
@@ -29,7 +29,7 @@ fn turn(turn: Turn) -> pb::Turn {
     }
 }
 
-impl Wired for TurnBased<Board> {
+impl ToWire for TurnBased<Board> {
     fn state(view: Self::View) -> State {
         State::Grid(pb::GridState {
             marks: view.position.moves().map(mark).collect(),
@@ -44,8 +44,8 @@ impl Wired for TurnBased<Board> {
         }
     }
 
-    fn foul(refusal: Self::Refusal) -> Foul {
-        Foul::Grid(refusal)
+    fn violation(refusal: Self::Refusal) -> RuleViolation {
+        RuleViolation::Grid(refusal)
     }
 
     fn winning_line(view: &Self::View) -> Vec<pb::Cell> {

@@ -20,16 +20,16 @@ pub(crate) use grid::cell;
 pub(crate) use request::{hit, level, mark, match_id, setup};
 
 use crate::catalog::{Definition, Rules};
-use crate::error::Foul;
+use crate::error::RuleViolation;
 use crate::room::Room;
 
 /// How one kind of contest goes on the wire.
-pub(crate) trait Wired: Contest {
+pub(crate) trait ToWire: Contest {
     fn state(view: Self::View) -> r#match::State;
 
     fn event(event: Self::Event) -> Kind;
 
-    fn foul(refusal: Self::Refusal) -> Foul;
+    fn violation(refusal: Self::Refusal) -> RuleViolation;
 
     fn winning_line(_view: &Self::View) -> Vec<pb::Cell> {
         Vec::new()
@@ -109,7 +109,7 @@ fn seat(seat: &Seat) -> pb::Seat {
     }
 }
 
-fn result<C: Wired>(outcome: Outcome, view: &C::View) -> pb::BoutResult {
+fn result<C: ToWire>(outcome: Outcome, view: &C::View) -> pb::BoutResult {
     let reason = match outcome.reason {
         EndReason::Won => pb::EndReason::Won,
         EndReason::Drawn => pb::EndReason::Drawn,
@@ -134,7 +134,7 @@ fn verdict(verdict: Verdict) -> pb::Verdict {
     }
 }
 
-pub(crate) fn event<C: Wired>(event: Event<C>) -> pb::Event {
+pub(crate) fn event<C: ToWire>(event: Event<C>) -> pb::Event {
     let kind = match event {
         Event::SeatTaken(taken) => Kind::SeatTaken(seat(&taken)),
         Event::SeatChanged(changed) => Kind::SeatChanged(seat(&changed)),
@@ -152,7 +152,7 @@ pub(crate) fn event<C: Wired>(event: Event<C>) -> pb::Event {
     pb::Event { kind: Some(kind) }
 }
 
-pub(crate) fn snapshot<C: Wired>(
+pub(crate) fn snapshot<C: ToWire>(
     of: &Definition,
     played: &Match<C>,
     viewer: Option<PlayerId>,

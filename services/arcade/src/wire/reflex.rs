@@ -5,8 +5,8 @@ use croupier_api::arcade::v1::{self as pb, r#match::State};
 use croupier_reflex::{Countdown, Duel, Event, Miss, Square, View};
 use croupier_server::clock;
 
-use super::{Wired, seat_number};
-use crate::error::Foul;
+use super::{ToWire, seat_number};
+use crate::error::RuleViolation;
 
 fn square_id(id: u64) -> String {
     format!("{id:016x}")
@@ -32,7 +32,7 @@ fn countdown(countdown: Countdown) -> pb::Countdown {
     }
 }
 
-impl Wired for Duel {
+impl ToWire for Duel {
     fn state(view: View) -> State {
         State::Reflex(pb::ReflexState {
             scores: view.scores.iter().map(|score| *score as i32).collect(),
@@ -60,7 +60,7 @@ impl Wired for Duel {
         }
     }
 
-    fn foul(miss: Miss) -> Foul {
-        Foul::Reflex(miss)
+    fn violation(miss: Miss) -> RuleViolation {
+        RuleViolation::Reflex(miss)
     }
 }

@@ -11,7 +11,7 @@ use croupier_server::text;
 use tonic::Status;
 
 use crate::catalog::{Definition, Rules};
-use crate::error::{Foul, foul_status};
+use crate::error::{RuleViolation, violation_status};
 
 const MAX_NAME_CHARS: usize = 24;
 
@@ -90,7 +90,7 @@ pub(crate) fn mark(request: &pb::PlaceMarkRequest) -> Result<Play<Cell>, Status>
 pub(crate) fn hit(request: &pb::HitSquareRequest) -> Result<Hit, Status> {
     let Cell { row, column } = cell(request.cell)?;
     let square = u64::from_str_radix(request.square_id.trim(), 16);
-    let square = square.map_err(|_| foul_status(Foul::Reflex(Miss::SquareGone)))?;
+    let square = square.map_err(|_| violation_status(RuleViolation::Reflex(Miss::SquareGone)))?;
     Ok(Hit {
         square,
         row,

@@ -1,7 +1,7 @@
 //! The matches where one player may have a seat, kept in a room of that player's own.
 //!
-//! A match goes on the shelf before the player joins it, so that no crash leaves a seat that cannot
-//! be found. The match itself is the authority, and entries that it disowns are weeded out.
+//! A match goes on the list before the player joins it, so that no crash leaves a seat that cannot
+//! be found. The match itself is the authority, and entries that it does not bear out are pruned.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,23 +12,24 @@ use croupier_rooms::{ApplyError, Error, Host, RoomId, Store};
 use serde::{Deserialize, Serialize};
 
 use crate::Arcade;
-use crate::error::{Foul, Refusal};
+use crate::error::{Refusal, RuleViolation};
 use crate::host::ArcadeHost;
 use crate::room::{self, Reply, Room};
 
 pub(crate) const MAX_MATCHES: usize = 20;
-const WEEDING_INTERVAL: Duration = Duration::from_secs(3_600);
-/// Longer than any call takes to get from the shelf to the seat.
+const PRUNE_INTERVAL: Duration = Duration::from_secs(3_600);
+/// Longer than any call takes to get from the list to the seat.
 const JOINING_TIME: Duration = Duration::from_secs(60);
 
 pub(crate) type Loaded = Arc<croupier_rooms::Room<Room>>;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Shelf {
+pub(crate) struct PlayerMatches {
     player: PlayerId,
     /// The oldest first.
     entries: Vec<Entry>,
-    pub weed_at: Timestamp,
+    #[serde(rename = "weed_at")]
+    pub prune_at: Timestamp,
 }
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,7 +43,7 @@ pub(crate) enum Command {
     Add(RoomId),
     Remove(RoomId),
     /// Removes these entries, unless they have been added again since.
-    Weed(Vec<Entry>),
+    Prune(Vec<Entry>),
 }
 
 impl Entry {
@@ -56,7 +57,7 @@ impl Entry {
     }
 }
 
-impl Shelf {
+impl PlayerMatches {
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
@@ -67,35 +68,39 @@ impl Shelf {
             Command::Add(id) => {
                 entries.retain(|entry| entry.match_id != id.as_str());
                 if entries.len() >= MAX_MATCHES {
-                    return Err(Refusal::Contest(Foul::TooManyMatches));
+                    return Err(Refusal::Contest(RuleViolation::TooManyMatches));
                 }
                 entries.push(Entry::new(&id, now));
             }
             Command::Remove(id) => entries.retain(|entry| entry.match_id != id.as_str()),
-            Command::Weed(weeds) => {
-                entries.retain(|entry| !weeds.contains(entry));
-                self.weed_at = now + WEEDING_INTERVAL;
+            Command::Prune(stale) => {
+                entries.retain(|entry| !stale.contains(entry));
+                self.prune_at = now + PRUNE_INTERVAL;
             }
         }
         Ok(None)
     }
 
     /// The entries that no longer stand for a seat, or for a join in progress.
-    pub async fn weeds(&self, store: &dyn Store, now: Timestamp) -> Result<Vec<Entry>, Error> {
-        let mut weeds = Vec::new();
+    pub async fn stale_entries(
+        &self,
+        store: &dyn Store,
+        now: Timestamp,
+    ) -> Result<Vec<Entry>, Error> {
+        let mut stale = Vec::new();
         for entry in &self.entries {
             let room =
                 croupier_rooms::Room::<Room>::load(store, &entry.id()?, ArcadeHost::FORMAT).await;
             let is_closed = |room: &Room| room.party().is_some_and(|p| p.phase() == Phase::Closed);
-            let is_weed = match room {
+            let is_stale = match room {
                 Ok(room) if sits(self.player, &room.game) => false,
                 Ok(room) if is_closed(&room.game) => true,
                 Ok(_) | Err(Error::NotFound) => now.since(entry.added_at) > JOINING_TIME,
                 Err(failure) => return Err(failure),
             };
-            weeds.extend(is_weed.then(|| entry.clone()));
+            stale.extend(is_stale.then(|| entry.clone()));
         }
-        Ok(weeds)
+        Ok(stale)
     }
 }
 
@@ -104,24 +109,24 @@ fn sits(player: PlayerId, room: &Room) -> bool {
     party.is_some_and(|party| party.seat_of(player).is_some())
 }
 
-fn shelf_id(player: PlayerId) -> Result<RoomId, Error> {
+fn list_id(player: PlayerId) -> Result<RoomId, Error> {
     format!("shelf-{player}")
         .parse()
         .map_err(|_| Error::Damaged)
 }
 
 impl Arcade {
-    async fn shelf(&self, player: PlayerId) -> Result<Option<Shelf>, Error> {
-        let room = self.find(&shelf_id(player)?).await?;
+    async fn list_of(&self, player: PlayerId) -> Result<Option<PlayerMatches>, Error> {
+        let room = self.find(&list_id(player)?).await?;
         Ok(room.and_then(|room| match &room.game {
-            Room::Shelf(shelf) => Some(shelf.clone()),
+            Room::PlayerMatches(list) => Some(list.clone()),
             _ => None,
         }))
     }
 
-    async fn edit_shelf(&self, player: PlayerId, edit: Command) -> Result<(), ApplyError<Refusal>> {
-        let command = room::Command::Shelf(edit);
-        (self.rooms.apply(&shelf_id(player)?, None, command).await).map(drop)
+    async fn edit_list(&self, player: PlayerId, edit: Command) -> Result<(), ApplyError<Refusal>> {
+        let command = room::Command::PlayerMatches(edit);
+        (self.rooms.apply(&list_id(player)?, None, command).await).map(drop)
     }
 
     /// The matches where `player` sits, the last joined first.
@@ -129,7 +134,7 @@ impl Arcade {
         &self,
         player: PlayerId,
     ) -> Result<Vec<(Entry, RoomId, Loaded)>, Error> {
-        let entries = self.shelf(player).await?.map(|shelf| shelf.entries);
+        let entries = self.list_of(player).await?.map(|list| list.entries);
         let mut matches = Vec::new();
         for entry in entries.into_iter().flatten().rev() {
             let id = entry.id()?;
@@ -143,54 +148,58 @@ impl Arcade {
     }
 
     /// Notes that `player` is about to join a match, making room for it if need be.
-    pub(crate) async fn shelve(
+    pub(crate) async fn add_match(
         &self,
         player: PlayerId,
         id: &RoomId,
     ) -> Result<(), ApplyError<Refusal>> {
-        let add = || self.edit_shelf(player, Command::Add(id.clone()));
+        let add = || self.edit_list(player, Command::Add(id.clone()));
         match add().await {
             Err(ApplyError::Failed(Error::NotFound)) => {
                 let now = self.rooms.now();
-                let shelf = Room::Shelf(Shelf {
+                let list = Room::PlayerMatches(PlayerMatches {
                     player,
                     entries: vec![Entry::new(id, now)],
-                    weed_at: now + WEEDING_INTERVAL,
+                    prune_at: now + PRUNE_INTERVAL,
                 });
-                if self.rooms.create(&shelf_id(player)?, shelf).await? {
+                if self.rooms.create(&list_id(player)?, list).await? {
                     return Ok(());
                 }
             }
             Err(ApplyError::Refused(_)) => self.make_room(player).await?,
             other => return other,
         }
-        Box::pin(self.shelve(player, id)).await
+        Box::pin(self.add_match(player, id)).await
     }
 
-    /// Weeds the shelf, or else leaves the oldest match that has ended. Fails if neither helps.
+    /// Prunes the list, or else leaves the oldest match that has ended. Fails if neither helps.
     async fn make_room(&self, player: PlayerId) -> Result<(), ApplyError<Refusal>> {
-        let Some(shelf) = self.shelf(player).await? else {
+        let Some(list) = self.list_of(player).await? else {
             return Ok(());
         };
-        let weeds = shelf.weeds(self.rooms.store(), self.rooms.now()).await?;
-        if !weeds.is_empty() {
-            return self.edit_shelf(player, Command::Weed(weeds)).await;
+        let stale = list
+            .stale_entries(self.rooms.store(), self.rooms.now())
+            .await?;
+        if !stale.is_empty() {
+            return self.edit_list(player, Command::Prune(stale)).await;
         }
         let has_ended =
             |room: &Loaded| room.game.party().is_some_and(|p| p.phase() == Phase::Ended);
         let matches = self.matches_of(player).await?;
         match matches.iter().rfind(|(.., room)| has_ended(room)) {
             Some((_, id, _)) => self.leave(player, id).await,
-            None => Err(ApplyError::Refused(Refusal::Contest(Foul::TooManyMatches))),
+            None => Err(ApplyError::Refused(Refusal::Contest(
+                RuleViolation::TooManyMatches,
+            ))),
         }
     }
 
-    /// Takes a match off the shelf if `player` has no seat there. If that fails, weeding will find out.
-    pub(crate) async fn unshelve(&self, player: PlayerId, id: &RoomId) {
+    /// Takes a match off the list if `player` has no seat there. If that fails, pruning will find out.
+    pub(crate) async fn remove_unless_seated(&self, player: PlayerId, id: &RoomId) {
         // A repeated answer may be older than a seat that they have taken since.
         let room = self.find(id).await;
         if room.is_ok_and(|room| room.is_none_or(|room| !sits(player, &room.game))) {
-            let _ = self.edit_shelf(player, Command::Remove(id.clone())).await;
+            let _ = self.edit_list(player, Command::Remove(id.clone())).await;
         }
     }
 
@@ -200,6 +209,6 @@ impl Arcade {
             Ok(_) | Err(ApplyError::Refused(_) | ApplyError::Failed(Error::NotFound)) => {}
             Err(failure) => return Err(failure),
         }
-        self.edit_shelf(player, Command::Remove(id.clone())).await
+        self.edit_list(player, Command::Remove(id.clone())).await
     }
 }
