@@ -9,7 +9,7 @@ use croupier_server::{Failure, error};
 use tonic::{Code, Status};
 
 use crate::player_matches::MAX_MATCHES;
-use crate::wire::seat_number;
+use crate::seat_number::seat_number;
 
 pub(crate) type Refusal = matches::Refusal<RuleViolation>;
 

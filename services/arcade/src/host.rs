@@ -7,20 +7,21 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use croupier_api::arcade::v1 as pb;
-use croupier_game::matches::{RENEW_PRESENCE_EVERY, Request};
+use croupier_game::matches::{Phase, RENEW_PRESENCE_EVERY, Request};
 use croupier_game::turns::{Level, Play, Turns};
 use croupier_game::{PlayerId, Step, Timestamp};
 use croupier_grid::{Board, Cell};
 use croupier_hosting::stream::Streamed;
-use croupier_rooms::{Host, RoomId, Store, WorkError};
+use croupier_rooms::{Error, Host, RoomId, Store, WorkError};
 use croupier_server::random;
 use prost::Message;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use crate::player_matches::{self, Entry, PlayerMatches};
 use crate::room::{Command, Room};
-use crate::{directory, player_matches, wire};
+use crate::{directory, wire};
 
 pub(crate) struct ArcadeHost {
     store: Arc<dyn Store>,
@@ -42,6 +43,28 @@ impl ArcadeHost {
             Level::Random | Level::Regular => None,
         };
         Ok(Thinker { level, core })
+    }
+
+    /// The entries that no longer stand for a seat, or for a join in progress.
+    pub async fn stale_entries(
+        &self,
+        list: &PlayerMatches,
+        now: Timestamp,
+    ) -> Result<Vec<Entry>, Error> {
+        let mut stale = Vec::new();
+        for entry in list.entries() {
+            let room =
+                croupier_rooms::Room::<Room>::load(&*self.store, &entry.id()?, Self::FORMAT).await;
+            let is_closed = |room: &Room| room.party().is_some_and(|p| p.phase() == Phase::Closed);
+            let is_stale = match room {
+                Ok(room) if room.game.seats(list.player()) => false,
+                Ok(room) if is_closed(&room.game) => true,
+                Ok(_) | Err(Error::NotFound) => !entry.may_be_joining(now),
+                Err(failure) => return Err(failure),
+            };
+            stale.extend(is_stale.then(|| entry.clone()));
+        }
+        Ok(stale)
     }
 
     /// Whether a grid game is past this turn.
@@ -106,7 +129,7 @@ impl Host for ArcadeHost {
     fn work_due(&self, room: &Room) -> Option<Timestamp> {
         match room {
             Room::Grid(_, grid) => grid.computer_turn().map(|(.., due)| due),
-            Room::PlayerMatches(list) => Some(list.prune_at),
+            Room::PlayerMatches(list) => Some(list.prune_at()),
             Room::Reflex(..) | Room::Ticket(_) => None,
         }
     }
@@ -123,7 +146,7 @@ impl Host for ArcadeHost {
                 Ok(Some(Command::Mark(player, Play { turn, chosen })))
             }
             Room::PlayerMatches(list) => {
-                let stale = list.stale_entries(&*self.store, list.prune_at).await?;
+                let stale = self.stale_entries(list, list.prune_at()).await?;
                 Ok(Some(Command::PlayerMatches(
                     player_matches::Command::Prune(stale),
                 )))
@@ -141,7 +164,7 @@ impl Streamed for ArcadeHost {
     }
 
     fn snapshot(id: &RoomId, room: &Room, viewer: PlayerId) -> Vec<u8> {
-        wire::view(id, room, viewer)
+        room.snapshot(id, viewer)
             .unwrap_or_default()
             .encode_to_vec()
     }

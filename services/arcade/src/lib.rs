@@ -8,21 +8,22 @@ pub mod catalog;
 mod directory;
 mod error;
 mod host;
+mod match_index;
 mod matchmaking;
 mod player_matches;
 #[cfg(test)]
 mod properties;
 mod room;
 mod rpc;
+mod seat_number;
+mod service;
 mod ticket;
 mod wire;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use croupier_api::arcade::v1::arcade_service_server::ArcadeServiceServer;
-use croupier_game::PlayerId;
 use croupier_hosting::Attendance;
 use croupier_rooms::{Environment, Rooms, Store};
 use croupier_server::Server;
@@ -31,6 +32,8 @@ use tokio::sync::Mutex;
 
 use catalog::Catalog;
 use host::ArcadeHost;
+use match_index::MatchIndex;
+use service::Arcade;
 
 /// Keeps this service's rooms apart from those of others.
 pub const NAME: &str = "arcade";
@@ -71,18 +74,6 @@ pub struct ArcadeArgs {
     pub arcade_hint_rate: Rate,
 }
 
-/// One replica of the service.
-struct Arcade {
-    rooms: Arc<Rooms<ArcadeHost>>,
-    catalog: Catalog,
-    /// By game. A replica's own quick matches take turns, rather than race for the same seat.
-    queues: BTreeMap<String, Mutex<()>>,
-    openings: RateLimiter<PlayerId>,
-    exhibitions: RateLimiter<PlayerId>,
-    hints: RateLimiter<PlayerId>,
-    attendance: Attendance,
-}
-
 /// Reads the games file, serves `ArcadeService`, and runs its timers until the server stops.
 pub fn mount(
     server: &mut Server,
@@ -94,8 +85,10 @@ pub fn mount(
     let queues = catalog
         .games()
         .map(|game| (game.id.clone(), Mutex::new(())));
+    let rooms = Rooms::new(ArcadeHost::new(Arc::clone(&store)), store, environment);
     let arcade = Arc::new(Arcade {
-        rooms: Rooms::new(ArcadeHost::new(Arc::clone(&store)), store, environment),
+        index: MatchIndex::new(Arc::clone(&rooms)),
+        rooms,
         queues: queues.collect(),
         catalog,
         openings: RateLimiter::new("new matches", args.new_match_rate),

@@ -9,10 +9,11 @@ use tonic::Status;
 
 use crate::catalog::Definition;
 use crate::error::{Refusal, apply_status, game_not_found, room_status};
-use crate::player_matches::Loaded;
+use crate::match_index::{Loaded, find};
 use crate::room::{Command, Room};
+use crate::service::Arcade;
 use crate::ticket::Ticket;
-use crate::{Arcade, directory, wire};
+use crate::{directory, wire};
 
 /// Each failed attempt means that someone else was seated, so this many means real overload.
 const MAX_QUEUE_ATTEMPTS: usize = 32;
@@ -26,13 +27,6 @@ impl Arcade {
         self.catalog.get(id).ok_or_else(game_not_found)
     }
 
-    pub(crate) async fn find(&self, id: &RoomId) -> Result<Option<Loaded>, Error> {
-        match self.rooms.read(id).await {
-            Err(Error::NotFound) => Ok(None),
-            other => other.map(Some),
-        }
-    }
-
     /// Seats the caller. The outer error is a bad request, and the inner one the match's answer.
     pub(crate) async fn join(
         &self,
@@ -42,7 +36,7 @@ impl Arcade {
     ) -> Result<Joined, Status> {
         let (player, identity) = (call.caller.player, call.identity()?);
         // Making room on a full list of matches gives up an old seat, which a refused call must not do.
-        let room = self.find(id).await.map_err(room_status)?;
+        let room = find(&self.rooms, id).await.map_err(room_status)?;
         let is_repeat = room
             .as_ref()
             .zip(identity)
@@ -52,7 +46,7 @@ impl Arcade {
             Some(party) => match party.door(player, invite_code.as_deref()) {
                 Err(refusal) if !is_repeat => Err(ApplyError::Refused(refusal)),
                 _ => {
-                    self.add_match(player, id).await.map_err(apply_status)?;
+                    self.index.add(player, id).await.map_err(apply_status)?;
                     let name = call.caller.name.to_string();
                     let join = Command::Party(player, Request::Join { name, invite_code });
                     self.rooms.apply(id, identity, join).await.map(drop)
@@ -60,7 +54,7 @@ impl Arcade {
             },
         };
         if is_turned_away(&joined) {
-            self.remove_unless_seated(player, id).await;
+            self.index.remove_unless_seated(player, id).await;
         }
         Ok(joined)
     }
@@ -72,11 +66,11 @@ impl Arcade {
         let mut setup = wire::setup(game, request)?;
         let is_playing = setup.computers.len() < game.players;
         let id = new_room_id(&self.rooms, player, &request.request_id)?;
-        if self.find(&id).await.map_err(room_status)?.is_none() {
+        if find(&self.rooms, &id).await.map_err(room_status)?.is_none() {
             self.openings.check(&player)?;
             if is_playing {
                 // Before the match is stored, so that TOO_MANY_MATCHES leaves none behind.
-                self.add_match(player, &id).await.map_err(apply_status)?;
+                self.index.add(player, &id).await.map_err(apply_status)?;
             } else {
                 self.exhibitions.check(&player)?;
             }
@@ -106,7 +100,7 @@ impl Arcade {
             .ok_or_else(game_not_found)?
             .lock()
             .await;
-        for (_, id, room) in self.matches_of(player).await.map_err(room_status)? {
+        for (_, id, room) in self.index.matches_of(player).await.map_err(room_status)? {
             let is_waiting = (room.game.as_match())
                 .is_some_and(|(its, party)| its.id == game.id && directory::is_queueing(party));
             if is_waiting || identity.is_some_and(|identity| room.remembers(identity)) {
@@ -129,9 +123,9 @@ impl Arcade {
             }
             let number = self.take_ticket(game, spent).await.map_err(apply_status)?;
             let id = RoomId::from_bits(number);
-            let found = self.find(&id).await.map_err(room_status)?;
+            let found = find(&self.rooms, &id).await.map_err(room_status)?;
             if found.is_none() {
-                self.add_match(player, &id).await.map_err(apply_status)?;
+                self.index.add(player, &id).await.map_err(apply_status)?;
                 let room = Room::open(game, Setup::default(), self.rooms.now());
                 self.rooms.create(&id, room).await.map_err(room_status)?;
             }

@@ -1,16 +1,17 @@
 //! Everything that the arcade keeps in a room, as one [`Game`], since its rooms share one store.
 
 use croupier_api::arcade::v1 as pb;
-use croupier_game::matches::{self, Match, Party, Request, Setup};
+use croupier_game::matches::{self, Match, Party, Phase, Request, Setup};
 use croupier_game::turns::{Play, TurnBased};
 use croupier_game::{Game, PlayerId, Step, Timestamp};
 use croupier_grid::{Board, Cell};
 use croupier_reflex::{Duel, Hit};
+use croupier_rooms::RoomId;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Definition, Rules};
 use crate::error::{Refusal, RuleViolation};
-use crate::player_matches::{self, PlayerMatches};
+use crate::player_matches::{self, ListFull, PlayerMatches};
 use crate::ticket::Ticket;
 use crate::wire::{self, ToWire};
 
@@ -68,6 +69,20 @@ impl Room {
     pub fn party(&self) -> Option<&Party> {
         self.as_match().map(|(_, party)| party)
     }
+
+    /// Whether this is a match that has not closed, and `player` has a seat in it.
+    pub fn seats(&self, player: PlayerId) -> bool {
+        let party = self.party().filter(|party| party.phase() != Phase::Closed);
+        party.is_some_and(|party| party.seat_of(player).is_some())
+    }
+
+    /// The room as `viewer` sees it, if it is a match.
+    pub fn snapshot(&self, id: &RoomId, viewer: PlayerId) -> Option<pb::Match> {
+        Some(pb::Match {
+            match_id: id.to_string(),
+            ..self.view(Some(viewer))?
+        })
+    }
 }
 
 fn play<C: ToWire>(
@@ -103,7 +118,10 @@ impl Game for Room {
             }
             (Self::Reflex(_, duel), Command::Hit(who, hit)) => play(duel, Act(who, hit), step),
             (Self::PlayerMatches(list), Command::PlayerMatches(command)) => {
-                list.apply(command, step.now)
+                match list.apply(command, step.now) {
+                    Ok(()) => Ok(None),
+                    Err(ListFull) => Err(Refusal::Contest(RuleViolation::TooManyMatches)),
+                }
             }
             (Self::Ticket(ticket), Command::TakeTicket(spent)) => {
                 Ok(Some(ticket.take(spent, step)))

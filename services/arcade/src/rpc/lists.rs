@@ -9,7 +9,8 @@ use croupier_server::paging;
 use tonic::Status;
 
 use crate::error::room_status;
-use crate::{Arcade, directory, wire};
+use crate::service::Arcade;
+use crate::{directory, wire};
 
 fn page_size(requested: i32) -> Result<usize, Status> {
     paging::size(requested, 50, 100)
@@ -55,7 +56,12 @@ impl Arcade {
         let after: Option<(Reverse<Timestamp>, String)> =
             paging::position(SCOPE, &message.page_token)?;
         let mut rows = Vec::new();
-        for (entry, id, room) in self.matches_of(caller.player).await.map_err(room_status)? {
+        for (entry, id, room) in self
+            .index
+            .matches_of(caller.player)
+            .await
+            .map_err(room_status)?
+        {
             let key = (Reverse(entry.added_at), id.to_string());
             if let Some((game, party)) = room.game.as_match()
                 && after.as_ref().is_none_or(|after| key > *after)

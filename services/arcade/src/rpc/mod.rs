@@ -18,7 +18,8 @@ use crate::error::{
     RuleViolation, apply_status, match_not_found, refusal_status, room_status, violation_status,
 };
 use crate::room::{Command, Room};
-use crate::{Arcade, wire};
+use crate::service::Arcade;
+use crate::wire;
 
 type Answer<T> = Result<Response<T>, Status>;
 
@@ -68,7 +69,7 @@ impl Arcade {
         let party = room.game.party().filter(|party| party.admits(viewer, code));
         let party = party.ok_or_else(match_not_found)?;
         Ok(CreateMatchResponse {
-            r#match: wire::view(id, &room.game, viewer),
+            r#match: room.game.snapshot(id, viewer),
             seat: party
                 .seat_of(viewer)
                 .map_or(0, |seat| wire::seat_number(seat.index)),
@@ -186,7 +187,9 @@ impl ArcadeService for Arcade {
         let call = Call::of(request)?;
         let cursor = self.ask(&call, &call.message.match_id, Ask::Leave).await?;
         let id = wire::match_id(&call.message.match_id)?;
-        self.remove_unless_seated(call.caller.player, &id).await;
+        self.index
+            .remove_unless_seated(call.caller.player, &id)
+            .await;
         Ok(Response::new(LeaveMatchResponse { cursor }))
     }
 

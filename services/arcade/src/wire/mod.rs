@@ -21,7 +21,7 @@ pub(crate) use request::{hit, level, mark, match_id, setup};
 
 use crate::catalog::{Definition, Rules};
 use crate::error::RuleViolation;
-use crate::room::Room;
+pub(crate) use crate::seat_number::seat_number;
 
 /// How one kind of contest goes on the wire.
 pub(crate) trait ToWire: Contest {
@@ -34,11 +34,6 @@ pub(crate) trait ToWire: Contest {
     fn winning_line(_view: &Self::View) -> Vec<pb::Cell> {
         Vec::new()
     }
-}
-
-/// The API counts seats from 1.
-pub(crate) fn seat_number(index: usize) -> i32 {
-    index as i32 + 1
 }
 
 fn duration(duration: Duration) -> Option<prost_types::Duration> {
@@ -171,14 +166,6 @@ pub(crate) fn snapshot<C: ToWire>(
         verdict: view.verdict.map(verdict).unwrap_or_default().into(),
         state: Some(C::state(view.contest)),
     }
-}
-
-/// The room as `viewer` sees it, if it is a match.
-pub(crate) fn view(id: &RoomId, room: &Room, viewer: PlayerId) -> Option<pb::Match> {
-    Some(pb::Match {
-        match_id: id.to_string(),
-        ..room.view(Some(viewer))?
-    })
 }
 
 pub(crate) fn summary(id: &RoomId, game: &Definition, party: &Party) -> pb::MatchSummary {
