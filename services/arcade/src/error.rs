@@ -79,6 +79,11 @@ pub(crate) fn game_not_found() -> Status {
     error::status(Code::NotFound, "GAME_NOT_FOUND", message)
 }
 
+pub(crate) fn account_closed() -> Status {
+    let message = "this account is banned or deleted";
+    error::status(Code::FailedPrecondition, "ACCOUNT_CLOSED", message)
+}
+
 pub(crate) fn room_status(failure: Error) -> Status {
     croupier_hosting::error::room_status(failure, match_not_found)
 }

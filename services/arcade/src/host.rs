@@ -9,7 +9,7 @@ use bytes::Bytes;
 use croupier_api::arcade::v1 as pb;
 use croupier_game::matches::{Phase, RENEW_PRESENCE_EVERY, Request};
 use croupier_game::turns::{Level, Play, Turns};
-use croupier_game::{PlayerId, Step, Timestamp};
+use croupier_game::{Game, PlayerId, Step, Timestamp};
 use croupier_grid::{Board, Cell};
 use croupier_hosting::stream::Streamed;
 use croupier_rooms::{Error, Host, RoomId, Store, WorkError};
@@ -19,21 +19,27 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use crate::maintenance::Maintenance;
 use crate::player_matches::{self, Entry, PlayerMatches};
 use crate::room::{Command, Room};
 use crate::{directory, wire};
 
 pub(crate) struct ArcadeHost {
+    maintenance: Maintenance,
     store: Arc<dyn Store>,
     /// Leaves half of the cores to calls and timers, however many experts are thinking.
     cores: Arc<Semaphore>,
 }
 
 impl ArcadeHost {
-    pub fn new(store: Arc<dyn Store>) -> Self {
+    pub fn new(store: Arc<dyn Store>, maintenance: Maintenance) -> Self {
         let cores = available_parallelism().map_or(1, NonZero::get);
         let cores = Arc::new(Semaphore::new(cores.div_ceil(2)));
-        Self { store, cores }
+        Self {
+            maintenance,
+            store,
+            cores,
+        }
     }
 
     /// Waits for a core, if this level searches.
@@ -124,6 +130,13 @@ impl Host for ArcadeHost {
             Room::Reflex(_, duel) => step.nested(wire::event, |step| duel.resume(step)),
             Room::PlayerMatches(_) | Room::Ticket(_) => {}
         }
+    }
+
+    fn wake(&self, room: &mut Room, step: &mut Step<'_, pb::Event>) {
+        if let Some(until) = self.maintenance.lasted_until(step.now) {
+            room.excuse_pause(until, step);
+        }
+        room.wake(step);
     }
 
     fn work_due(&self, room: &Room) -> Option<Timestamp> {

@@ -8,9 +8,11 @@ pub mod catalog;
 mod directory;
 mod error;
 mod host;
+mod maintenance;
 mod match_index;
 mod matchmaking;
 mod player_matches;
+mod profiles;
 #[cfg(test)]
 mod properties;
 mod room;
@@ -24,15 +26,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use croupier_api::arcade::v1::arcade_service_server::ArcadeServiceServer;
-use croupier_hosting::Attendance;
+use croupier_hosting::{Attendance, Controls};
 use croupier_rooms::{Environment, Rooms, Store};
-use croupier_server::Server;
 use croupier_server::rate::{Rate, RateLimiter};
+use croupier_server::{InternalChannel, Server};
 use tokio::sync::Mutex;
 
 use catalog::Catalog;
 use host::ArcadeHost;
+use maintenance::Maintenance;
 use match_index::MatchIndex;
+use profiles::Profiles;
 use service::Arcade;
 
 /// Keeps this service's rooms apart from those of others.
@@ -75,20 +79,56 @@ pub struct ArcadeArgs {
 }
 
 /// Reads the games file, serves `ArcadeService`, and runs its timers until the server stops.
+///
+/// This arcade hears nothing of bans, renames or maintenance. [`mount_with_accounts`] does.
 pub fn mount(
     server: &mut Server,
     args: &ArcadeArgs,
     store: Arc<dyn Store>,
     environment: Environment,
 ) -> anyhow::Result<()> {
+    let arcade = serve(server, args, store, environment, None)?;
+    server.lifecycle().spawn(Arc::clone(&arcade.rooms).run());
+    Ok(())
+}
+
+/// As [`mount`], and follows the bans, renames and maintenance that `accounts` tells of.
+pub async fn mount_with_accounts(
+    server: &mut Server,
+    args: &ArcadeArgs,
+    store: Arc<dyn Store>,
+    environment: Environment,
+    accounts: InternalChannel,
+) -> anyhow::Result<()> {
+    let controls = Controls::new(accounts.clone());
+    // Play goes on while the accounts service is down, so a replica starts without it too.
+    let _off_until_known = controls.refresh().await;
+    let arcade = serve(server, args, store, environment, Some(accounts))?;
+    // Before the first timer, which must know of any maintenance.
+    arcade.follow(controls, server.lifecycle());
+    server.lifecycle().spawn(Arc::clone(&arcade.rooms).run());
+    Ok(())
+}
+
+fn serve(
+    server: &mut Server,
+    args: &ArcadeArgs,
+    store: Arc<dyn Store>,
+    environment: Environment,
+    accounts: Option<InternalChannel>,
+) -> anyhow::Result<Arc<Arcade>> {
     let catalog = Catalog::load(args.games_file.as_deref())?;
     let queues = catalog
         .games()
         .map(|game| (game.id.clone(), Mutex::new(())));
-    let rooms = Rooms::new(ArcadeHost::new(Arc::clone(&store)), store, environment);
+    let maintenance = Maintenance::default();
+    let host = ArcadeHost::new(Arc::clone(&store), maintenance.clone());
+    let rooms = Rooms::new(host, store, environment);
     let arcade = Arc::new(Arcade {
         index: MatchIndex::new(Arc::clone(&rooms)),
         rooms,
+        maintenance,
+        profiles: Profiles::new(accounts),
         queues: queues.collect(),
         catalog,
         openings: RateLimiter::new("new matches", args.new_match_rate),
@@ -97,6 +137,5 @@ pub fn mount(
         attendance: Attendance::until(server.lifecycle().draining()),
     });
     server.mount_public(ArcadeServiceServer::from_arc(Arc::clone(&arcade)), &[]);
-    server.lifecycle().spawn(Arc::clone(&arcade.rooms).run());
-    Ok(())
+    Ok(arcade)
 }

@@ -38,8 +38,15 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
     let store = cli.redis.connect(croupier_arcade::NAME).await?;
     let store = store.context("--redis-url is required")?;
     let mut server = Server::bind(cli.server).await?;
-    croupier_arcade::mount(&mut server, &cli.arcade, store, Environment::system())?;
     let accounts = cli.accounts.channel();
+    croupier_arcade::mount_with_accounts(
+        &mut server,
+        &cli.arcade,
+        store,
+        Environment::system(),
+        accounts.clone(),
+    )
+    .await?;
     server.verifier().follow(accounts, server.lifecycle()).await;
     tracing::info!(public = %server.public_address(), internal = %server.internal_address(), "listening");
     Ok(server.run(cli.accounts.internal_secret, stop).await?)

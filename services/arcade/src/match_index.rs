@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use croupier_game::PlayerId;
 use croupier_game::matches::{Phase, Request};
+use croupier_hosting::PlayerChange;
 use croupier_rooms::{ApplyError, Error, RoomId, Rooms};
 
 use crate::error::{Refusal, RuleViolation};
@@ -22,6 +23,7 @@ pub(crate) async fn find(rooms: &Rooms<ArcadeHost>, id: &RoomId) -> Result<Optio
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct MatchIndex {
     rooms: Arc<Rooms<ArcadeHost>>,
 }
@@ -77,6 +79,21 @@ impl MatchIndex {
         if room.is_ok_and(|room| room.is_none_or(|room| !room.game.seats(player))) {
             let _ = self.edit_list(player, Command::Remove(id.clone())).await;
         }
+    }
+
+    /// Gives each of a player's seats their name, and gives the seats up if the account has closed.
+    pub async fn update_seats(&self, change: PlayerChange) -> Result<(), Error> {
+        for (_, id, _) in self.matches_of(change.player).await? {
+            // A deleted account has no name, and its opponent should still see whom they beat.
+            if !change.name.is_empty() {
+                let rename = room::Command::Rename(change.player, change.name.clone());
+                unless_moot(self.rooms.apply(&id, None, rename).await)?;
+            }
+            if change.is_closed {
+                self.leave(change.player, &id).await?;
+            }
+        }
+        Ok(())
     }
 
     /// Prunes the list, or else leaves the oldest match that has ended. Fails if neither helps.

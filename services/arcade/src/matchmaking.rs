@@ -27,6 +27,22 @@ impl Arcade {
         self.catalog.get(id).ok_or_else(game_not_found)
     }
 
+    /// Refuses a call during maintenance, unless it repeats one that the match has carried out.
+    pub(crate) async fn check_maintenance(
+        &self,
+        call: &Call<impl Mutation>,
+        id: &RoomId,
+    ) -> Result<(), Status> {
+        let Err(refusal) = self.maintenance.check() else {
+            return Ok(());
+        };
+        let room = find(&self.rooms, id).await.map_err(room_status)?;
+        match room.zip(call.identity()?) {
+            Some((room, identity)) if room.remembers(identity) => Ok(()),
+            _ => Err(refusal),
+        }
+    }
+
     /// Seats the caller. The outer error is a bad request, and the inner one the match's answer.
     pub(crate) async fn join(
         &self,
@@ -46,6 +62,9 @@ impl Arcade {
             Some(party) => match party.door(player, invite_code.as_deref()) {
                 Err(refusal) if !is_repeat => Err(ApplyError::Refused(refusal)),
                 _ => {
+                    if !is_repeat {
+                        self.maintenance.check()?;
+                    }
                     self.index.add(player, id).await.map_err(apply_status)?;
                     let name = call.caller.name.to_string();
                     let join = Command::Party(player, Request::Join { name, invite_code });
@@ -67,6 +86,7 @@ impl Arcade {
         let is_playing = setup.computers.len() < game.players;
         let id = new_room_id(&self.rooms, player, &request.request_id)?;
         if find(&self.rooms, &id).await.map_err(room_status)?.is_none() {
+            self.maintenance.check()?;
             self.openings.check(&player)?;
             if is_playing {
                 // Before the match is stored, so that TOO_MANY_MATCHES leaves none behind.
@@ -82,6 +102,7 @@ impl Arcade {
         let joined = if is_playing {
             self.join(call, &id, None).await?
         } else {
+            self.check_maintenance(call, &id).await?;
             let spectate = Command::Party(player, Request::Spectate);
             (self.rooms.apply(&id, call.identity()?, spectate).await).map(drop)
         };
@@ -108,6 +129,7 @@ impl Arcade {
                 return Ok(id);
             }
         }
+        self.maintenance.check()?;
         self.openings.check(&player)?;
 
         let (section, mut spent) = (directory::queue_section(&game.id), None);

@@ -72,10 +72,11 @@ fn random_command(seen: &pb::Match, rng: &mut ChaCha8Rng) -> Command {
             );
         }
         _ if player.is_bot() => Request::Spectate,
+        (11, _) => return Command::Rename(player, format!("Ann {stream}")),
         (0, _) if rng.random() => Request::Leave,
         (1, _) => Request::Resign { bout },
         (2..4, _) => Request::Depart { stream },
-        (4..12, _) => Request::Attend { stream },
+        (4..11, _) => Request::Attend { stream },
         (12..24, _) => Request::Rematch { bout },
         (24..40, _) => Request::SetReady(rng.random_ratio(4, 5)),
         _ => Request::Join {
@@ -117,6 +118,9 @@ fn a_snapshot_plus_events_is_the_later_snapshot_and_every_match_ends() {
             room = rmp_serde::from_slice(&before).unwrap();
             let mut step = Step::new(now, &mut rng);
             if wakes {
+                if round < 200 && round % 3 == 0 {
+                    room.excuse_pause(now, &mut step);
+                }
                 room.wake(&mut step);
             } else if room.apply(command, &mut step).is_err() {
                 assert!(step.events.is_empty(), "seed {seed}");

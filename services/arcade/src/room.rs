@@ -30,6 +30,7 @@ pub(crate) enum Command {
     Party(PlayerId, Request),
     Mark(PlayerId, Play<Cell>),
     Hit(PlayerId, Hit),
+    Rename(PlayerId, String),
     PlayerMatches(player_matches::Command),
     /// Reads a ticket, after replacing it if it is this spent one.
     TakeTicket(Option<u64>),
@@ -76,6 +77,17 @@ impl Room {
         party.is_some_and(|party| party.seat_of(player).is_some())
     }
 
+    /// See [`Match::excuse_pause`].
+    pub fn excuse_pause(&mut self, until: Timestamp, step: &mut Step<'_, pb::Event>) {
+        match self {
+            Self::Grid(_, grid) => step.nested(wire::event, |step| grid.excuse_pause(until, step)),
+            Self::Reflex(_, duel) => {
+                step.nested(wire::event, |step| duel.excuse_pause(until, step))
+            }
+            Self::PlayerMatches(_) | Self::Ticket(_) => {}
+        }
+    }
+
     /// The room as `viewer` sees it, if it is a match.
     pub fn snapshot(&self, id: &RoomId, viewer: PlayerId) -> Option<pb::Match> {
         Some(pb::Match {
@@ -117,6 +129,14 @@ impl Game for Room {
                 play(duel, Party(who, what), step)
             }
             (Self::Reflex(_, duel), Command::Hit(who, hit)) => play(duel, Act(who, hit), step),
+            (Self::Grid(_, grid), Command::Rename(who, name)) => {
+                step.nested(wire::event, |step| grid.rename(who, &name, step));
+                Ok(None)
+            }
+            (Self::Reflex(_, duel), Command::Rename(who, name)) => {
+                step.nested(wire::event, |step| duel.rename(who, &name, step));
+                Ok(None)
+            }
             (Self::PlayerMatches(list), Command::PlayerMatches(command)) => {
                 match list.apply(command, step.now) {
                     Ok(()) => Ok(None),

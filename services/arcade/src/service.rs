@@ -4,18 +4,23 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use croupier_game::PlayerId;
-use croupier_hosting::Attendance;
+use croupier_hosting::{Attendance, Controls};
 use croupier_rooms::Rooms;
+use croupier_server::Lifecycle;
 use croupier_server::rate::RateLimiter;
 use tokio::sync::Mutex;
 
 use crate::catalog::Catalog;
 use crate::host::ArcadeHost;
+use crate::maintenance::Maintenance;
 use crate::match_index::MatchIndex;
+use crate::profiles::Profiles;
 
 pub(crate) struct Arcade {
     pub rooms: Arc<Rooms<ArcadeHost>>,
     pub index: MatchIndex,
+    pub maintenance: Maintenance,
+    pub profiles: Profiles,
     pub catalog: Catalog,
     /// By game. A replica's own quick matches take turns, rather than race for the same seat.
     pub queues: BTreeMap<String, Mutex<()>>,
@@ -23,4 +28,25 @@ pub(crate) struct Arcade {
     pub exhibitions: RateLimiter<PlayerId>,
     pub hints: RateLimiter<PlayerId>,
     pub attendance: Attendance,
+}
+
+impl Arcade {
+    /// Takes on the maintenance that `controls` know of, and follows them from now on.
+    pub fn follow(&self, controls: Controls, lifecycle: &Lifecycle) {
+        let (maintenance, rooms) = (self.maintenance.clone(), Arc::clone(&self.rooms));
+        let mut latest = controls.subscribe();
+        maintenance.update(&latest.borrow_and_update(), rooms.now());
+        lifecycle.spawn(async move {
+            while latest.changed().await.is_ok() {
+                maintenance.update(&latest.borrow_and_update(), rooms.now());
+            }
+        });
+
+        let index = self.index.clone();
+        lifecycle.spawn(controls.clone().follow_players(move |change| {
+            let index = index.clone();
+            async move { Ok(index.update_seats(change).await?) }
+        }));
+        lifecycle.spawn(controls.follow());
+    }
 }

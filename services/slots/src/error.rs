@@ -1,6 +1,6 @@
 //! Everything that can go wrong, and the one place where it becomes a gRPC status.
 
-use croupier_api::accounts::v1::FundRefusal;
+use croupier_api::accounts::v1::{FundRefusal, MaintenanceNotice};
 use croupier_server::sql::{self, MigrateError};
 use croupier_server::{Failure, error};
 use tonic::{Code, Status};
@@ -43,6 +43,8 @@ pub enum Error {
     Ledger(Status),
     #[error("{}", .0.message)]
     Refused(FundRefusal),
+    #[error("play has stopped for maintenance")]
+    Maintenance(MaintenanceNotice),
     #[error("{0}")]
     Internal(String),
     #[error(transparent)]
@@ -72,6 +74,7 @@ impl From<Error> for Status {
                 return error::unavailable("LEDGER_UNAVAILABLE", failure);
             }
             Error::Internal(_) => return error::internal(failure),
+            Error::Maintenance(notice) => return croupier_hosting::error::maintenance(notice),
             Error::Sql(cause) => return sql::status(cause),
         };
         error::status(code, reason, &failure)

@@ -27,6 +27,7 @@ use std::time::Duration;
 use croupier_api::accounts::v1::ledger_service_client::LedgerServiceClient;
 use croupier_api::slots::v1::slots_service_server::SlotsServiceServer;
 use croupier_game::PlayerId;
+use croupier_hosting::Controls;
 use croupier_server::sql::Database;
 use croupier_server::{InternalChannel, Server};
 
@@ -67,6 +68,7 @@ struct Slots {
     /// A sandbox's choice of symbols, by player, machine and version.
     scripts: parking_lot::Mutex<HashMap<(PlayerId, String, String), Vec<u8>>>,
     ledger: LedgerServiceClient<InternalChannel>,
+    controls: Controls,
 }
 
 /// Migrates the database, reads the machines and mounts the service on `server`.
@@ -86,11 +88,15 @@ pub async fn mount(
         catalog: Catalog::new(db.clone()),
         scripts: Default::default(),
         db,
+        controls: Controls::new(accounts.clone()),
         ledger: LedgerServiceClient::new(accounts),
     });
     slots.catalog.offer(machines).await?;
+    // A replica starts while the accounts service is down, and learns of any maintenance later.
+    let _off_until_known = slots.controls.refresh().await;
 
     let lifecycle = server.lifecycle();
+    lifecycle.spawn(slots.controls.clone().follow());
     if let Some(directory) = args.machines.clone() {
         let slots = Arc::clone(&slots);
         lifecycle.spawn(async move { slots.catalog.watch(directory, files).await });

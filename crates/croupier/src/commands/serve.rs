@@ -113,7 +113,14 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
     let tables = Tables::open(&args.tables, backends).await?;
     tables.mount(&mut server);
     let rooms = storage.rooms(croupier_arcade::NAME, Access::Write).await?;
-    croupier_arcade::mount(&mut server, &args.arcade, rooms, Environment::system())?;
+    croupier_arcade::mount_with_accounts(
+        &mut server,
+        &args.arcade,
+        rooms,
+        Environment::system(),
+        accounts.channel(),
+    )
+    .await?;
 
     if let Some(trouble) = trouble {
         Sandbox {

@@ -269,3 +269,16 @@ fn a_stranger_who_never_gets_ready_loses_the_seat() {
     assert_eq!(stage.view().seats, [stage.seat(1)]);
     assert_eq!(stage.join(2, None), Ok(Some(0)));
 }
+
+#[test]
+fn a_pause_in_play_costs_no_time_to_get_ready() {
+    let mut stage = seated(2, 5);
+    let paused_until = stage.now + matches::READY_WITHIN - MOMENT;
+    for seats_left in [2, 0] {
+        stage.now = stage.now + matches::READY_WITHIN;
+        stage.attend();
+        stage.excuse_pause(paused_until);
+        stage.wake();
+        assert_eq!(stage.view().seats.len(), seats_left);
+    }
+}

@@ -1,5 +1,6 @@
 //! The runtime's errors as a gRPC status.
 
+use croupier_api::accounts::v1::MaintenanceNotice;
 use croupier_rooms::Error;
 use croupier_rooms::store::StoreError;
 use croupier_server::error;
@@ -35,4 +36,13 @@ pub fn upgrade_not_finished() -> Status {
         "UPGRADE_NOT_FINISHED",
         "this works once the operator has turned on the upgrade switch, with `croupier admin upgrade finish`",
     )
+}
+
+/// For what would start play during maintenance. The message carries the operator's words.
+pub fn maintenance(notice: &MaintenanceNotice) -> Status {
+    let message = match notice.message.as_str() {
+        "" => "play has stopped for maintenance".to_owned(),
+        words => format!("play has stopped for maintenance: {words}"),
+    };
+    error::status(Code::FailedPrecondition, "MAINTENANCE", message)
 }

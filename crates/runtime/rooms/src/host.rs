@@ -53,6 +53,11 @@ pub trait Host: Send + Sync + 'static {
     /// seen. It runs once, before anything else can change the room.
     fn interrupt(&self, _game: &mut Self::Game, _step: &mut Step<'_, Event<Self>>) {}
 
+    /// Wakes the game. A host that knows why a deadline should be put off tells the game so first.
+    fn wake(&self, game: &mut Self::Game, step: &mut Step<'_, Event<Self>>) {
+        game.wake(step);
+    }
+
     /// When the game next needs [`Host::work`], if ever.
     fn work_due(&self, _game: &Self::Game) -> Option<Timestamp> {
         None

@@ -91,7 +91,7 @@ impl<H: Host> Rooms<H> {
         }
         let woken = self.transact(id, None, |game, step| {
             let deadline = game.next_wake().filter(|at| *at <= step.now);
-            game.wake(step);
+            self.host.wake(game, step);
             Ok(deadline.map(|at| step.now.since(at)))
         });
         let room = match woken.await {

@@ -144,8 +144,10 @@ impl ModerationService for ModerationRpc {
     async fn get_speaker(&self, request: Request<GetSpeakerRequest>) -> Reply<GetSpeakerResponse> {
         let player = fields::player("player_id", &request.get_ref().player_id)?;
         let mut connection = self.0.db.pool().acquire().await.map_err(Error::from)?;
+        let account = players::get(&mut connection, player).await?;
         let mut speaker = GetSpeakerResponse {
-            name: players::get(&mut connection, player).await?.name,
+            closed: account.state != PlayerState::Active,
+            name: account.name,
             profile: profile::get(&mut connection, player).await?,
             blocker_ids: Vec::new(),
         };

@@ -24,6 +24,13 @@ use crate::wire;
 type Answer<T> = Result<Response<T>, Status>;
 
 impl Arcade {
+    /// A call that takes a seat, with the name that its caller has now.
+    async fn seating_call<T>(&self, request: Request<T>) -> Result<Call<T>, Status> {
+        let mut call = Call::of(request)?;
+        self.profiles.refresh(&mut call.caller).await?;
+        Ok(call)
+    }
+
     /// Carries out a command, and gives the cursor of its result.
     async fn command(
         &self,
@@ -42,6 +49,10 @@ impl Arcade {
         match_id: &str,
         request: Ask,
     ) -> Result<String, Status> {
+        if matches!(request, Ask::SetReady(true) | Ask::Rematch { .. }) {
+            self.check_maintenance(call, &wire::match_id(match_id)?)
+                .await?;
+        }
         let command = Command::Party(call.caller.player, request);
         self.command(call, match_id, command).await
     }
@@ -74,6 +85,7 @@ impl Arcade {
                 .seat_of(viewer)
                 .map_or(0, |seat| wire::seat_number(seat.index)),
             cursor: room.version.to_string(),
+            sequence: room.version.sequence.cast_signed(),
             invite_code: party.invite_code().unwrap_or_default().to_owned(),
         })
     }
@@ -112,6 +124,7 @@ impl ArcadeService for Arcade {
         Ok(Response::new(GetMatchResponse {
             r#match: seen.r#match,
             cursor: seen.cursor,
+            sequence: seen.sequence,
             server_time: Some(clock::to_proto(self.rooms.now())),
             invite_code: seen.invite_code,
         }))
@@ -147,7 +160,7 @@ impl ArcadeService for Arcade {
         &self,
         request: Request<CreateMatchRequest>,
     ) -> Answer<CreateMatchResponse> {
-        let call = Call::of(request)?;
+        let call = self.seating_call(request).await?;
         let id = self.create(&call).await?;
         self.describe(&id, call.caller.player, None)
             .await
@@ -155,7 +168,7 @@ impl ArcadeService for Arcade {
     }
 
     async fn join_match(&self, request: Request<JoinMatchRequest>) -> Answer<JoinMatchResponse> {
-        let call = Call::of(request)?;
+        let call = self.seating_call(request).await?;
         let (id, code) = self
             .locate(&call.message.match_id, &call.message.invite_code)
             .await?;
@@ -169,17 +182,19 @@ impl ArcadeService for Arcade {
             r#match: seen.r#match,
             seat: seen.seat,
             cursor: seen.cursor,
+            sequence: seen.sequence,
         }))
     }
 
     async fn quick_match(&self, request: Request<QuickMatchRequest>) -> Answer<QuickMatchResponse> {
-        let call = Call::of(request)?;
+        let call = self.seating_call(request).await?;
         let id = self.queue(&call).await?;
         let seen = self.describe(&id, call.caller.player, None).await?;
         Ok(Response::new(QuickMatchResponse {
             r#match: seen.r#match,
             seat: seen.seat,
             cursor: seen.cursor,
+            sequence: seen.sequence,
         }))
     }
 

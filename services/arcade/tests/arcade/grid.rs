@@ -18,7 +18,12 @@ impl Player {
         }
     }
 
-    async fn mark(&self, turn_id: i32, row: i32, column: i32) -> Result<PlaceMarkResponse, Status> {
+    pub async fn mark(
+        &self,
+        turn_id: i32,
+        row: i32,
+        column: i32,
+    ) -> Result<PlaceMarkResponse, Status> {
         self.place_mark(self.marking(turn_id, row, column)).await
     }
 
@@ -30,7 +35,7 @@ impl Player {
         .await
     }
 
-    async fn ask_rematch(&self, bout: i32) -> Result<RematchResponse, Status> {
+    pub async fn ask_rematch(&self, bout: i32) -> Result<RematchResponse, Status> {
         self.rematch(RematchRequest {
             match_id: self.match_id.clone(),
             bout,
@@ -250,4 +255,41 @@ async fn running_out_of_time_loses() {
         (result.reason(), result.winner_seat),
         (EndReason::TimedOut, 3 - turn.seat)
     );
+}
+
+#[tokio::test]
+async fn a_reply_has_a_sequence_that_places_it_among_the_streams_messages() {
+    let hall = Hall::open().await;
+    let (mut x, mut o) = (hall.player(), hall.player());
+    let created = x.host(against("tic-tac-toe", &[])).await;
+    let joined = o.join(&x.match_id, "").await.unwrap();
+    assert!(0 < created.sequence && created.sequence < joined.sequence);
+    x.mark(1, 0, 0).await.unwrap();
+    let request = GetMatchRequest {
+        match_id: x.match_id.clone(),
+        ..Default::default()
+    };
+    let got = o.get_match(request).await.unwrap();
+    o.match_id = x.match_id.clone();
+    o.mark(2, 1, 1).await.unwrap();
+
+    let (watcher, mut past) = (x.watcher.as_mut().unwrap(), None);
+    let reading = async {
+        loop {
+            let message = watcher.next().await.unwrap();
+            if message.sequence > got.sequence {
+                return past;
+            }
+            past = watcher.state().cloned();
+        }
+    };
+    let past = tokio::time::timeout(crate::hall::PATIENCE, reading).await;
+    assert_eq!(past.unwrap(), got.r#match);
+    let queued = o
+        .quick_match(QuickMatchRequest {
+            game_id: "trio".into(),
+            ..Default::default()
+        })
+        .await;
+    assert!(queued.unwrap().sequence > 0);
 }

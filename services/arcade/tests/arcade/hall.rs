@@ -9,7 +9,7 @@ use std::time::Duration;
 use croupier_api::accounts::v1::{self as accounts, PollAccessResponse};
 use croupier_api::arcade::v1::r#match::State;
 use croupier_api::arcade::v1::*;
-use croupier_arcade::ArcadeArgs;
+use croupier_arcade::{ArcadeArgs, mount, mount_with_accounts};
 use croupier_client::arcade::{Arcade, MatchWatcher};
 use croupier_client::{Client, Options};
 use croupier_game::PlayerId;
@@ -17,7 +17,9 @@ use croupier_rooms::store::RedisArgs;
 use croupier_rooms::store::SqliteStore;
 use croupier_rooms::{Environment, Store};
 use croupier_server::auth::SigningKey;
-use croupier_server::{Caller, Defaults, Secret, Server, ServerArgs, clock, random};
+use croupier_server::{
+    Caller, Defaults, InternalChannel, Secret, Server, ServerArgs, clock, random,
+};
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
@@ -48,7 +50,13 @@ pub struct Hall {
 impl Hall {
     pub async fn open() -> Self {
         let store: Arc<dyn Store> = Arc::new(SqliteStore::in_memory().await.expect("a store"));
-        Self::over([Arc::clone(&store), store]).await
+        Self::over([Arc::clone(&store), store], None).await
+    }
+
+    /// The replicas follow an accounts service, but for its keys and revocations.
+    pub async fn beside(accounts: InternalChannel) -> Self {
+        let store: Arc<dyn Store> = Arc::new(SqliteStore::in_memory().await.expect("a store"));
+        Self::over([Arc::clone(&store), store], Some(accounts)).await
     }
 
     /// Each replica has its own connection.
@@ -64,10 +72,10 @@ impl Hall {
                 .expect("Redis")
                 .expect("CROUPIER_TEST_REDIS_URL")
         };
-        Self::over([connect().await, connect().await]).await
+        Self::over([connect().await, connect().await], None).await
     }
 
-    async fn over(stores: [Arc<dyn Store>; 2]) -> Self {
+    async fn over(stores: [Arc<dyn Store>; 2], accounts: Option<InternalChannel>) -> Self {
         let file = tempfile::NamedTempFile::new().expect("a file");
         std::fs::write(&file, GAMES).expect("written");
         let args = ArcadeArgs {
@@ -100,7 +108,13 @@ impl Hall {
                 clock,
                 ..Environment::system()
             };
-            croupier_arcade::mount(&mut server, &args, store, environment).expect("mounted");
+            let mounted = match accounts.clone() {
+                None => mount(&mut server, &args, store, environment),
+                Some(accounts) => {
+                    mount_with_accounts(&mut server, &args, store, environment, accounts).await
+                }
+            };
+            mounted.expect("mounted");
             let stop = CancellationToken::new();
             hall.replicas.push(Replica {
                 url: format!("http://{}", server.public_address()),
@@ -117,11 +131,22 @@ impl Hall {
             .fetch_add(time.as_millis() as u64, Ordering::SeqCst);
     }
 
+    /// Moves it to a deadline, which is then met on time rather than as after an outage.
+    pub fn skip_to(&self, deadline: prost_types::Timestamp) {
+        let skipped = Duration::from_millis(self.skipped_ms.load(Ordering::SeqCst));
+        self.skip(clock::from_proto(deadline).since(clock::now() + skipped));
+    }
+
     /// Each new player prefers the other replica than the last did.
     pub fn player(&self) -> Player {
+        self.player_with(None)
+    }
+
+    /// One who may have an account under this id.
+    pub fn player_with(&self, id: Option<PlayerId>) -> Player {
         let number = self.players.fetch_add(1, Ordering::SeqCst);
         let caller = Caller {
-            player: PlayerId::person(number),
+            player: id.unwrap_or(PlayerId::person(number)),
             name: format!("Player {number}").into(),
             guest: true,
             session: random::id().into(),

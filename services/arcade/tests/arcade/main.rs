@@ -5,3 +5,4 @@ mod duel;
 mod grid;
 mod hall;
 mod matchmaking;
+mod operators;

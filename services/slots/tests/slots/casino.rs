@@ -188,6 +188,11 @@ impl Casino {
         }
     }
 
+    /// Reaches the accounts service's internal RPCs, whatever the line does.
+    pub fn accounts(&self) -> InternalChannel {
+        self.accounts.0.channel()
+    }
+
     /// Checks that the ledger has each settled spin once and no other, and gives the history, oldest first.
     pub async fn reconcile(&self, player: &Client) -> Vec<Spin> {
         let spins = history(player).await;

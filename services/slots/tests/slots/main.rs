@@ -5,6 +5,7 @@
 mod casino;
 mod fairness;
 mod machines;
+mod maintenance;
 mod outages;
 mod retention;
 mod spinning;

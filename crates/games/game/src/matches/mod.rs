@@ -5,6 +5,7 @@
 
 mod bout;
 mod message;
+mod operator;
 mod party;
 mod presence;
 mod seating;

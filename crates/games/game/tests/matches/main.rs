@@ -254,3 +254,37 @@ fn a_host_keeps_their_seat_while_away_with_the_invite_code() {
     assert_eq!(stage.join(1, Some("CODE")), Ok(Some(1)));
     assert_eq!(stage.view().phase, Phase::Playing);
 }
+
+#[test]
+fn a_turn_that_overlapped_a_pause_starts_again_once_the_pause_is_over() {
+    let mut stage = Stage::full(people(2), race());
+    let paused_until = stage.now + 2 * TIMEOUT + MOMENT;
+    for expected in ["", "", "", "TimedOut Some(1)"] {
+        stage.now = stage.now + TIMEOUT;
+        stage.excuse_pause(paused_until.min(stage.now));
+        stage.wake();
+        assert_eq!(stage.outcome(), expected);
+    }
+}
+
+#[test]
+fn a_match_outlasts_a_pause_in_which_it_could_not_start() {
+    let mut ended = Stage::full(people(2), race());
+    ended.play(&[2, 2, 2]);
+    let invited = Setup {
+        invitation: Some((person(0), "code".to_owned())),
+        ..people(2)
+    };
+    for (mut stage, lifetime) in [
+        (ended, ENDED_LIFETIME),
+        (Stage::new(invited, race()), WAITING_LIFETIME),
+    ] {
+        let phase = stage.view().phase;
+        stage.now = stage.now + lifetime;
+        stage.excuse_pause(stage.now);
+        stage.pass(lifetime - MOMENT);
+        assert_eq!(stage.view().phase, phase);
+        stage.pass(MOMENT);
+        assert_eq!(stage.view().phase, Phase::Closed);
+    }
+}

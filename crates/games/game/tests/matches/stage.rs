@@ -82,6 +82,12 @@ impl<C: Contest<Refusal: Debug>> Stage<C> {
         self.events.extend(step.events);
     }
 
+    pub fn excuse_pause(&mut self, paused_until: Timestamp) {
+        let mut step = Step::new(self.now, &mut self.rng);
+        self.game.excuse_pause(paused_until, &mut step);
+        self.events.extend(step.events);
+    }
+
     /// Lets time pass, with every wake-up on time.
     pub fn pass(&mut self, time: Duration) {
         let end = self.now + time;
