@@ -3,17 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use croupier_reels::{Machine, proof};
+use croupier_server::reload;
 use croupier_server::sql::Database;
 use parking_lot::RwLock;
 use quick_cache::sync::Cache;
 
 use crate::error::{Error, Result};
-use crate::machine_files::{self, Files};
+use crate::machine_files::{self, Files, MachineFileError};
 
-const WATCH_INTERVAL: Duration = Duration::from_secs(1);
 const CACHED_EDITIONS: usize = 2000;
 
 /// One version of a machine.
@@ -109,37 +108,18 @@ impl Catalog {
 
     /// Follows a directory whose `files` are on offer. While anything in it is wrong, they stay.
     pub async fn watch(&self, directory: PathBuf, files: Files) {
-        let (mut judged, mut previous) = (Ok(files.clone()), Ok(files));
-        loop {
-            tokio::time::sleep(WATCH_INTERVAL).await;
-            let path = directory.clone();
-            let Ok(found) =
-                tokio::task::spawn_blocking(move || machine_files::read_all(&path)).await
-            else {
-                return;
-            };
-            // Half of a file can be a machine too, so a change counts once it has been seen twice.
-            let steady = found == previous;
-            previous = found.clone();
-            if !steady || found == judged {
-                continue;
+        let read = move || machine_files::read_all(&directory);
+        reload::follow(Ok(files), read, |version| self.adopt(version)).await;
+    }
+
+    async fn adopt(&self, files: Result<Files, MachineFileError>) -> anyhow::Result<()> {
+        match tokio::task::spawn_blocking(|| machine_files::parse_all(&files?)).await? {
+            Err(error) => tracing::error!(%error, "keeping the slot machines as they were"),
+            Ok(machines) => {
+                self.offer(machines).await?;
+                tracing::info!("the slot machines have changed");
             }
-            let Ok(parsed) =
-                tokio::task::spawn_blocking(move || machine_files::parse_all(&found?)).await
-            else {
-                return;
-            };
-            match parsed {
-                Err(error) => tracing::error!(%error, "keeping the slot machines as they were"),
-                Ok(machines) => match self.offer(machines).await {
-                    Ok(()) => tracing::info!("the slot machines have changed"),
-                    Err(error) => {
-                        tracing::warn!(%error, "cannot store the changed slot machines yet");
-                        continue;
-                    }
-                },
-            }
-            judged = previous.clone();
         }
+        Ok(())
     }
 }

@@ -16,6 +16,7 @@ mod listener;
 pub mod paging;
 pub mod random;
 pub mod rate;
+pub mod reload;
 pub mod retention;
 mod secret;
 mod server;
