@@ -18,6 +18,7 @@
 pub mod arcade;
 mod calls;
 mod client;
+mod feed;
 mod options;
 mod proof;
 mod reconnect;

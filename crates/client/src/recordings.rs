@@ -36,7 +36,9 @@ async fn each_recording_gives_its_states() {
         let mut watcher = Client::with_session(options, player, Session::default()).watch_table(id);
         for line in &lines[1..] {
             if let Some(message) = line.get("message") {
-                watcher.take_in(&decode(&pool, "WatchTablesResponse", message));
+                watcher
+                    .0
+                    .take_in(&decode(&pool, "WatchTablesResponse", message));
             } else {
                 let table = line["table"]
                     .is_object()

@@ -1,32 +1,22 @@
 //! A stream of tables that outlives its connections.
 
-use std::collections::BTreeMap;
-
 use croupier_api::tables::v1::table_service_client::TableServiceClient;
 use croupier_api::tables::v1::watch_tables_response::Kind;
-use croupier_api::tables::v1::{Table, WatchTablesRequest, WatchTablesResponse, WatchedTable};
-use tonic::Status;
+use croupier_api::tables::v1::{
+    Event, Table, WatchTablesRequest, WatchTablesResponse, WatchedTable,
+};
+use tonic::{Response, Status, Streaming};
 
-use crate::reconnect::Reconnecting;
-use crate::{Client, apply_event};
+use crate::feed::{Change, Feed, StreamMessage};
+use crate::{Authorized, Client, apply_event};
 
 /// Follows `WatchTables` through any number of reconnections, and keeps each table's state.
-pub struct Watcher {
-    client: Client,
-    request: WatchTablesRequest,
-    stream: Reconnecting<WatchTablesResponse>,
-    tables: BTreeMap<String, Table>,
-}
+pub struct Watcher(pub(crate) Feed<WatchTablesResponse>);
 
 impl Client {
     /// Follows what `request` names. The stream opens on the first [`Watcher::next`].
     pub fn watch(&self, request: WatchTablesRequest) -> Watcher {
-        Watcher {
-            client: self.clone(),
-            request,
-            stream: Reconnecting::new(self.0.options.patience),
-            tables: BTreeMap::new(),
-        }
+        Watcher(Feed::new(self, &self.0.tables, request))
     }
 
     /// Follows one table.
@@ -45,55 +35,48 @@ impl Client {
 impl Watcher {
     /// A table as of the last message given, once its snapshot has come.
     pub fn table(&self, table_id: &str) -> Option<&Table> {
-        self.tables.get(table_id)
+        self.0.states().get(table_id)
     }
 
     /// Where a table would be resumed from.
     pub fn cursor(&self, table_id: &str) -> Option<&str> {
-        let mut tables = self.request.tables.iter();
+        let mut tables = self.0.request().tables.iter();
         Some(&tables.find(|table| table.table_id == table_id)?.cursor)
     }
 
     /// The next message. Dropping the future loses none.
     pub async fn next(&mut self) -> Result<WatchTablesResponse, Status> {
-        let open = || {
-            let (client, request) = (self.client.clone(), self.request.clone());
-            async move {
-                let request = &request;
-                let call = |channel| async move {
-                    TableServiceClient::new(channel)
-                        .watch_tables(request.clone())
-                        .await
-                };
-                client.call(&client.0.tables, call).await
-            }
-        };
-        let message = self.stream.next(&self.client.0.tables, open).await?;
-        self.take_in(&message);
-        Ok(message)
+        self.0.next().await
+    }
+}
+
+impl StreamMessage for WatchTablesResponse {
+    type Request = WatchTablesRequest;
+    type State = Table;
+    type Event = Event;
+
+    async fn open(
+        channel: Authorized,
+        request: Self::Request,
+    ) -> Result<Response<Streaming<Self>>, Status> {
+        TableServiceClient::new(channel).watch_tables(request).await
     }
 
-    pub(crate) fn take_in(&mut self, message: &WatchTablesResponse) {
-        let id = &message.table_id;
-        match &message.kind {
-            Some(Kind::Snapshot(table)) => drop(self.tables.insert(id.clone(), table.clone())),
-            Some(Kind::Gone(_)) => drop(self.tables.remove(id)),
-            Some(Kind::Events(batch)) => {
-                if let Some(table) = self.tables.get_mut(id) {
-                    let viewer = &self.client.player().player_id;
-                    batch
-                        .events
-                        .iter()
-                        .for_each(|event| apply_event(table, viewer, event));
-                }
-            }
-            _ => {}
-        }
-        let mut watched = self.request.tables.iter_mut();
-        if let Some(table) = watched.find(|table| table.table_id.trim().eq_ignore_ascii_case(id))
-            && (!message.cursor.is_empty() || matches!(message.kind, Some(Kind::Gone(_))))
-        {
-            table.cursor.clone_from(&message.cursor);
-        }
+    fn cursors(request: &mut Self::Request) -> impl Iterator<Item = (&str, &mut String)> {
+        (request.tables.iter_mut()).map(|each| (&*each.table_id, &mut each.cursor))
+    }
+
+    fn read(&self) -> (&str, &str, Change<'_, Self>) {
+        let change = match &self.kind {
+            Some(Kind::Snapshot(state)) => Change::Snapshot(state),
+            Some(Kind::Events(batch)) => Change::Events(&batch.events[..]),
+            Some(Kind::Gone(_)) => Change::Gone,
+            _ => Change::Nothing,
+        };
+        (&self.table_id, &self.cursor, change)
+    }
+
+    fn apply(state: &mut Table, viewer_id: &str, event: &Event) {
+        apply_event(state, viewer_id, event);
     }
 }

@@ -2,80 +2,73 @@
 
 use croupier_api::arcade::v1::arcade_service_client::ArcadeServiceClient;
 use croupier_api::arcade::v1::watch_matches_response::Kind;
-use croupier_api::arcade::v1::{Match, WatchMatchesRequest, WatchMatchesResponse, WatchedMatch};
-use tonic::{Status, Streaming};
+use croupier_api::arcade::v1::{
+    Event, Match, WatchMatchesRequest, WatchMatchesResponse, WatchedMatch,
+};
+use tonic::{Response, Status, Streaming};
 
 use super::{Arcade, apply_event};
-use crate::reconnect::Reconnecting;
+use crate::Authorized;
+use crate::feed::{Change, Feed, StreamMessage};
 
 /// Follows a match through any number of reconnections, and keeps its state. Dropping it
 /// disconnects the player.
-pub struct MatchWatcher {
-    arcade: Arcade,
-    watched: WatchedMatch,
-    state: Option<Match>,
-    stream: Reconnecting<WatchMatchesResponse>,
-}
+pub struct MatchWatcher(Feed<WatchMatchesResponse>);
 
 impl Arcade {
     /// Follows a match, from a snapshot. The stream opens on the first [`MatchWatcher::next`].
     pub fn watch(&self, match_id: &str, invite_code: &str) -> MatchWatcher {
-        MatchWatcher {
-            arcade: self.clone(),
-            watched: WatchedMatch {
-                match_id: match_id.to_owned(),
-                cursor: String::new(),
-                invite_code: invite_code.to_owned(),
-            },
-            state: None,
-            stream: Reconnecting::new(self.client.0.options.patience),
-        }
+        let matches = vec![WatchedMatch {
+            match_id: match_id.to_owned(),
+            cursor: String::new(),
+            invite_code: invite_code.to_owned(),
+        }];
+        let request = WatchMatchesRequest { matches };
+        MatchWatcher(Feed::new(&self.client, &self.replicas, request))
     }
 }
 
 impl MatchWatcher {
     /// The match as of the last message given, between its snapshot and its deletion.
     pub fn state(&self) -> Option<&Match> {
-        self.state.as_ref()
+        self.0.states().values().next()
     }
 
     /// The next message. Dropping the future loses none.
     pub async fn next(&mut self) -> Result<WatchMatchesResponse, Status> {
-        let open = || open(self.arcade.clone(), self.watched.clone());
-        let message = self.stream.next(&self.arcade.replicas, open).await?;
-        self.take_in(&message);
-        Ok(message)
-    }
-
-    fn take_in(&mut self, message: &WatchMatchesResponse) {
-        match (&message.kind, &mut self.state) {
-            (Some(Kind::Snapshot(snapshot)), state) => *state = Some(snapshot.clone()),
-            (Some(Kind::Events(batch)), Some(state)) => {
-                (batch.events.iter()).for_each(|event| apply_event(state, event));
-            }
-            (Some(Kind::Gone(_)), state) => {
-                *state = None;
-                self.watched.cursor.clear();
-            }
-            _ => {}
-        }
-        if !message.cursor.is_empty() {
-            self.watched.cursor.clone_from(&message.cursor);
-        }
+        self.0.next().await
     }
 }
 
-async fn open(
-    arcade: Arcade,
-    watched: WatchedMatch,
-) -> Result<Streaming<WatchMatchesResponse>, Status> {
-    let request = &WatchMatchesRequest {
-        matches: vec![watched],
-    };
-    let call = |channel| async move {
+impl StreamMessage for WatchMatchesResponse {
+    type Request = WatchMatchesRequest;
+    type State = Match;
+    type Event = Event;
+
+    async fn open(
+        channel: Authorized,
+        request: Self::Request,
+    ) -> Result<Response<Streaming<Self>>, Status> {
         ArcadeServiceClient::new(channel)
-            .watch_matches(request.clone())
+            .watch_matches(request)
             .await
-    };
-    arcade.client.call(&arcade.replicas, call).await
+    }
+
+    fn cursors(request: &mut Self::Request) -> impl Iterator<Item = (&str, &mut String)> {
+        (request.matches.iter_mut()).map(|each| (&*each.match_id, &mut each.cursor))
+    }
+
+    fn read(&self) -> (&str, &str, Change<'_, Self>) {
+        let change = match &self.kind {
+            Some(Kind::Snapshot(state)) => Change::Snapshot(state),
+            Some(Kind::Events(batch)) => Change::Events(&batch.events[..]),
+            Some(Kind::Gone(_)) => Change::Gone,
+            _ => Change::Nothing,
+        };
+        (&self.match_id, &self.cursor, change)
+    }
+
+    fn apply(state: &mut Match, _viewer_id: &str, event: &Event) {
+        apply_event(state, event);
+    }
 }
