@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use croupier_rooms::WorkError;
 use croupier_server::reload;
 use tracing::{info, warn};
 
@@ -20,7 +19,7 @@ impl Tables {
         reload::follow(Ok(current), read, |version| self.adopt_file(version)).await;
     }
 
-    async fn adopt_file(&self, version: Result<Arc<HouseTables>, String>) -> Result<(), WorkError> {
+    async fn adopt_file(&self, version: Result<Arc<HouseTables>, String>) -> anyhow::Result<()> {
         METRICS.file_refused.set(version.is_err().into());
         match version {
             Err(problem) => warn!(problem, "the tables stay as they are"),
