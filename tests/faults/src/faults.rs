@@ -5,7 +5,6 @@
 #![allow(clippy::unwrap_used)]
 
 mod arcade;
-mod crowd;
 mod measurements;
 mod redis_settings;
 mod slots;

@@ -10,7 +10,7 @@ use serde_json::json;
 use tokio::time::{Instant, sleep, timeout_at};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::crowd::{Crowd, open_tables, table_id};
+use croupier_rig::crowd::{Crowd, open_tables, table_id};
 use croupier_rig::{Deployment, Redis, Scratch};
 
 const TABLES: usize = 50;

@@ -10,7 +10,7 @@ use futures::future::join_all;
 use tonic::Streaming;
 use tonic::transport::Endpoint;
 
-use crate::crowd::{Crowd, open_tables, table_id};
+use croupier_rig::crowd::{Crowd, open_tables, table_id};
 use croupier_rig::{Cluster, Deployment, Redis, Replica, Scratch, Sentinel, until};
 
 const TABLES: usize = 50;

@@ -1,6 +1,7 @@
 //! Starts a cluster's processes, each on a free loopback port and with its files in one directory.
 #![allow(clippy::unwrap_used, clippy::new_without_default, missing_docs)]
 
+pub mod crowd;
 mod deployment;
 mod port;
 mod postgres;

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use tokio::task::JoinSet;
 
 use self::player::Player;
-use croupier_rig::{Deployment, Replica, Scratch, until};
+use crate::{Deployment, Replica, Scratch, until};
 
 const PEOPLE_PER_TABLE: usize = 2;
 
