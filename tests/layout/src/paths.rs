@@ -45,10 +45,10 @@ fn collect(
             TokenTree::Group(group) if continues => {
                 collect(group.stream(), &std::mem::take(&mut path), depth, found);
             }
-            TokenTree::Group(group) if previous == "#" => {
-                if group.stream().to_string().replace(' ', "") == "cfg(test)" {
-                    tokens.find(ends_item);
-                }
+            TokenTree::Group(group)
+                if previous == "#" && group.to_string().replace(' ', "") == "[cfg(test)]" =>
+            {
+                tokens.find(ends_item);
             }
             TokenTree::Group(group) => {
                 let is_module = path.first().is_some_and(|first| first == "mod");
