@@ -105,3 +105,26 @@ test("a game of tic-tac-toe is played from the keyboard, and hints hold the expe
   await expect(headline).toHaveText("It is a draw.");
   await expect(button(page, /empty$/)).toHaveCount(0);
 });
+
+test("slots and the arcade tell a player of maintenance, in the operator's words", async ({
+  enter,
+  server,
+}) => {
+  const page = await enter();
+  server.admin("maintenance", "on", "--message", "Back at <b>noon</b>");
+  // A server knows of it from its start, and otherwise only within a second.
+  await server.kill();
+  await server.start();
+  const toast = page.locator(".toast.error");
+  const notice = "Play has stopped for maintenance: Back at <b>noon</b>.";
+
+  await page.goto("#/slots");
+  await button(page, "Spin for 5").click();
+  await expect(toast).toHaveText(notice);
+  await expect(page.locator(".reel.turning")).toHaveCount(0);
+
+  await page.reload();
+  await page.goto("#/arcade/tic-tac-toe");
+  await button(page, "Play the computer").click();
+  await expect(toast).toHaveText(notice);
+});

@@ -2,7 +2,7 @@
 
 use console::style;
 use croupier_api::tables::v1::event::Kind;
-use croupier_api::tables::v1::{Acted, ActionKind, Table};
+use croupier_api::tables::v1::{Acted, ActionKind, Emote, Table};
 
 use super::screen::cards;
 use crate::terminal::{grouped, plain};
@@ -82,6 +82,19 @@ pub fn narrate(event: &Kind, table: &Table, own_seat: i32) -> Option<String> {
             format!("with {}", grouped(left.cashed_out)),
         ),
         Kind::ChatMessage(chat) => does(chat.seat, "say", format!("“{}”", plain(&chat.text))),
+        Kind::EmoteSent(sent) => {
+            let (verb, alone, aimed) = gesture(sent.emote())?;
+            let target = table
+                .seats
+                .iter()
+                .find(|seat| seat.seat == sent.target_seat);
+            let rest = match target {
+                None => alone.to_owned(),
+                Some(seat) if seat.seat == own_seat => format!("{aimed} you"),
+                Some(seat) => format!("{aimed} {}", plain(&seat.name)),
+            };
+            does(sent.seat, verb, rest.trim_start().to_owned())
+        }
         Kind::MaintenanceChanged(change) => Some(match &change.maintenance {
             Some(notice) => format!(
                 "Play stops after this hand, for maintenance. {}",
@@ -94,6 +107,21 @@ pub fn narrate(event: &Kind, table: &Table, own_seat: i32) -> Option<String> {
         ),
         _ => None,
     }
+}
+
+/// A verb that takes an "s", what follows it alone, and what comes before the player it is aimed at.
+fn gesture(emote: Emote) -> Option<(&'static str, &'static str, &'static str)> {
+    Some(match emote {
+        Emote::Wave => ("wave", "", "at"),
+        Emote::Applaud => ("applaud", "", ""),
+        Emote::Thank => ("thank", "the table", ""),
+        Emote::Laugh => ("laugh", "", "with"),
+        Emote::Cry => ("sob", "", "at"),
+        Emote::Gasp => ("gasp", "", "at"),
+        Emote::Think => ("think", "hard", "hard about"),
+        Emote::WishLuck => ("say", "good luck", "good luck to"),
+        Emote::Unspecified => return None,
+    })
 }
 
 fn deed(acted: &Acted) -> Option<(&'static str, String)> {
@@ -111,4 +139,49 @@ fn deed(acted: &Acted) -> Option<(&'static str, String)> {
         ActionKind::Post => ("post", amount),
         ActionKind::AllIn | ActionKind::Unspecified => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use croupier_api::tables::v1::{EmoteSent, Seat, WaitingListChanged};
+
+    use super::*;
+
+    #[test]
+    fn emotes_are_told_and_those_of_a_later_release_are_skipped() {
+        let seat = |(seat, name): (i32, &str)| Seat {
+            seat,
+            name: name.to_owned(),
+            ..Seat::default()
+        };
+        let table = Table {
+            seats: [(1, "Me"), (2, "Ada"), (3, "Bo")].map(seat).into(),
+            ..Table::default()
+        };
+        for (seat, emote, target_seat, expected) in [
+            (2, Emote::Wave as i32, 0, Some("  Ada waves")),
+            (2, Emote::Applaud as i32, 1, Some("  Ada applauds you")),
+            (
+                1,
+                Emote::WishLuck as i32,
+                3,
+                Some("  You say good luck to Bo"),
+            ),
+            (3, Emote::Thank as i32, 9, Some("  Bo thanks the table")),
+            (2, 99, 0, None),
+        ] {
+            let sent = EmoteSent {
+                seat,
+                emote,
+                target_seat,
+                ..EmoteSent::default()
+            };
+            assert_eq!(
+                narrate(&Kind::EmoteSent(sent), &table, 1).as_deref(),
+                expected
+            );
+        }
+        let waiting = Kind::WaitingListChanged(WaitingListChanged::default());
+        assert_eq!(narrate(&waiting, &table, 1), None);
+    }
 }

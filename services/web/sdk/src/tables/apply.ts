@@ -38,6 +38,8 @@ export function applyTableEvent(table: Table, event: Event, viewerId: string): T
       return { ...table, hand: undefined };
     case "maintenanceChanged":
       return { ...table, maintenance: kind.value.maintenance };
+    case "waitingListChanged":
+      return { ...table, waitingList: kind.value.waitingList };
     case "handsVoided":
       return { ...table, hand: undefined, restoreTime: kind.value.restoreTime };
     case "acted":

@@ -4,12 +4,14 @@ import { type Client, Code } from "@connectrpc/connect";
 import {
   ActionKind,
   type AdvanceActionSchema,
+  type Emote,
   type Event,
   type GetHintResponse,
   type Seat,
   type Table,
   type TableService,
   type Turn,
+  type Waiter,
 } from "../../gen/tables.js";
 import { CroupierError } from "../errors.js";
 import type { Check } from "../proofs.js";
@@ -42,6 +44,11 @@ export class LiveTable extends Room<Table, Event> {
   /** The player's seat, if they sit here. */
   get seat(): Seat | undefined {
     return this.get()?.seats.find((seat) => seat.playerId === this.context.playerId.get());
+  }
+
+  /** The player's place on the waiting list. Once it has a `holdExpireTime`, a seat is theirs. */
+  get waiter(): Waiter | undefined {
+    return this.get()?.waitingList.find((each) => each.playerId === this.context.playerId.get());
   }
 
   /** The turn, if it is the player's. */
@@ -90,6 +97,28 @@ export class LiveTable extends Room<Table, Event> {
     return (await this.#api.topUp({ tableId: this.id, amount: BigInt(amount) })).amount;
   }
 
+  /**
+   * Has the table top the player up to `upTo` (100 big blinds by default) whenever a hand leaves
+   * them under `below` (`upTo` by default). `false` turns that off.
+   */
+  async setAutoTopUp(
+    rule: { upTo?: bigint | number; below?: bigint | number } | false = {},
+  ): Promise<void> {
+    const autoTopUp = rule
+      ? { upTo: BigInt(rule.upTo ?? 0), below: BigInt(rule.below ?? 0) }
+      : undefined;
+    await this.#api.setAutoTopUp({ tableId: this.id, autoTopUp });
+  }
+
+  /** Queues for a seat. Follow `waiter`, and take the seat with `tables.join` once it is held. */
+  async joinWaitingList(): Promise<void> {
+    await this.#api.joinWaitingList({ tableId: this.id, inviteCode: this.inviteCode });
+  }
+
+  async leaveWaitingList(): Promise<void> {
+    await this.#api.leaveWaitingList({ tableId: this.id });
+  }
+
   async sitOut(): Promise<void> {
     await this.#api.sitOut({ tableId: this.id });
   }
@@ -110,12 +139,22 @@ export class LiveTable extends Room<Table, Event> {
     await this.#api.sendChat({ tableId: this.id, text });
   }
 
+  /** Everyone hears it through `onEvent`, as `emoteSent`. */
+  async emote(emote: Emote, { targetSeat = 0 } = {}): Promise<void> {
+    await this.#api.sendEmote({ tableId: this.id, emote, targetSeat });
+  }
+
   async addBot(): Promise<void> {
     await this.#api.addBot({ tableId: this.id });
   }
 
   async removeBot(seat: number): Promise<void> {
     await this.#api.removeBot({ tableId: this.id, seat });
+  }
+
+  /** For the host of an invite-only table: the guest is cashed out, and cannot come back. */
+  async removeGuest(playerId: string): Promise<void> {
+    await this.#api.removeGuest({ tableId: this.id, playerId });
   }
 
   protected override stores(): Store<unknown>[] {
