@@ -1,5 +1,6 @@
 //! PostgreSQL, two accounts replicas, and any number of replicas of the other services.
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use croupier_api::accounts::v1::ledger_service_client::LedgerServiceClient;
@@ -19,6 +20,8 @@ pub struct Deployment<'a> {
     pub accounts: Vec<Replica>,
     pub postgres: Postgres,
     scratch: &'a Scratch,
+    /// The folder that new replicas are started from.
+    binaries: PathBuf,
     redis_flags: Vec<String>,
     /// Stands in for a Kubernetes Service in front of the accounts replicas.
     balancer: (u16, AbortOnDropHandle<()>),
@@ -31,12 +34,17 @@ pub struct Replica {
     starts: usize,
 }
 
-/// One of the workspace's binaries, from the profile that this test was built in.
-pub fn binary(name: &str) -> Command {
+/// Where the workspace's binaries are, in the profile that this test was built in.
+fn built_binaries() -> PathBuf {
     let test = std::env::current_exe().unwrap();
     let profile = std::env::var("CROUPIER_TEST_PROFILE").map(|name| format!("../{name}"));
     let built = test.ancestors().nth(2).unwrap();
-    Command::new(built.join(profile.unwrap_or_default()).join(name))
+    built.join(profile.unwrap_or_default())
+}
+
+/// One of the workspace's binaries.
+pub fn binary(name: &str) -> Command {
+    Command::new(built_binaries().join(name))
 }
 
 async fn balance(listener: TcpListener, mut ports: Vec<u16>) {
@@ -55,10 +63,16 @@ async fn balance(listener: TcpListener, mut ports: Vec<u16>) {
 }
 
 impl Replica {
-    async fn start(scratch: &Scratch, service: &str, count: usize, flags: &[String]) -> Vec<Self> {
+    async fn start(
+        binaries: &Path,
+        scratch: &Scratch,
+        service: &str,
+        count: usize,
+        flags: &[String],
+    ) -> Vec<Self> {
         let start = |number| {
             let (port, internal_port) = (free_port(), free_port());
-            let mut command = binary(&format!("croupier-{service}"));
+            let mut command = Command::new(binaries.join(format!("croupier-{service}")));
             command
                 .args(flags)
                 .env("CROUPIER_INTERNAL_SECRET", INTERNAL_SECRET);
@@ -97,17 +111,32 @@ impl Replica {
         assert!(!self.process.log().contains("the grace time is over"));
         self.start_again().await;
     }
+
+    /// Restarts it as the workspace's own build.
+    pub async fn upgrade(&mut self) {
+        self.process.take_program_from(&built_binaries());
+        self.restart().await;
+    }
 }
 
 impl<'a> Deployment<'a> {
     pub async fn start(scratch: &'a Scratch, redis_flags: Vec<String>) -> Self {
+        Self::start_from(&built_binaries(), scratch, redis_flags).await
+    }
+
+    /// Runs the services in the folder `binaries`, such as those of an earlier release.
+    pub async fn start_from(
+        binaries: &Path,
+        scratch: &'a Scratch,
+        redis_flags: Vec<String>,
+    ) -> Self {
         let postgres = Postgres::start(scratch).await;
         let flags = [
             format!("--database-url={}", postgres.url()),
             format!("--accounts-secret={ACCOUNTS_SECRET}"),
             "--guest-rate=off".into(),
         ];
-        let accounts = Replica::start(scratch, "accounts", 2, &flags).await;
+        let accounts = Replica::start(binaries, scratch, "accounts", 2, &flags).await;
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let port = listener.local_addr().unwrap().port();
         let ports = accounts
@@ -122,6 +151,7 @@ impl<'a> Deployment<'a> {
             accounts,
             postgres,
             scratch,
+            binaries: binaries.to_owned(),
             redis_flags,
             balancer,
         }
@@ -142,7 +172,7 @@ impl<'a> Deployment<'a> {
             "--accounts-url=http://127.0.0.1:{}",
             self.balancer.0
         ));
-        Replica::start(self.scratch, service, count, &flags).await
+        Replica::start(&self.binaries, self.scratch, service, count, &flags).await
     }
 
     /// Client options that prefer one replica of each service, chosen by `number`.
@@ -160,6 +190,32 @@ impl<'a> Deployment<'a> {
         let endpoint = Endpoint::from_shared(format!("http://127.0.0.1:{}", self.balancer.0));
         let credential = Bearer(INTERNAL_SECRET.into());
         LedgerServiceClient::with_interceptor(endpoint.unwrap().connect_lazy(), credential)
+    }
+
+    /// Starts the workspace's `croupier serve` over the same stores.
+    pub async fn serve(&self, flags: &[String]) -> Process {
+        let mut command = binary("croupier");
+        command.args(["serve", "--listen=127.0.0.1:0", "--data-dir"]);
+        command.arg(self.scratch.path("serve"));
+        command.args(self.storage_flags()).args(flags);
+        command.env("CROUPIER_ACCOUNTS_SECRET", ACCOUNTS_SECRET);
+        command.env("CROUPIER_INTERNAL_SECRET", INTERNAL_SECRET);
+        let mut process = Process::start(self.scratch, "serve", command);
+        process
+            .ready(async |process| process.log().contains("Croupier is open"))
+            .await;
+        process
+    }
+
+    /// The answer of `croupier admin`, to something that the accounts service does.
+    pub fn admin(&self, words: &[&str]) -> serde_json::Value {
+        let url = format!("http://127.0.0.1:{}", self.accounts[0].internal_port);
+        let mut command = binary("croupier");
+        command
+            .args(["admin", "--json", "--accounts-url", &url])
+            .args(words);
+        command.env("CROUPIER_INTERNAL_SECRET", INTERNAL_SECRET);
+        serde_json::from_str(&output(&mut command).unwrap()).unwrap()
     }
 
     /// The report of `croupier audit`, or else what it found wrong.

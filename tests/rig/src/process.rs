@@ -1,7 +1,7 @@
 //! A child process that can be killed, paused and started again. It never outlives its handle.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 
 use super::{Scratch, until};
@@ -55,6 +55,16 @@ impl Process {
                 .spawn()
                 .unwrap_or_else(|error| panic!("{command:?}: {error}")),
         );
+    }
+
+    /// From the next start on, runs the program of the same name in `folder`.
+    pub fn take_program_from(&mut self, folder: &Path) {
+        let name = Path::new(self.command.get_program()).file_name().unwrap();
+        let mut command = Command::new(folder.join(name));
+        let variables = self.command.get_envs();
+        command.args(self.command.get_args());
+        command.envs(variables.filter_map(|(name, value)| Some((name, value?))));
+        self.command = command;
     }
 
     pub fn log(&self) -> String {

@@ -5,7 +5,7 @@ mod player;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use croupier_client::Client;
+use croupier_client::{Client, Options};
 use futures::future::join_all;
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
@@ -61,6 +61,11 @@ impl Crowd {
 
     /// Seats two people at each table, on different replicas.
     pub async fn gather(deployment: &Deployment<'_>, replicas: &[Replica], tables: usize) -> Self {
+        Self::gather_with(|number| deployment.options(replicas, number), tables).await
+    }
+
+    /// Seats two people at each table, with the options for each one's number.
+    pub async fn gather_with(options: impl Fn(usize) -> Options, tables: usize) -> Self {
         let hands = vec![0; tables];
         let mut crowd = Self {
             tally: Arc::new(Mutex::new(Tally {
@@ -70,7 +75,7 @@ impl Crowd {
             closing: Arc::default(),
             players: JoinSet::new(),
         };
-        let guest = |number| Client::guest(deployment.options(replicas, number), "");
+        let guest = |number| Client::guest(options(number), "");
         let guests = join_all((0..tables * PEOPLE_PER_TABLE).map(guest)).await;
         for (number, guest) in guests.into_iter().enumerate() {
             let (tally, closing) = (Arc::clone(&crowd.tally), Arc::clone(&crowd.closing));
