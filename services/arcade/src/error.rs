@@ -8,14 +8,14 @@ use croupier_rooms::{ApplyError, Error};
 use croupier_server::{Failure, Reason, error};
 use tonic::Status;
 
-use crate::shelf::MAX_MATCHES;
-use crate::wire::seat_number;
+use crate::player_matches::MAX_MATCHES;
+use crate::seat_number::seat_number;
 
-pub(crate) type Refusal = matches::Refusal<Foul>;
+pub(crate) type Refusal = matches::Refusal<RuleViolation>;
 
 /// The refusals that are not the same in every match.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(crate) enum Foul {
+pub(crate) enum RuleViolation {
     #[error(transparent)]
     Grid(TurnRefusal<Illegal>),
     #[error(transparent)]
@@ -43,29 +43,29 @@ pub(crate) fn refusal_status(refusal: Refusal) -> Status {
         Refusal::NotEnded => failure(Reason::NotEnded),
         Refusal::BoutPassed(bout) => failure(Reason::BoutPassed).with("bout", bout),
         Refusal::OpponentLeft => failure(Reason::OpponentLeft),
-        Refusal::Contest(foul) => match foul {
-            Foul::Grid(TurnRefusal::TurnPassed) => failure(Reason::TurnPassed),
-            Foul::Grid(TurnRefusal::NotYourTurn(seat)) => {
+        Refusal::Contest(violation) => match violation {
+            RuleViolation::Grid(TurnRefusal::TurnPassed) => failure(Reason::TurnPassed),
+            RuleViolation::Grid(TurnRefusal::NotYourTurn(seat)) => {
                 failure(Reason::NotYourTurn).with("seat", seat_number(seat))
             }
-            Foul::Grid(TurnRefusal::Illegal(Illegal::Taken)) => failure(Reason::CellTaken),
-            Foul::Grid(TurnRefusal::Illegal(Illegal::OffTheBoard(shape))) => {
+            RuleViolation::Grid(TurnRefusal::Illegal(Illegal::Taken)) => failure(Reason::CellTaken),
+            RuleViolation::Grid(TurnRefusal::Illegal(Illegal::OffTheBoard(shape))) => {
                 failure(Reason::OffTheBoard)
                     .with("width", shape.width())
                     .with("height", shape.height())
             }
-            Foul::Reflex(Miss::SquareGone) => failure(Reason::SquareGone),
-            Foul::Reflex(Miss::WrongCell) => failure(Reason::WrongCell),
-            Foul::WrongGame => failure(Reason::WrongGame),
-            Foul::HintsNotAllowed => failure(Reason::HintsNotAllowed),
-            Foul::TooManyMatches => failure(Reason::TooManyMatches).with("limit", MAX_MATCHES),
+            RuleViolation::Reflex(Miss::SquareGone) => failure(Reason::SquareGone),
+            RuleViolation::Reflex(Miss::WrongCell) => failure(Reason::WrongCell),
+            RuleViolation::WrongGame => failure(Reason::WrongGame),
+            RuleViolation::HintsNotAllowed => failure(Reason::HintsNotAllowed),
+            RuleViolation::TooManyMatches => failure(Reason::TooManyMatches).with("limit", MAX_MATCHES),
         },
     }
     .into()
 }
 
-pub(crate) fn foul_status(foul: Foul) -> Status {
-    refusal_status(Refusal::Contest(foul))
+pub(crate) fn violation_status(violation: RuleViolation) -> Status {
+    refusal_status(Refusal::Contest(violation))
 }
 
 /// The same for a match that is not there as for one that the caller may not see.
@@ -76,6 +76,11 @@ pub(crate) fn match_not_found() -> Status {
 pub(crate) fn game_not_found() -> Status {
     let message = "there is no game with that game_id; ListGames gives them all";
     error::status(Reason::GameNotFound, message)
+}
+
+pub(crate) fn account_closed() -> Status {
+    let message = "this account is banned or deleted";
+    error::status(Reason::AccountClosed, message)
 }
 
 pub(crate) fn room_status(failure: Error) -> Status {

@@ -7,32 +7,39 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use croupier_api::arcade::v1 as pb;
-use croupier_game::matches::{RENEW_PRESENCE_EVERY, Request};
+use croupier_game::matches::{Phase, RENEW_PRESENCE_EVERY, Request};
 use croupier_game::turns::{Level, Play, Turns};
-use croupier_game::{PlayerId, Step, Timestamp};
+use croupier_game::{Game, PlayerId, Step, Timestamp};
 use croupier_grid::{Board, Cell};
 use croupier_hosting::stream::Streamed;
-use croupier_rooms::{Host, RoomId, Store, WorkError};
+use croupier_rooms::{Error, Host, RoomId, Store, WorkError};
 use croupier_server::random;
 use prost::Message;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use crate::maintenance::Maintenance;
+use crate::player_matches::{self, Entry, PlayerMatches};
 use crate::room::{Command, Room};
-use crate::{directory, shelf, wire};
+use crate::{directory, wire};
 
 pub(crate) struct ArcadeHost {
+    maintenance: Maintenance,
     store: Arc<dyn Store>,
     /// Leaves half of the cores to calls and timers, however many experts are thinking.
     cores: Arc<Semaphore>,
 }
 
 impl ArcadeHost {
-    pub fn new(store: Arc<dyn Store>) -> Self {
+    pub fn new(store: Arc<dyn Store>, maintenance: Maintenance) -> Self {
         let cores = available_parallelism().map_or(1, NonZero::get);
         let cores = Arc::new(Semaphore::new(cores.div_ceil(2)));
-        Self { store, cores }
+        Self {
+            maintenance,
+            store,
+            cores,
+        }
     }
 
     /// Waits for a core, if this level searches.
@@ -42,6 +49,28 @@ impl ArcadeHost {
             Level::Random | Level::Regular => None,
         };
         Ok(Thinker { level, core })
+    }
+
+    /// The entries that no longer stand for a seat, or for a join in progress.
+    pub async fn stale_entries(
+        &self,
+        list: &PlayerMatches,
+        now: Timestamp,
+    ) -> Result<Vec<Entry>, Error> {
+        let mut stale = Vec::new();
+        for entry in list.entries() {
+            let room =
+                croupier_rooms::Room::<Room>::load(&*self.store, &entry.id()?, Self::FORMAT).await;
+            let is_closed = |room: &Room| room.party().is_some_and(|p| p.phase() == Phase::Closed);
+            let is_stale = match room {
+                Ok(room) if room.game.seats(list.player()) => false,
+                Ok(room) if is_closed(&room.game) => true,
+                Ok(_) | Err(Error::NotFound) => !entry.may_be_joining(now),
+                Err(failure) => return Err(failure),
+            };
+            stale.extend(is_stale.then(|| entry.clone()));
+        }
+        Ok(stale)
     }
 
     /// Whether a grid game is past this turn.
@@ -89,7 +118,7 @@ impl Host for ArcadeHost {
 
     fn is_over(&self, room: &Room) -> bool {
         match room {
-            Room::Shelf(shelf) => shelf.is_empty(),
+            Room::PlayerMatches(list) => list.is_empty(),
             Room::Ticket(ticket) => ticket.expires_at.is_none(),
             _ => room.party().is_some_and(|party| party.is_over()),
         }
@@ -99,14 +128,21 @@ impl Host for ArcadeHost {
         match room {
             Room::Grid(_, grid) => step.nested(wire::event, |step| grid.resume(step)),
             Room::Reflex(_, duel) => step.nested(wire::event, |step| duel.resume(step)),
-            Room::Shelf(_) | Room::Ticket(_) => {}
+            Room::PlayerMatches(_) | Room::Ticket(_) => {}
         }
+    }
+
+    fn wake(&self, room: &mut Room, step: &mut Step<'_, pb::Event>) {
+        if let Some(until) = self.maintenance.lasted_until(step.now) {
+            room.excuse_pause(until, step);
+        }
+        room.wake(step);
     }
 
     fn work_due(&self, room: &Room) -> Option<Timestamp> {
         match room {
             Room::Grid(_, grid) => grid.computer_turn().map(|(.., due)| due),
-            Room::Shelf(shelf) => Some(shelf.weed_at),
+            Room::PlayerMatches(list) => Some(list.prune_at()),
             Room::Reflex(..) | Room::Ticket(_) => None,
         }
     }
@@ -122,9 +158,11 @@ impl Host for ArcadeHost {
                 let chosen = thinker.think(grid.contest().turns()).await?;
                 Ok(Some(Command::Mark(player, Play { turn, chosen })))
             }
-            Room::Shelf(shelf) => {
-                let weeds = shelf.weeds(&*self.store, shelf.weed_at).await?;
-                Ok(Some(Command::Shelf(shelf::Command::Weed(weeds))))
+            Room::PlayerMatches(list) => {
+                let stale = self.stale_entries(list, list.prune_at()).await?;
+                Ok(Some(Command::PlayerMatches(
+                    player_matches::Command::Prune(stale),
+                )))
             }
             _ => Ok(None),
         }
@@ -139,7 +177,7 @@ impl Streamed for ArcadeHost {
     }
 
     fn snapshot(id: &RoomId, room: &Room, viewer: PlayerId) -> Vec<u8> {
-        wire::view(id, room, viewer)
+        room.snapshot(id, viewer)
             .unwrap_or_default()
             .encode_to_vec()
     }

@@ -1,24 +1,26 @@
 //! Everything that the arcade keeps in a room, as one [`Game`], since its rooms share one store.
 
 use croupier_api::arcade::v1 as pb;
-use croupier_game::matches::{self, Match, Party, Request, Setup};
+use croupier_game::matches::{self, Match, Party, Phase, Request, Setup};
 use croupier_game::turns::{Play, TurnBased};
 use croupier_game::{Game, PlayerId, Step, Timestamp};
 use croupier_grid::{Board, Cell};
 use croupier_reflex::{Duel, Hit};
+use croupier_rooms::RoomId;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Definition, Rules};
-use crate::error::{Foul, Refusal};
-use crate::shelf::{self, Shelf};
+use crate::error::{Refusal, RuleViolation};
+use crate::player_matches::{self, ListFull, PlayerMatches};
 use crate::ticket::Ticket;
-use crate::wire::{self, Wired};
+use crate::wire::{self, ToWire};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Room {
     Grid(Definition, Box<Match<TurnBased<Board>>>),
     Reflex(Definition, Box<Match<Duel>>),
-    Shelf(Shelf),
+    #[serde(rename = "Shelf")]
+    PlayerMatches(PlayerMatches),
     Ticket(Ticket),
 }
 
@@ -28,7 +30,8 @@ pub(crate) enum Command {
     Party(PlayerId, Request),
     Mark(PlayerId, Play<Cell>),
     Hit(PlayerId, Hit),
-    Shelf(shelf::Command),
+    Rename(PlayerId, String),
+    PlayerMatches(player_matches::Command),
     /// Reads a ticket, after replacing it if it is this spent one.
     TakeTicket(Option<u64>),
 }
@@ -60,23 +63,48 @@ impl Room {
         match self {
             Self::Grid(game, grid) => Some((game, grid.party())),
             Self::Reflex(game, duel) => Some((game, duel.party())),
-            Self::Shelf(_) | Self::Ticket(_) => None,
+            Self::PlayerMatches(_) | Self::Ticket(_) => None,
         }
     }
 
     pub fn party(&self) -> Option<&Party> {
         self.as_match().map(|(_, party)| party)
     }
+
+    /// Whether this is a match that has not closed, and `player` has a seat in it.
+    pub fn seats(&self, player: PlayerId) -> bool {
+        let party = self.party().filter(|party| party.phase() != Phase::Closed);
+        party.is_some_and(|party| party.seat_of(player).is_some())
+    }
+
+    /// See [`Match::excuse_pause`].
+    pub fn excuse_pause(&mut self, until: Timestamp, step: &mut Step<'_, pb::Event>) {
+        match self {
+            Self::Grid(_, grid) => step.nested(wire::event, |step| grid.excuse_pause(until, step)),
+            Self::Reflex(_, duel) => {
+                step.nested(wire::event, |step| duel.excuse_pause(until, step))
+            }
+            Self::PlayerMatches(_) | Self::Ticket(_) => {}
+        }
+    }
+
+    /// The room as `viewer` sees it, if it is a match.
+    pub fn snapshot(&self, id: &RoomId, viewer: PlayerId) -> Option<pb::Match> {
+        Some(pb::Match {
+            match_id: id.to_string(),
+            ..self.view(Some(viewer))?
+        })
+    }
 }
 
-fn play<C: Wired>(
+fn play<C: ToWire>(
     game: &mut Match<C>,
     command: matches::Command<C::Action>,
     step: &mut Step<'_, pb::Event>,
 ) -> Result<Reply, Refusal> {
     match step.nested(wire::event, |step| game.apply(command, step)) {
         Ok(seat) => Ok(seat.map(|seat| seat as u64)),
-        Err(refusal) => Err(refusal.map(C::foul)),
+        Err(refusal) => Err(refusal.map(C::violation)),
     }
 }
 
@@ -101,12 +129,25 @@ impl Game for Room {
                 play(duel, Party(who, what), step)
             }
             (Self::Reflex(_, duel), Command::Hit(who, hit)) => play(duel, Act(who, hit), step),
-            (Self::Shelf(shelf), Command::Shelf(command)) => shelf.apply(command, step.now),
+            (Self::Grid(_, grid), Command::Rename(who, name)) => {
+                step.nested(wire::event, |step| grid.rename(who, &name, step));
+                Ok(None)
+            }
+            (Self::Reflex(_, duel), Command::Rename(who, name)) => {
+                step.nested(wire::event, |step| duel.rename(who, &name, step));
+                Ok(None)
+            }
+            (Self::PlayerMatches(list), Command::PlayerMatches(command)) => {
+                match list.apply(command, step.now) {
+                    Ok(()) => Ok(None),
+                    Err(ListFull) => Err(Refusal::Contest(RuleViolation::TooManyMatches)),
+                }
+            }
             (Self::Ticket(ticket), Command::TakeTicket(spent)) => {
                 Ok(Some(ticket.take(spent, step)))
             }
-            (Self::Shelf(_) | Self::Ticket(_), _) => Err(Refusal::NotInvited),
-            _ => Err(Refusal::Contest(Foul::WrongGame)),
+            (Self::PlayerMatches(_) | Self::Ticket(_), _) => Err(Refusal::NotInvited),
+            _ => Err(Refusal::Contest(RuleViolation::WrongGame)),
         }
     }
 
@@ -114,7 +155,7 @@ impl Game for Room {
         match self {
             Self::Grid(_, grid) => grid.next_wake(),
             Self::Reflex(_, duel) => duel.next_wake(),
-            Self::Shelf(_) => None,
+            Self::PlayerMatches(_) => None,
             Self::Ticket(ticket) => ticket.expires_at,
         }
     }
@@ -123,7 +164,7 @@ impl Game for Room {
         match self {
             Self::Grid(_, grid) => step.nested(wire::event, |step| grid.wake(step)),
             Self::Reflex(_, duel) => step.nested(wire::event, |step| duel.wake(step)),
-            Self::Shelf(_) => {}
+            Self::PlayerMatches(_) => {}
             Self::Ticket(ticket) => ticket.expire(step.now),
         }
     }
@@ -132,7 +173,7 @@ impl Game for Room {
         match self {
             Self::Grid(game, grid) => Some(wire::snapshot(game, grid, viewer)),
             Self::Reflex(game, duel) => Some(wire::snapshot(game, duel, viewer)),
-            Self::Shelf(_) | Self::Ticket(_) => None,
+            Self::PlayerMatches(_) | Self::Ticket(_) => None,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The runtime's errors as a gRPC status.
 
+use croupier_api::accounts::v1::MaintenanceNotice;
 use croupier_rooms::Error;
 use croupier_rooms::store::StoreError;
 use croupier_server::{Reason, error};
@@ -32,4 +33,13 @@ pub fn upgrade_not_finished() -> Status {
         Reason::UpgradeNotFinished,
         "this works once the operator has turned on the upgrade switch, with `croupier admin upgrade finish`",
     )
+}
+
+/// For what would start play during maintenance. The message carries the operator's words.
+pub fn maintenance(notice: &MaintenanceNotice) -> Status {
+    let message = match notice.message.as_str() {
+        "" => "play has stopped for maintenance".to_owned(),
+        words => format!("play has stopped for maintenance: {words}"),
+    };
+    error::status(Reason::Maintenance, message)
 }

@@ -75,6 +75,9 @@ pub(crate) fn differences<G: Hosted>(
     if table.books().is_recovering() {
         // It is about to take the ledger's word for everything.
         return Vec::new();
+    } else if books.stakes.is_empty() && table.is_still() && table.holdings().next().is_none() {
+        // Nobody has chips there. If it is behind the ledger, its next buy-in will find that out.
+        return Vec::new();
     }
 
     let (ours, theirs) = (

@@ -11,7 +11,8 @@ use tonic::Status;
 
 use crate::directory::MatchFilter;
 use crate::error::room_status;
-use crate::{Arcade, wire};
+use crate::service::Arcade;
+use crate::wire;
 
 impl Arcade {
     pub(super) fn games(&self, request: &ListGamesRequest) -> Result<ListGamesResponse, Status> {
@@ -52,7 +53,12 @@ impl Arcade {
         let after: Option<(Reverse<Timestamp>, String)> =
             paging::position(SCOPE, &message.page_token)?;
         let mut rows = Vec::new();
-        for (entry, id, room) in self.matches_of(caller.player).await.map_err(room_status)? {
+        for (entry, id, room) in self
+            .index
+            .matches_of(caller.player)
+            .await
+            .map_err(room_status)?
+        {
             let key = (Reverse(entry.added_at), id.to_string());
             if let Some((game, party)) = room.game.as_match()
                 && after.as_ref().is_none_or(|after| key > *after)

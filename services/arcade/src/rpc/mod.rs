@@ -14,13 +14,23 @@ use croupier_server::{GuardedStream, StreamGuard, clock, error};
 use tonic::{Request, Response, Status};
 
 use crate::catalog::{Definition, Rules};
-use crate::error::{Foul, apply_status, foul_status, match_not_found, refusal_status, room_status};
+use crate::error::{
+    RuleViolation, apply_status, match_not_found, refusal_status, room_status, violation_status,
+};
 use crate::room::{Command, Room};
-use crate::{Arcade, wire};
+use crate::service::Arcade;
+use crate::wire;
 
 type Answer<T> = Result<Response<T>, Status>;
 
 impl Arcade {
+    /// A call that takes a seat, with the name that its caller has now.
+    async fn seating_call<T>(&self, request: Request<T>) -> Result<Call<T>, Status> {
+        let mut call = Call::of(request)?;
+        self.profiles.refresh(&mut call.caller).await?;
+        Ok(call)
+    }
+
     /// Carries out a command, and gives the cursor of its result.
     async fn command(
         &self,
@@ -39,6 +49,10 @@ impl Arcade {
         match_id: &str,
         request: Ask,
     ) -> Result<String, Status> {
+        if matches!(request, Ask::SetReady(true) | Ask::Rematch { .. }) {
+            self.check_maintenance(call, &wire::match_id(match_id)?)
+                .await?;
+        }
         let command = Command::Party(call.caller.player, request);
         self.command(call, match_id, command).await
     }
@@ -56,7 +70,7 @@ impl Arcade {
     }
 
     /// The match as `viewer` sees it now, with everything that any response says about it.
-    async fn look(
+    async fn describe(
         &self,
         id: &RoomId,
         viewer: PlayerId,
@@ -66,11 +80,12 @@ impl Arcade {
         let party = room.game.party().filter(|party| party.admits(viewer, code));
         let party = party.ok_or_else(match_not_found)?;
         Ok(CreateMatchResponse {
-            r#match: wire::view(id, &room.game, viewer),
+            r#match: room.game.snapshot(id, viewer),
             seat: party
                 .seat_of(viewer)
                 .map_or(0, |seat| wire::seat_number(seat.index)),
             cursor: room.version.to_string(),
+            sequence: room.version.sequence.cast_signed(),
             invite_code: party.invite_code().unwrap_or_default().to_owned(),
         })
     }
@@ -105,10 +120,11 @@ impl ArcadeService for Arcade {
     async fn get_match(&self, request: Request<GetMatchRequest>) -> Answer<GetMatchResponse> {
         let Call { caller, message } = Call::of(request)?;
         let (id, code) = self.locate(&message.match_id, &message.invite_code).await?;
-        let seen = self.look(&id, caller.player, code.as_deref()).await?;
+        let seen = self.describe(&id, caller.player, code.as_deref()).await?;
         Ok(Response::new(GetMatchResponse {
             r#match: seen.r#match,
             cursor: seen.cursor,
+            sequence: seen.sequence,
             server_time: Some(clock::to_proto(self.rooms.now())),
             invite_code: seen.invite_code,
         }))
@@ -144,37 +160,41 @@ impl ArcadeService for Arcade {
         &self,
         request: Request<CreateMatchRequest>,
     ) -> Answer<CreateMatchResponse> {
-        let call = Call::of(request)?;
+        let call = self.seating_call(request).await?;
         let id = self.create(&call).await?;
-        self.look(&id, call.caller.player, None)
+        self.describe(&id, call.caller.player, None)
             .await
             .map(Response::new)
     }
 
     async fn join_match(&self, request: Request<JoinMatchRequest>) -> Answer<JoinMatchResponse> {
-        let call = Call::of(request)?;
+        let call = self.seating_call(request).await?;
         let (id, code) = self
             .locate(&call.message.match_id, &call.message.invite_code)
             .await?;
         self.join(&call, &id, code.clone())
             .await?
             .map_err(apply_status)?;
-        let seen = self.look(&id, call.caller.player, code.as_deref()).await?;
+        let seen = self
+            .describe(&id, call.caller.player, code.as_deref())
+            .await?;
         Ok(Response::new(JoinMatchResponse {
             r#match: seen.r#match,
             seat: seen.seat,
             cursor: seen.cursor,
+            sequence: seen.sequence,
         }))
     }
 
     async fn quick_match(&self, request: Request<QuickMatchRequest>) -> Answer<QuickMatchResponse> {
-        let call = Call::of(request)?;
+        let call = self.seating_call(request).await?;
         let id = self.queue(&call).await?;
-        let seen = self.look(&id, call.caller.player, None).await?;
+        let seen = self.describe(&id, call.caller.player, None).await?;
         Ok(Response::new(QuickMatchResponse {
             r#match: seen.r#match,
             seat: seen.seat,
             cursor: seen.cursor,
+            sequence: seen.sequence,
         }))
     }
 
@@ -182,7 +202,9 @@ impl ArcadeService for Arcade {
         let call = Call::of(request)?;
         let cursor = self.ask(&call, &call.message.match_id, Ask::Leave).await?;
         let id = wire::match_id(&call.message.match_id)?;
-        self.unshelve(call.caller.player, &id).await;
+        self.index
+            .remove_unless_seated(call.caller.player, &id)
+            .await;
         Ok(Response::new(LeaveMatchResponse { cursor }))
     }
 
@@ -215,15 +237,15 @@ impl ArcadeService for Arcade {
         else {
             let is_match = room.game.party().is_some();
             return Err(if is_match {
-                foul_status(Foul::WrongGame)
+                violation_status(RuleViolation::WrongGame)
             } else {
                 match_not_found()
             });
         };
         let turn = grid.turn_of(caller.player);
-        let turn = turn.map_err(|refusal| refusal_status(refusal.map(Foul::Grid)))?;
+        let turn = turn.map_err(|refusal| refusal_status(refusal.map(RuleViolation::Grid)))?;
         if !allow_hints {
-            return Err(foul_status(Foul::HintsNotAllowed));
+            return Err(violation_status(RuleViolation::HintsNotAllowed));
         }
         self.hints.check(&caller.player)?;
         let thinker = self

@@ -20,25 +20,20 @@ pub(crate) use grid::cell;
 pub(crate) use request::{hit, level, mark, match_id, setup};
 
 use crate::catalog::{Definition, Rules};
-use crate::error::Foul;
-use crate::room::Room;
+use crate::error::RuleViolation;
+pub(crate) use crate::seat_number::seat_number;
 
 /// How one kind of contest goes on the wire.
-pub(crate) trait Wired: Contest {
+pub(crate) trait ToWire: Contest {
     fn state(view: Self::View) -> r#match::State;
 
     fn event(event: Self::Event) -> Kind;
 
-    fn foul(refusal: Self::Refusal) -> Foul;
+    fn violation(refusal: Self::Refusal) -> RuleViolation;
 
     fn winning_line(_view: &Self::View) -> Vec<pb::Cell> {
         Vec::new()
     }
-}
-
-/// The API counts seats from 1.
-pub(crate) fn seat_number(index: usize) -> i32 {
-    index as i32 + 1
 }
 
 fn duration(duration: Duration) -> Option<prost_types::Duration> {
@@ -109,7 +104,7 @@ fn seat(seat: &Seat) -> pb::Seat {
     }
 }
 
-fn result<C: Wired>(outcome: Outcome, view: &C::View) -> pb::BoutResult {
+fn result<C: ToWire>(outcome: Outcome, view: &C::View) -> pb::BoutResult {
     let reason = match outcome.reason {
         EndReason::Won => pb::EndReason::Won,
         EndReason::Drawn => pb::EndReason::Drawn,
@@ -134,7 +129,7 @@ fn verdict(verdict: Verdict) -> pb::Verdict {
     }
 }
 
-pub(crate) fn event<C: Wired>(event: Event<C>) -> pb::Event {
+pub(crate) fn event<C: ToWire>(event: Event<C>) -> pb::Event {
     let kind = match event {
         Event::SeatTaken(taken) => Kind::SeatTaken(seat(&taken)),
         Event::SeatChanged(changed) => Kind::SeatChanged(seat(&changed)),
@@ -152,7 +147,7 @@ pub(crate) fn event<C: Wired>(event: Event<C>) -> pb::Event {
     pb::Event { kind: Some(kind) }
 }
 
-pub(crate) fn snapshot<C: Wired>(
+pub(crate) fn snapshot<C: ToWire>(
     of: &Definition,
     played: &Match<C>,
     viewer: Option<PlayerId>,
@@ -171,14 +166,6 @@ pub(crate) fn snapshot<C: Wired>(
         verdict: view.verdict.map(verdict).unwrap_or_default().into(),
         state: Some(C::state(view.contest)),
     }
-}
-
-/// The room as `viewer` sees it, if it is a match.
-pub(crate) fn view(id: &RoomId, room: &Room, viewer: PlayerId) -> Option<pb::Match> {
-    Some(pb::Match {
-        match_id: id.to_string(),
-        ..room.view(Some(viewer))?
-    })
 }
 
 pub(crate) fn summary(id: &RoomId, game: &Definition, party: &Party) -> pb::MatchSummary {
