@@ -181,7 +181,7 @@ async fn a_page_has_a_commit_that_came_after_the_refresh_in_flight_began() {
 #[tokio::test(start_paused = true)]
 async fn a_crowd_shares_one_scan_and_filters_see_only_changes() {
     let (directory, lobby) = Directory::of(3_000);
-    let nothing = |number| Wanted {
+    let nothing = |number: u32| Wanted {
         from: 0,
         least: 9_000 + number % 64,
     };
