@@ -46,6 +46,13 @@ groups:
         annotations:
           summary: One timer in a hundred fires over a second late.
 
+      - alert: CroupierClockSkew
+        expr: abs(croupier_clock_skew_seconds) > 2
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The clocks of {{ $labels.instance }} and Redis are {{ $value | humanizeDuration }} apart."
+
       - alert: CroupierCommitConflicts
         expr: |
           sum(rate(croupier_room_conflicts_total[5m])) / sum(rate(croupier_room_commits_total[5m])) > 2

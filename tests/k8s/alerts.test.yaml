@@ -13,6 +13,7 @@ tests:
       - {series: 'croupier_rpc_duration_seconds_bucket{rpc="a/Act",le="0.25"}', values: 0+60x70}
       - {series: 'croupier_rpc_duration_seconds_bucket{rpc="a/Act",le="+Inf"}', values: 0+60x70}
       - {series: croupier_room_sweep_failures_total, values: 7x70}
+      - {series: croupier_clock_skew_seconds, values: 0.3x70}
       - {series: croupier_room_commits_total, values: 0+60x70}
       - {series: croupier_room_conflicts_total, values: 0+50x70}
       - {series: croupier_room_outbox_age_seconds_count, values: 0+60x70}
@@ -46,3 +47,18 @@ tests:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 65m
         exp_samples: [{labels: "{}", value: 10}]
+
+  - name: clocks
+    interval: 1m
+    input_series:
+      - {series: 'croupier_clock_skew_seconds{instance="fast"}', values: 15x10}
+      - {series: 'croupier_clock_skew_seconds{instance="slow"}', values: -15x10}
+      - {series: 'croupier_clock_skew_seconds{instance="right"}', values: -0.3x10}
+    alert_rule_test:
+      - alertname: CroupierClockSkew
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {instance: fast, severity: warning}
+            exp_annotations: {summary: The clocks of fast and Redis are 15s apart.}
+          - exp_labels: {instance: slow, severity: warning}
+            exp_annotations: {summary: The clocks of slow and Redis are 15s apart.}

@@ -129,7 +129,11 @@ impl StorageArgs {
 
     /// The store of one service's rooms.
     pub async fn rooms(&self, service: &str, access: Access) -> anyhow::Result<Arc<dyn Store>> {
-        if let Some(store) = self.redis.connect(service).await? {
+        let shared = match access {
+            Access::Write => self.redis.connect(service).await?,
+            Access::Read => self.redis.connect_to_read(service).await?,
+        };
+        if let Some(store) = shared {
             return Ok(store);
         }
         let path = self.data_dir.join(format!("{service}-rooms.db"));

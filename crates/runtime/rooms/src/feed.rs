@@ -135,7 +135,11 @@ impl Feeds {
 
     /// Returns when the subscription cannot be trusted any more.
     async fn relay(&self, id: &RoomId, sender: &broadcast::Sender<Signal>) -> Option<()> {
-        let mut messages = self.store.subscribe(&Topic::Room(id.clone())).await.ok()?;
+        let Ok(mut messages) = self.store.subscribe(&Topic::Room(id.clone())).await else {
+            // The store may refuse only subscriptions, and viewers can then follow its log.
+            let head = self.store.head(id).await.ok()?;
+            return sender.send(Signal::Head(head)).ok().map(drop);
+        };
         let mut checks = interval(HEAD_CHECK_INTERVAL);
         loop {
             let signal = tokio::select! {

@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use prometheus::{Histogram, IntCounter, register_histogram, register_int_counter};
+use prometheus::{
+    Gauge, Histogram, IntCounter, register_gauge, register_histogram, register_int_counter,
+};
 
 pub(crate) struct Metrics {
     pub commits: IntCounter,
@@ -10,6 +12,7 @@ pub(crate) struct Metrics {
     pub timer_lag: Histogram,
     pub outbox_age: Histogram,
     pub sweep_failures: IntCounter,
+    pub clock_skew: Gauge,
 }
 
 pub(crate) static METRICS: LazyLock<Metrics> =
@@ -34,7 +37,11 @@ fn register() -> prometheus::Result<Metrics> {
         )?,
         sweep_failures: register_int_counter!(
             "croupier_room_sweep_failures_total",
-            "Looks for overdue rooms that did not reach the store. There are five looks a second."
+            "Looks for overdue rooms that did not reach the store. Each shard gets five a second."
+        )?,
+        clock_skew: register_gauge!(
+            "croupier_clock_skew_seconds",
+            "How far this replica's clock is ahead of the store's; negative if it is behind."
         )?,
     })
 }

@@ -9,13 +9,13 @@ use croupier_game::{Game, Step, Timestamp};
 use prometheus::IntCounter;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
-use tokio::sync::{Mutex, Semaphore};
 
 use crate::feed::Feeds;
 use crate::host::{Command, Event, Refusal, Reply};
 use crate::metrics::METRICS;
 use crate::receipt::Receipts;
 use crate::record::Record;
+use crate::slot::{Cached, Slot};
 use crate::state::{Notes, encode_game};
 use crate::store::Commit;
 use crate::timers::Timers;
@@ -23,13 +23,12 @@ use crate::trace::{Cause, traced};
 use crate::{ApplyError, Error, Host, Request, Room, RoomId, Store, Version};
 
 const CACHED_ROOMS: usize = 20_000;
-const MAX_WAITING_PER_ROOM: usize = 2_048;
 /// Each conflict means that another replica made progress, so this many means real overload.
 const MAX_ATTEMPTS: usize = 32;
 
 /// Everything that a replica takes from the world besides its store. A simulation fixes both.
 pub struct Environment {
-    /// The wall clock.
+    /// This machine's wall clock. Rooms run on it unless the store [has its own](Store::now).
     pub clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     /// Seeds every shuffle and tag.
     pub seed: [u8; 32],
@@ -64,23 +63,12 @@ pub struct Rooms<H: Host> {
     pub(crate) store: Arc<dyn Store>,
     pub(crate) timers: Timers,
     pub(crate) feeds: Feeds,
-    /// The start, or the last time that the store could not be reached.
-    pub(crate) serving_since: parking_lot::Mutex<Timestamp>,
-    clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
+    /// By shard: the start, or the last time that the shard could not be reached.
+    pub(crate) serving_since: Vec<parking_lot::Mutex<Timestamp>>,
+    pub(crate) clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     rng: parking_lot::Mutex<ChaCha20Rng>,
     slots: quick_cache::sync::Cache<RoomId, Arc<Slot<H::Game>>>,
     resumed: AtomicU64,
-}
-
-/// Queues this replica's commands for one room, so that they do not conflict with each other.
-struct Slot<G> {
-    waiting: Semaphore,
-    cached: Mutex<Cached<G>>,
-}
-
-struct Cached<G> {
-    room: Option<Arc<Room<G>>>,
-    rng: ChaCha20Rng,
 }
 
 /// What came of running a step against one version of a room.
@@ -100,12 +88,13 @@ impl<H: Host> Rooms<H> {
     /// A replica over `store`. Its timers fire only while [`Rooms::run`] is polled.
     pub fn new(host: H, store: Arc<dyn Store>, environment: Environment) -> Arc<Self> {
         LazyLock::force(&METRICS);
+        let now = store.now().unwrap_or_else(&*environment.clock);
         Arc::new(Self {
             host,
             feeds: Feeds::new(Arc::clone(&store)),
+            serving_since: (0..store.shard_count()).map(|_| now.into()).collect(),
             store,
             timers: Timers::default(),
-            serving_since: (environment.clock)().into(),
             clock: environment.clock,
             rng: ChaCha20Rng::from_seed(environment.seed).into(),
             slots: quick_cache::sync::Cache::new(CACHED_ROOMS),
@@ -123,9 +112,9 @@ impl<H: Host> Rooms<H> {
         &*self.store
     }
 
-    /// The time by this replica's clock.
+    /// The time that rooms run on: the store's if it has a clock, or else this replica's.
     pub fn now(&self) -> Timestamp {
-        (self.clock)()
+        self.store.now().unwrap_or_else(&*self.clock)
     }
 
     /// How many rooms this replica has resumed after the store restarted or failed over.
@@ -155,8 +144,7 @@ impl<H: Host> Rooms<H> {
     /// The room's latest version.
     pub async fn read(&self, id: &RoomId) -> Result<Arc<Room<H::Game>>, Error> {
         let slot = self.slot(id);
-        let _place = slot.waiting.try_acquire().map_err(|_| Error::Busy)?;
-        let mut cached = slot.cached.lock().await;
+        let mut cached = slot.enter().await?;
         match &cached.room {
             Some(room) if self.is_latest(id, room).await? => Ok(Arc::clone(room)),
             _ => self.reload(id, &mut cached).await,
@@ -201,8 +189,7 @@ impl<H: Host> Rooms<H> {
         R: serde::Serialize + serde::de::DeserializeOwned,
     {
         let slot = self.slot(id);
-        let _place = slot.waiting.try_acquire().map_err(|_| Error::Busy)?;
-        let mut cached = slot.cached.lock().await;
+        let mut cached = slot.enter().await?;
         for _ in 0..MAX_ATTEMPTS {
             let (room, fresh) = match &cached.room {
                 Some(room) => (Arc::clone(room), false),
@@ -251,7 +238,7 @@ impl<H: Host> Rooms<H> {
         let version = Version::from((room.version.sequence + 1, rng.next_u64()));
         let mut game = room.game.clone();
         let mut step = Step::new(self.now(), rng);
-        step.serving_since = *self.serving_since.lock();
+        step.serving_since = *self.serving_since[self.store.shard_of(id) as usize].lock();
         let reply = match run(&mut game, &mut step) {
             Ok(reply) => reply,
             Err(refusal) => return Ok(Attempt::Answer(Err(ApplyError::Refused(refusal)))),
@@ -398,10 +385,7 @@ impl<H: Host> Rooms<H> {
     fn slot(&self, id: &RoomId) -> Arc<Slot<H::Game>> {
         let Ok(slot) = self.slots.get_or_insert_with(id, || {
             let rng = ChaCha20Rng::from_rng(&mut *self.rng.lock());
-            Ok::<_, std::convert::Infallible>(Arc::new(Slot {
-                waiting: Semaphore::new(MAX_WAITING_PER_ROOM),
-                cached: Mutex::new(Cached { room: None, rng }),
-            }))
+            Ok::<_, std::convert::Infallible>(Arc::new(Slot::new(rng)))
         });
         slot
     }

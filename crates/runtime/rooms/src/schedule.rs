@@ -8,27 +8,23 @@ use std::time::Duration;
 
 use croupier_game::Game;
 use tokio::task::JoinSet;
-use tokio::time::{MissedTickBehavior, interval, sleep};
+use tokio::time::sleep;
 use tracing::{Instrument, info_span, warn};
 
 use crate::metrics::METRICS;
+use crate::sweep::CLAIM;
 use crate::trace::Cause;
 use crate::{ApplyError, Error, Host, RoomId, Rooms, WorkError};
 
-const SWEEP_INTERVAL: Duration = Duration::from_millis(200);
-/// How long a deadline is left to the replica that set it.
-const SWEEP_GRACE: Duration = Duration::from_millis(200);
-/// How long a swept room is left to the replica that found it. Failed work is retried this often.
-const CLAIM: Duration = Duration::from_millis(500);
-const MAX_SWEPT: usize = 1_024;
 const MAX_CONCURRENT_WAKES: usize = 4_096;
+const SKEW_INTERVAL: Duration = Duration::from_secs(1);
 /// Bounds one call of [`Rooms::flush`] on a room that makes work as fast as it is done.
 const MAX_WORK_ROUNDS: usize = 16;
 
 impl<H: Host> Rooms<H> {
     /// Fires timers until dropped. Dropping it at any moment is safe.
     pub async fn run(self: Arc<Self>) {
-        tokio::join!(self.fire_timers(), self.sweep());
+        tokio::join!(self.fire_timers(), self.sweep(), self.report_skew());
     }
 
     async fn fire_timers(self: &Arc<Self>) {
@@ -58,27 +54,14 @@ impl<H: Host> Rooms<H> {
         }
     }
 
-    async fn sweep(&self) {
-        let mut ticks = interval(SWEEP_INTERVAL);
-        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let mut failing = false;
+    async fn report_skew(&self) {
         loop {
-            ticks.tick().await;
-            let now = self.now();
-            let claimed = self
-                .store
-                .claim_due(now - SWEEP_GRACE, now + CLAIM, MAX_SWEPT)
-                .await;
-            match &claimed {
-                Ok(ids) => ids.iter().for_each(|id| self.timers.set(id, Some(now))),
-                Err(error) if !failing => warn!(%error, "cannot look for overdue rooms"),
-                Err(_) => {}
+            if let Some(shared) = self.store.now() {
+                let own = (self.clock)();
+                let ahead = own.since(shared).as_secs_f64() - shared.since(own).as_secs_f64();
+                METRICS.clock_skew.set(ahead);
             }
-            if failing || claimed.is_err() {
-                *self.serving_since.lock() = self.now();
-            }
-            failing = claimed.is_err();
-            METRICS.sweep_failures.inc_by(failing.into());
+            sleep(SKEW_INTERVAL).await;
         }
     }
 
@@ -105,7 +88,13 @@ impl<H: Host> Rooms<H> {
                 self.store.remove(id, None).await?;
                 return Ok(());
             }
-            Err(ApplyError::Failed(error)) => return Err(error.into()),
+            Err(ApplyError::Failed(error)) => {
+                // A half-moved slot can give up its timers and still refuse commits.
+                if matches!(error, Error::Store(_)) {
+                    self.note_outage(self.store.shard_of(id));
+                }
+                return Err(error.into());
+            }
             Err(ApplyError::Refused(_)) => return Ok(()),
         };
         if self.host.is_over(&room.game) {

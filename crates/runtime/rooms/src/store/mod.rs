@@ -98,6 +98,17 @@ fn prefix_end(prefix: &str) -> Option<Vec<u8>> {
 /// shard, so that one which cannot be reached holds up only its own rooms.
 #[async_trait]
 pub trait Store: Send + Sync + 'static {
+    /// The time by the store's clock, if it has one that all replicas share. Rooms then run on
+    /// that, so that no replica's own clock can move a deadline. It must not wait.
+    fn now(&self) -> Option<Timestamp> {
+        None
+    }
+
+    /// Whether [`Stored::interrupted`] is set after every restart that may have lost writes.
+    fn detects_rollbacks(&self) -> bool {
+        true
+    }
+
     /// The room's version.
     async fn head(&self, id: &RoomId) -> Result<Option<Version>, StoreError>;
 
@@ -132,6 +143,22 @@ pub trait Store: Send + Sync + 'static {
     /// How many shards there are. They are numbered from 0.
     fn shard_count(&self) -> u32 {
         1
+    }
+
+    /// The shard that holds a room.
+    fn shard_of(&self, _id: &RoomId) -> u32 {
+        0
+    }
+
+    /// As [`Store::claim_due`], for the rooms of one shard.
+    async fn claim_due_in(
+        &self,
+        _shard: u32,
+        due: Timestamp,
+        until: Timestamp,
+        limit: usize,
+    ) -> Result<Vec<RoomId>, StoreError> {
+        self.claim_due(due, until, limit).await
     }
 
     /// The first `limit` of one shard's directory entries that continue `prefix`, or `None` if its

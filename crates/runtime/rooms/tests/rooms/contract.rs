@@ -57,6 +57,7 @@ on_every_store!(
     the_log_keeps_the_latest_commits,
     a_due_timer_is_claimed_once_and_comes_back,
     the_directory_pages_in_byte_order,
+    a_shard_is_listed_again_only_when_its_directory_has_changed,
     a_removed_room_leaves_no_trace,
     subscribers_get_commits_in_order,
     subscribers_come_and_go_without_disturbing_other_calls,
@@ -223,6 +224,50 @@ async fn the_directory_pages_in_byte_order(store: Arc<dyn Store>) {
         listed,
         (0..40).map(|room| vec![0, room * 6]).collect::<Vec<_>>()
     );
+}
+
+async fn a_shard_is_listed_again_only_when_its_directory_has_changed(store: Arc<dyn Store>) {
+    let shard = store.shard_of(&RoomId::from_bits(0));
+    let mut neighbours = (0..).map(RoomId::from_bits);
+    let mut neighbour = || neighbours.find(|id| store.shard_of(id) == shard).unwrap();
+    let write = async |id: &RoomId, sequence, listing: &str| {
+        let change = Commit {
+            listing: listing.into(),
+            ..commit(sequence)
+        };
+        assert!(store.commit(id, &change).await.unwrap());
+    };
+    let list = async |limit, known| store.list_shard(shard, "L", limit, known).await.unwrap();
+    let empty = list(usize::MAX, None).await.unwrap();
+    assert!(empty.entries.is_empty());
+
+    let id = neighbour();
+    write(&id, 1, "Lb").await;
+    for listing in ["K", "La", "M"] {
+        write(&neighbour(), 1, listing).await;
+    }
+    let first = list(usize::MAX, empty.revision).await.unwrap();
+    assert_eq!(first.entries, [b"La", b"Lb"]);
+    assert_eq!(list(1, None).await.unwrap().entries, [b"La"]);
+    let everything = store.list_shard(shard, "", usize::MAX, None).await;
+    assert_eq!(everything.unwrap().unwrap().entries.len(), 4);
+
+    write(&id, 2, "Lb").await;
+    let again = list(usize::MAX, first.revision).await;
+    assert_eq!(again.is_none(), first.revision.is_some());
+
+    write(&id, 3, "Lc").await;
+    let edited = list(usize::MAX, first.revision).await.unwrap();
+    assert_eq!(edited.entries, [b"La", b"Lc"]);
+    assert!(store.remove(&id, Some(version(3))).await.unwrap());
+    let last = list(usize::MAX, edited.revision).await.unwrap();
+    assert_eq!(last.entries, [b"La"]);
+}
+
+#[tokio::test]
+async fn sqlite_tells_when_its_directory_is_unchanged() {
+    let listed = sqlite().await.list_shard(0, "", 1, None).await;
+    assert!(listed.unwrap().unwrap().revision.is_some());
 }
 
 async fn a_removed_room_leaves_no_trace(store: Arc<dyn Store>) {

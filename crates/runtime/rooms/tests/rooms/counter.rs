@@ -24,6 +24,8 @@ pub enum Command {
     Whisper(PlayerId),
     SetAlarm(Duration),
     Ship(bool),
+    /// Replies with the seconds for which the room has been served without a break.
+    Uptime,
     End,
 }
 
@@ -47,6 +49,7 @@ impl Game for Counter {
                 self.unshipped = wanted;
                 step.announce(if wanted { "shipping" } else { "shipped" }.into());
             }
+            Command::Uptime => return Ok(step.now.since(step.serving_since).as_secs() as u32),
             Command::End => self.over = true,
         }
         Ok(self.count)

@@ -4,4 +4,5 @@
 mod contract;
 mod counter;
 mod formats;
+mod outages;
 mod runtime;

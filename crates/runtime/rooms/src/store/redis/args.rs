@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::Args;
 
-use super::RedisStore;
+use super::{RedisStore, failure};
 use crate::Store;
 use crate::store::StoreError;
 
@@ -71,6 +71,14 @@ fn prefix(text: &str) -> Result<String, &'static str> {
 #[error("cannot use --redis-url: {}", .0.0)]
 pub struct ConnectError(StoreError);
 
+impl ConnectError {
+    /// Whether Redis is not reachable or not ready yet, so that trying again may work. A wrong URL,
+    /// password, certificate, version or set of rights is not temporary.
+    pub fn is_temporary(&self) -> bool {
+        self.0.0.downcast_ref().is_some_and(failure::is_temporary)
+    }
+}
+
 impl RedisArgs {
     /// The defaults, for `url`.
     pub fn new(url: &str, prefix: &str) -> Self {
@@ -93,5 +101,17 @@ impl RedisArgs {
             tracing::warn!("{risk}");
         }
         Ok(Some(Arc::new(store)))
+    }
+
+    /// As [`Self::connect`], for a tool that only reads rooms, and so needs no right to write.
+    pub async fn connect_to_read(
+        &self,
+        service: &str,
+    ) -> Result<Option<Arc<dyn Store>>, ConnectError> {
+        if self.redis_url.is_none() {
+            return Ok(None);
+        }
+        let store = RedisStore::connect_unchecked(self, service).await;
+        Ok(Some(Arc::new(store.map_err(ConnectError)?)))
     }
 }

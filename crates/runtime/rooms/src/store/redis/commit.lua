@@ -3,10 +3,10 @@
 -- roll back.
 local room, log, timers, directory = unpack(KEYS)
 local id, expected, version, sequence, field, state, record, wake_at, listing, log_length, history,
-  resumes = unpack(ARGV)
+  resumes, term = unpack(ARGV)
 
-local found, old_listing, old_history =
-  unpack(redis.call('HMGET', room, 'version', 'listing', 'history'))
+local found, old_listing, old_history, old_term =
+  unpack(redis.call('HMGET', room, 'version', 'listing', 'history', 'term'))
 if (found or '') ~= expected then
   -- The same commit, sent again, has already succeeded.
   return found == version and 1 or 0
@@ -18,6 +18,9 @@ if history ~= old_history then
     return 0
   end
   redis.call('HSET', room, 'history', history)
+end
+if term ~= old_term then
+  redis.call('HSET', room, 'term', term)
 end
 
 if not found then
@@ -40,5 +43,6 @@ if wake_at == '' then
 else
   redis.call('ZADD', timers, wake_at, id)
 end
-redis.call('SPUBLISH', room, record)
+-- The commit has happened, so a refused message must not fail it. Viewers repair the gap.
+redis.pcall('SPUBLISH', room, record)
 return 1

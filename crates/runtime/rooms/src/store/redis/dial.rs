@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use redis::aio::MultiplexedConnection;
 use redis::{
-    AsyncConnectionConfig, Client, ConnectionAddr, ConnectionInfo, IntoConnectionInfo,
+    AsyncConnectionConfig, Client, ConnectionAddr, ConnectionInfo, ErrorKind, IntoConnectionInfo,
     ProtocolVersion, PushInfo, RedisConnectionInfo, RedisResult, TlsCertificates,
 };
 
 use super::RedisArgs;
+use super::checks::too_old;
 use crate::store::StoreError;
 
 /// Bounds connecting, each command, and the wait for a slot that is moving.
@@ -100,6 +101,10 @@ impl Dialer {
             .set_connection_timeout(Some(TIMEOUT))
             .set_response_timeout(Some(TIMEOUT));
         let client = Client::open(info.set_redis_settings(settings))?;
-        Box::pin(client.get_multiplexed_async_connection_with_config(&config)).await
+        let opened = Box::pin(client.get_multiplexed_async_connection_with_config(&config)).await;
+        opened.map_err(|error| match error.kind() {
+            ErrorKind::RESP3NotSupported => too_old("older than Redis 6"),
+            _ => error,
+        })
     }
 }

@@ -19,8 +19,9 @@ pub(super) fn shard(id: &RoomId) -> u32 {
 }
 
 impl Keys {
-    /// A hash of `version`, `listing`, `history`, the [states](super::patch::FIELDS), and `base`, the
-    /// number of the last commit to write its state whole. Also the name of the room's channel.
+    /// A hash of `version`, `listing`, the [states](super::patch::FIELDS), `base`, which is the
+    /// number of the last commit to write its state whole, and the `history` and `term` of an
+    /// [incarnation](super::incarnation::Incarnation). Also the name of the room's channel.
     pub fn room(&self, id: &RoomId) -> String {
         format!("{}:{{{}}}:room:{id}", self.prefix, shard(id))
     }

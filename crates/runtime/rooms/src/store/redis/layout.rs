@@ -1,9 +1,11 @@
 //! Finds the masters, and which of them holds each shard: alone, by Sentinel, or in a Cluster.
 
 use redis::aio::MultiplexedConnection;
-use redis::{ErrorKind, InfoDict, RedisError, RedisResult, Value, cmd, from_redis_value_ref};
+use redis::{InfoDict, RedisResult, Value, cmd, from_redis_value_ref};
 
+use super::checks;
 use super::dial::{Address, Dialer};
+use super::failure::unusable;
 use super::keys::SHARDS;
 
 #[derive(Default)]
@@ -21,11 +23,11 @@ enum Mode {
     Cluster(Vec<u16>),
 }
 
-pub(super) struct Scout {
+pub(super) struct Discovery {
     /// `None` until a node has answered.
     mode: Option<Mode>,
     /// Who can be asked. The first is tried first.
-    guides: Vec<Address>,
+    seed_nodes: Vec<Address>,
     connection: Option<MultiplexedConnection>,
 }
 
@@ -38,20 +40,15 @@ impl Layout {
     }
 }
 
-fn unusable(cause: &'static str) -> RedisError {
-    (ErrorKind::InvalidClientConfig, cause).into()
-}
-
 async fn detect(node: &mut MultiplexedConnection, seeds: usize) -> RedisResult<Mode> {
-    let info: InfoDict = cmd("INFO")
-        .arg(&["server", "cluster"])
-        .query_async(node)
-        .await?;
+    let info: InfoDict = cmd("INFO").query_async(node).await?;
     if info.get("redis_mode").or(info.get("server_mode")) == Some("sentinel".to_owned()) {
         return Err(unusable(
             "this is a sentinel, so --redis-sentinel-master is needed",
         ));
-    } else if info.get("cluster_enabled") == Some(true) {
+    }
+    checks::version(&info)?;
+    if info.get("cluster_enabled") == Some(true) {
         let mut slots = redis::pipe();
         for shard in 0..SHARDS {
             slots.cmd("CLUSTER").arg("KEYSLOT").arg(shard);
@@ -93,11 +90,11 @@ fn cluster_layout(ranges: &[Vec<Value>], slots: &[u16], asked: &Address) -> Redi
     Ok(layout)
 }
 
-impl Scout {
+impl Discovery {
     pub fn new(dialer: &Dialer, sentinel_master: Option<&str>) -> Self {
         Self {
             mode: sentinel_master.map(|name| Mode::Sentinel(name.trim().to_owned())),
-            guides: dialer.seeds.clone(),
+            seed_nodes: dialer.seeds.clone(),
             connection: None,
         }
     }
@@ -106,15 +103,15 @@ impl Scout {
         matches!(self.mode, Some(Mode::Cluster(_)))
     }
 
-    /// Asks someone else next time: this guide may be cut off from the rest.
+    /// Asks someone else next time: this node may be cut off from the rest.
     pub fn distrust(&mut self) {
-        self.guides.rotate_left(1);
+        self.seed_nodes.rotate_left(1);
         self.connection = None;
     }
 
     pub async fn layout(&mut self, dialer: &Dialer) -> RedisResult<Layout> {
         let mut outcome = self.ask(dialer).await;
-        for _ in 0..self.guides.len() {
+        for _ in 0..self.seed_nodes.len() {
             if outcome.is_err() {
                 self.distrust();
                 outcome = self.ask(dialer).await;
@@ -122,28 +119,28 @@ impl Scout {
         }
         if let (Ok(layout), true) = (&outcome, self.is_cluster()) {
             let mut known = [&dialer.seeds[..], &layout.masters].concat();
-            self.guides.retain(|guide| known.contains(guide));
-            known.retain(|node| !self.guides.contains(node));
+            self.seed_nodes.retain(|seed| known.contains(seed));
+            known.retain(|node| !self.seed_nodes.contains(node));
             known.dedup();
-            self.guides.extend(known);
+            self.seed_nodes.extend(known);
         }
         outcome
     }
 
     async fn ask(&mut self, dialer: &Dialer) -> RedisResult<Layout> {
-        let guide = &self.guides[0];
+        let seed = &self.seed_nodes[0];
         let mut node = match (&self.mode, self.connection.take()) {
-            (Some(Mode::Single), _) => return Ok(Layout::single(guide.clone())),
+            (Some(Mode::Single), _) => return Ok(Layout::single(seed.clone())),
             (_, Some(connection)) => connection,
-            (Some(Mode::Sentinel(_)), None) => dialer.sentinel(guide).await?,
-            (_, None) => dialer.node(guide, drop).await?,
+            (Some(Mode::Sentinel(_)), None) => dialer.sentinel(seed).await?,
+            (_, None) => dialer.node(seed, drop).await?,
         };
         let mode = match &mut self.mode {
             Some(mode) => mode,
             unknown => unknown.insert(detect(&mut node, dialer.seeds.len()).await?),
         };
         let layout = match mode {
-            Mode::Single => return Ok(Layout::single(guide.clone())),
+            Mode::Single => return Ok(Layout::single(seed.clone())),
             Mode::Sentinel(name) => {
                 let mut question = cmd("SENTINEL");
                 question.arg("GET-MASTER-ADDR-BY-NAME").arg(&*name);
@@ -152,7 +149,7 @@ impl Scout {
             }
             Mode::Cluster(slots) => {
                 let ranges: Vec<_> = cmd("CLUSTER").arg("SLOTS").query_async(&mut node).await?;
-                cluster_layout(&ranges, slots, guide)?
+                cluster_layout(&ranges, slots, seed)?
             }
         };
         self.connection = Some(node);

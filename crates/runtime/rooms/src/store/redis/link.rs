@@ -1,64 +1,34 @@
 //! The connections to one master. A link never reconnects, so it speaks to one run of one server.
+//!
+//! When any of them misses a deadline the whole link is closed, and the router opens another.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
-use bytes::Bytes;
-use futures::stream::BoxStream;
+use parking_lot::Mutex;
 use redis::aio::MultiplexedConnection;
-use redis::{ErrorKind, InfoDict, PushInfo, PushKind, RedisResult, Value, cmd};
-use tokio::sync::Mutex;
+use redis::{InfoDict, RedisResult, cmd};
 
-use super::dial::{Address, Dialer, TIMEOUT};
-use crate::store::listeners::Listeners;
-
-/// What must hold a write before it is acknowledged.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Durability {
-    pub replicas: u8,
-    pub disk: bool,
-}
+use super::barrier::{Barrier, Durability};
+use super::checks;
+use super::clock::Reading;
+use super::dial::{Address, Dialer};
+use super::failure::{is_fatal, is_temporary, not_ready};
+use super::inbox::Inbox;
+use super::incarnation::{Incarnation, has_random_run_id};
+use super::subscriber::Subscriber;
+use crate::store::{Listings, prefix_end};
 
 pub(super) struct Link {
     commands: MultiplexedConnection,
-    /// Apart from the commands, because the client library can match the confirmations of sharded
-    /// pub/sub with the wrong request. That must never be a commit.
-    subscriptions: MultiplexedConnection,
-    /// For WAIT, which blocks its connection; and the last ticket that a wait has covered.
-    barrier: Option<Mutex<(MultiplexedConnection, u64)>>,
-    tickets: AtomicU64,
-    /// Keeps a departing subscriber from cancelling a new one's subscription.
-    subscribing: Mutex<()>,
-    history: parking_lot::Mutex<String>,
-    state: Arc<State>,
-}
-
-#[derive(Default)]
-struct State {
-    listeners: Arc<Listeners>,
-    broken: AtomicBool,
-}
-
-impl State {
-    fn close(&self) {
-        self.broken.store(true, Ordering::Relaxed);
-        self.listeners.end_all();
-    }
-
-    fn receive(&self, push: PushInfo) {
-        match (push.kind, <[Value; 2]>::try_from(push.data)) {
-            (PushKind::SMessage, Ok([Value::BulkString(channel), Value::BulkString(message)])) => {
-                let channel = String::from_utf8_lossy(&channel);
-                self.listeners.deliver(&channel, &Bytes::from(message));
-            }
-            // Sent unasked when the channel's slot moves to another node.
-            (PushKind::SUnsubscribe, Ok([Value::BulkString(channel), _])) => {
-                self.listeners.end(&String::from_utf8_lossy(&channel));
-            }
-            (PushKind::Disconnection, _) => self.close(),
-            _ => {}
-        }
-    }
+    /// Reads directories, so that Redis tracks no other key, and no commit waits behind a scan.
+    directories: MultiplexedConnection,
+    tracks_changes: bool,
+    pub subscriber: Arc<Subscriber>,
+    pub barrier: Option<Barrier>,
+    pub inbox: Arc<Inbox>,
+    /// With whether the server has a run id of its own.
+    incarnation: Mutex<(Arc<Incarnation>, bool)>,
 }
 
 impl Link {
@@ -67,23 +37,30 @@ impl Link {
         address: &Address,
         durability: Durability,
     ) -> RedisResult<Self> {
-        let state = Arc::<State>::default();
+        let inbox = Arc::<Inbox>::default();
         let dial = || {
-            let state = Arc::clone(&state);
-            dialer.node(address, move |push| state.receive(push))
+            let inbox = Arc::clone(&inbox);
+            dialer.node(address, move |push| inbox.receive(push))
         };
-        let commands = dial().await?;
+        let (commands, mut directories) = (dial().await?, dial().await?);
+        let tracking = cmd("CLIENT")
+            .arg(&["TRACKING", "ON"])
+            .exec_async(&mut directories)
+            .await;
         Ok(Self {
-            subscriptions: dial().await?,
+            tracks_changes: match tracking {
+                Err(error) if is_temporary(&error) => return Err(error),
+                answer => answer.is_ok(),
+            },
+            subscriber: Subscriber::new(dial().await?, Arc::clone(&inbox)),
             barrier: match durability == Durability::default() {
                 true => None,
-                false => Some(Mutex::new((dial().await?, 0))),
+                false => Some(Barrier::new(dial().await?, durability)),
             },
             commands,
-            tickets: AtomicU64::new(0),
-            subscribing: Mutex::default(),
-            history: parking_lot::Mutex::default(),
-            state,
+            directories,
+            inbox,
+            incarnation: Mutex::default(),
         })
     }
 
@@ -91,116 +68,78 @@ impl Link {
         self.commands.clone()
     }
 
-    pub fn is_broken(&self) -> bool {
-        self.state.broken.load(Ordering::Relaxed)
+    /// As of the last [`Self::identify`].
+    pub fn incarnation(&self) -> Arc<Incarnation> {
+        Arc::clone(&self.incarnation.lock().0)
     }
 
-    /// Gives the link up, and ends its subscriptions.
-    pub fn close(&self) {
-        self.state.close();
+    pub fn detects_rollbacks(&self) -> bool {
+        self.incarnation.lock().1
     }
 
-    /// Names a stretch of this master's life in which it has lost no write. It changes when the
-    /// server restarts or is promoted.
-    pub fn history(&self) -> String {
-        self.history.lock().clone()
+    pub fn tracks_changes(&self) -> bool {
+        self.tracks_changes
     }
 
-    pub async fn info(&self, sections: &[&str]) -> RedisResult<InfoDict> {
-        cmd("INFO")
-            .arg(sections)
-            .query_async(&mut self.commands())
-            .await
+    /// Names no sections, as older servers take only one, and would not get to say their version.
+    pub async fn info(&self) -> RedisResult<InfoDict> {
+        cmd("INFO").query_async(&mut self.commands()).await
     }
 
-    /// Checks that the server is a master, and reads its [history](Self::history).
-    pub async fn identify(&self) -> RedisResult<()> {
-        let info = self.info(&["server", "replication"]).await?;
-        let field = |name| info.get::<String>(name).unwrap_or_default();
-        if field("role") != "master" {
-            return Err((
-                ErrorKind::Client,
-                "the server is a replica, or not Redis 7 or later",
-            )
-                .into());
+    /// Checks that the server is a master that can be used, and reads its incarnation and clock.
+    pub async fn identify(&self) -> RedisResult<Option<Reading>> {
+        let asked_at = Instant::now();
+        let info = self.info().await?;
+        let answered_at = Instant::now();
+        checks::version(&info)?;
+        if info.get::<String>("role").as_deref() != Some("master") {
+            return Err(not_ready("the server is a replica, not a master"));
         }
-        *self.history.lock() = format!("{:.12}{:.12}", field("run_id"), field("master_replid2"));
-        Ok(())
+        *self.incarnation.lock() = (Incarnation::of(&info).into(), has_random_run_id(&info));
+        Ok(info.get("server_time_usec").map(|micros| Reading {
+            since_epoch: Duration::from_micros(micros),
+            asked_at,
+            answered_at,
+        }))
     }
 
-    /// Returns once every write that this server has answered is as safe as `durability` asks.
-    /// Callers who arrive during one wait share the next.
-    pub async fn confirm(&self, key: &str, durability: Durability) -> RedisResult<()> {
-        let Some(barrier) = &self.barrier else {
-            return Ok(());
-        };
-        let ticket = self.tickets.fetch_add(1, Ordering::SeqCst) + 1;
-        let queued = tokio::time::timeout(TIMEOUT, barrier.lock()).await;
-        let late = || {
-            (
-                ErrorKind::Client,
-                "the replicas or the disk did not confirm a write",
-            )
-        };
-        let (connection, covered) = &mut *queued.map_err(|_| late())?;
-        if *covered < ticket {
-            let latest = self.tickets.load(Ordering::SeqCst);
-            // WAIT covers only what came before its own connection's last write.
-            cmd("INCR").arg(key).exec_async(connection).await?;
-            let limit = (durability.replicas, (TIMEOUT * 3 / 4).as_millis() as u64);
-            let (on_disk, replicas): (bool, u64) = if durability.disk {
-                cmd("WAITAOF")
-                    .arg(1)
-                    .arg(limit)
-                    .query_async(connection)
-                    .await?
-            } else {
-                (true, cmd("WAIT").arg(limit).query_async(connection).await?)
-            };
-            if !on_disk || replicas < durability.replicas.into() {
-                return Err(late().into());
+    /// Fails if a connection that mostly listens has gone silent.
+    pub async fn ping(&self) -> RedisResult<()> {
+        let directories = async {
+            match cmd("PING").exec_async(&mut self.directories.clone()).await {
+                Err(error) if is_fatal(&error) => Err(error),
+                _ => Ok(()),
             }
-            *covered = latest;
-        }
-        Ok(())
+        };
+        tokio::try_join!(self.subscriber.ping(), directories).map(drop)
     }
 
-    pub async fn listen(
-        self: Arc<Self>,
-        channel: String,
-    ) -> RedisResult<BoxStream<'static, Bytes>> {
-        let runtime = tokio::runtime::Handle::current();
-        let (link, name) = (Arc::clone(&self), channel.clone());
-        let leave = move || drop(runtime.spawn(Arc::clone(&link).stop_listening(name.clone())));
-        let _alone = self.subscribing.lock().await;
-        let messages = self.state.listeners.add(channel.clone(), leave);
-        let mut connection = self.subscriptions.clone();
-        match cmd("SSUBSCRIBE")
-            .arg(&channel)
-            .query_async(&mut connection)
-            .await?
-        {
-            Value::Push { data, .. }
-                if data.first() == Some(&Value::BulkString(channel.into())) =>
-            {
-                Ok(messages)
+    /// See [`Store::list_shard`](crate::Store::list_shard).
+    pub async fn list(
+        &self,
+        key: &str,
+        prefix: &str,
+        limit: usize,
+        known: Option<u64>,
+    ) -> RedisResult<Option<Listings>> {
+        let connection = &mut self.directories.clone();
+        let revision = || (self.tracks_changes).then(|| self.inbox.revisions.current(key));
+        if known.is_some() && revision() == known {
+            // Word of any earlier change arrives before this answer, and a moved slot fails it.
+            let mut nothing = cmd("ZRANGE");
+            nothing.arg(key).arg(&[1, 0]).exec_async(connection).await?;
+            if revision() == known {
+                return Ok(None);
             }
-            _ => Err((ErrorKind::Client, "a subscription was not confirmed").into()),
         }
-    }
-
-    async fn stop_listening(self: Arc<Self>, channel: String) {
-        let _alone = self.subscribing.lock().await;
-        if !self.is_broken() && !self.state.listeners.has(&channel) {
-            // The library never counts `sunsubscribe` as a reply, so PING supplies the one expected.
-            let mut request = redis::pipe();
-            request.cmd("SUNSUBSCRIBE").arg(channel).cmd("PING");
-            // If this fails, the connection or the slot is gone, and the subscription with it.
-            let _ = self
-                .subscriptions
-                .clone()
-                .send_packed_commands(&request, 0, 1)
-                .await;
-        }
+        let revision = revision();
+        let start = [b"(", prefix.as_bytes()].concat();
+        let end = prefix_end(prefix).map_or(b"+".to_vec(), |end| [b"(", &end[..]].concat());
+        let mut range = cmd("ZRANGE");
+        range.arg(key).arg(start).arg(end);
+        range.arg(&["BYLEX", "LIMIT", "0"]);
+        range.arg(i64::try_from(limit).unwrap_or(i64::MAX));
+        let entries = range.query_async(connection).await?;
+        Ok(Some(Listings { entries, revision }))
     }
 }

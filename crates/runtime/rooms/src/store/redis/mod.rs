@@ -1,14 +1,25 @@
 //! The shared store: Redis 7 or Valkey, with one script per commit.
 
 mod args;
+mod barrier;
+mod checks;
+mod clock;
 mod dial;
+mod failure;
+mod inbox;
+mod incarnation;
 mod keys;
 mod layout;
 mod link;
+mod masters;
+mod outages;
 mod patch;
+mod revisions;
 mod router;
+mod subscriber;
 
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
@@ -18,10 +29,12 @@ use futures::stream::BoxStream;
 use redis::{Cmd, FromRedisValue, RedisError, Script, ScriptInvocation, cmd};
 
 pub use self::args::{ConnectError, RedisArgs};
+use self::barrier::Durability;
+use self::incarnation::Incarnation;
 use self::keys::{Keys, SHARDS, shard};
-use self::link::{Durability, Link};
+use self::link::Link;
 use self::router::Router;
-use super::{Commit, LOG_LENGTH, Store, StoreError, Stored, Topic};
+use super::{Commit, LOG_LENGTH, Listings, Store, StoreError, Stored, Topic};
 use crate::{RoomId, Version};
 
 static COMMIT: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("commit.lua")));
@@ -29,9 +42,12 @@ static REMOVE: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("rem
 static CLAIM: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("claim.lua")));
 static RESTAMP: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("restamp.lua")));
 
+/// How long a list waits for a shard: enough to reconnect, or to follow a slot that has moved.
+const LIST_PATIENCE: Duration = Duration::from_millis(500);
+
 /// Rooms in Redis.
 pub struct RedisStore {
-    router: Arc<Router>,
+    router: Router,
     keys: Keys,
 }
 
@@ -51,39 +67,55 @@ fn or_empty(value: Option<impl ToString>) -> String {
 }
 
 impl RedisStore {
-    /// Connects as `args` say, to the rooms of one service.
+    /// Connects as `args` say, to the rooms of one service, and checks that they can be served.
     pub async fn connect(args: &RedisArgs, service: &str) -> Result<Self, StoreError> {
-        let prefix = format!("{}:{service}", args.redis_prefix);
-        let store = Self {
-            router: Router::connect(args).await?,
-            keys: Keys { prefix },
-        };
-        if args.redis_wait_disk {
-            let probe = store.query::<()>(0, cmd("WAITAOF").arg(&[1, 0, 1])).await;
-            let cause = "--redis-wait-disk needs Redis 7.2 or Valkey, with `appendonly yes`";
-            probe.map_err(|_| StoreError(cause.into()))?;
+        let store = Self::connect_unchecked(args, service).await?;
+        for (_, link) in store.router.masters.links() {
+            checks::rights(&link, &store.keys).await?;
+            if args.redis_wait_disk {
+                checks::wait_for_disk(&link).await?;
+            }
         }
         Ok(store)
+    }
+
+    async fn connect_unchecked(args: &RedisArgs, service: &str) -> Result<Self, StoreError> {
+        let prefix = format!("{}:{service}", args.redis_prefix);
+        Ok(Self {
+            router: Router::connect(args).await?,
+            keys: Keys { prefix },
+        })
     }
 
     /// The settings of each master that can cost players their hands, in words.
     pub async fn risks(&self) -> Result<Vec<String>, StoreError> {
         let mut risks = Vec::new();
-        for ((host, port), link) in self.router.links() {
-            let info = link.info(&["memory", "persistence"]).await?;
-            let policy: Option<String> = info.get("maxmemory_policy");
-            if let Some(policy) = policy.filter(|policy| policy.starts_with("allkeys")) {
-                risks.push(format!(
-                    "Redis at {host}:{port} may evict tables ({policy}); set `maxmemory-policy noeviction`"
-                ));
-            }
-            if info.get("aof_enabled") == Some(false) {
-                risks.push(format!(
-                    "Redis at {host}:{port} loses recent play if it restarts; set `appendonly yes`"
-                ));
-            }
+        for (address, link) in self.router.masters.links() {
+            risks.extend(checks::risks(&address, &link).await?);
         }
         Ok(risks)
+    }
+
+    /// Stamps a room with the link's incarnation, if it has lost nothing since it was `written`.
+    async fn restamp(
+        &self,
+        link: &Link,
+        key: &str,
+        written: &Incarnation,
+    ) -> Result<bool, StoreError> {
+        // Another replica may have seen the master change before this one did.
+        link.inbox.check(link.identify().await)?;
+        if !link.incarnation().continues(written) && !self.router.is_unbroken(written).await {
+            return Ok(false);
+        }
+        let (mut script, now) = (RESTAMP.key(key), link.incarnation());
+        script
+            .arg(&written.history)
+            .arg(&now.history)
+            .arg(&now.term);
+        link.inbox
+            .check(script.invoke_async::<()>(&mut link.commands()).await)?;
+        Ok(true)
     }
 
     async fn query<T: FromRedisValue>(&self, shard: u32, command: &Cmd) -> Result<T, StoreError> {
@@ -103,6 +135,23 @@ impl RedisStore {
 
 #[async_trait]
 impl Store for RedisStore {
+    fn now(&self) -> Option<Timestamp> {
+        self.router.masters.now()
+    }
+
+    fn detects_rollbacks(&self) -> bool {
+        let links = self.router.masters.links();
+        links.iter().all(|(_, link)| link.detects_rollbacks())
+    }
+
+    fn shard_count(&self) -> u32 {
+        SHARDS
+    }
+
+    fn shard_of(&self, id: &RoomId) -> u32 {
+        shard(id)
+    }
+
     async fn head(&self, id: &RoomId) -> Result<Option<Version>, StoreError> {
         let mut get = cmd("HGET");
         get.arg(self.keys.room(id)).arg("version");
@@ -116,26 +165,24 @@ impl Store for RedisStore {
             let mut get = cmd("HMGET");
             get.arg(key)
                 .arg(&patch::FIELDS)
-                .arg(&["version", "base", "history"]);
+                .arg(&["version", "base", "history", "term"]);
             let fields: Vec<Option<Vec<u8>>> = get.query_async(&mut link.commands()).await?;
             Ok((fields, link))
         };
         let (mut fields, link) = self.router.with(shard(id), get).await?;
         let mut last = || String::from_utf8(fields.pop()??).ok();
-        let (written, base, Some(version)) = (last(), last(), last()) else {
+        let (term, history, base, Some(version)) = (last(), last(), last(), last()) else {
             return Ok(None);
         };
         let version = parse_version(&version)?;
         let base = base.and_then(|base| base.parse().ok());
         let state = patch::apply(fields, base.unwrap_or(version.sequence), version.sequence)?;
-        let written = written.unwrap_or_default();
-        let mut interrupted = written != link.history();
-        if interrupted && self.router.is_unbroken(&written).await {
-            let mut restamp = RESTAMP.key(key);
-            restamp.arg(written).arg(link.history());
-            restamp.invoke_async::<()>(&mut link.commands()).await?;
-            interrupted = false;
-        }
+        let written = Incarnation {
+            history: history.unwrap_or_default(),
+            term: term.unwrap_or_default(),
+        };
+        let interrupted = written.history != link.incarnation().history
+            && !self.restamp(&link, key, &written).await?;
         Ok(Some(Stored {
             version,
             state: state.into(),
@@ -147,7 +194,7 @@ impl Store for RedisStore {
         let (field, patch) = patch::make(commit);
         let state = patch.as_deref().unwrap_or(&commit.state);
         let call = |link: Arc<Link>| async move {
-            let mut script = COMMIT.key(self.keys.all(id));
+            let (mut script, incarnation) = (COMMIT.key(self.keys.all(id)), link.incarnation());
             script
                 .arg(id.as_str())
                 .arg(or_empty(commit.expected))
@@ -159,20 +206,25 @@ impl Store for RedisStore {
                 .arg(or_empty(commit.wake_at.map(Timestamp::as_millis)))
                 .arg(&commit.listing[..])
                 .arg(LOG_LENGTH)
-                .arg(link.history())
-                .arg(commit.resumes);
+                .arg(&incarnation.history)
+                .arg(commit.resumes)
+                .arg(&incarnation.term);
             script.invoke_async(&mut link.commands()).await
         };
         self.router.with(shard(id), call).await
     }
 
     async fn confirm(&self, id: &RoomId) -> Result<(), StoreError> {
-        let durability = self.router.durability;
-        if durability == Durability::default() {
+        if self.router.masters.durability == Durability::default() {
             return Ok(());
         }
         let key = &self.keys.barrier(shard(id));
-        let call = |link: Arc<Link>| async move { link.confirm(key, durability).await };
+        let call = |link: Arc<Link>| async move {
+            match &link.barrier {
+                Some(barrier) => barrier.confirm(key).await,
+                None => Ok(()),
+            }
+        };
         self.router.with(shard(id), call).await
     }
 
@@ -197,21 +249,45 @@ impl Store for RedisStore {
         limit: usize,
     ) -> Result<Vec<RoomId>, StoreError> {
         let each = (limit / SHARDS as usize).max(1);
-        let claims = (0..SHARDS).map(|shard| async move {
-            let mut script = CLAIM.key(self.keys.timers(shard));
-            script.arg(due.as_millis()).arg(until.as_millis()).arg(each);
-            self.invoke::<Vec<String>>(shard, &script).await
-        });
+        let claims = (0..SHARDS).map(|shard| self.claim_due_in(shard, due, until, each));
         // One master that is down must not stop the clocks of the others.
         let (mut ids, mut outcome) = (Vec::new(), Ok(Vec::new()));
         for claim in join_all(claims).await {
             match claim {
-                Ok(found) => ids.extend(found.iter().filter_map(|id| id.parse().ok())),
+                Ok(found) => ids.extend(found),
                 Err(error) => outcome = Err(error),
             }
         }
         ids.truncate(limit);
         if ids.is_empty() { outcome } else { Ok(ids) }
+    }
+
+    async fn claim_due_in(
+        &self,
+        shard: u32,
+        due: Timestamp,
+        until: Timestamp,
+        limit: usize,
+    ) -> Result<Vec<RoomId>, StoreError> {
+        let mut script = CLAIM.key(self.keys.timers(shard));
+        script
+            .arg(due.as_millis())
+            .arg(until.as_millis())
+            .arg(limit);
+        let ids: Vec<String> = self.invoke(shard, &script).await?;
+        Ok(ids.iter().filter_map(|id| id.parse().ok()).collect())
+    }
+
+    async fn list_shard(
+        &self,
+        shard: u32,
+        prefix: &str,
+        limit: usize,
+        known: Option<u64>,
+    ) -> Result<Option<Listings>, StoreError> {
+        let key = &self.keys.directory(shard);
+        let call = |link: Arc<Link>| async move { link.list(key, prefix, limit, known).await };
+        self.router.within(LIST_PATIENCE, shard, call).await
     }
 
     async fn list(&self, after: &[u8], limit: usize) -> Result<Vec<Vec<u8>>, StoreError> {
@@ -236,8 +312,8 @@ impl Store for RedisStore {
 
     async fn subscribe(&self, topic: &Topic) -> Result<BoxStream<'static, Bytes>, StoreError> {
         let (shard, channel) = self.keys.channel(topic);
-        self.router
-            .with(shard, |link| link.listen(channel.clone()))
-            .await
+        let channel = &channel;
+        let call = |link: Arc<Link>| async move { link.subscriber.listen(channel).await };
+        self.router.with(shard, call).await
     }
 }

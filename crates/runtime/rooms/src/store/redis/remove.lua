@@ -11,5 +11,5 @@ redis.call('ZREM', timers, id)
 if listing then
   redis.call('ZREM', directory, listing)
 end
-redis.call('SPUBLISH', room, '')
+redis.pcall('SPUBLISH', room, '')
 return 1

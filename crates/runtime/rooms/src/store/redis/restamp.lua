@@ -1,7 +1,7 @@
--- Moves a room from one master's history into another's, after its slot has moved.
+-- Stamps a room with its master's incarnation, once it is known to have lost nothing.
 local room = KEYS[1]
-local from, to = unpack(ARGV)
+local from, history, term = unpack(ARGV)
 
 if redis.call('HGET', room, 'history') == from then
-  redis.call('HSET', room, 'history', to)
+  redis.call('HSET', room, 'history', history, 'term', term)
 end
