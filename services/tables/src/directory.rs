@@ -44,7 +44,16 @@ pub(crate) async fn scan(
     directory::scan(store, after, limit).await
 }
 
-/// Every table, listed or not.
+/// The tables of every shard that answers, listed or not, and whether all did.
+pub(crate) async fn reachable(
+    store: &dyn Store,
+) -> (Vec<pb::TableSummary>, Result<(), StoreError>) {
+    let found = directory::reachable(store, "", usize::MAX).await;
+    let tables = found.rows.into_iter().map(|(_, table)| table).collect();
+    (tables, found.failure.map_or(Ok(()), Err))
+}
+
+/// Every table, listed or not. It fails unless every shard answers.
 pub(crate) async fn all(store: &dyn Store) -> Result<Vec<pb::TableSummary>, StoreError> {
     let (mut tables, mut after) = (Vec::new(), String::new());
     loop {

@@ -59,6 +59,8 @@ pub struct Tables {
     house: watch::Sender<Arc<HouseTables>>,
     /// The switch, as last read.
     maintenance: watch::Sender<Option<Maintenance>>,
+    /// Whether every house table could be reached at start.
+    is_adopted: bool,
     people: People,
     roster: Arc<Roster>,
     evaluator: Option<InternalChannel>,
@@ -95,13 +97,13 @@ impl Tables {
             environment,
         } = backends;
         let archive = Archive::open(database).await?;
-        let tables = Self {
+        let mut tables = Self {
             roster,
             evaluator,
             ..Self::assemble(args, house, archive, store, accounts, environment)
         };
         tables.read_switch().await?;
-        tables.adopt_house_tables().await?;
+        tables.is_adopted = tables.adopt_house_tables().await.is_ok();
         Ok(tables)
     }
 
@@ -120,6 +122,7 @@ impl Tables {
             args: Arc::new(args.clone()),
             house: watch::Sender::new(Arc::new(house)),
             maintenance: watch::Sender::new(None),
+            is_adopted: false,
             people: People::new(accounts),
             roster: Arc::default(),
             evaluator: None,
@@ -138,6 +141,9 @@ impl Tables {
         lifecycle.spawn(self.clone().keep_up());
         lifecycle.spawn(self.clone().make_rounds());
         lifecycle.spawn(self.clone().prune_hands(self.args.hand_retention));
+        if !self.is_adopted {
+            lifecycle.spawn(self.clone().finish_adoption());
+        }
         if let Some(path) = self.args.tables_file.clone() {
             lifecycle.spawn(self.clone().follow_file(path));
         }

@@ -71,8 +71,10 @@ impl Tables {
     /// round can wait.
     async fn make_round(&self) -> Result<Duration, Status> {
         // The tables are listed first: then any that a newer switch has reached agrees with it.
-        let mut tables = self.all_tables().await?;
-        METRICS.count(&tables);
+        let (mut tables, listed) = directory::reachable(self.rooms.store()).await;
+        if listed.is_ok() {
+            METRICS.count(&tables);
+        }
         let switch = self.read_switch().await?;
         let rest = match switch {
             None => REST_PER_TABLE * tables.len() as u32,
@@ -90,9 +92,9 @@ impl Tables {
             }
             Ok(())
         });
-        told.buffer_unordered(CONCURRENT_ROOMS)
-            .try_collect::<()>()
-            .await?;
+        let outcomes: Vec<_> = told.buffer_unordered(CONCURRENT_ROOMS).collect().await;
+        outcomes.into_iter().collect::<Result<(), _>>()?;
+        listed.map_err(store_status)?;
         Ok(rest)
     }
 

@@ -4,10 +4,12 @@
 //! casino's size. Any sign that the store has lost something makes the round take every page.
 
 /// The outcome of comparing one page.
-pub(crate) struct Checked {
+pub(crate) struct Checked<E> {
     /// Empty after the last page.
     pub next_page_token: String,
     pub found_loss: bool,
+    /// Why some of its rooms could not be read. The other pages are checked all the same.
+    pub failure: Option<E>,
 }
 
 #[derive(Default)]
@@ -20,7 +22,7 @@ pub(crate) struct Patrol {
 
 impl Patrol {
     /// `resumed_rooms` counts the rooms that this replica has seen survive an interruption.
-    pub async fn round<E, F: Future<Output = Result<Checked, E>>>(
+    pub async fn round<E, F: Future<Output = Result<Checked<E>, E>>>(
         &mut self,
         resumed_rooms: u64,
         mut check: impl FnMut(String) -> F,
@@ -30,6 +32,9 @@ impl Patrol {
         if !self.is_alarmed {
             let page = check(self.page_token.clone()).await?;
             (self.page_token, self.is_alarmed) = (page.next_page_token, page.found_loss);
+            if let Some(failure) = page.failure.filter(|_| !self.is_alarmed) {
+                return Err(failure);
+            }
         }
         if self.is_alarmed {
             every_page(check).await?;
@@ -39,14 +44,15 @@ impl Patrol {
     }
 }
 
-pub(crate) async fn every_page<E, F: Future<Output = Result<Checked, E>>>(
+pub(crate) async fn every_page<E, F: Future<Output = Result<Checked<E>, E>>>(
     mut check: impl FnMut(String) -> F,
 ) -> Result<(), E> {
-    let mut token = String::new();
+    let (mut token, mut failure) = (String::new(), None);
     loop {
-        token = check(token).await?.next_page_token;
+        let page = check(token).await?;
+        (token, failure) = (page.next_page_token, failure.or(page.failure));
         if token.is_empty() {
-            return Ok(());
+            return failure.map_or(Ok(()), Err);
         }
     }
 }
@@ -58,7 +64,7 @@ mod tests {
     use super::*;
 
     /// The pages that one round asks for. Each letter is a page: `.` in order, `L` with a loss,
-    /// and `E` an error.
+    /// `S` with a room whose shard waits, and `E` an error.
     async fn asked(patrol: &mut Patrol, resumed_rooms: u64, pages: &str) -> Vec<usize> {
         let mut asked = Vec::new();
         let check = |token: String| {
@@ -70,6 +76,7 @@ mod tests {
                 kind => Ok(Checked {
                     next_page_token: next.unwrap_or_default(),
                     found_loss: kind == "L",
+                    failure: (kind == "S").then_some(()),
                 }),
             })
         };
@@ -90,6 +97,16 @@ mod tests {
         let patrol = &mut Patrol::default();
         assert_eq!(asked(patrol, 0, "L..").await, [0, 0, 1, 2]);
         assert_eq!(asked(patrol, 0, "...").await, [1]);
+        assert_eq!(asked(patrol, 5, "...").await, [0, 1, 2]);
+        assert_eq!(asked(patrol, 5, "...").await, [2]);
+    }
+
+    #[tokio::test]
+    async fn a_shard_that_waits_holds_up_no_other_page() {
+        let patrol = &mut Patrol::default();
+        assert_eq!(asked(patrol, 0, "SSS").await, [0]);
+        assert_eq!(asked(patrol, 0, "SSS").await, [1]);
+        assert_eq!(asked(patrol, 5, "SSS").await, [0, 1, 2]);
         assert_eq!(asked(patrol, 5, "...").await, [0, 1, 2]);
         assert_eq!(asked(patrol, 5, "...").await, [2]);
     }

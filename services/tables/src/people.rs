@@ -119,14 +119,19 @@ impl People {
     }
 
     /// Takes the notes out of a stream, and the chat of those whom its viewer has blocked.
-    pub fn screen<S>(&self, viewer: PlayerId, messages: S) -> impl Stream<Item = S::Item> + use<S>
+    pub fn screen<S>(
+        &self,
+        viewer: PlayerId,
+        opened_at: Timestamp,
+        messages: S,
+    ) -> impl Stream<Item = S::Item> + use<S>
     where
         S: Stream<Item = Result<Encoded, Status>>,
     {
         let listener = Listener {
             people: self.clone(),
             viewer,
-            opened_at: clock::now(),
+            opened_at,
             blocked: None,
         };
         stream::unfold(

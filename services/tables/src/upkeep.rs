@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use croupier_api::accounts::v1::Stake;
 use croupier_game::{Game, PlayerId, Step};
-use croupier_holdem::table::{Command, Entry, Refusal, Table};
+use croupier_holdem::table::{Command, Entry, Refusal, Settings, Table};
 use croupier_rooms::{ApplyError, Error, RoomId, WorkError};
 use croupier_server::retention;
 use rand::SeedableRng;
@@ -19,6 +19,7 @@ use crate::patrol::{self, Checked, Patrol};
 use crate::{Tables, audit, directory};
 
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(10);
+const ADOPTION_RETRY: Duration = Duration::from_secs(3);
 
 impl Tables {
     /// Randomness for a table that is being made.
@@ -30,11 +31,8 @@ impl Tables {
     /// Makes the store match the tables file. A replica does this only as it starts and when its
     /// file changes, so that old and new replicas do not undo each other during a rollout.
     pub(crate) async fn adopt_house_tables(&self) -> anyhow::Result<()> {
-        for table in directory::all(self.rooms.store())
-            .await?
-            .iter()
-            .filter(|table| table.house)
-        {
+        let (tables, mut outcome) = directory::reachable(self.rooms.store()).await;
+        for table in tables.iter().filter(|table| table.house) {
             let id = table.table_id.parse()?;
             let settings = self.house.borrow().0.get(&id).cloned().map(Box::new);
             match self
@@ -46,27 +44,42 @@ impl Tables {
                 )
                 .await
             {
-                Err(ApplyError::Failed(Error::Store(error))) => return Err(error.into()),
+                Err(ApplyError::Failed(Error::Store(error))) => outcome = Err(error),
                 Err(error) => warn!(table = %id, %error, "cannot update a house table"),
                 Ok(_) => {}
             }
         }
-        Ok(self.open_house_tables().await?)
+        self.open_house_tables().await?;
+        Ok(outcome?)
+    }
+
+    /// Adopts the house tables that could not be reached at start.
+    pub(crate) async fn finish_adoption(self) {
+        while let Err(error) = self.adopt_house_tables().await {
+            warn!(%error, "some house tables are still waiting for the store");
+            tokio::time::sleep(ADOPTION_RETRY).await;
+        }
     }
 
     async fn open_house_tables(&self) -> Result<(), Error> {
         let house = Arc::clone(&self.house.borrow());
+        let mut outcome = Ok(());
         for (id, settings) in &house.0 {
-            if self.rooms.store().head(id).await?.is_none() {
-                let (now, mut rng) = (self.rooms.now(), self.rng());
-                let mut table = Table::house(settings.clone(), now, &mut rng);
-                if let Some(maintenance) = self.maintenance.borrow().clone() {
-                    let command = Command::Maintain(Some(maintenance.into()));
-                    // The server's own commands are never refused.
-                    let _ = table.apply(command, &mut Step::new(now, &mut rng));
-                }
-                self.rooms.create(id, table.into()).await?;
+            outcome = outcome.and(self.open_house_table(id, settings).await);
+        }
+        outcome
+    }
+
+    async fn open_house_table(&self, id: &RoomId, settings: &Settings) -> Result<(), Error> {
+        if self.rooms.store().head(id).await?.is_none() {
+            let (now, mut rng) = (self.rooms.now(), self.rng());
+            let mut table = Table::house(settings.clone(), now, &mut rng);
+            if let Some(maintenance) = self.maintenance.borrow().clone() {
+                let command = Command::Maintain(Some(maintenance.into()));
+                // The server's own commands are never refused.
+                let _ = table.apply(command, &mut Step::new(now, &mut rng));
             }
+            self.rooms.create(id, table.into()).await?;
         }
         Ok(())
     }
@@ -75,9 +88,10 @@ impl Tables {
         let mut patrol = Patrol::default();
         loop {
             let round = async {
-                self.open_house_tables().await?;
+                let opened = self.open_house_tables().await;
                 let check = |token| self.reconcile_page(token);
-                patrol.round(self.rooms.resumed(), check).await
+                patrol.round(self.rooms.resumed(), check).await?;
+                Ok::<(), WorkError>(opened?)
             };
             if let Err(error) = round.await {
                 warn!(%error, "cannot compare the ledger with the rooms");
@@ -93,9 +107,9 @@ impl Tables {
         patrol::every_page(|token| self.reconcile_page(token)).await
     }
 
-    async fn reconcile_page(&self, token: String) -> Result<Checked, WorkError> {
+    async fn reconcile_page(&self, token: String) -> Result<Checked<WorkError>, WorkError> {
         let page = self.ledger().stakes(None, token).await?;
-        let mut found_loss = false;
+        let (mut found_loss, mut failure) = (false, None);
         for stakes in page.stakes.chunk_by(|a, b| a.table_id == b.table_id) {
             let Ok(id) = stakes[0].table_id.parse() else {
                 continue;
@@ -103,7 +117,7 @@ impl Tables {
             match self.reconcile_table(&id, stakes).await {
                 Ok(was_lost) => found_loss |= was_lost,
                 Err(error) if matches!(error.downcast_ref(), Some(Error::Store(_))) => {
-                    return Err(error);
+                    failure = Some(error);
                 }
                 Err(error) => warn!(table = %id, %error, "cannot compare a table with the ledger"),
             }
@@ -111,6 +125,7 @@ impl Tables {
         Ok(Checked {
             next_page_token: page.next_page_token,
             found_loss,
+            failure,
         })
     }
 

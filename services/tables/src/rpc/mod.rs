@@ -49,9 +49,8 @@ impl TableService for Tables {
     ) -> Answer<GuardedStream<Encoded>> {
         let guard = StreamGuard::of(&request)?;
         let call = Call::of(request)?;
-        let messages = self
-            .people
-            .screen(call.caller.player, self.watch(call).await?);
+        let (viewer, messages) = (call.caller.player, self.watch(call).await?);
+        let messages = self.people.screen(viewer, self.rooms.now(), messages);
         Ok(Response::new(guard.wrap(messages)))
     }
 
