@@ -28,6 +28,10 @@ need_redis() {
   command -v redis-server >/dev/null || system_install redis-server redis
 }
 
+need_faketime() {
+  command -v faketime >/dev/null || system_install faketime libfaketime
+}
+
 need_openssl() {
   command -v openssl >/dev/null || system_install openssl openssl
 }

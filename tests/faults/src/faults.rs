@@ -5,8 +5,13 @@
 #![allow(clippy::unwrap_used)]
 
 mod arcade;
+mod clocks;
 mod crowd;
+mod lobby;
 mod measurements;
+mod redis_checks;
+mod redis_failures;
+mod redis_proxy;
 mod redis_settings;
 mod slots;
 mod tables;

@@ -13,7 +13,7 @@ async fn refusal(args: &RedisArgs) -> String {
         .to_string()
 }
 
-fn commit(sequence: u64) -> Commit {
+pub fn commit(sequence: u64) -> Commit {
     Commit {
         previous: None,
         expected: (sequence > 1).then(|| (sequence - 1, 0).into()),

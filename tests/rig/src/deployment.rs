@@ -155,6 +155,14 @@ impl<'a> Deployment<'a> {
         Options::split(&urls(&self.accounts), &urls(tables)).unwrap()
     }
 
+    /// The flags that connect a replica to the accounts service, for one that a test starts itself.
+    pub fn accounts_flags(&self) -> [String; 2] {
+        [
+            format!("--accounts-url=http://127.0.0.1:{}", self.balancer.0),
+            format!("--internal-secret={INTERNAL_SECRET}"),
+        ]
+    }
+
     /// The ledger, as a service reaches it.
     pub fn ledger(&self) -> LedgerServiceClient<Authorized> {
         let endpoint = Endpoint::from_shared(format!("http://127.0.0.1:{}", self.balancer.0));

@@ -34,7 +34,7 @@ impl Tls {
 
 pub struct Redis {
     pub process: Process,
-    port: u16,
+    pub port: u16,
     tls: Option<Tls>,
 }
 
@@ -121,6 +121,14 @@ impl Redis {
         cli
     }
 
+    /// One field of `INFO`.
+    pub fn info(&self, name: &str) -> String {
+        let info = self.run("INFO");
+        let mut lines = info.lines();
+        let value = lines.find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
+        value.expect(name).to_owned()
+    }
+
     pub fn run(&self, words: &str) -> String {
         output(&mut self.cli(words)).unwrap().trim().to_owned()
     }
@@ -204,6 +212,11 @@ impl Cluster {
 
     /// Moves the slot of a hash tag to the next node, a few keys at a time. Gives how many.
     pub fn move_slot(&self, tag: u32) -> usize {
+        self.start_move(tag).finish()
+    }
+
+    /// Marks the slot of a hash tag as moving to the next node, and moves no key yet.
+    pub fn start_move(&self, tag: u32) -> SlotMove<'_> {
         let slot = self.nodes[0].run(&format!("CLUSTER KEYSLOT {tag}"));
         let owns = |node: &Redis| output(&mut node.cli(&format!("EXISTS {tag}"))).is_ok();
         let index = self.nodes.iter().position(owns).unwrap();
@@ -211,23 +224,48 @@ impl Cluster {
         let [from_id, to_id] = [from, to].map(|node| node.run("CLUSTER MYID"));
         to.run(&format!("CLUSTER SETSLOT {slot} IMPORTING {from_id}"));
         from.run(&format!("CLUSTER SETSLOT {slot} MIGRATING {to_id}"));
+        SlotMove {
+            slot,
+            from,
+            to,
+            other,
+        }
+    }
+}
+
+/// A slot that stays MIGRATING until it is finished.
+pub struct SlotMove<'a> {
+    slot: String,
+    from: &'a Redis,
+    to: &'a Redis,
+    other: &'a Redis,
+}
+
+impl SlotMove<'_> {
+    /// Moves every key, a few at a time, and gives how many.
+    pub fn move_keys(&self) -> usize {
         let mut moved = 0;
         loop {
-            let keys = from.run(&format!("CLUSTER GETKEYSINSLOT {slot} 3"));
+            let keys = self
+                .from
+                .run(&format!("CLUSTER GETKEYSINSLOT {} 3", self.slot));
             if keys.is_empty() {
-                break;
+                return moved;
             }
-            let mut migrate = from.cli(&format!("MIGRATE 127.0.0.1 {}", to.port));
-            output(
-                migrate
-                    .args(["", "0", "5000", "AUTH", PASSWORD, "KEYS"])
-                    .args(keys.lines()),
-            )
-            .unwrap();
+            let mut migrate = self
+                .from
+                .cli(&format!("MIGRATE 127.0.0.1 {}", self.to.port));
+            migrate.args(["", "0", "5000", "AUTH", PASSWORD, "KEYS"]);
+            output(migrate.args(keys.lines())).unwrap();
             moved += keys.lines().count();
         }
-        for node in [to, from, other] {
-            node.run(&format!("CLUSTER SETSLOT {slot} NODE {to_id}"));
+    }
+
+    /// Moves the keys that are left, gives how many, and hands the slot over.
+    pub fn finish(self) -> usize {
+        let (moved, to_id) = (self.move_keys(), self.to.run("CLUSTER MYID"));
+        for node in [self.to, self.from, self.other] {
+            node.run(&format!("CLUSTER SETSLOT {} NODE {to_id}", self.slot));
         }
         moved
     }
