@@ -12,7 +12,7 @@ use croupier_client::{Client, Options};
 use croupier_rig::{Deployment, Process, Redis, Scratch, binary, free_port, output, until};
 
 const SKEW: i32 = 15;
-const TURN: Duration = Duration::from_secs(3);
+const TURN: Duration = Duration::from_secs(5);
 /// What a replica's reckoning of Redis's time may be out by.
 const TOLERANCE: Duration = Duration::from_millis(500);
 
@@ -30,17 +30,26 @@ impl Skewed {
         let (port, metrics_port) = (free_port(), free_port());
         let mut command = binary(&format!("croupier-{service}"));
         command.env("LD_PRELOAD", library.trim());
-        command.env("FAKETIME", format!("{seconds:+}"));
+        let name = format!("{service}{seconds:+}");
+        let set_clock = |seconds: i32| {
+            let draft = scratch.write("offset", &format!("{seconds:+}"));
+            std::fs::rename(draft, scratch.path(&name)).unwrap();
+        };
+        // Replicas excuse a turn that began before they started, so the fast one starts slow too.
+        set_clock(-SKEW);
+        command.env("FAKETIME_TIMESTAMP_FILE", scratch.path(&name));
+        command.env("FAKETIME_NO_CACHE", "1");
         command.env("FAKETIME_DONT_FAKE_MONOTONIC", "1");
         command.args(flags).args([
             format!("--listen=127.0.0.1:{port}"),
             format!("--internal-listen=127.0.0.1:{}", free_port()),
             format!("--metrics-listen=127.0.0.1:{metrics_port}"),
         ]);
-        let mut process = Process::start(scratch, &format!("{service}{seconds:+}"), command);
+        let mut process = Process::start(scratch, &name, command);
         process
             .ready(async |process| process.log().contains("listening"))
             .await;
+        set_clock(seconds);
         Self {
             _process: process,
             url: format!("http://127.0.0.1:{port}"),
@@ -97,7 +106,7 @@ async fn a_turn_lasts_its_length(
 
 #[tokio::test(flavor = "multi_thread")]
 async fn no_clock_cuts_a_turn_at_a_table() {
-    let file = "[tables.timed]\nturn_timeout = '3s'\ntime_bank = '0s'\nbot_count = 0";
+    let file = "[tables.timed]\nturn_timeout = '5s'\ntime_bank = '0s'\nbot_count = 0";
     a_turn_lasts_its_length("tables", ("--tables-file", file), async |guests| {
         let mut watcher = guests[0].watch_table("timed");
         watcher.next().await.unwrap();
@@ -118,7 +127,7 @@ async fn no_clock_cuts_a_turn_at_a_table() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn no_clock_cuts_a_turn_in_the_arcade() {
-    let file = "grid.timed = { width = 3, height = 3, in_a_row = 3, turn_timeout = '3s' }";
+    let file = "grid.timed = { width = 3, height = 3, in_a_row = 3, turn_timeout = '5s' }";
     a_turn_lasts_its_length("arcade", ("--games-file", file), async |guests| {
         let mut watchers = Vec::new();
         for guest in &guests {

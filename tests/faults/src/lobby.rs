@@ -96,17 +96,11 @@ async fn streams_share_the_lobby_and_hear_of_rooms_whoever_wrote_them() {
     let scratch = Scratch::new();
     let redis = Redis::start(&scratch, "", None).await;
     let deployment = Deployment::start(&scratch, redis.flags()).await;
-    let tables = open_tables(&scratch, &deployment, (1, 400), "").await;
+    let tables = open_tables(&scratch, &deployment, (1, 20), "").await;
     let guests = join_all((0..8).map(|_| Client::guest(deployment.options(&tables, 0), ""))).await;
-    let sent = || redis.info("total_net_output_bytes").parse::<f64>().unwrap();
-    let before = sent();
-    for shard in 0..16 {
-        redis.run(&format!(
-            "ZRANGE croupier:tables:{{{shard}}}:directory 0 -1"
-        ));
-    }
-    let (after, start) = (sent(), Instant::now());
-    let scan = after - before;
+    // The slow log then holds every command.
+    redis.run("CONFIG SET slowlog-log-slower-than 0 slowlog-max-len 100000");
+    let start = Instant::now();
 
     // No table has this many free seats.
     let watch = |number: usize| {
@@ -135,8 +129,9 @@ async fn streams_share_the_lobby_and_hear_of_rooms_whoever_wrote_them() {
     redis.run("FLUSHALL");
     all_show(0).await;
 
-    // Upkeep lists the tables too, and Redis answers sweeps and surveys, so time earns some bytes.
-    let (scans, seconds) = ((sent() - after) / scan, start.elapsed().as_secs_f64());
-    println!("Redis sent as much as {scans:.1} scans in {seconds:.1} s");
-    assert!(scans < 8.0 + seconds);
+    let scans = redis.run("SLOWLOG GET -1").matches("BYLEX").count() / 16;
+    let seconds = start.elapsed().as_secs() as usize;
+    println!("{scans} scans of the directory in {seconds} s");
+    // The first read, the one after the flush, and upkeep's every five seconds.
+    assert!((2..=4 + seconds / 5).contains(&scans));
 }

@@ -59,11 +59,13 @@ async fn a_zeroed_replid2_voids_nothing_and_hides_no_rollback() {
     let has_room = async || lagging.info("master_link_status") == "up";
     until("the replica has the rooms", has_room).await;
     lagging.run("REPLICAOF NO ONE");
+    promoted.run("SET lost write");
     drop((running, started_since));
     promoted.run(&format!("REPLICAOF 127.0.0.1 {}", lagging.port));
     let is_synced = async || promoted.info("master_link_status") == "up";
     until("the master has become a replica", is_synced).await;
     promoted.run("REPLICAOF NO ONE");
+    assert_eq!(promoted.run("EXISTS lost"), "0");
     free_backlog(&promoted).await;
     assert!(is_interrupted(&connect(&promoted.url()).await, &ids[2]).await);
 }
