@@ -5,7 +5,12 @@
 #![allow(clippy::unwrap_used)]
 
 mod arcade;
+mod clocks;
+mod lobby;
 mod measurements;
+mod redis_checks;
+mod redis_failures;
+mod redis_proxy;
 mod redis_settings;
 mod slots;
 mod tables;
