@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
-"""Checks the deal of an exported hand, following fairness.md. Needs Python 3.11 and nothing else.
+"""Checks the deal of exported hands, following fairness.md. Needs Python 3.11 and nothing else.
 
-    verify_deal.py HAND.phh [COMMITMENT [ENTROPY]]
+    verify_deal.py FILE [COMMITMENT [ENTROPY]]
+
+FILE holds one hand (.phh) or several (.phhs). Of several, COMMITMENT picks one.
 """
 
 import hashlib
@@ -20,7 +22,7 @@ def sha256(label: str, data: bytes) -> bytes:
 
 def require(condition: bool, failure: str) -> None:
     if not condition:
-        sys.exit(f"FAILED: {failure}")
+        raise ValueError(failure)
 
 
 def unhex(text: str, shortest: int, longest: int) -> bytes:
@@ -81,9 +83,17 @@ def check_actions(hand: dict[str, Any], proven: dict[int, str]) -> None:
         require(allowed.issuperset(named), f"{action!r} names a card that is not proven there")
 
 
-def main(path: str, commitment: str | None = None, entropy: str | None = None) -> None:
-    with open(path, "rb") as file:
-        hand = tomllib.load(file)
+def read_hands(path: str) -> dict[str, dict[str, Any]]:
+    """Each hand under its label, which is empty for a file of one."""
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        document = tomllib.loads(file.read())
+    if "variant" in document:
+        return {"": document}
+    return {f"[{ascii(name)[1:-1]}] ": hand for name, hand in document.items() if isinstance(hand, dict)}
+
+
+def check(hand: dict[str, Any], commitment: str | None, entropy: str | None) -> str:
+    require("_scripted" not in hand, "the hand was scripted in a sandbox")
     proven = proven_cards(hand)
     check_actions(hand, proven)
     if commitment is not None:
@@ -92,7 +102,26 @@ def main(path: str, commitment: str | None = None, entropy: str | None = None) -
     if entropy is not None:
         used = [bytes.fromhex(entry["bytes"]) for entry in hand["_proof_entropy"]]
         require(bytes.fromhex(entropy) in used, "your entropy did not go into the shuffle")
-    print(f"{len(proven)} cards match the commitment")
+    return f"{len(proven)} cards match the commitment"
+
+
+def main(path: str, commitment: str | None = None, entropy: str | None = None) -> None:
+    label = ""
+    try:
+        hands = read_hands(path)
+        require(bool(hands), "it holds no hands")
+        if commitment is not None and len(hands) > 1:
+            seen = commitment.strip().lower()
+            hands = {key: hand for key, hand in hands.items() if hand.get("_proof_commitment") == seen}
+            require(bool(hands), "no hand has the commitment that you saw")
+        for label, hand in hands.items():
+            print(label + check(hand, commitment, entropy))
+    except tomllib.TOMLDecodeError as error:
+        sys.exit(f"FAILED: this is not PHH in UTF-8: {error}")
+    except KeyError as field:
+        sys.exit(f"FAILED: {label}it has no {field.args[0]}")
+    except (AttributeError, OSError, TypeError, ValueError) as error:
+        sys.exit(f"FAILED: {label}{error}")
 
 
 if __name__ == "__main__":

@@ -1,39 +1,45 @@
 //! Opens the hand histories that `replay` and `verify` are given.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
-use anyhow::{Context, ensure};
-use croupier_phh::{Section, decode, sections};
+use anyhow::{Context, anyhow, ensure};
+use croupier_phh::{Section, read_sections};
+use croupier_textfile::{self as textfile, Text};
+use indicatif::{ProgressBar, ProgressFinish};
 
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
-/// The text of a file with at least one hand. `-` is standard input.
-pub fn read(path: &Path) -> anyhow::Result<String> {
-    read_text(path).and_then(with_hands)
+/// The text of a file, which moves `progress` as it is read. `-` is standard input.
+pub fn open(path: &Path, progress: &ProgressBar) -> anyhow::Result<Text<'static>> {
+    if path == Path::new("-") {
+        return Ok(textfile::decode(io::stdin(), MAX_FILE_BYTES));
+    }
+    let file = File::open(path).context("cannot open it")?;
+    let length = file.metadata()?.len();
+    ensure!(
+        length <= MAX_FILE_BYTES,
+        textfile::Error::TooLarge(MAX_FILE_BYTES)
+    );
+    progress.set_length(length);
+    Ok(textfile::decode(progress.wrap_read(file), MAX_FILE_BYTES))
 }
 
-/// The text of any file. `-` is standard input.
-pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    let too_long = "it is larger than the limit of 1 GiB";
-    let source: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(io::stdin())
-    } else {
-        let file = File::open(path).context("cannot open it")?;
-        ensure!(file.metadata()?.len() <= MAX_FILE_BYTES, too_long);
-        Box::new(file)
-    };
-    let mut bytes = Vec::new();
-    (source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)).context("cannot read it")?;
-    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, too_long);
-    Ok(decode(&bytes).into_owned())
+/// A bar for [`open`], which clears itself when it is dropped.
+pub fn progress_bar() -> ProgressBar {
+    ProgressBar::no_length().with_finish(ProgressFinish::AndClear)
 }
 
-/// `text`, if it has a hand.
-pub fn with_hands(text: String) -> anyhow::Result<String> {
-    ensure!(sections(&text).next().is_some(), "it holds no hands");
-    Ok(text)
+/// The hands in some text, one at a time. An error is the last item, and no hands at all is one.
+pub fn hands(
+    text: impl Iterator<Item = Result<String, textfile::Error>>,
+) -> impl Iterator<Item = anyhow::Result<Section<'static>>> {
+    let mut hands = read_sections(text).map(|hand| hand.context("cannot read it"));
+    let first = hands
+        .next()
+        .unwrap_or_else(|| Err(anyhow!("it holds no hands")));
+    std::iter::once(first).chain(hands)
 }
 
 /// Names a file, or one hand in it, in a form that is safe to print.
@@ -51,13 +57,4 @@ pub fn identity(path: &Path, section: Option<&Section>) -> serde_json::Value {
         "file": path.to_string_lossy(),
         "hand": section.and_then(|section| section.name.as_ref()),
     })
-}
-
-/// Treats a reader that has gone away, such as `head`, as the end of the work.
-pub fn unless_pipe_closed(result: anyhow::Result<()>) -> anyhow::Result<()> {
-    let kind = |error: &anyhow::Error| error.downcast_ref().map(io::Error::kind);
-    match result {
-        Err(error) if kind(&error) == Some(io::ErrorKind::BrokenPipe) => Ok(()),
-        result => result,
-    }
 }

@@ -1,5 +1,6 @@
 //! The operator's theme directory.
 
+use std::fs::{self, File};
 use std::path::PathBuf;
 
 use axum::Router;
@@ -11,13 +12,19 @@ use http::StatusCode;
 use crate::site;
 
 const THEME: &str = "theme.json";
+const MAX_THEME_BYTES: u64 = 64 << 20;
+
+/// In UTF-8, which is all that a browser reads as JSON.
+fn read_theme(file: &std::path::Path) -> Result<String, croupier_textfile::Error> {
+    croupier_textfile::decode(File::open(file)?, MAX_THEME_BYTES).into_string()
+}
 
 /// Checks `--theme-dir` at start, so that a typo is not met with the built-in look.
 pub fn directory(text: &str) -> Result<PathBuf, String> {
     let file = PathBuf::from(text).join(THEME);
-    let contents = std::fs::read_to_string(&file)
-        .map_err(|cause| format!("cannot read {}: {cause}", file.display()))?;
-    serde_json::from_str::<serde_json::Map<_, _>>(contents.trim_start_matches('\u{feff}'))
+    let contents =
+        read_theme(&file).map_err(|cause| format!("cannot read {}: {cause}", file.display()))?;
+    serde_json::from_str::<serde_json::Map<_, _>>(&contents)
         .map_err(|cause| format!("{} is not a JSON object: {cause}", file.display()))?;
     Ok(text.into())
 }
@@ -40,8 +47,12 @@ async fn serve(State(directory): State<Option<PathBuf>>, Path(name): Path<String
     let contents = match directory {
         Some(directory) if is_public(&name) => {
             let file = directory.join(&name);
-            let read = tokio::task::spawn_blocking(|| std::fs::read(file)).await;
-            read.ok().and_then(Result::ok)
+            let is_theme = name == THEME;
+            let read = move || match is_theme {
+                true => read_theme(&file).ok().map(String::into_bytes),
+                false => fs::read(file).ok(),
+            };
+            tokio::task::spawn_blocking(read).await.ok().flatten()
         }
         None if name == THEME => Some(b"{}".to_vec()),
         _ => None,

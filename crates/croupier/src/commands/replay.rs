@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use croupier_phh::{Amount, Section, sections};
+use croupier_phh::{Amount, Error, Section};
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
@@ -21,10 +21,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    hand_file::unless_pipe_closed(replay_all(&args))
-}
-
-fn replay_all(args: &Args) -> anyhow::Result<()> {
     let mut report = Report {
         out: BufWriter::new(io::stdout().lock()),
         json: args.json,
@@ -34,10 +30,7 @@ fn replay_all(args: &Args) -> anyhow::Result<()> {
         first_failure: None,
     };
     for path in &args.files {
-        match hand_file::read(path) {
-            Ok(text) => report.file(path, &text)?,
-            Err(error) => report.hand(path, None, Err(error))?,
-        }
+        report.file(path)?;
     }
     report.finish()
 }
@@ -68,18 +61,23 @@ struct Report<W> {
 }
 
 impl<W: Write> Report<W> {
-    fn file(&mut self, path: &Path, text: &str) -> io::Result<()> {
+    fn file(&mut self, path: &Path) -> io::Result<()> {
         // On a terminal, the lines going by are the progress.
         let progress = if io::stdout().is_terminal() {
             ProgressBar::hidden()
         } else {
-            ProgressBar::new(text.lines().count() as u64)
+            hand_file::progress_bar()
         };
-        for section in sections(text) {
-            progress.set_position(section.line as u64);
-            self.hand(path, Some(&section), replay(&section))?;
+        let text = match hand_file::open(path, &progress) {
+            Ok(text) => text,
+            Err(error) => return self.hand(path, None, Err(error)),
+        };
+        for section in hand_file::hands(text) {
+            match section {
+                Ok(section) => self.hand(path, Some(&section), replay(&section))?,
+                Err(error) => self.hand(path, None, Err(error))?,
+            }
         }
-        progress.finish_and_clear();
         Ok(())
     }
 
@@ -107,6 +105,9 @@ impl<W: Write> Report<W> {
                 self.first_failure.get_or_insert_with(|| {
                     format!("{}: {error:#}", hand_file::label(path, section))
                 });
+                if matches!(error.downcast_ref(), Some(Error::Incomplete(_))) {
+                    object["unfinished"] = json!(true);
+                }
                 object["error"] = json!(format!("{error:#}"));
                 format!("error: {error:#}")
             }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 use croupier_fair::{Digest, Proof};
-use croupier_phh::{Section, sections};
+use croupier_phh::Section;
+use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::slots::verify as spins;
@@ -32,26 +33,33 @@ fn parse_entropy(text: &str) -> Result<Box<[u8]>, hex::FromHexError> {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let label = hand_file::label(&args.file, None);
-    let text = hand_file::read_text(&args.file).context(label.clone())?;
-    if spins::is_proof(&text) {
+    let mut text = hand_file::open(&args.file, &ProgressBar::hidden()).context(label.clone())?;
+    let start = text
+        .next()
+        .transpose()
+        .context(label.clone())?
+        .unwrap_or_default();
+    if spins::is_proof(&start) {
+        let mut text = text.into_string().context(label.clone())?;
+        text.insert_str(0, &start);
         let known = spins::Known {
             commitment: args.commitment,
             player_seed: args.entropy.as_deref(),
         };
         return spins::run(&label, &text, known, args.json);
     }
-    let text = hand_file::with_hands(text).context(label)?;
-    let mut hands: Vec<_> = sections(&text).collect();
-    if let Some(seen) = args.commitment
-        && hands.len() > 1
-    {
-        hands.retain(|hand| commitment(hand) == Some(seen));
-        ensure!(!hands.is_empty(), "no hand has the commitment {seen}");
-    }
+    let mut hands = hand_file::hands(std::iter::once(Ok(start)).chain(text));
+    let first_two: Vec<_> = hands.by_ref().take(2).collect();
+    let wanted = args.commitment.filter(|_| first_two.len() > 1);
 
     let mut out = io::stdout().lock();
-    let mut failures = Vec::new();
-    for hand in &hands {
+    let (mut checked, mut failed, mut first_failure) = (0_u64, 0_u64, None);
+    for hand in first_two.into_iter().chain(hands) {
+        let hand = &hand.with_context(|| label.clone())?;
+        if wanted.is_some_and(|seen| commitment(hand) != Some(seen)) {
+            continue;
+        }
+        checked += 1;
         let mut object = hand_file::identity(&args.file, Some(hand));
         let result = check(hand, &args);
         object["verified"] = json!(result.is_ok());
@@ -64,7 +72,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 describe(&proof, &args)
             }
             Err(error) => {
-                failures.push(error.to_string());
+                failed += 1;
+                first_failure.get_or_insert_with(|| error.to_string());
                 object["error"] = json!(error.to_string());
                 format!("FAILED: {error}")
             }
@@ -75,13 +84,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             writeln!(out, "{}: {text}", hand_file::label(&args.file, Some(hand)))?;
         }
     }
-    match failures.first() {
-        Some(first) => bail!(
-            "{} of {} failed verification: {first}",
-            failures.len(),
-            hands.len()
-        ),
-        None => Ok(()),
+    match (first_failure, wanted) {
+        (Some(first), _) => bail!("{failed} of {checked} failed verification: {first}"),
+        (None, Some(seen)) if checked == 0 => bail!("no hand has the commitment {seen}"),
+        (None, _) => Ok(()),
     }
 }
 

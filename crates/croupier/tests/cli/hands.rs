@@ -1,5 +1,7 @@
 //! `replay` and `verify`.
 
+use std::process::Command;
+
 use serde_json::json;
 
 use crate::command::run;
@@ -104,4 +106,40 @@ fn verify_picks_one_of_several_hands_by_its_commitment() {
     assert_eq!(picked.objects()[0]["hand"], "2");
     let absent = run(&["verify", "-", "--commitment", &"0".repeat(64)], &input);
     assert!(!absent.ok && absent.stderr.contains("no hand has the commitment"));
+}
+
+#[test]
+fn a_large_file_that_is_not_text_is_named_within_little_memory() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    // As text, it would take 48 MiB.
+    for start in ["", "{\"format\": \""] {
+        std::fs::write(&file, [start.as_bytes(), &vec![0xe9; 16 << 20]].concat()).unwrap();
+        for command in ["replay", "verify"] {
+            let mut limited = Command::new("sh");
+            limited.args(["-c", "ulimit -d 40000 && exec \"$@\"", "sh"]);
+            limited.args([env!("CARGO_BIN_EXE_croupier"), command]);
+            let output = limited.arg(file.path()).output().unwrap();
+            let said = String::from_utf8_lossy(&output.stderr);
+            assert!(
+                output.status.code() == Some(1) && said.contains("UTF-8"),
+                "{said}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused_unread() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len((1 << 30) + 1).unwrap();
+    let run = run(&["replay", file.path().to_str().unwrap()], "");
+    assert!(!run.ok && run.stderr.contains("larger than the limit of 1 GiB"));
+}
+
+#[test]
+fn an_unfinished_hand_is_marked() {
+    let start = &PROVEN[..PROVEN.find("  \"d db").unwrap()];
+    let run = run(&["replay", "--json", "-"], &format!("{start}]"));
+    assert!(!run.ok && run.stderr.contains("the hand is unfinished"));
+    assert_eq!(run.objects()[0]["unfinished"], true);
 }

@@ -20,7 +20,7 @@ pub(crate) enum Step {
         cards: ArrayVec<Card, 3>,
         unknown: usize,
     },
-    /// `sm ????`: the player's turn at the showdown passed, and no cards were seen.
+    /// `sm ????`: the player neither shows nor mucks.
     Conceal(Position),
 }
 

@@ -2,7 +2,7 @@
 
 use croupier_cards::Card;
 use croupier_fair::ProofError;
-use croupier_holdem::hand::{Next, SetupError};
+use croupier_holdem::hand::{Next, Position, SetupError};
 
 use crate::MAX_HAND_BYTES;
 
@@ -17,6 +17,10 @@ pub enum Error {
     TooLong,
     #[error("line {line} is not valid TOML: {message}")]
     Syntax { line: usize, message: String },
+    #[error(
+        "this is {0}, and `replay` and `verify` read only PHH hand histories: convert it first"
+    )]
+    NotPhh(&'static str),
     #[error("the field {0} is missing")]
     MissingField(&'static str),
     #[error("{field}: {problem}")]
@@ -38,8 +42,12 @@ pub enum Error {
         text: String,
         problem: String,
     },
-    #[error("the history stops before the hand ends: {0}")]
+    #[error(
+        "the hand is unfinished, which PHH allows, so there is no payout; it stops before the hand ends: {0}"
+    )]
     Incomplete(Next),
+    #[error("the winner cannot be told: p{} neither shows nor mucks, and the cards that would decide it are unknown", .0 + 1)]
+    WinnerUnknown(Position),
     #[error("the hand carries no proof: it has no _proof_commitment field")]
     NoProof,
     #[error("the hand was scripted in a sandbox, so it was not a fair deal")]

@@ -18,13 +18,16 @@
 
 mod action;
 mod amount;
+mod concealed;
 mod error;
 mod export;
 mod fields;
+mod foreign;
 mod proof;
 mod record;
 mod replay;
 mod section;
+mod stream;
 
 pub use amount::Amount;
 pub use error::Error;
@@ -32,4 +35,5 @@ pub use export::{Export, export};
 pub use proof::SCRIPTED_MARK;
 pub use record::Record;
 pub use replay::Outcome;
-pub use section::{MAX_HAND_BYTES, Section, decode, sections};
+pub use section::{MAX_HAND_BYTES, Section, sections};
+pub use stream::{decode, read_sections};

@@ -1,8 +1,9 @@
 //! Plays a record through the engine that runs live tables.
 
-use croupier_holdem::hand::{Event, Hand, History, Input, Next, Refusal, Street};
+use croupier_holdem::hand::{Event, Hand, History, Input, Refusal};
 
 use crate::action::Step;
+use crate::concealed::Concealed;
 use crate::{Amount, Error, Record};
 
 /// How a replayed hand ended.
@@ -40,39 +41,56 @@ impl Record {
     /// Like [`replay`](Self::replay), but reports the events and gives the finished hand. With
     /// decimal amounts, their chips count the hand's smallest unit.
     pub fn play(&self, sink: &mut impl FnMut(Event)) -> Result<Hand, Error> {
-        let mut hand = Hand::new(&self.setup, sink)?;
-        for (index, step) in self.steps.iter().enumerate() {
-            take(&mut hand, step, sink).map_err(|refusal| {
-                Error::action(index, &self.actions[index], self.explain(refusal))
-            })?;
-        }
-        if hand.is_over() {
-            Ok(hand)
-        } else {
-            Err(Error::Incomplete(hand.next()))
-        }
+        self.run(sink, &mut |_| {})
     }
 
     /// The hand as the engine's own record, counted in its smallest unit. It must be legal, and
     /// its community cards known.
     pub fn history(&self) -> Result<History, Error> {
         let mut history = History::new(self.setup.clone());
-        history.finishing_stacks = self.play(&mut |_| {})?.stacks();
-        for (index, step) in self.steps.iter().enumerate() {
-            match *step {
-                Step::Nothing => {}
-                Step::Input(ref input) => history.inputs.push(input.clone()),
-                Step::Conceal(position) => history.inputs.push(Input::Muck { position }),
-                Step::PartBoard { .. } => {
-                    return Err(Error::action(
-                        index,
-                        &self.actions[index],
-                        "a community card is unknown",
-                    ));
-                }
-            }
+        let hand = self.run(&mut |_| {}, &mut |input| history.inputs.push(input.clone()))?;
+        history.finishing_stacks = hand.stacks();
+        let is_part_board = |step: &Step| matches!(step, Step::PartBoard { .. });
+        match self.steps.iter().position(is_part_board) {
+            Some(index) => Err(Error::action(
+                index,
+                &self.actions[index],
+                "a community card is unknown",
+            )),
+            None => Ok(history),
         }
-        Ok(history)
+    }
+
+    /// Plays the hand, and tells `taken` of each input that the engine took.
+    fn run(
+        &self,
+        sink: &mut impl FnMut(Event),
+        taken: &mut impl FnMut(&Input),
+    ) -> Result<Hand, Error> {
+        let (mut hand, mut concealed) = (Hand::new(&self.setup, sink)?, Concealed::default());
+        for (index, step) in self.steps.iter().enumerate() {
+            let outcome = match *step {
+                Step::Nothing => Ok(()),
+                Step::Input(ref input) => match (hand.apply_recorded(input, sink), input) {
+                    // `sm ??Ad` shows too little to be ranked.
+                    (Err(Refusal::UnknownCards), &Input::Show { position, cards })
+                        if cards.known().len() == 1 =>
+                    {
+                        concealed.add(&hand, position)
+                    }
+                    (outcome, _) => outcome.map(|()| taken(input)),
+                },
+                Step::PartBoard { ref cards, unknown } => {
+                    hand.deal_recorded_board(cards, unknown, sink)
+                }
+                Step::Conceal(position) => concealed.add(&hand, position),
+            };
+            outcome.map_err(|refusal| {
+                Error::action(index, &self.actions[index], self.explain(refusal))
+            })?;
+        }
+        concealed.settle(&mut hand, sink)?.iter().for_each(taken);
+        Ok(hand)
     }
 
     /// Words a refusal in the file's amounts, which need not be whole chips.
@@ -83,25 +101,6 @@ impl Record {
                 message.replace(&count.to_string(), &self.unit.amount(count).to_string())
             }
             _ => message,
-        }
-    }
-}
-
-fn take(hand: &mut Hand, step: &Step, sink: &mut impl FnMut(Event)) -> Result<(), Refusal> {
-    match *step {
-        Step::Nothing => Ok(()),
-        Step::Input(ref input) => hand.apply_recorded(input, sink),
-        Step::PartBoard { ref cards, unknown } => hand.deal_recorded_board(cards, unknown, sink),
-        Step::Conceal(position) => {
-            // Before the river, an all-in player keeps their claim and may show later.
-            let may_wait = matches!(hand.next(), Next::Showdown { .. })
-                && hand.street() != Street::River
-                && hand.contenders().contains(position);
-            if may_wait {
-                Ok(())
-            } else {
-                hand.apply_recorded(&Input::Muck { position }, sink)
-            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Cuts a file into hands, so that one broken hand does not take the others with it.
 
 use std::borrow::Cow;
+use std::convert::Infallible;
 
 use arrayvec::ArrayVec;
 use toml::de::DeTable;
@@ -9,35 +10,13 @@ use toml_parser::lexer::{Token, TokenKind};
 
 use crate::error::excerpt;
 use crate::fields::Fields;
-use crate::{Error, Record};
+use crate::{Error, Record, foreign};
 
 /// The longest text that one hand may have.
 pub const MAX_HAND_BYTES: usize = 1 << 20;
 
 /// The fields by which a hand is told from other tables.
 const HAND_FIELDS: [&str; 3] = ["variant", "starting_stacks", "actions"];
-
-/// The text of a file: UTF-8, or UTF-16 after a byte-order mark.
-///
-/// Bytes of any other encoding are replaced. They can only be in names and comments, since
-/// everything that decides a hand is ASCII.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        Cow::Owned(String::from_utf16_lossy(&units))
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes),
-    };
-    // TOML takes LF and CRLF, but not lines that end in CR alone.
-    if text.contains('\n') {
-        text
-    } else {
-        Cow::Owned(text.replace('\r', "\n"))
-    }
-}
 
 /// The text of one hand, not yet read.
 #[derive(Clone, Debug)]
@@ -46,42 +25,60 @@ pub struct Section<'a> {
     pub name: Option<String>,
     /// The line of the file on which it starts, from 1.
     pub line: usize,
-    body: &'a str,
-    has_hand_field: bool,
+    /// Of a hand that is too long, this may be only the start.
+    pub(crate) body: Cow<'a, str>,
+    pub(crate) has_hand_field: bool,
 }
 
 impl Section<'_> {
     /// Reads the hand.
     pub fn read(&self) -> Result<Record, Error> {
+        let table = self.parse().map_err(|error| match self.has_hand_field {
+            true => error,
+            false => foreign::recognise(&self.body).map_or(error, Error::NotPhh),
+        })?;
+        Record::from_fields(Fields(&table))
+    }
+
+    fn parse(&self) -> Result<DeTable<'_>, Error> {
         if self.body.len() > MAX_HAND_BYTES {
             return Err(Error::TooLong);
         }
-        let table = DeTable::parse(self.body).map_err(|error| {
+        let table = DeTable::parse(&self.body).map_err(|error| {
             let before = error.span().and_then(|span| self.body.get(..span.start));
             Error::Syntax {
                 line: self.line + before.map_or(0, |text| text.matches('\n').count()),
                 message: error.message().replace(char::is_control, " "),
             }
         })?;
-        Record::from_fields(Fields(table.get_ref()))
+        Ok(table.into_inner())
     }
 }
 
 /// The hands of a `.phh` file, which is one TOML document, or of a `.phhs` file, which has a table
 /// for each. The contents decide which it is. A file with nothing but comments has none.
 pub fn sections(text: &str) -> impl Iterator<Item = Section<'_>> {
-    let mut tables = tables(text).peekable();
+    hands(tables(text).map(Ok::<_, Infallible>)).flatten()
+}
+
+/// Those of a file's tables that are hands.
+pub(crate) fn hands<'a, E>(
+    tables: impl Iterator<Item = Result<Section<'a>, E>>,
+) -> impl Iterator<Item = Result<Section<'a>, E>> {
+    let mut tables = tables.peekable();
     let top = tables.next();
-    let is_single = top.as_ref().is_some_and(|top| top.has_hand_field);
+    let is_single = matches!(&top, Some(Ok(top)) if top.has_hand_field);
     let is_alone = tables.peek().is_none();
-    let says_something = |top: &Section| lines(top.body).any(|(line, _)| !line.is_empty());
-    let top = top.filter(|top| is_single || (is_alone && says_something(top)));
+    let says_something = |top: &Section| lines(&top.body).any(|(line, _)| !line.is_empty());
+    let is_hand = |top: &Section| is_single || (is_alone && says_something(top));
+    let top = top.filter(|top| top.as_ref().map_or(true, is_hand));
     // After a hand at the top level, other tables are unknown fields of that hand.
-    (top.into_iter()).chain(tables.filter(move |table| table.has_hand_field || !is_single))
+    let is_field = move |table: &Section| is_single && !table.has_hand_field;
+    (top.into_iter()).chain(tables.filter(move |table| !table.as_ref().is_ok_and(is_field)))
 }
 
 /// The text before the first `[header]`, and then the text under each.
-fn tables(text: &str) -> impl Iterator<Item = Section<'_>> {
+pub(crate) fn tables(text: &str) -> impl Iterator<Item = Section<'_>> {
     let slice = |token: &Token| &text[token.span().start()..token.span().end()];
     let mut lines = lines(text);
     let mut next = Some((None, 1, 0));
@@ -116,7 +113,7 @@ fn tables(text: &str) -> impl Iterator<Item = Section<'_>> {
         Some(Section {
             name,
             line,
-            body: &text[start..end],
+            body: text[start..end].into(),
             has_hand_field,
         })
     })

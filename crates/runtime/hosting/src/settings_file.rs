@@ -1,10 +1,10 @@
 //! The TOML files that operators write.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
+use croupier_textfile::{self as textfile, plain_spaces};
 use serde::de::DeserializeOwned;
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -34,17 +34,18 @@ pub fn load<T>(
 }
 
 fn read(path: &Path) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| error.to_string())? as u64 > MAX_BYTES {
-        return Err(format!("the file may be at most {MAX_BYTES} bytes"));
-    }
-    String::from_utf8(bytes).map_err(|_| "the file must be saved as UTF-8".to_owned())
+    let file = File::open(path).map_err(|error| error.to_string())?;
+    let text = textfile::decode(file, MAX_BYTES).into_string();
+    text.map_err(|error| match error {
+        textfile::Error::NotUtf8 { line } => format!("line {line}: {error}"),
+        _ => error.to_string(),
+    })
 }
 
 /// Reads TOML, with or without a byte-order mark.
 pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    toml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())
+    toml::from_str(&plain_spaces(text.trim_start_matches('\u{feff}')))
+        .map_err(|error| error.to_string())
 }
 
 /// A setting that is a length of time, if it was given.
@@ -55,4 +56,30 @@ pub fn duration(setting: &str, text: Option<String>) -> Result<Option<Duration>,
         })
     };
     text.map(parse).transpose()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn load_saved(bytes: &[u8]) -> Result<toml::Table, String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        load(Some(file.path()), "", from_toml).map_err(|error| error.problem)
+    }
+
+    #[test]
+    fn a_file_reads_the_same_however_it_was_saved() {
+        let clean = "seats = 6\nname = 'Café'\n";
+        let utf16 = format!("\u{feff}{clean}");
+        for saved in [
+            utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            clean.replace('\n', "\r").into_bytes(),
+            clean.replace(' ', "\u{a0}").into_bytes(),
+        ] {
+            assert_eq!(load_saved(&saved), Ok(clean.parse().unwrap()));
+        }
+        let latin = load_saved(b"seats = 6\nname = 'Caf\xe9'").unwrap_err();
+        assert_eq!(latin, "line 2: this is not UTF-8; save the file as UTF-8");
+    }
 }

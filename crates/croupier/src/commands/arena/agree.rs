@@ -9,8 +9,7 @@ use croupier_bots::{Player, Situation, Story};
 use croupier_cards::Holding;
 use croupier_holdem::hand::{Action, Deed, Event, Hand, Input, Next, Position, Street};
 use croupier_holdem::table::BotStyle;
-use croupier_phh::{Record, sections};
-use indicatif::{ProgressBar, ProgressFinish, ProgressIterator};
+use croupier_phh::Record;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;
@@ -18,7 +17,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::bot::{BotName, RosterArgs};
 use crate::hand_file;
-use crate::terminal::{grouped, plain};
+use crate::terminal::{complain, grouped, plain};
 
 const CHOICES: [&str; 3] = ["fold", "call", "raise"];
 const MAX_LISTED_NAMES: usize = 20;
@@ -86,8 +85,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         args.bot.style != Some(BotStyle::Team),
         "a team bot cannot play alone"
     );
-    let label = |section| hand_file::label(&args.file, section);
-    let text = hand_file::read(&args.file).with_context(|| label(None))?;
+    let label = || hand_file::label(&args.file, None);
+    let text = hand_file::open(&args.file, &hand_file::progress_bar()).with_context(label)?;
     let mut comparison = Comparison {
         bot: args.bot.player(&args.roster.load()?),
         rng: ChaCha8Rng::seed_from_u64(args.seed),
@@ -95,16 +94,14 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         later_preflop: Matrix::default(),
         postflop: Matrix::default(),
     };
-    let hands: Vec<_> = sections(&text).collect();
-    ensure!(
-        args.skip < hands.len(),
-        "--skip leaves none of the file's {} hands",
-        hands.len()
-    );
-    let progress =
-        ProgressBar::new((hands.len() - args.skip) as u64).with_finish(ProgressFinish::AndClear);
-    let (wanted, mut names, mut failures) = (folded(&args.player), BTreeSet::new(), Vec::new());
-    for section in hands[args.skip..].iter().progress_with(progress) {
+    let (wanted, mut names) = (folded(&args.player), BTreeSet::new());
+    let (mut hands, mut failures, mut first_failure) = (0, 0, None);
+    for section in hand_file::hands(text) {
+        let section = section.with_context(label)?;
+        hands += 1;
+        if hands <= args.skip {
+            continue;
+        }
         let compared = section.read().and_then(|record| {
             names.extend(record.players().iter().cloned());
             let position = record
@@ -113,18 +110,21 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
                 .position(|name| folded(name) == wanted);
             position.map_or(Ok(()), |position| comparison.add(&record, position))
         });
-        failures.extend(
-            compared
-                .err()
-                .map(|error| format!("{}: {error}", label(Some(section)))),
-        );
+        if let Err(error) = compared {
+            failures += 1;
+            let label = hand_file::label(&args.file, Some(&section));
+            first_failure.get_or_insert(format!("{label}: {error}"));
+        }
     }
-    if let Some(first) = failures.first() {
-        eprintln!(
-            "croupier: left out {} of {} hands; the first is {first}",
-            failures.len(),
-            hands.len() - args.skip
-        );
+    ensure!(
+        args.skip < hands,
+        "--skip leaves none of the file's {hands} hands"
+    );
+    if let Some(first) = first_failure {
+        let compared = hands - args.skip;
+        complain(format_args!(
+            "left out {failures} of {compared} hands; the first is {first}"
+        ));
     }
     if comparison.first_preflop.total() == 0 {
         ensure!(!names.is_empty(), "no hand names its players");
@@ -145,7 +145,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             some.join(", ")
         );
     }
-    Ok(comparison.print(args, failures.len())?)
+    Ok(comparison.print(args, failures)?)
 }
 
 /// A name without its case, its outer spaces or its way of encoding accents.

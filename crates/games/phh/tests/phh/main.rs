@@ -1,11 +1,13 @@
 //! Hand histories through the crate's public interface.
 
+mod concealed;
 mod exports;
 mod pokerkit;
 #[path = "../../../holdem/tests/holdem/random_hand.rs"]
 mod random_hand;
 mod reading;
 mod rules;
+mod streaming;
 mod verifying;
 
 use std::env;

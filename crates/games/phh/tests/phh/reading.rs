@@ -177,7 +177,42 @@ fn a_broken_hand_leaves_its_neighbours_readable() {
 #[test]
 fn comments_alone_are_no_hand_and_other_text_is_an_error() {
     assert_eq!(sections("# nothing yet\n\n").count(), 0);
-    assert!(payout(read("PokerStars Hand #1")).starts_with("line 1 is not valid TOML"));
+    assert!(payout(read("Dear reader")).starts_with("line 1 is not valid TOML"));
+}
+
+#[test]
+fn what_is_brought_in_place_of_phh_is_named() {
+    for (text, what) in [
+        (
+            "\u{feff}PokerStars Hand #1: Hold'em No Limit\nSeat 1: a",
+            "a PokerStars text history",
+        ),
+        (
+            "#Game No : 5\n***** 888poker Hand History for Game 5 *****",
+            "an 888poker text history",
+        ),
+        (
+            "Game Hand #7 - Holdem\nSeat 2: b ($2.00)",
+            "a poker site's text history",
+        ),
+        (
+            "<?xml version='1.0'?>\n<session sessioncode='1'>",
+            "an iPoker XML history",
+        ),
+        ("{\"ohh\": {}}", "JSON"),
+        ("PK\u{3}\u{4}\0\0", "a ZIP archive"),
+        (&"\u{fffd}".repeat(MAX_HAND_BYTES), "binary data"),
+    ] {
+        let error = payout(read(text));
+        assert!(error.starts_with(&format!("this is {what}")), "{error}");
+        assert!(error.contains("`replay` and `verify` read only PHH"));
+    }
+    assert!(edited("min_bet = 2", "Seat 1: a").contains("line 4 is not valid TOML"));
+}
+
+#[test]
+fn an_unfinished_hand_is_called_that() {
+    assert!(edited(", 'd db 3c'", "").starts_with("the hand is unfinished"));
 }
 
 #[test]

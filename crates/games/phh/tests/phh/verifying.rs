@@ -164,6 +164,24 @@ fn the_python_verifier_agrees() {
     assert!(verify(&text, &[&"0".repeat(64)]).contains("not the commitment that you saw"));
     assert!(verify(&text, &[&commitment, "beef"]).contains("your entropy"));
 
+    // As ExportHands gives them.
+    let forged = text.replace(&commitment, &"1".repeat(64));
+    let said = verify(&format!("\u{feff}[t-1]\n{text}\n[t-2]\n{text}\n"), &[]);
+    assert_eq!(
+        said,
+        "[t-1] 9 cards match the commitment\n[t-2] 9 cards match the commitment\n"
+    );
+    let several = format!("[t-1]\n{forged}\n[t-2]\n{text}\n");
+    assert!(verify(&several, &[]).starts_with("FAILED: [t-1] the commitment does not match"));
+    assert!(verify(&several, &[&commitment, "cafe"]).starts_with("[t-2] 9 cards"));
+    for (text, failure) in [
+        ("", "it holds no hands"),
+        ("PokerStars Hand #1", "this is not PHH"),
+        ("variant = 'NT'", "it has no _proof_commitment"),
+    ] {
+        assert!(verify(text, &[]).contains(failure), "{text}");
+    }
+
     let (river, unused) = (deal().card(10), deal().card(40));
     for (from, to, failure) in [
         (
