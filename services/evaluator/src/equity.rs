@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use croupier_api::evaluator::v1::{self as api, player::Holds};
-use croupier_cards::{Calculation, Equity, MAX_PLAYERS, Method, Options, Range, Spot};
+use croupier_cards::{
+    Calculation, Equity, MAX_PLAYERS, Method, Options, Range, RangeWarning, Spot,
+};
 use croupier_server::error::invalid_field;
 use croupier_server::random;
 use tokio::time::Instant;
@@ -18,6 +20,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// A calculation that has been checked and has a place. Dropping it, or its future, stops the work.
 pub struct Job {
     calculation: Calculation,
+    ranges: Vec<api::ExpandedRange>,
     place: Place,
     must_be_exact: bool,
     stop_at: Instant,
@@ -34,11 +37,15 @@ impl Job {
         let stop_at = Instant::now() + asked.unwrap_or(max_time).min(max_time);
         let options = options(&query)?;
         let prepare = move || {
-            Calculation::new(&spot(&query)?, options)
-                .map_err(|error| errors::equity("players", error))
+            let (spot, ranges) = spot(&query)?;
+            let calculation = Calculation::new(&spot, options)
+                .map_err(|error| errors::equity("players", error))?;
+            Ok::<_, Status>((calculation, ranges))
         };
+        let (calculation, ranges) = place.run(prepare).await??;
         Ok(Self {
-            calculation: place.run(prepare).await??,
+            calculation,
+            ranges,
             place,
             must_be_exact: options.method == Method::Exact,
             stop_at,
@@ -68,6 +75,7 @@ impl Job {
                     equity: calculation.equity().ok().map(encode),
                     progress: calculation.progress(),
                     done: false,
+                    ranges: Vec::new(),
                 });
             }
         }
@@ -93,6 +101,7 @@ impl Job {
             equity: Some(encode(equity)),
             progress: calculation.progress(),
             done: true,
+            ranges: self.ranges,
         })
     }
 }
@@ -117,23 +126,41 @@ fn options(query: &api::EquityQuery) -> Result<Options, Status> {
     })
 }
 
-fn spot(query: &api::EquityQuery) -> Result<Spot, Status> {
+fn spot(query: &api::EquityQuery) -> Result<(Spot, Vec<api::ExpandedRange>), Status> {
     check_count("players", "players", query.players.len(), 2..=MAX_PLAYERS)?;
     let mut seen = Seen::default();
-    let mut ranges = Vec::new();
+    let (mut ranges, mut expanded) = (Vec::new(), Vec::new());
     for (index, player) in query.players.iter().enumerate() {
         let field = |name| format!("players[{index}].{name}");
-        ranges.push(match &player.holds {
-            None => Range::random(),
-            Some(Holds::Hand(hand)) => seen.holding(&field("hand"), hand)?.into(),
-            Some(Holds::Range(text)) => text
-                .parse()
-                .map_err(|error| errors::range(&field("range"), error))?,
+        let (range, warnings) = match &player.holds {
+            None => (Range::random(), Vec::new()),
+            Some(Holds::Hand(hand)) => (seen.holding(&field("hand"), hand)?.into(), Vec::new()),
+            Some(Holds::Range(text)) => {
+                Range::read(text).map_err(|error| errors::range(&field("range"), error))?
+            }
+        };
+        expanded.push(api::ExpandedRange {
+            text: range.notation(),
+            combinations: range.len() as u32,
+            warnings: warnings.into_iter().map(encode_warning).collect(),
         });
+        ranges.push(range);
     }
     let board = seen.cards("board", query.board.as_ref(), 0..=5)?;
     let dead = seen.dead(query.dead.as_ref())?;
-    Spot::new(&ranges, board, dead).map_err(|error| errors::equity("players", error))
+    let spot = Spot::new(&ranges, board, dead).map_err(|error| errors::equity("players", error))?;
+    Ok((spot, expanded))
+}
+
+fn encode_warning(warning: RangeWarning) -> api::RangeWarning {
+    let message = warning.to_string();
+    let RangeWarning::PlusAddsNothing { hand, span } = warning;
+    api::RangeWarning {
+        problem: "plus_adds_nothing".to_owned(),
+        message,
+        part: hand + "+",
+        suggestion: span.unwrap_or_default(),
+    }
 }
 
 fn encode(equity: Equity) -> api::Equity {

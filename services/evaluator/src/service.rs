@@ -91,8 +91,11 @@ impl EvaluatorService for Evaluator {
         let job = self
             .start(self.owner(&request), request.into_inner().query)
             .await?;
-        let equity = job.finish(drop).await?.equity;
-        Ok(Response::new(api::CalculateEquityResponse { equity }))
+        let api::StreamEquityResponse { equity, ranges, .. } = job.finish(drop).await?;
+        Ok(Response::new(api::CalculateEquityResponse {
+            equity,
+            ranges,
+        }))
     }
 
     async fn stream_equity(

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use anyhow::Context;
 use croupier_cards::{
-    Calculation, CardSet, Equity, Holding, MAX_SAMPLES, Method, Options, Outs, Range, Spot,
-    evaluate, outs,
+    Calculation, CardSet, Equity, Holding, MAX_SAMPLES, Method, Options, Outs, Range, RangeWarning,
+    Spot, evaluate, outs,
 };
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
-use crate::hand_file::unless_pipe_closed;
+use crate::terminal::complain;
 
 const PROGRESS_STEPS: u64 = 1000;
 /// An answer that comes sooner than this needs no progress bar.
@@ -20,7 +20,7 @@ const MAX_LABEL_CHARS: usize = 32;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// From 2 to 9 players, each a hand (AhKh), a range ("QQ+, ATs+, A5s-A2s:0.5") or "random"
+    /// From 2 to 9 players, each a hand (AhKh), a range ("QQ+, ATs+, A5s-A2s:0.5" or "15%") or "random"
     #[arg(required = true, num_args = 2.., value_name = "RANGE")]
     ranges: Vec<String>,
     /// Up to five community cards
@@ -66,6 +66,8 @@ enum MethodName {
 
 struct Answer<'a> {
     typed: &'a [String],
+    ranges: &'a [Range],
+    warnings: &'a [Vec<RangeWarning>],
     equity: Equity,
     /// What each player has made, if there is a flop and their hand is known.
     made: Vec<Option<String>>,
@@ -76,8 +78,13 @@ struct Answer<'a> {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let ranges = (1..)
         .zip(&args.ranges)
-        .map(|(player, text)| (text.parse::<Range>()).with_context(|| format!("player {player}")));
-    let ranges = ranges.collect::<Result<Vec<_>, _>>()?;
+        .map(|(player, text)| Range::read(text).with_context(|| format!("player {player}")));
+    let (ranges, warnings) = ranges.collect::<Result<(Vec<_>, Vec<_>), _>>()?;
+    for (player, warnings) in (1..).zip(&warnings) {
+        for warning in warnings {
+            complain(format_args!("warning: player {player}: {warning}"));
+        }
+    }
     let cards = |text: &Option<String>| text.as_deref().unwrap_or_default().parse::<CardSet>();
     let board = cards(&args.board).context("--board")?;
     let dead = cards(&args.dead).context("--dead")?;
@@ -101,6 +108,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let known: Option<Vec<_>> = ranges.iter().map(Range::only).collect();
     let answer = Answer {
         typed: &args.ranges,
+        ranges: &ranges,
+        warnings: &warnings,
         equity,
         made: ranges.iter().map(made).collect(),
         outs: match (known, board.len()) {
@@ -114,7 +123,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     } else {
         answer.print(&mut out)
     };
-    unless_pipe_closed(printed.map_err(Into::into))
+    Ok(printed?)
 }
 
 fn calculate(mut calculation: Calculation) -> anyhow::Result<Equity> {
@@ -136,6 +145,9 @@ impl Answer<'_> {
         let players = self.equity.players.iter().enumerate().map(|(i, player)| {
             let mut object = json!({
                 "range": self.typed[i],
+                "expanded": self.ranges[i].notation(),
+                "combinations": self.ranges[i].len(),
+                "warnings": Value::from_iter(self.warnings[i].iter().map(ToString::to_string)),
                 "wins": player.wins,
                 "ties": player.ties,
                 "win_probability": player.win_probability,
@@ -174,6 +186,11 @@ impl Answer<'_> {
             match &self.made[i] {
                 Some(made) => writeln!(out, "  {made}")?,
                 None => writeln!(out)?,
+            }
+        }
+        for (label, range) in labels.iter().zip(self.ranges) {
+            if let count @ 2.. = range.len() {
+                writeln!(out, "{label} is {count} combinations: {}", range.notation())?;
             }
         }
         for (label, outs) in labels.iter().zip(&self.outs) {

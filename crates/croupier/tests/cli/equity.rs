@@ -127,3 +127,26 @@ async fn the_server_ranks_a_hand_for_anyone() {
         "Kings full of fives"
     );
 }
+
+#[test]
+fn a_range_is_shown_as_it_was_read_with_a_warning_for_an_idle_plus() {
+    let spot = ["65s+", "KK,[25.0]AKs,AQs[/25.0]", "--board", "2c7d9hJs"];
+    let done = run(&[&["equity"], &spot[..]].concat(), "");
+    assert!(
+        done.stdout.contains("\n65s+ is 4 combinations: 65s\n"),
+        "{}",
+        done.stdout
+    );
+    assert!(
+        done.stderr
+            .contains("warning: player 1: the + in 65s+ adds nothing")
+    );
+    let answer = answer(&spot);
+    assert_eq!(
+        each(&answer, "expanded"),
+        json!(["65s", "KK, AKs-AQs:0.25"])
+    );
+    assert_eq!(each(&answer, "combinations"), json!([4, 14]));
+    let warnings = each(&answer, "warnings");
+    assert!(warnings[0][0].is_string() && warnings[1] == json!([]));
+}

@@ -31,7 +31,7 @@ pub use evaluate::{best_five, evaluate};
 pub use holding::Holding;
 pub use outs::{Outs, outs};
 pub use parse::parse_cards;
-pub use range::{MAX_RANGE_BYTES, Range, RangeError};
+pub use range::{MAX_RANGE_BYTES, Range, RangeError, RangeWarning};
 pub use set::{CardSet, Cards};
 pub use seven::{TABLE_BYTES, evaluate_seven};
 pub use strength::{Category, Strength};

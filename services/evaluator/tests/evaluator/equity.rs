@@ -212,3 +212,22 @@ async fn a_bad_question_is_refused_before_a_stream_opens() {
         assert_invalid(client.stream_equity(streamed(query)).await, expected);
     }
 }
+
+#[tokio::test]
+async fn the_answer_says_how_each_range_was_read() {
+    let mut client = start().await;
+    let spot = |ranges| changed(query(ranges), |query| query.board = Some(typed("2c7d9hJs")));
+    let answer = client.calculate_equity(unary(spot(&["65s+", "2%"]))).await;
+    let ranges = answer.unwrap().into_inner().ranges;
+    let read: Vec<_> = (ranges.iter())
+        .map(|range| (&*range.text, range.combinations, range.warnings.len()))
+        .collect();
+    assert_eq!(read, [("65s", 4, 1), ("AA-TT", 30, 0)]);
+    let warning = &ranges[0].warnings[0];
+    assert_eq!([&warning.part, &warning.suggestion], ["65s+", "AKs-65s"]);
+
+    let refused = client.calculate_equity(unary(spot(&["AA", "KK:2"]))).await;
+    let refused = refused.unwrap_err();
+    let parameter = |key| croupier_api::error::parameter(&refused, key).unwrap();
+    assert_eq!(["problem", "text"].map(parameter), ["weight", "KK:2"]);
+}

@@ -1,10 +1,16 @@
 //! What a player might hold, and how likely each holding is.
 
+mod error;
+mod notation;
 mod parse;
+mod part;
+mod shape;
+mod top;
 
 use std::fmt;
 
-pub use parse::{MAX_RANGE_BYTES, RangeError};
+pub use error::{RangeError, RangeWarning};
+pub use parse::MAX_RANGE_BYTES;
 
 use crate::Holding;
 

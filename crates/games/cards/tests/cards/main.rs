@@ -6,6 +6,7 @@ mod equity;
 mod hands;
 mod notation;
 mod outs;
+mod range_tools;
 mod sampling;
 
 use croupier_cards::{Calculation, CardSet, Equity, EquityError, Method, Options, Range, Spot};
