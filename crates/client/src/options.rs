@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tonic::transport::{ClientTlsConfig, Endpoint};
+use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -12,6 +12,8 @@ pub struct Options {
     pub(crate) accounts: Vec<Endpoint>,
     pub(crate) tables: Vec<Endpoint>,
     pub(crate) slots: Vec<Endpoint>,
+    /// Whom an `https://` address trusts.
+    pub(crate) tls: ClientTlsConfig,
     /// How long one attempt at a call may take.
     pub timeout: Duration,
     /// How long a call or a stream is retried before its error is given.
@@ -23,16 +25,17 @@ pub struct Options {
 #[error("{0:?} is not an address such as http://127.0.0.1:7777")]
 pub struct InvalidUrl(String);
 
-pub(crate) fn endpoints(urls: &[impl AsRef<str>]) -> Result<Vec<Endpoint>, InvalidUrl> {
+pub(crate) fn endpoints(
+    urls: &[impl AsRef<str>],
+    tls: &ClientTlsConfig,
+) -> Result<Vec<Endpoint>, InvalidUrl> {
     let endpoint = |url: &str| {
         let plain = url.trim().to_ascii_lowercase();
         let (scheme, address) = plain.split_once("://").unwrap_or(("http", &plain));
         let endpoint = Endpoint::from_shared(format!("{scheme}://{address}")).ok();
         let endpoint = endpoint.and_then(|endpoint| match scheme {
             "http" => Some(endpoint),
-            "https" => endpoint
-                .tls_config(ClientTlsConfig::new().with_native_roots())
-                .ok(),
+            "https" => endpoint.tls_config(tls.clone()).ok(),
             _ => None,
         });
         Ok(endpoint
@@ -56,10 +59,29 @@ impl Options {
         accounts: &[impl AsRef<str>],
         tables: &[impl AsRef<str>],
     ) -> Result<Self, InvalidUrl> {
+        Self::with_tls(accounts, tables, ClientTlsConfig::new().with_native_roots())
+    }
+
+    /// As [`split`](Self::split), but `https://` addresses trust only the certificates in `ca_pem`.
+    pub fn trusting(
+        accounts: &[impl AsRef<str>],
+        tables: &[impl AsRef<str>],
+        ca_pem: &[u8],
+    ) -> Result<Self, InvalidUrl> {
+        let tls = ClientTlsConfig::new().ca_certificate(Certificate::from_pem(ca_pem));
+        Self::with_tls(accounts, tables, tls)
+    }
+
+    fn with_tls(
+        accounts: &[impl AsRef<str>],
+        tables: &[impl AsRef<str>],
+        tls: ClientTlsConfig,
+    ) -> Result<Self, InvalidUrl> {
         Ok(Self {
-            accounts: endpoints(accounts)?,
-            tables: endpoints(tables)?,
-            slots: endpoints(tables)?,
+            accounts: endpoints(accounts, &tls)?,
+            tables: endpoints(tables, &tls)?,
+            slots: endpoints(tables, &tls)?,
+            tls,
             timeout: Duration::from_secs(10),
             patience: Duration::from_secs(60),
         })
@@ -68,7 +90,7 @@ impl Options {
     /// The replicas of the slots service, if it is not where the tables are.
     pub fn with_slots(self, slots: &[impl AsRef<str>]) -> Result<Self, InvalidUrl> {
         Ok(Self {
-            slots: endpoints(slots)?,
+            slots: endpoints(slots, &self.tls)?,
             ..self
         })
     }

@@ -1,7 +1,11 @@
 //! The `croupier` command: every service in one process, and the tools.
 
+// `println!` and `eprintln!` panic on a closed pipe.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod commands;
 mod hand_file;
+mod remote;
 mod sandbox;
 mod storage;
 mod terminal;
@@ -37,7 +41,7 @@ fn main() -> ExitCode {
     match Cli::parse_from(arguments()).command.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("croupier: {error:#}");
+            terminal::complain(format_args!("{error:#}"));
             ExitCode::FAILURE
         }
     }

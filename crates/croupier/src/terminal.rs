@@ -1,5 +1,13 @@
 //! Text and numbers, made fit for a terminal.
 
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// Writes a line to standard error. If that is closed, there is nobody left to tell.
+pub fn complain(message: impl Display) {
+    let _ = writeln!(io::stderr(), "croupier: {message}");
+}
+
 /// Someone else's text, with nothing in it that a terminal would act on.
 pub fn plain(text: &str) -> String {
     let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

@@ -37,7 +37,7 @@ impl Client {
     pub fn arcade_at(&self, urls: &[impl AsRef<str>]) -> Result<Arcade, InvalidUrl> {
         Ok(Arcade {
             client: self.clone(),
-            replicas: Replicas::new(&endpoints(urls)?).into(),
+            replicas: Replicas::new(&endpoints(urls, &self.0.options.tls)?).into(),
         })
     }
 }

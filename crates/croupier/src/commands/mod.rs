@@ -11,6 +11,8 @@ mod serve;
 mod slots;
 mod verify;
 
+use std::io;
+
 use clap::Subcommand;
 
 #[derive(Subcommand)]
@@ -41,7 +43,9 @@ pub enum Command {
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        match self {
+        // A check that was cut short has not passed.
+        let must_finish = matches!(self, Self::Serve(_) | Self::Audit(_) | Self::Verify(_));
+        let outcome = match self {
             Self::Serve(args) => block_on(serve::run(*args)),
             Self::Play(args) => block_on(play::run(args)),
             Self::Audit(args) => block_on(audit::run(args)),
@@ -52,8 +56,17 @@ impl Command {
             Self::Verify(args) => verify::run(args),
             Self::Equity(args) => equity::run(args),
             Self::Arena(command) => command.run(),
+        };
+        match outcome {
+            Err(error) if is_closed_pipe(&error) && !must_finish => Ok(()),
+            outcome => outcome,
         }
     }
+}
+
+/// Whether the reader, such as `head`, has gone away.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe)
 }
 
 fn block_on(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {

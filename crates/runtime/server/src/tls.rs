@@ -38,6 +38,12 @@ impl Pem {
     }
 }
 
+impl AsRef<[u8]> for Pem {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
 impl fmt::Debug for Pem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Pem(..)")

@@ -174,6 +174,9 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         Err(status) => return Err(anyhow!(plain(status.message()))),
     };
     let mut out = io::stdout().lock();
+    if reports.is_empty() && !args.json {
+        writeln!(out, "There are no {}.", args.listed())?;
+    }
     for Report { text, json } in reports {
         match args.json {
             true => writeln!(out, "{json}")?,
@@ -184,6 +187,18 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 }
 
 impl Args {
+    /// What the action lists.
+    fn listed(&self) -> &'static str {
+        match self.action {
+            Action::Tables(_) => "tables",
+            Action::Moderation(moderation::Action::Reports { resolved: true, .. }) => {
+                "closed reports"
+            }
+            Action::Moderation(_) => "open reports",
+            _ => "actions in the log",
+        }
+    }
+
     /// The service that carries out the action, and its URL if one was given.
     fn service(&self) -> (&'static str, Option<Uri>) {
         match self.action {

@@ -5,7 +5,7 @@ mod table;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use clap::value_parser;
 use croupier_client::{Client, Options};
 use futures::future::{join_all, try_join_all};
@@ -17,7 +17,7 @@ use tokio::time::{Instant, sleep_until};
 use tonic::Status;
 
 use self::table::{LoadTable, SEATS, Schedule};
-use crate::terminal::plain;
+use crate::remote::{self, Trust};
 
 const TABLES_OPENED_AT_ONCE: usize = 8;
 
@@ -36,6 +36,9 @@ pub struct Args {
     /// The accounts service's public address, with no gateway in front [default: --server]
     #[arg(long, env = "CROUPIER_ACCOUNTS_SERVER", value_name = "URL")]
     accounts_server: Option<String>,
+
+    #[command(flatten)]
+    trust: Trust,
 
     /// Tables of six new guests each; the casino's --guest-rate must allow for them
     #[arg(long, env = "CROUPIER_TABLES", value_name = "N", default_value_t = 10)]
@@ -80,7 +83,7 @@ fn time(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn failed(status: Status) -> anyhow::Error {
-    anyhow!(plain(status.message()))
+    remote::explain("accounts or no tables", &status)
 }
 
 /// Makes guests, spread over the replicas and the shared connections.
@@ -96,7 +99,7 @@ impl Guests {
             .as_ref()
             .map_or(&args.server[..], std::slice::from_ref);
         let rotated = |first| {
-            Options::split(
+            args.trust.options(
                 accounts,
                 &[&args.server[first..], &args.server[..first]].concat(),
             )
@@ -166,7 +169,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         (measured.end, "Leaving the tables"),
     ] {
         sleep_until(at).await;
-        writeln!(io::stderr(), "{stage}…")?;
+        let _ = writeln!(io::stderr(), "{stage}…");
     }
     let (mut delays, mut tables) = (Histogram::<u64>::new(3)?, Vec::new());
     let mut done = 0;

@@ -8,17 +8,15 @@ mod sitting;
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use croupier_api::tables::v1::{BotLevel, CreateTableRequest, JoinTableRequest, Pacing, Settings};
-use croupier_client::{Client, Options};
+use croupier_client::Client;
 use tonic::Status;
 
 use self::screen::print;
 use self::sitting::{Driver, Sitting};
+use crate::remote::{self, Trust};
 use crate::terminal::{grouped, plain};
-
-/// A server that is not there at the start is reported quickly. Later, a restart is waited out.
-const FIRST_PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,6 +28,9 @@ pub struct Args {
         default_value = "http://127.0.0.1:7777"
     )]
     server: String,
+
+    #[command(flatten)]
+    trust: Trust,
 
     /// Play by itself, at speed
     #[arg(long, env = "CROUPIER_AUTO")]
@@ -58,7 +59,7 @@ pub struct Args {
     #[arg(long, env = "CROUPIER_TABLE", value_name = "ID")]
     table: Option<String>,
 
-    /// Join a friend's table
+    /// Join a friend's table, by its invite code or link
     #[arg(
         long,
         env = "CROUPIER_INVITE",
@@ -69,7 +70,7 @@ pub struct Args {
 }
 
 fn refused(status: Status) -> anyhow::Error {
-    anyhow!(plain(status.message()))
+    remote::explain("tables", &status)
 }
 
 fn own_table(driver: Driver, bots: &str) -> Settings {
@@ -98,35 +99,16 @@ fn own_table(driver: Driver, bots: &str) -> Settings {
     }
 }
 
-/// Becomes a new guest of the casino at `server`.
-pub async fn enter(server: &str, name: &str) -> anyhow::Result<Client> {
-    let options = Options::new(server)?;
-    let mut hasty = options.clone();
-    hasty.patience = FIRST_PATIENCE;
-    let guest =
-        Client::guest(hasty, name).await.map_err(|status| {
-            match croupier_api::error::reason(&status) {
-                Some(_) => refused(status),
-                None => anyhow!(
-                    "no casino answers at {}; start one with `croupier serve`",
-                    plain(server)
-                ),
-            }
-        })?;
-    Ok(Client::with_session(
-        options,
-        guest.player().clone(),
-        guest.session(),
-    ))
-}
-
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let driver = match (args.auto, io::stdin().is_terminal()) {
         (true, _) => Driver::Itself,
         (false, true) => Driver::Person,
         (false, false) => Driver::Script,
     };
-    let client = enter(&args.server, args.name.as_deref().unwrap_or_default()).await?;
+    let client = args
+        .trust
+        .enter(&args.server, args.name.as_deref().unwrap_or_default())
+        .await?;
     let before = client.balance().await.map_err(refused)?.wallet;
     print(format!(
         "Welcome, {}. You have {} chips, which are worth nothing.",

@@ -23,11 +23,11 @@ pub enum Command {
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        crate::hand_file::unless_pipe_closed(match self {
+        match self {
             Self::Odds(args) => odds::run(args),
             Self::Spin(args) => super::block_on(spin::run(args)),
             Self::Simulate(args) => simulate::run(args),
-        })
+        }
     }
 }
 

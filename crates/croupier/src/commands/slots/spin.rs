@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use croupier_api::slots::v1::*;
 use croupier_client::Client;
 use croupier_fair::Digest;
@@ -15,7 +15,7 @@ use tonic::Status;
 
 use super::verify::{self, Known};
 use super::{decimal, verdict};
-use crate::commands::play::enter;
+use crate::remote::{self, Trust};
 use crate::terminal::{grouped, plain};
 
 #[derive(clap::Args)]
@@ -31,6 +31,8 @@ pub struct Args {
         default_value = "http://127.0.0.1:7777"
     )]
     server: String,
+    #[command(flatten)]
+    trust: Trust,
     /// Your part of the randomness, up to 64 bytes [default: random]
     #[arg(long, env = "CROUPIER_PLAYER_SEED", value_name = "TEXT")]
     player_seed: Option<String>,
@@ -43,11 +45,11 @@ pub struct Args {
 }
 
 fn refused(status: Status) -> anyhow::Error {
-    anyhow!(plain(status.message()))
+    remote::explain("slots", &status)
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    let client = enter(&args.server, "").await?;
+    let client = args.trust.enter(&args.server, "").await?;
     let wanted = GetMachineRequest {
         machine_id: args.machine.clone(),
         ..Default::default()
