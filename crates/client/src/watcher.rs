@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use croupier_api::tables::v1::table_service_client::TableServiceClient;
 use croupier_api::tables::v1::watch_tables_response::Kind;
-use croupier_api::tables::v1::{Table, WatchTablesRequest, WatchTablesResponse, WatchedTable};
+use croupier_api::tables::v1::{
+    GetTableRequest, Table, WatchTablesRequest, WatchTablesResponse, WatchedTable,
+};
 use tonic::Status;
 
 use crate::reconnect::Reconnecting;
@@ -56,6 +58,7 @@ impl Watcher {
 
     /// The next message. Dropping the future loses none.
     pub async fn next(&mut self) -> Result<WatchTablesResponse, Status> {
+        self.find_invited_tables().await?;
         let open = || {
             let (client, request) = (self.client.clone(), self.request.clone());
             async move {
@@ -71,6 +74,21 @@ impl Watcher {
         let message = self.stream.next(&self.client.0.tables, open).await?;
         self.take_in(&message);
         Ok(message)
+    }
+
+    /// Cursors are kept by a table's id, so one that is named by its invite code alone needs that.
+    async fn find_invited_tables(&mut self) -> Result<(), Status> {
+        for watched in &mut self.request.tables {
+            if watched.table_id.trim().is_empty() {
+                let request = GetTableRequest {
+                    invite_code: watched.invite_code.clone(),
+                    ..GetTableRequest::default()
+                };
+                let found = self.client.get_table(request).await?.table;
+                watched.table_id = found.unwrap_or_default().table_id;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn take_in(&mut self, message: &WatchTablesResponse) {

@@ -18,7 +18,8 @@ pub struct MatchWatcher {
 }
 
 impl Arcade {
-    /// Follows a match, from a snapshot. The stream opens on the first [`MatchWatcher::next`].
+    /// Follows a match, from a snapshot. With an invite code, `match_id` may be empty. The stream
+    /// opens on the first [`MatchWatcher::next`].
     pub fn watch(&self, match_id: &str, invite_code: &str) -> MatchWatcher {
         MatchWatcher {
             arcade: self.clone(),
@@ -60,6 +61,7 @@ impl MatchWatcher {
             _ => {}
         }
         if !message.cursor.is_empty() {
+            self.watched.match_id.clone_from(&message.match_id);
             self.watched.cursor.clone_from(&message.cursor);
         }
     }

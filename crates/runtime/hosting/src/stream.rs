@@ -23,7 +23,7 @@ use tonic::Status;
 
 use crate::{Attendance, invite};
 
-const MAX_ROOMS: usize = 32;
+pub(crate) const MAX_ROOMS: usize = 32;
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(15);
 
 /// Some of a stream's messages.

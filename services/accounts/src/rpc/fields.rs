@@ -74,6 +74,15 @@ pub fn note(field: &str, note: &str) -> Result<String, Status> {
     }
 }
 
+/// What a player wrote in chat or about it, or nothing.
+pub fn remark(field: &str, remark: &str) -> Result<String, Status> {
+    if remark.trim().is_empty() {
+        Ok(String::new())
+    } else {
+        text::chat(field, remark, MAX_NOTE_CHARS)
+    }
+}
+
 pub fn at_most<T>(field: &str, items: &[T], most: usize) -> Result<(), Status> {
     (items.len() <= most).then_some(()).ok_or_else(|| {
         out_of_bounds(

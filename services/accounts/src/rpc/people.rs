@@ -84,8 +84,8 @@ impl PeopleService for PeopleRpc {
         let (reporter, request) = (Caller::of(&request)?.player, request.into_inner());
         let player = fields::player("player_id", &request.player_id)?;
         let words = [
-            fields::note("comment", &request.comment)?,
-            fields::note("quote", &request.quote)?,
+            fields::remark("comment", &request.comment)?,
+            fields::remark("quote", &request.quote)?,
         ];
         reports::add(&self.0, reporter, player, request.kind(), words).await?;
         Ok(ReportPlayerResponse {}.into())

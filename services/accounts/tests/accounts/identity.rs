@@ -1,6 +1,7 @@
 //! Names, passwords, export and deletion.
 
 use croupier_api::accounts::v1::*;
+use croupier_api::error::parameter;
 use futures::future::join_all;
 
 use crate::casino::*;
@@ -66,8 +67,13 @@ async fn bad_names_and_passwords_are_refused(casino: Casino) {
                 password
             }
         );
+        let bound = |key| parameter(refused.as_ref().unwrap_err(), key).unwrap();
+        assert_eq!(["min", "max"].map(bound), ["8", "256"]);
         assert_eq!(reason(refused), "PASSWORD_INVALID");
     }
+    let hidden = server.register("a\u{200b}b").await.err().unwrap();
+    let why = ["problem", "character", "max"].map(|key| parameter(&hidden, key).unwrap());
+    assert_eq!(why, ["hidden_character", "U+200B", "32"]);
     server.register("Ada").await.unwrap();
     for (name, password) in [
         ("Ada", "Correct horse"),

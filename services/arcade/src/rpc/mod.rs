@@ -119,7 +119,15 @@ impl ArcadeService for Arcade {
         request: Request<WatchMatchesRequest>,
     ) -> Answer<GuardedStream<Encoded>> {
         let guard = StreamGuard::of(&request)?;
-        let Call { caller, message } = Call::of(request)?;
+        let Call {
+            caller,
+            mut message,
+        } = Call::of(request)?;
+        let named = message
+            .matches
+            .iter_mut()
+            .map(|each| (&mut each.match_id, &*each.invite_code));
+        invite::fill_in_ids(self.rooms.store(), named.collect(), match_not_found).await?;
         let entries = message.matches.iter();
         let entries = entries.map(|each| {
             (

@@ -79,6 +79,9 @@ async fn an_invite_only_match_is_hidden_from_those_without_its_code() {
     let code = host.host(request).await.invite_code;
     let id = &host.match_id.clone();
 
+    let mut invited = friend.watch("", &format!("https://casino.example/#/match/{id}/{code}"));
+    invited.next().await.unwrap();
+    assert_eq!(&invited.state().unwrap().match_id, id);
     assert_eq!(
         stranger
             .list_matches(Default::default())

@@ -5,13 +5,13 @@ import { Code, type Transport } from "@connectrpc/connect";
 
 import type { Clock } from "./clock.js";
 import { CroupierError } from "./errors.js";
+import { plainInviteCode } from "./invite.js";
 import type { KeyValueStorage } from "./storage.js";
 import { Emitter, type Store, Writable } from "./store.js";
 
 /** The most that the server carries on one stream. */
 const MAX_ROOMS = 32;
 const ID = /^[a-z0-9-]{1,64}$/;
-const INVITE_CODE = /^[0-9a-tv-z]{10}$/i;
 
 /** What each part of the SDK is given. */
 export interface Context {
@@ -164,7 +164,7 @@ export class Rooms<
   watch(given: string, givenCode = ""): R {
     // The server refuses a whole stream for one malformed entry, which must not stop the others.
     const id = given.trim().toLowerCase();
-    const inviteCode = INVITE_CODE.test(givenCode.replace(/[\s-]/g, "")) ? givenCode : "";
+    const inviteCode = plainInviteCode(givenCode);
     const known = this.find(id);
     if (known) {
       known.inviteCode ||= inviteCode;

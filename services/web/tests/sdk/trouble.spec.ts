@@ -9,6 +9,7 @@ import {
   Casino,
   Code,
   CroupierError,
+  hasReason,
   type LiveTable,
   memoryStorage,
   toDuration,
@@ -177,6 +178,21 @@ test("a mangled link stops no other table", async ({ guest }) => {
   }
   await table.chat("still here");
   await expect.poll(() => heard).toEqual(["still here"]);
+});
+
+test("an invitation works as a link, or as it was typed", async ({ guest, server }) => {
+  const [host, friend] = [await guest(), await guest()];
+  const table = await host.tables.create({ inviteOnly: true });
+  const link = `Come: ${server.url}/#/table/${table.id}/${table.inviteCode}.`;
+  const watched = await friend.tables.watchInvite(link);
+  expect([watched.get()?.tableId, watched.inviteCode]).toEqual([table.id, table.inviteCode]);
+
+  const match = await host.arcade.create({ gameId: "tic-tac-toe", inviteOnly: true });
+  const typed = match.inviteCode.toLowerCase().replace(/^.{5}/, "$& – ");
+  expect((await friend.arcade.watchInvite(typed)).inviteCode).toBe(match.inviteCode);
+
+  const refusal = await friend.tables.create({ seatCount: 10 }).catch((error: unknown) => error);
+  expect(hasReason(refusal, "SETTINGS_INVALID") && refusal.parameters.max).toBe("9");
 });
 
 test("calls go on while an ageing token cannot be replaced", async ({ guest, server }) => {

@@ -174,7 +174,7 @@ export function JoinByCode({ busy, onJoin }: { busy: boolean; onJoin: (code: str
         className="grow"
         name="code"
         aria-label="Invite code"
-        placeholder="Invite code"
+        placeholder="Invite code or link"
         required
         autoComplete="off"
       />

@@ -132,6 +132,11 @@ export class Arcade {
     return this.#rooms.watch(matchId, inviteCode);
   }
 
+  /** Follows a match by its invite code or link alone, without taking a seat. */
+  async watchInvite(inviteCode: string): Promise<LiveMatch> {
+    return this.#enter((await this.#api.getMatch({ inviteCode })).match?.matchId, inviteCode);
+  }
+
   /** Opens a match, to play computers, friends or both. */
   async create(request: MessageInitShape<typeof CreateMatchRequestSchema>): Promise<LiveMatch> {
     this.#rooms.checkRoom();
@@ -139,7 +144,7 @@ export class Arcade {
     return this.#enter(match?.matchId, inviteCode);
   }
 
-  /** Takes a free seat, by the match's id or its invite code. */
+  /** Takes a free seat, by the match's id or its invite code or link. */
   async join(request: Fields<JoinMatchRequest>): Promise<LiveMatch> {
     if (!this.#rooms.find(request.matchId ?? "")) this.#rooms.checkRoom();
     return this.#enter((await this.#api.joinMatch(request)).match?.matchId, request.inviteCode);

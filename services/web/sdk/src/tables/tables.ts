@@ -79,7 +79,12 @@ export class Tables {
     return this.#rooms.watch(tableId, inviteCode);
   }
 
-  /** Takes a seat, by the table's id or its invite code. */
+  /** Follows a table by its invite code or link alone, without taking a seat. */
+  async watchInvite(inviteCode: string): Promise<LiveTable> {
+    return this.#enter((await this.#api.getTable({ inviteCode })).table?.tableId, inviteCode);
+  }
+
+  /** Takes a seat, by the table's id or its invite code or link. */
   async join(request: Fields<JoinTableRequest>): Promise<LiveTable> {
     if (!this.#rooms.find(request.tableId ?? "")) this.#rooms.checkRoom();
     return this.#enter((await this.#api.joinTable(request)).table?.tableId, request.inviteCode);

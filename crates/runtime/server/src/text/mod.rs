@@ -1,11 +1,15 @@
 //! Text from users, cleaned once at the edge.
 
+mod chat;
+mod invisible;
+
 use tonic::Status;
 use unicode_normalization::UnicodeNormalization;
-use unicode_properties::{
-    GeneralCategory, GeneralCategoryGroup, UnicodeEmoji, UnicodeGeneralCategory,
-};
+use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
+pub use self::chat::chat;
+pub use self::invisible::is_invisible;
+use self::invisible::{BLACK_FLAG, is_drawn_flag, is_tag, shapes};
 use crate::{Failure, Reason, error};
 
 /// The longest `request_id`, in bytes.
@@ -54,8 +58,8 @@ impl TextError {
 
 /// One line of visible text in any script: trimmed, with single spaces, in normal form C.
 ///
-/// Joiners and variation selectors pass only where they shape what is seen: after an emoji, or
-/// within a word of a script that needs them, such as Persian or Sinhala.
+/// It is for names, so an invisible character passes only where it shapes what is seen: in an emoji
+/// or a flag, or in a word of a script that needs it, such as Persian or Sinhala.
 pub fn line(text: &str, max_chars: usize) -> Result<String, TextError> {
     let text = text.trim_start_matches('\u{feff}').trim();
     let mut clean = String::new();
@@ -80,11 +84,17 @@ pub fn line(text: &str, max_chars: usize) -> Result<String, TextError> {
         } else {
             marks = 0;
         }
-        count += 1;
+        let tags: String =
+            std::iter::from_fn(|| chars.next_if(|&tag| c == BLACK_FLAG && is_tag(tag))).collect();
+        if let Some(tag) = tags.chars().next().filter(|_| !is_drawn_flag(&tags)) {
+            return Err(TextError::Hidden(tag));
+        }
+        count += 1 + tags.chars().count();
         if count > max_chars {
             return Err(TextError::TooLong(max_chars));
         }
         clean.push(c);
+        clean += &tags;
         previous = c;
     }
     if clean.is_empty() {
@@ -115,31 +125,32 @@ pub fn request_id(text: &str) -> Result<Option<&str>, Status> {
     Ok(Some(text).filter(|text| !text.is_empty()))
 }
 
-/// Whether `c` has no glyph of its own.
-pub fn is_invisible(c: char) -> bool {
-    use GeneralCategory::*;
-    matches!(c.general_category(), Control | Format | PrivateUse | Unassigned | LineSeparator | ParagraphSeparator)
-        // Default-ignorable letters and marks, and the symbols that are drawn blank.
-        || matches!(c, '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}'
-            | '\u{180b}'..='\u{180f}' | '\u{2800}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}'
-            | '\u{ffa0}' | '\u{fffc}' | '\u{1d159}' | '\u{e0100}'..='\u{e01ef}')
-}
-
-fn shapes(before: char, c: char, after: Option<char>) -> bool {
-    let emoji = |c: char| !c.is_ascii() && c.is_emoji_char();
-    // Arabic through Sinhala.
-    let joining = |c: char| matches!(c, '\u{600}'..='\u{dff}');
-    match c {
-        '\u{fe0e}' | '\u{fe0f}' => emoji(before) || after == Some('\u{20e3}'),
-        '\u{200d}' if emoji(before) || before == '\u{fe0f}' => after.is_some_and(emoji),
-        '\u{200c}' | '\u{200d}' => joining(before) && after.is_some_and(joining),
-        _ => false,
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    pub(super) fn flag(region: &str) -> String {
+        let tag = |letter: u8| char::from_u32(0xe0000 + u32::from(letter)).unwrap();
+        let tags: String = region.bytes().chain([0x7f]).map(tag).collect();
+        format!("{BLACK_FLAG}{tags}")
+    }
+
+    #[test]
+    fn a_name_hides_nothing_behind_a_flag() {
+        let wales = flag("gbwls");
+        for text in [
+            flag("ustx"),
+            flag("admin"),
+            wales.replace(BLACK_FLAG, "a"),
+            wales.replace('\u{e007f}', ""),
+            format!("{wales}\u{e0061}"),
+        ] {
+            assert!(
+                matches!(line(&text, 32), Err(TextError::Hidden(_))),
+                "{text:?}"
+            );
+        }
+    }
 
     #[test]
     fn what_people_type_reads_like_the_clean_form() {
@@ -154,6 +165,10 @@ mod tests {
             "❤\u{fe0f}",
             "👩\u{200d}🚀",
             "<b>'; --",
+            "അവന്\u{200d}",
+            "葛\u{e0100}城",
+            "ᠨᠠᠷ\u{180e}ᠠ",
+            &format!("Dai {}", flag("gbwls")),
         ] {
             assert_eq!(line(text, 12).unwrap(), text);
         }
