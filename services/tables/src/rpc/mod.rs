@@ -165,7 +165,7 @@ impl TableService for Tables {
 
     async fn send_chat(&self, request: Request<SendChatRequest>) -> Answer<SendChatResponse> {
         let call = Call::of(request)?;
-        let text = text::field("text", &call.message.text, MAX_CHAT_CHARS)?;
+        let text = text::chat("text", &call.message.text, MAX_CHAT_CHARS)?;
         let ask = Ask::Chat(self.people.line(&call.caller, text).await?);
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(SendChatResponse { cursor }))

@@ -3,6 +3,7 @@
 use croupier_api::Encoded;
 use croupier_api::tables::v1::watch_tables_response::Kind;
 use croupier_api::tables::v1::*;
+use croupier_hosting::invite;
 use croupier_hosting::stream::{self, Part, Wanted};
 use croupier_rooms::RoomId;
 use croupier_server::clock;
@@ -14,7 +15,7 @@ use tonic::Status;
 
 use super::Call;
 use crate::directory::LOBBY_REFRESH;
-use crate::error::room_status;
+use crate::error::{room_status, table_not_found};
 use crate::{Tables, wire};
 
 /// The output of a task that ends with the stream. Work that takes shared locks must run like
@@ -43,8 +44,16 @@ impl Tables {
 
     pub(crate) async fn watch(
         &self,
-        Call { caller, message }: Call<WatchTablesRequest>,
+        Call {
+            caller,
+            mut message,
+        }: Call<WatchTablesRequest>,
     ) -> Result<impl Stream<Item = Result<Encoded, Status>> + use<>, Status> {
+        let named = message
+            .tables
+            .iter_mut()
+            .map(|each| (&mut each.table_id, &*each.invite_code));
+        invite::fill_in_ids(self.rooms.store(), named.collect(), table_not_found).await?;
         let entries = message.tables.iter();
         let entries = entries.map(|each| {
             (

@@ -1,7 +1,10 @@
 //! Finding, opening and getting into tables.
 
+use croupier_api::tables::v1::table_service_client::TableServiceClient;
 use croupier_api::tables::v1::*;
+use croupier_client::Bearer;
 use croupier_client::Client;
+use tonic::transport::Endpoint;
 
 use crate::casino::{Casino, Player, brisk, create, join_request, reason_of};
 
@@ -98,6 +101,32 @@ async fn a_private_table_is_hidden_from_all_but_those_with_its_code() {
         peek.kind,
         Some(watch_tables_response::Kind::Gone(_))
     ));
+
+    let by_code = |invite_code: &str| WatchTablesRequest {
+        tables: vec![WatchedTable {
+            invite_code: invite_code.into(),
+            ..Default::default()
+        }],
+        ..Default::default()
+    };
+    let link = format!("{}/#/table/{table_id}/{}", casino.url, created.invite_code);
+    let channel = Endpoint::from_shared(casino.url.clone()).unwrap();
+    let bearer = Bearer(friend.session().access_token);
+    let mut bare = TableServiceClient::with_interceptor(channel.connect_lazy(), bearer);
+    let mut stream = bare
+        .watch_tables(by_code(&link))
+        .await
+        .unwrap()
+        .into_inner();
+    let first = stream.message().await.unwrap().unwrap();
+    assert!(
+        matches!(first.kind, Some(watch_tables_response::Kind::Snapshot(table)) if table.table_id == table_id)
+    );
+    let unknown = bare.watch_tables(by_code("0000000000")).await;
+    assert_eq!(reason_of(unknown), "TABLE_NOT_FOUND");
+    let mut watcher = friend.watch(by_code(&link));
+    let cursor = watcher.next().await.unwrap().cursor;
+    assert_eq!(watcher.cursor(&table_id), Some(&*cursor));
 
     let (front, back) = created.invite_code.split_at(5);
     let join = JoinTableRequest {

@@ -168,11 +168,14 @@ async fn chat_reaches_spectators_as_one_line_of_text() {
     for refused in ["", "\u{1b}[2J", &"a".repeat(201)] {
         assert_eq!(reason_of(say(refused).await), "FIELD_INVALID");
     }
-    let cursor = say(" <b>cafe\u{301}</b> ").await.unwrap().cursor;
+    let cursor = say(" <b>cafe\u{301}</b>\n\u{200f}\u{f8ff} ")
+        .await
+        .unwrap()
+        .cursor;
     while spectator.listen().await.cursor != cursor {}
     let said = spectator.events().find_map(|kind| match kind {
         event::Kind::ChatMessage(chat) => Some(&chat.text),
         _ => None,
     });
-    assert_eq!(said.unwrap(), "<b>caf\u{e9}</b>");
+    assert_eq!(said.unwrap(), "<b>caf\u{e9}</b> \u{200f}\u{f8ff}");
 }
