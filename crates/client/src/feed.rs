@@ -62,6 +62,14 @@ impl<M: StreamMessage> Feed<M> {
         &self.request
     }
 
+    pub fn request_mut(&mut self) -> &mut M::Request {
+        &mut self.request
+    }
+
+    pub fn client(&self) -> &Client {
+        &self.client
+    }
+
     /// Each room as of the last message given, between its snapshot and its deletion.
     pub fn states(&self) -> &BTreeMap<String, M::State> {
         &self.states

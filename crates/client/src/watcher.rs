@@ -3,7 +3,7 @@
 use croupier_api::tables::v1::table_service_client::TableServiceClient;
 use croupier_api::tables::v1::watch_tables_response::Kind;
 use croupier_api::tables::v1::{
-    Event, Table, WatchTablesRequest, WatchTablesResponse, WatchedTable,
+    Event, GetTableRequest, Table, WatchTablesRequest, WatchTablesResponse, WatchedTable,
 };
 use tonic::{Response, Status, Streaming};
 
@@ -46,7 +46,24 @@ impl Watcher {
 
     /// The next message. Dropping the future loses none.
     pub async fn next(&mut self) -> Result<WatchTablesResponse, Status> {
+        self.find_invited_tables().await?;
         self.0.next().await
+    }
+
+    /// Cursors are kept by a table's id, so one that is named by its invite code alone needs that.
+    async fn find_invited_tables(&mut self) -> Result<(), Status> {
+        let client = self.0.client().clone();
+        for watched in &mut self.0.request_mut().tables {
+            if watched.table_id.trim().is_empty() {
+                let request = GetTableRequest {
+                    invite_code: watched.invite_code.clone(),
+                    ..GetTableRequest::default()
+                };
+                let found = client.get_table(request).await?.table;
+                watched.table_id = found.unwrap_or_default().table_id;
+            }
+        }
+        Ok(())
     }
 }
 

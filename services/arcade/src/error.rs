@@ -58,7 +58,9 @@ pub(crate) fn refusal_status(refusal: Refusal) -> Status {
             RuleViolation::Reflex(Miss::WrongCell) => failure(Reason::WrongCell),
             RuleViolation::WrongGame => failure(Reason::WrongGame),
             RuleViolation::HintsNotAllowed => failure(Reason::HintsNotAllowed),
-            RuleViolation::TooManyMatches => failure(Reason::TooManyMatches).with("limit", MAX_MATCHES),
+            RuleViolation::TooManyMatches => {
+                failure(Reason::TooManyMatches).with("limit", MAX_MATCHES)
+            }
         },
     }
     .into()

@@ -16,7 +16,8 @@ use crate::feed::{Change, Feed, StreamMessage};
 pub struct MatchWatcher(Feed<WatchMatchesResponse>);
 
 impl Arcade {
-    /// Follows a match, from a snapshot. The stream opens on the first [`MatchWatcher::next`].
+    /// Follows a match, from a snapshot. With an invite code, `match_id` may be empty. The stream
+    /// opens on the first [`MatchWatcher::next`].
     pub fn watch(&self, match_id: &str, invite_code: &str) -> MatchWatcher {
         let matches = vec![WatchedMatch {
             match_id: match_id.to_owned(),
@@ -36,7 +37,15 @@ impl MatchWatcher {
 
     /// The next message. Dropping the future loses none.
     pub async fn next(&mut self) -> Result<WatchMatchesResponse, Status> {
-        self.0.next().await
+        let message = self.0.next().await?;
+        // A match that was named by its code alone is resumed by the id that it turned out to have.
+        for watched in &mut self.0.request_mut().matches {
+            if !message.cursor.is_empty() {
+                watched.match_id.clone_from(&message.match_id);
+                watched.cursor.clone_from(&message.cursor);
+            }
+        }
+        Ok(message)
     }
 }
 

@@ -7,7 +7,7 @@ use croupier_api::tables::v1 as pb;
 use croupier_game::PlayerId;
 use croupier_hosting::lobby::{Lobby, Page};
 use croupier_hosting::stream::{self, Part, Wanted};
-use croupier_hosting::{Attendance, Controls};
+use croupier_hosting::{Attendance, Controls, invite};
 use croupier_rooms::{Environment, Rooms, Store};
 use croupier_server::rate::Rate;
 use croupier_server::{InternalChannel, Server, clock};
@@ -18,7 +18,7 @@ use tonic::Status;
 
 use crate::cashier::Cashier;
 use crate::directory::{self, TableFilter};
-use crate::error::room_status;
+use crate::error::{room_status, table_not_found};
 use crate::game::{Hosted, RecordOf, SettingsOf};
 use crate::host::RoomHost;
 use crate::house::{House, HouseFile};
@@ -153,7 +153,9 @@ impl<G: Hosted> TableHost<G> {
         request: pb::WatchTablesRequest,
         mut parts: Vec<Part>,
     ) -> Result<impl Stream<Item = Result<Encoded, Status>> + use<G>, Status> {
-        let (rooms, tables) = (self.rooms.runtime(), request.tables);
+        let (rooms, mut tables) = (self.rooms.runtime(), request.tables);
+        let named = (tables.iter_mut()).map(|each| (&mut each.table_id, &*each.invite_code));
+        invite::fill_in_ids(rooms.store(), named.collect(), table_not_found).await?;
         let entries = tables.iter().map(|each| {
             let id = wire::table_id(&each.table_id);
             (id, &*each.cursor, &*each.invite_code)
