@@ -33,6 +33,7 @@ use croupier_api::accounts::v1::people_service_server::PeopleServiceServer;
 use croupier_api::accounts::v1::report_service_server::ReportServiceServer;
 use croupier_api::accounts::v1::wallet_service_server::WalletServiceServer;
 use croupier_game::Timestamp;
+use croupier_server::fair::DatabaseTurns;
 use croupier_server::sql::Database;
 use croupier_server::{InternalChannel, Secret, Server};
 use tonic::Status;
@@ -60,6 +61,16 @@ pub const PUBLIC_RPCS: &[&str] = &[
     "/croupier.accounts.v1.AccountService/ResetPassword",
     "/croupier.accounts.v1.LeaderboardService/ListStandings",
     "/croupier.accounts.v1.ReportService/GetHouseTake",
+];
+
+/// These wait for a password's hash or for an issuer, so they take no turn at the database.
+const SLOW_ACCOUNT_RPCS: &[&str] = &[
+    "Register",
+    "LogIn",
+    "ExchangeIdentityToken",
+    "ChangePassword",
+    "ResetPassword",
+    "DeleteAccount",
 ];
 
 const MIGRATIONS: &[&str] = &[
@@ -98,14 +109,18 @@ impl Accounts {
             .spawn(housekeeping::run(db.clone(), Arc::clone(&identity)));
         let pruning = Arc::clone(&identity).prune_guests(settings.guest_retention);
         server.lifecycle().spawn(pruning);
+        let renaming = identity::private_names::replace_published(db.clone());
+        server.lifecycle().spawn(renaming);
 
         let accounts = rpc::AccountRpc::new(db.clone(), Arc::clone(&identity), &settings);
         let wallets = rpc::WalletRpc {
             db: db.clone(),
             follower: Arc::clone(&follower),
         };
-        server.mount_public(AccountServiceServer::new(accounts), PUBLIC_RPCS);
-        server.mount_public(WalletServiceServer::new(wallets), &[]);
+        let turns = DatabaseTurns::default();
+        let accounts = turns.around(AccountServiceServer::new(accounts), SLOW_ACCOUNT_RPCS);
+        server.mount_public(accounts, PUBLIC_RPCS);
+        server.mount_public(turns.around(WalletServiceServer::new(wallets), &[]), &[]);
         server.mount_public(
             LeaderboardServiceServer::new(rpc::LeaderboardRpc(follower, db.clone())),
             &[],
@@ -114,14 +129,17 @@ impl Accounts {
             db: db.clone(),
             house: Default::default(),
         };
-        server.mount_public(ReportServiceServer::new(reports), &[]);
-        server.mount_public(LimitServiceServer::new(rpc::LimitRpc(db.clone())), &[]);
+        let reports = turns.around(ReportServiceServer::new(reports), &["GetHouseTake"]);
+        server.mount_public(reports, &[]);
+        let limits = LimitServiceServer::new(rpc::LimitRpc(db.clone()));
+        server.mount_public(turns.around(limits, &[]), &[]);
         server.mount_open(InfoServiceServer::new(rpc::InfoRpc::new(
             server,
             &settings,
             db.clone(),
         )));
-        server.mount_public(PeopleServiceServer::new(rpc::PeopleRpc(db.clone())), &[]);
+        let people = PeopleServiceServer::new(rpc::PeopleRpc(db.clone()));
+        server.mount_public(turns.around(people, &[]), &[]);
         server.mount_http(rpc::jwks(server.verifier().clone()));
 
         let admin = Admin {

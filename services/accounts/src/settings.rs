@@ -81,8 +81,8 @@ pub struct Settings {
     #[arg(value_parser = humantime::parse_duration)]
     pub signing_key_ttl: Duration,
 
-    /// An OpenID Connect issuer to accept, as issuer=URL,audience=ID[,jwks=URL or FILE]; repeat
-    /// the flag or separate with ";"
+    /// An OpenID Connect issuer to accept, as issuer=URL,audience=ID[,jwks=URL or FILE][,ca=FILE];
+    /// repeat the flag or separate with ";"
     #[arg(
         long = "oidc",
         env = "CROUPIER_OIDC",

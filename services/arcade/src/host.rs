@@ -1,23 +1,21 @@
 //! Plugs the arcade into the rooms runtime, and thinks for its computers.
 
-use std::num::NonZero;
 use std::sync::Arc;
-use std::thread::available_parallelism;
 use std::time::Duration;
 
 use bytes::Bytes;
 use croupier_api::arcade::v1 as pb;
-use croupier_game::matches::{RENEW_PRESENCE_EVERY, Request};
+use croupier_game::matches::{Party, RENEW_PRESENCE_EVERY, Request};
 use croupier_game::turns::{Level, Play, Turns};
 use croupier_game::{PlayerId, Step, Timestamp};
 use croupier_grid::{Board, Cell};
 use croupier_hosting::stream::Streamed;
 use croupier_rooms::{Host, RoomId, Store, WorkError};
+use croupier_server::fair::{self, Claimant, FairPool, Priority, Turn};
 use croupier_server::random;
 use prost::Message;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::room::{Command, Room};
 use crate::{directory, shelf, wire};
@@ -25,23 +23,38 @@ use crate::{directory, shelf, wire};
 pub(crate) struct ArcadeHost {
     store: Arc<dyn Store>,
     /// Leaves half of the cores to calls and timers, however many experts are thinking.
-    cores: Arc<Semaphore>,
+    cores: FairPool,
 }
 
 impl ArcadeHost {
     pub fn new(store: Arc<dyn Store>) -> Self {
-        let cores = available_parallelism().map_or(1, NonZero::get);
-        let cores = Arc::new(Semaphore::new(cores.div_ceil(2)));
+        let cores = FairPool::new(fair::half_the_cores());
         Self { store, cores }
     }
 
+    /// Who thinks about a hint for `player`.
+    pub async fn adviser(&self, level: Level, player: PlayerId) -> Thinker {
+        let claimant = Claimant::Player(player);
+        self.thinker(level, claimant, Priority::Ordinary).await
+    }
+
+    /// Who thinks about a computer's move. It is urgent if a person is waiting for it. Matches
+    /// between computers have no owner, so all of them together get the turns of one player.
+    async fn mover(&self, level: Level, party: &Party) -> Thinker {
+        let (claimant, priority) = match party.people().next() {
+            Some(seat) => (Claimant::Player(seat.player), Priority::Urgent),
+            None => (Claimant::Service, Priority::Ordinary),
+        };
+        self.thinker(level, claimant, priority).await
+    }
+
     /// Waits for a core, if this level searches.
-    pub async fn thinker(&self, level: Level) -> Result<Thinker, WorkError> {
+    async fn thinker(&self, level: Level, claimant: Claimant, priority: Priority) -> Thinker {
         let core = match level {
-            Level::Expert => Some(Arc::clone(&self.cores).acquire_owned().await?),
+            Level::Expert => Some(self.cores.turn(claimant, priority).await),
             Level::Random | Level::Regular => None,
         };
-        Ok(Thinker { level, core })
+        Thinker { level, core }
     }
 
     /// Whether a grid game is past this turn.
@@ -58,7 +71,7 @@ impl ArcadeHost {
 
 pub(crate) struct Thinker {
     level: Level,
-    core: Option<OwnedSemaphorePermit>,
+    core: Option<Turn>,
 }
 
 impl Thinker {
@@ -67,7 +80,7 @@ impl Thinker {
         let (turns, level) = (turns.clone(), self.level);
         let think = move || turns.suggest(level, &mut ChaCha8Rng::from_seed(random::bytes()));
         let chosen = match self.core {
-            Some(core) => tokio::task::spawn_blocking(move || (think(), core).0).await?,
+            Some(core) => core.run(think).await?,
             None => think(),
         };
         Ok(chosen.ok_or("the bout has ended")?)
@@ -114,7 +127,7 @@ impl Host for ArcadeHost {
     async fn work(&self, id: &RoomId, room: &Room) -> Result<Option<Command>, WorkError> {
         match room {
             Room::Grid(_, grid) if let Some((player, level, turn, _)) = grid.computer_turn() => {
-                let (thinker, turn) = (self.thinker(level).await?, turn.id);
+                let (thinker, turn) = (self.mover(level, grid.party()).await, turn.id);
                 // While this waited for a core, another replica may have taken the overdue move.
                 if thinker.core.is_some() && self.has_moved_on(id, turn).await? {
                     return Ok(None);

@@ -26,8 +26,8 @@ use croupier_game::PlayerId;
 use croupier_hosting::Attendance;
 use croupier_rooms::{Environment, Rooms, Store};
 use croupier_server::Server;
+use croupier_server::fair::FairPool;
 use croupier_server::rate::{Rate, RateLimiter};
-use tokio::sync::Mutex;
 
 use catalog::Catalog;
 use host::ArcadeHost;
@@ -76,7 +76,7 @@ struct Arcade {
     rooms: Arc<Rooms<ArcadeHost>>,
     catalog: Catalog,
     /// By game. A replica's own quick matches take turns, rather than race for the same seat.
-    queues: BTreeMap<String, Mutex<()>>,
+    queues: BTreeMap<String, FairPool>,
     openings: RateLimiter<PlayerId>,
     exhibitions: RateLimiter<PlayerId>,
     hints: RateLimiter<PlayerId>,
@@ -93,7 +93,7 @@ pub fn mount(
     let catalog = Catalog::load(args.games_file.as_deref())?;
     let queues = catalog
         .games()
-        .map(|game| (game.id.clone(), Mutex::new(())));
+        .map(|game| (game.id.clone(), FairPool::exclusive()));
     let arcade = Arc::new(Arcade {
         rooms: Rooms::new(ArcadeHost::new(Arc::clone(&store)), store, environment),
         queues: queues.collect(),

@@ -5,6 +5,7 @@ use croupier_game::matches::{Request, Setup};
 use croupier_hosting::{Call, Mutation, invite, new_room_id};
 use croupier_rooms::{ApplyError, Error, RoomId};
 use croupier_server::error;
+use croupier_server::fair::{Claimant, Priority};
 use tonic::Status;
 
 use crate::catalog::Definition;
@@ -104,7 +105,7 @@ impl Arcade {
             .queues
             .get(&game.id)
             .ok_or_else(game_not_found)?
-            .lock()
+            .turn(Claimant::Player(player), Priority::Ordinary)
             .await;
         for (_, id, room) in self.matches_of(player).await.map_err(room_status)? {
             let is_waiting = (room.game.as_match())

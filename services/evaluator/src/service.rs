@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use croupier_api::evaluator::v1::{self as api, evaluator_service_server::EvaluatorService};
-use croupier_server::{Caller, ClientAddress, GuardedStream, StreamGuard};
+use croupier_server::fair::Claimant;
+use croupier_server::{GuardedStream, StreamGuard};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
 use tokio_stream::wrappers::ReceiverStream;
@@ -12,7 +13,7 @@ use tonic::{Request, Response, Status};
 use tracing::Instrument;
 
 use crate::equity::Job;
-use crate::pool::{Owner, Pool};
+use crate::pool::Pool;
 use crate::{MAX_TIME_LIMIT, errors, hands};
 
 /// The estimates that may wait for a reader. Later ones are dropped.
@@ -32,18 +33,14 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
-    fn owner<T>(&self, request: &Request<T>) -> Owner {
-        match (self.audience, Caller::of(request)) {
-            (Audience::Services, _) => Owner::Service,
-            (_, Ok(caller)) => Owner::Player(caller.player),
-            (_, Err(_)) => Owner::Stranger(ClientAddress::of(request)),
-        }
-    }
-
-    async fn start(&self, owner: Owner, query: Option<api::EquityQuery>) -> Result<Job, Status> {
+    async fn start(
+        &self,
+        claimant: Claimant,
+        query: Option<api::EquityQuery>,
+    ) -> Result<Job, Status> {
         Job::start(
             query.unwrap_or_default(),
-            self.pool.admit(owner)?,
+            self.pool.admit(claimant)?,
             self.time_limit,
         )
         .await
@@ -89,7 +86,7 @@ impl EvaluatorService for Evaluator {
         request: Request<api::CalculateEquityRequest>,
     ) -> Reply<api::CalculateEquityResponse> {
         let job = self
-            .start(self.owner(&request), request.into_inner().query)
+            .start(Claimant::of(&request), request.into_inner().query)
             .await?;
         let equity = job.finish(drop).await?.equity;
         Ok(Response::new(api::CalculateEquityResponse { equity }))
@@ -103,7 +100,7 @@ impl EvaluatorService for Evaluator {
         let guard = guard.transpose()?;
         let deadline = Instant::now() + call_timeout(&request).unwrap_or(2 * MAX_TIME_LIMIT);
         let job = self
-            .start(self.owner(&request), request.into_inner().query)
+            .start(Claimant::of(&request), request.into_inner().query)
             .await?;
 
         // A task of its own, so that a reader who stalls does not keep a place in the pool.

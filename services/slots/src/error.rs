@@ -21,6 +21,9 @@ pub enum StartError {
     /// The machines could not be stored.
     #[error("cannot store the slot machines")]
     Store(#[from] sqlx::Error),
+    /// It could not be told whether the database is a restored copy.
+    #[error("cannot check whether the slots database was restored")]
+    Epoch(#[source] sqlx::Error),
 }
 
 #[derive(Debug, thiserror::Error)]

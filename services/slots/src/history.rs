@@ -65,13 +65,13 @@ impl Slots {
         from: u32,
         count: usize,
     ) -> Result<(Page, Option<i64>)> {
+        // This comes first, because after a restore it retires a seed.
+        let in_use = self.seed_in_use(player).await?.secret.commitment();
         let retired =
             seeds::retired(&mut *self.db.pool().acquire().await?, player, &commitment.0).await?;
         let seed = match retired {
             Some(seed) if seed.revealed => seed,
-            None if self.seed_in_use(player).await?.secret.commitment() != commitment => {
-                return Err(Error::SeedNotFound);
-            }
+            None if in_use != commitment => return Err(Error::SeedNotFound),
             _ => return Err(Error::SeedNotRevealed),
         };
         let first = seed.spins.start + i64::from(from);

@@ -5,6 +5,7 @@
 //! none is lost or paid twice.
 
 mod catalog;
+mod epoch;
 mod error;
 mod history;
 mod machine_files;
@@ -17,6 +18,7 @@ mod scripts;
 mod seeds;
 mod settle;
 mod spin;
+mod sweep;
 mod wire;
 
 use std::collections::HashMap;
@@ -27,6 +29,7 @@ use std::time::Duration;
 use croupier_api::accounts::v1::ledger_service_client::LedgerServiceClient;
 use croupier_api::slots::v1::slots_service_server::SlotsServiceServer;
 use croupier_game::PlayerId;
+use croupier_server::fair::DatabaseTurns;
 use croupier_server::sql::Database;
 use croupier_server::{InternalChannel, Server};
 
@@ -35,6 +38,7 @@ pub use machine_files::{MachineFileError, read_machine};
 pub use scripts::SpinScripts;
 
 use catalog::Catalog;
+use epoch::Epoch;
 
 const PUBLIC_RPCS: &[&str] = &[
     "/croupier.slots.v1.SlotsService/ListMachines",
@@ -44,6 +48,7 @@ const PUBLIC_RPCS: &[&str] = &[
 const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0001_slots.sql"),
     include_str!("../migrations/0002_retention.sql"),
+    include_str!("../migrations/0003_restores.sql"),
 ];
 
 /// The flags of the slots service.
@@ -64,6 +69,7 @@ pub struct SlotsArgs {
 struct Slots {
     db: Database,
     catalog: Catalog,
+    epoch: Epoch,
     /// A sandbox's choice of symbols, by player, machine and version.
     scripts: parking_lot::Mutex<HashMap<(PlayerId, String, String), Vec<u8>>>,
     ledger: LedgerServiceClient<InternalChannel>,
@@ -84,6 +90,7 @@ pub async fn mount(
     db.migrate("slots", MIGRATIONS).await?;
     let slots = Arc::new(Slots {
         catalog: Catalog::new(db.clone()),
+        epoch: Epoch::open(&db).await.map_err(StartError::Epoch)?,
         scripts: Default::default(),
         db,
         ledger: LedgerServiceClient::new(accounts),
@@ -95,7 +102,7 @@ pub async fn mount(
         let slots = Arc::clone(&slots);
         lifecycle.spawn(async move { slots.catalog.watch(directory, files).await });
     }
-    lifecycle.spawn(Arc::clone(&slots).sweep());
+    lifecycle.spawn(sweep::sweep(Arc::clone(&slots)));
     let (db, kept) = (slots.db.clone(), args.spin_retention);
     lifecycle.spawn(async move {
         croupier_server::retention::enforce("spins", kept, |cutoff| retention::prune(&db, cutoff))
@@ -103,9 +110,9 @@ pub async fn mount(
     });
     let queue = queue::Queue::start(&slots, lifecycle);
     let scripts = SpinScripts(Arc::clone(&slots));
-    server.mount_public(
-        SlotsServiceServer::new(rpc::Rpc { slots, queue }),
-        PUBLIC_RPCS,
-    );
+    let service = SlotsServiceServer::new(rpc::Rpc { slots, queue });
+    // Spins take their turns in the queue.
+    let service = DatabaseTurns::default().around(service, &["Spin", "ListMachines"]);
+    server.mount_public(service, PUBLIC_RPCS);
     Ok(scripts)
 }

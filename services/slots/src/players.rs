@@ -7,7 +7,7 @@ use croupier_fair::{Bytes, ServerSeed};
 use croupier_game::PlayerId;
 use croupier_server::random;
 use croupier_server::sql::{Database, Transaction, batch};
-use sqlx::FromRow;
+use sqlx::Row;
 
 use crate::error::{Error, Result};
 
@@ -16,6 +16,8 @@ const SESSION_GAP: Duration = Duration::from_mins(30);
 
 pub struct Player {
     pub seed: ServerSeed,
+    /// When the seed was made; see [`crate::epoch`].
+    pub epoch: i64,
     pub first_spin: i64,
     pub next_spin: i64,
     pub pending: i64,
@@ -78,7 +80,8 @@ impl Players {
             .collect();
         tx.rollback().await?;
         let mut tx = db.write().await?;
-        let sql = "INSERT INTO slot_players (id, seed) SELECT * FROM {rows} WHERE true ON CONFLICT DO NOTHING";
+        let sql = "INSERT INTO slot_players (id, seed, epoch)
+                   SELECT id, seed, (SELECT epoch FROM slot_epoch) FROM {rows} WHERE true ON CONFLICT DO NOTHING";
         batch::execute(&mut tx, "id BIGINT, seed TEXT", &rows, sql).await?;
         tx.commit().await?;
 
@@ -88,34 +91,26 @@ impl Players {
     }
 
     async fn select(tx: &mut Transaction, ids: &[[i64; 1]]) -> Result<Self> {
-        let sql = "SELECT id, seed, first_spin, next_spin, pending, session_start, session_end, session_net
+        let sql = "SELECT id, seed, epoch, first_spin, next_spin, pending, session_start, session_end, session_net
                    FROM slot_players WHERE id IN (SELECT id FROM {rows}) ORDER BY id {lock}";
         let mut players = BTreeMap::new();
         for row in batch::query(batch::dialect(tx), "id BIGINT", ids, sql)
             .fetch_all(&mut **tx)
             .await?
         {
-            let (id, seed, first_spin, next_spin, pending, start, end, net): (
-                _,
-                String,
-                _,
-                _,
-                _,
-                _,
-                _,
-                _,
-            ) = FromRow::from_row(&row)?;
-            let (seed, session) = (stored_seed(&seed)?, Session { start, end, net });
-            players.insert(
-                PlayerId::from_i64(id),
-                Player {
-                    seed,
-                    first_spin,
-                    next_spin,
-                    pending,
-                    session,
+            let player = Player {
+                seed: stored_seed(&row.try_get::<String, _>("seed")?)?,
+                epoch: row.try_get("epoch")?,
+                first_spin: row.try_get("first_spin")?,
+                next_spin: row.try_get("next_spin")?,
+                pending: row.try_get("pending")?,
+                session: Session {
+                    start: row.try_get("session_start")?,
+                    end: row.try_get("session_end")?,
+                    net: row.try_get("session_net")?,
                 },
-            );
+            };
+            players.insert(PlayerId::from_i64(row.try_get("id")?), player);
         }
         Ok(Self(players))
     }
@@ -126,12 +121,17 @@ impl Players {
             .ok_or_else(|| Error::Internal(format!("the player {id} is not locked")))
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (PlayerId, &mut Player)> {
+        self.0.iter_mut().map(|(&id, player)| (id, player))
+    }
+
     pub async fn write(&self, tx: &mut Transaction) -> sqlx::Result<()> {
         let row = |(id, p): (&PlayerId, &Player)| {
             let Session { start, end, net } = p.session;
             (
                 id.to_i64(),
                 p.seed.reveal().to_string(),
+                p.epoch,
                 p.first_spin,
                 p.next_spin,
                 p.pending,
@@ -141,9 +141,9 @@ impl Players {
             )
         };
         let rows: Vec<_> = self.0.iter().map(row).collect();
-        let columns = "id BIGINT, seed TEXT, first_spin BIGINT, next_spin BIGINT, pending BIGINT,
+        let columns = "id BIGINT, seed TEXT, epoch BIGINT, first_spin BIGINT, next_spin BIGINT, pending BIGINT,
                        session_start BIGINT, session_end BIGINT, session_net BIGINT";
-        let sql = "UPDATE slot_players SET seed = batch.seed, first_spin = batch.first_spin,
+        let sql = "UPDATE slot_players SET seed = batch.seed, epoch = batch.epoch, first_spin = batch.first_spin,
                        next_spin = batch.next_spin, pending = batch.pending, session_start = batch.session_start,
                        session_end = batch.session_end, session_net = batch.session_net
                    FROM {rows} WHERE slot_players.id = batch.id";

@@ -3,84 +3,127 @@
 
 use std::sync::Arc;
 
+use croupier_server::fair::{Claimant, FairQueue, Place, Places};
 use croupier_server::{Lifecycle, error};
-use tokio::sync::{Mutex, mpsc, oneshot};
+use parking_lot::Mutex;
+use tokio::sync::{Notify, oneshot};
 use tonic::Status;
 
 use crate::Slots;
 use crate::record::Pull;
 use crate::spin::{Spin, State};
 
-const MAX_WAITING: usize = 4096;
+const MAX_IN_PROGRESS: usize = 4096;
 const MAX_BATCH: usize = 256;
-/// Batches in progress at once. More would only make each one smaller.
+/// Batches of single spins in progress at once. More would only make each one smaller.
 const WORKERS: usize = 3;
 
-type Reply = oneshot::Sender<Result<Spin, Status>>;
+pub struct Queue {
+    places: Places,
+    /// Spins of players who had no other in progress.
+    singles: Arc<Lane>,
+    /// Any further ones. They have one worker of their own, so that a player who sends many at
+    /// once neither fills the others' batches nor makes them all wait for the lock on that player.
+    extras: Arc<Lane>,
+}
 
-pub struct Queue(mpsc::Sender<(Pull, Reply)>);
+#[derive(Default)]
+struct Lane {
+    waiting: Mutex<FairQueue<(Pull, Reply)>>,
+    arrived: Notify,
+}
+
+struct Reply {
+    place: Place,
+    sender: oneshot::Sender<Result<Spin, Status>>,
+}
 
 impl Queue {
     pub(crate) fn start(slots: &Arc<Slots>, lifecycle: &Lifecycle) -> Self {
-        let (sender, receiver) = mpsc::channel(MAX_WAITING);
-        let receiver = Arc::new(Mutex::new(receiver));
-        for _ in 0..WORKERS {
-            let (slots, receiver) = (Arc::clone(slots), Arc::clone(&receiver));
-            lifecycle.spawn(async move {
-                let mut batch = Vec::new();
-                while receiver.lock().await.recv_many(&mut batch, MAX_BATCH).await > 0 {
-                    // Someone who gave up before anything was recorded is not made to spin.
-                    let (pulls, replies) = batch
-                        .drain(..)
-                        .filter(|(_, reply): &(_, Reply)| !reply.is_closed())
-                        .unzip();
-                    serve(&slots, pulls, replies).await;
-                }
-            });
+        let lane = |workers| {
+            let lane = Arc::<Lane>::default();
+            for _ in 0..workers {
+                lifecycle.spawn(Arc::clone(&lane).work(Arc::clone(slots)));
+            }
+            lane
+        };
+        Self {
+            places: Places::new(MAX_IN_PROGRESS),
+            singles: lane(WORKERS),
+            extras: lane(1),
         }
-        Self(sender)
     }
 
     /// The spin, once it has been settled or refused.
     pub async fn spin(&self, pull: Pull) -> Result<Spin, Status> {
-        let (reply, answer) = oneshot::channel();
-        self.0
-            .try_send((pull, reply))
-            .map_err(|_| error::overloaded())?;
+        let player = Claimant::Player(pull.player);
+        let place = self.places.take(player).map_err(|_| error::overloaded())?;
+        let lane = match place.is_first() {
+            true => &self.singles,
+            false => &self.extras,
+        };
+        let (sender, answer) = oneshot::channel();
+        let reply = Reply { place, sender };
+        lane.waiting.lock().push(player, (pull, reply));
+        lane.arrived.notify_one();
         answer.await.map_err(|_| error::overloaded())?
     }
 }
 
+impl Lane {
+    async fn work(self: Arc<Self>, slots: Arc<Slots>) {
+        loop {
+            match self.next_batch() {
+                (pulls, _) if pulls.is_empty() => self.arrived.notified().await,
+                (pulls, replies) => serve(&slots, pulls, replies).await,
+            }
+        }
+    }
+
+    fn next_batch(&self) -> (Vec<Pull>, Vec<Reply>) {
+        let mut waiting = self.waiting.lock();
+        std::iter::from_fn(|| waiting.pop())
+            .map(|(_, entry)| entry)
+            // Someone who gave up before anything was recorded is not made to spin.
+            .filter(|(_, reply)| !reply.sender.is_closed())
+            .take(MAX_BATCH)
+            .unzip()
+    }
+}
+
+impl Reply {
+    fn send(self, outcome: Result<Spin, Status>) {
+        // The place goes first, so that the player's next spin counts as a single one.
+        drop(self.place);
+        drop(self.sender.send(outcome));
+    }
+}
+
 async fn serve(slots: &Slots, pulls: Vec<Pull>, replies: Vec<Reply>) {
-    let answer = |reply: Reply, outcome| drop(reply.send(outcome));
     let recorded = match slots.record(&pulls).await.map_err(Status::from) {
         Ok(recorded) => recorded,
         Err(status) => {
             return replies
                 .into_iter()
-                .for_each(|reply| answer(reply, Err(status.clone())));
+                .for_each(|reply| reply.send(Err(status.clone())));
         }
     };
-    let mut pending = Vec::new();
+    let (mut waiting, mut spins) = (Vec::new(), Vec::new());
     for (reply, recorded) in replies.into_iter().zip(recorded) {
         match recorded {
-            Ok(spin) if spin.state == State::Pending => pending.push((reply, spin)),
-            done => answer(reply, done.map_err(Status::from)),
+            Ok(spin) if spin.state == State::Pending => {
+                waiting.push(reply);
+                spins.push(spin);
+            }
+            done => reply.send(done.map_err(Status::from)),
         }
     }
-    let spins: Vec<_> = pending.iter().map(|(_, spin)| spin).collect();
-    let finished = slots.settle(spins.into_iter()).await.map_err(Status::from);
-    for (reply, spin) in pending {
-        let state = finished
-            .as_ref()
-            .map_err(Status::clone)
-            .map(|finished| finished.get(&spin.key()).cloned());
-        answer(
-            reply,
-            state.map(|state| Spin {
-                state: state.unwrap_or(State::Pending),
-                ..spin
-            }),
-        );
+    let finished = slots.settle(&spins).await.map_err(Status::from);
+    for (reply, spin) in waiting.into_iter().zip(spins) {
+        let finished = finished.as_ref().map_err(Status::clone);
+        reply.send(finished.map(|finished| Spin {
+            state: finished.get(&spin.key()).cloned().unwrap_or(State::Pending),
+            ..spin
+        }));
     }
 }

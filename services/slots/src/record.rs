@@ -11,7 +11,7 @@ use sqlx::FromRow;
 use crate::Slots;
 use crate::catalog::Offers;
 use crate::error::{Error, Result};
-use crate::players::{Player, Players};
+use crate::players::Player;
 use crate::spin::{Spin, State, select_spins};
 
 /// While the ledger is down, a player who keeps pressing is committed to no more spins than this.
@@ -79,6 +79,7 @@ impl Pull {
             player_seed: self.player_seed.clone(),
             scripted: script.is_some(),
             symbols: script.unwrap_or_else(|| outcome.indices().into()),
+            expected_net: Some(offer.machine.odds().expected_net()),
             created_at,
             state: State::Pending,
         })
@@ -89,8 +90,8 @@ impl Slots {
     /// For each pull, its new spin, or the one that it made before, or why it makes none.
     pub(crate) async fn record(&self, pulls: &[Pull]) -> Result<Vec<Result<Spin>>> {
         let offers = self.catalog.offers();
-        let (mut tx, mut players) =
-            Players::lock(&self.db, pulls.iter().map(|pull| pull.player)).await?;
+        let ids = pulls.iter().map(|pull| pull.player).collect();
+        let (mut tx, mut players) = self.lock_with_secret_seeds(ids).await?;
         // Read under the locks, so that a duplicate on another replica has been recorded by now.
         let mut known = made_before(&mut tx, pulls).await?;
         let (mut answers, mut new) = (Vec::new(), Vec::new());
@@ -152,14 +153,17 @@ async fn insert(tx: &mut Transaction, spins: &[Spin]) -> sqlx::Result<()> {
                 player_seed,
                 symbols,
                 i64::from(s.scripted),
+                s.expected_net.map(|net| net.to_bits().cast_signed()),
                 s.created_at,
             )
         })
         .collect();
-    let columns = "player_id BIGINT, number BIGINT, id TEXT, request_key TEXT, machine_id TEXT, version TEXT,
-                   commitment TEXT, counter BIGINT, player_seed TEXT, symbols TEXT, scripted BIGINT, created_at BIGINT";
+    let columns =
+        "player_id BIGINT, number BIGINT, id TEXT, request_key TEXT, machine_id TEXT, version TEXT,
+                   commitment TEXT, counter BIGINT, player_seed TEXT, symbols TEXT, scripted BIGINT,
+                   expected_bits BIGINT, created_at BIGINT";
     let sql = "INSERT INTO slot_spins (player_id, number, id, request_key, machine_id, version,
-                                       commitment, counter, player_seed, symbols, scripted, created_at)
+                                       commitment, counter, player_seed, symbols, scripted, expected_bits, created_at)
                SELECT * FROM {rows}";
     batch::execute(tx, columns, &rows, sql).await
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use croupier_fair::{Digest, ServerSeed};
 use croupier_game::PlayerId;
+use croupier_server::sql::Transaction;
 use sqlx::AnyConnection;
 
 use crate::Slots;
@@ -50,9 +51,56 @@ pub async fn retired(
     row.map(Seed::from_row).transpose()
 }
 
+/// Gives a locked player a new seed, and files the old one, which it returns.
+async fn replace(
+    tx: &mut Transaction,
+    (id, player): (PlayerId, &mut Player),
+    epoch: i64,
+    request_key: Option<String>,
+) -> Result<Seed> {
+    let old = Seed {
+        revealed: player.pending == 0,
+        ..Seed::in_use(player)
+    };
+    sqlx::query("INSERT INTO slot_seeds VALUES ($1, $2, $3, $4, $5, $6, $7)")
+        .bind(id.to_i64())
+        .bind(old.secret.commitment().to_string())
+        .bind(old.secret.reveal().to_string())
+        .bind(old.spins.start)
+        .bind(old.spins.end)
+        .bind(request_key)
+        .bind(i64::from(old.revealed))
+        .execute(&mut **tx)
+        .await?;
+    (player.seed, player.epoch, player.first_spin) = (new_seed(), epoch, player.next_spin);
+    Ok(old)
+}
+
 impl Slots {
+    /// [`Players::lock`], after which each seed is known to be secret. One from an earlier epoch may
+    /// have been revealed in commits that were lost, so it is replaced.
+    pub(crate) async fn lock_with_secret_seeds(
+        &self,
+        ids: Vec<PlayerId>,
+    ) -> Result<(Transaction, Players)> {
+        let (mut tx, mut players) = Players::lock(&self.db, ids).await?;
+        let epoch = self.epoch.current(&mut tx).await?;
+        let exposed = players
+            .iter_mut()
+            .filter(|(_, player)| player.epoch < epoch);
+        let exposed: Vec<_> = exposed.collect();
+        if !exposed.is_empty() {
+            for player in exposed {
+                replace(&mut tx, player, epoch, None).await?;
+            }
+            players.write(&mut tx).await?;
+            self.epoch.seed_retired(&mut tx).await?;
+        }
+        Ok((tx, players))
+    }
+
     pub(crate) async fn seed_in_use(&self, player: PlayerId) -> Result<Seed> {
-        let (tx, mut players) = Players::lock(&self.db, [player]).await?;
+        let (tx, mut players) = self.lock_with_secret_seeds(vec![player]).await?;
         tx.commit().await?;
         Ok(Seed::in_use(players.get(player)?))
     }
@@ -75,7 +123,7 @@ impl Slots {
             .bind(old.spins.end)
             .fetch_all(self.db.pool())
             .await?;
-            if self.settle(pending.iter()).await?.len() < pending.len() {
+            if self.settle(&pending).await?.len() < pending.len() {
                 return Err(Error::SpinsPending);
             }
             let mut tx = self.db.write().await?;
@@ -103,7 +151,7 @@ impl Slots {
         let player = players.get(id)?;
         let is_meant =
             |seed: &Seed| commitment.is_none_or(|meant| meant == seed.secret.commitment());
-        let mut current = Seed::in_use(player);
+        let current = Seed::in_use(player);
         let repeated = sqlx::query_as(
             "SELECT seed, first_spin, next_spin, revealed FROM slot_seeds WHERE request_key = $1",
         )
@@ -125,21 +173,12 @@ impl Slots {
             ));
         }
 
-        current.revealed = player.pending == 0;
-        sqlx::query("INSERT INTO slot_seeds VALUES ($1, $2, $3, $4, $5, $6, $7)")
-            .bind(id.to_i64())
-            .bind(current.secret.commitment().to_string())
-            .bind(current.secret.reveal().to_string())
-            .bind(current.spins.start)
-            .bind(current.spins.end)
-            .bind(request_key)
-            .bind(i64::from(current.revealed))
-            .execute(&mut *tx)
-            .await?;
-        (player.seed, player.first_spin) = (new_seed(), player.next_spin);
+        let epoch = self.epoch.current(&mut tx).await?;
+        let old = replace(&mut tx, (id, player), epoch, request_key).await?;
         let new = Seed::in_use(player);
         players.write(&mut tx).await?;
+        self.epoch.seed_retired(&mut tx).await?;
         tx.commit().await?;
-        Ok((current, new))
+        Ok((old, new))
     }
 }

@@ -2,15 +2,13 @@
 //! Both can be repeated, by any replica, at any time.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
-use std::time::Duration;
 
 use croupier_api::accounts::v1::transfer_result::Outcome;
 use croupier_api::accounts::v1::{PostTransfersRequest, Transfer};
 use croupier_api::slots::v1::SpinState;
-use croupier_server::clock;
 use croupier_server::sql::{Transaction, batch};
 use sqlx::FromRow;
+use tonic::Code;
 
 use crate::Slots;
 use crate::error::{Error, Result};
@@ -19,21 +17,38 @@ use crate::spin::{Spin, State, select_spins};
 
 /// What spins count towards in reports and on leaderboards.
 const GAME: &str = "slots";
-const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
-/// A spin that has been pending for this long is taken to be abandoned.
-const ABANDONED_AFTER: Duration = Duration::from_secs(2);
-const SPINS_PER_SWEEP: usize = 256;
 
 /// The final state of spins, by [`Spin::key`].
 pub type Finished = HashMap<(i64, i64), State>;
 
 impl Slots {
-    /// Settles those of `spins` that are pending.
-    pub(crate) async fn settle<'a>(
-        &self,
-        spins: impl Iterator<Item = &'a Spin>,
-    ) -> Result<Finished> {
+    /// Settles those of `spins` that are pending. One that cannot be settled is logged and left
+    /// out of the answer, and holds up no other.
+    pub(crate) async fn settle(&self, spins: &[Spin]) -> Result<Finished> {
+        match self.settle_together(spins).await {
+            Err(failure) if !is_outage(&failure) => {}
+            outcome => return outcome,
+        }
+        let mut finished = Finished::new();
+        for spin in spins {
+            match self.settle_together(std::slice::from_ref(spin)).await {
+                Ok(one) => finished.extend(one),
+                Err(failure) if is_outage(&failure) => return Err(failure),
+                Err(failure) => {
+                    let cause = match failure {
+                        Error::Ledger(status) => status.message().to_owned(),
+                        other => other.to_string(),
+                    };
+                    tracing::error!(spin = spin.id, cause, "cannot settle a spin");
+                }
+            }
+        }
+        Ok(finished)
+    }
+
+    async fn settle_together(&self, spins: &[Spin]) -> Result<Finished> {
         let pending: BTreeMap<_, _> = spins
+            .iter()
             .filter(|spin| spin.state == State::Pending)
             .map(|spin| (spin.key(), spin))
             .collect();
@@ -102,36 +117,20 @@ impl Slots {
             game: GAME.to_owned(),
             reference: spin.id.clone(),
             staked: outcome.staked(),
-            expected_amount: Some(odds.expected_net()),
+            expected_amount: Some(spin.expected_net.unwrap_or_else(|| odds.expected_net())),
         })
     }
+}
 
-    /// Settles, for ever, the spins that a crash or an outage left pending.
-    pub(crate) async fn sweep(self: Arc<Self>) {
-        let mut failing = false;
-        loop {
-            let swept = self.sweep_once().await;
-            if let Err(error) = &swept
-                && !failing
-            {
-                tracing::warn!(%error, "cannot settle pending spins; trying until it works");
-            }
-            failing = swept.is_err();
-            if !matches!(swept, Ok(SPINS_PER_SWEEP)) {
-                tokio::time::sleep(SWEEP_INTERVAL).await;
-            }
-        }
-    }
-
-    async fn sweep_once(&self) -> Result<usize> {
-        let spins: Vec<Spin> = sqlx::query_as(select_spins!(
-            "WHERE state = 1 AND created_at < $1 ORDER BY created_at LIMIT $2"
-        ))
-        .bind(clock::to_sql(clock::now() - ABANDONED_AFTER))
-        .bind(SPINS_PER_SWEEP as i64)
-        .fetch_all(self.db.pool())
-        .await?;
-        Ok(self.settle(spins.iter()).await?.len())
+/// Whether any other spin would have failed alike.
+fn is_outage(failure: &Error) -> bool {
+    match failure {
+        Error::Ledger(status) => !matches!(
+            status.code(),
+            Code::AlreadyExists | Code::InvalidArgument | Code::Internal
+        ),
+        Error::Sql(cause) => !matches!(cause, sqlx::Error::Decode(_)),
+        _ => false,
     }
 }
 

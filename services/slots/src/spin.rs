@@ -17,7 +17,7 @@ macro_rules! select_spins {
     ($rest:literal) => {
         concat!(
             "SELECT player_id, number, id, request_key, machine_id, version, commitment, counter, player_seed, symbols, scripted,
-                    created_at, state, refusal, message, parameters, balance, session_net, session_ms FROM slot_spins ",
+                    expected_bits, created_at, state, refusal, message, parameters, balance, session_net, session_ms FROM slot_spins ",
             $rest
         )
     };
@@ -38,6 +38,9 @@ pub struct Spin {
     pub player_seed: Vec<u8>,
     pub symbols: Vec<u8>,
     pub scripted: bool,
+    /// What the ledger is told the odds were. It refuses a repeat that differs in one bit, so this
+    /// is worked out once. The release before did not store it.
+    pub expected_net: Option<f64>,
     pub created_at: i64,
     pub state: State,
 }
@@ -103,6 +106,9 @@ impl FromRow<'_, AnyRow> for Spin {
             player_seed: bytes("player_seed")?,
             symbols: bytes("symbols")?,
             scripted: row.try_get::<i64, _>("scripted")? != 0,
+            expected_net: row
+                .try_get::<Option<i64>, _>("expected_bits")?
+                .map(|bits| f64::from_bits(bits.cast_unsigned())),
             created_at: row.try_get("created_at")?,
             state,
         })

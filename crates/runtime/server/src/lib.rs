@@ -9,6 +9,7 @@ pub mod auth;
 mod channel;
 pub mod clock;
 pub mod error;
+pub mod fair;
 mod guard;
 mod layers;
 mod lifecycle;

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::middleware::from_fn_with_state;
-use tokio::sync::Semaphore;
 use tonic::service::Routes;
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Identity, ServerTlsConfig};
@@ -14,6 +13,7 @@ use tonic_health::pb::health_server::HealthServer;
 use tonic_health::server::{HealthReporter, HealthService};
 use tower::Layer;
 
+use crate::fair::Places;
 use crate::layers::{cors, limits, trace};
 use crate::server::MAX_PUBLIC_REQUEST_BYTES;
 use crate::telemetry::metrics;
@@ -84,7 +84,7 @@ impl Listener {
         authenticate: impl FnOnce(Router) -> Router,
     ) -> Self {
         if !self.services.is_empty() {
-            let calls = Semaphore::new(args.max_calls as usize);
+            let calls = Places::new(args.max_calls as usize);
             let limits = Arc::new(limits::Limits {
                 max_request_bytes,
                 calls,

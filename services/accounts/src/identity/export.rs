@@ -1,5 +1,7 @@
 //! Everything that is kept about a player, for them to take away.
 
+use std::collections::HashSet;
+
 use croupier_api::accounts::v1::{
     AccountSummary, AdminAction, ExportAccountResponse, Identity, SessionRecord,
 };
@@ -8,6 +10,7 @@ use croupier_server::clock;
 use croupier_server::sql::Database;
 use futures::{Stream, StreamExt, stream};
 
+use super::oidc::spelling;
 use super::{password, players};
 use crate::error::Result;
 use crate::ledger::statement;
@@ -50,12 +53,17 @@ async fn summarise(db: &Database, player: PlayerId) -> Result<(AccountSummary, i
     let time = |millis| Some(clock::to_proto(clock::from_sql(millis)));
     let mut tx = db.snapshot().await?;
     let account = players::get(&mut tx, player).await?;
-    let identities = sqlx::query_as(
+    let mut identities: Vec<(String, String)> = sqlx::query_as(
         "SELECT issuer, subject FROM identities WHERE player_id = $1 ORDER BY issuer",
     )
     .bind(player.to_i64())
     .fetch_all(&mut *tx)
     .await?;
+    // An identity that is stored under two spellings of its issuer is still one.
+    let mut seen = HashSet::new();
+    identities.retain(|(issuer, subject)| {
+        seen.insert((spelling::canonical(issuer).to_owned(), subject.clone()))
+    });
     let sessions = sqlx::query_as(
         "SELECT created_at, refreshed_at FROM sessions WHERE player_id = $1 ORDER BY created_at",
     )

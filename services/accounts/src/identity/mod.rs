@@ -1,13 +1,16 @@
 //! Who players are: names, passwords, sessions and the keys that sign their tokens.
 
 mod account;
+mod exchange;
 pub mod export;
+mod hasher;
 mod idle_guests;
 pub mod keys;
 pub mod name;
 pub mod oidc;
 pub mod password;
 pub mod players;
+pub mod private_names;
 mod reset;
 pub mod revocations;
 mod sessions;
@@ -41,7 +44,7 @@ pub struct Identity {
     pub keys: keys::Keys,
     pub verifier: Verifier,
     mac: hmac::Key,
-    hasher: password::Hasher,
+    hasher: hasher::Hasher,
     issuers: oidc::Issuers,
     settings: Settings,
 }
@@ -64,7 +67,7 @@ impl Identity {
             keys,
             verifier,
             mac,
-            hasher: password::Hasher::default(),
+            hasher: hasher::Hasher::default(),
             issuers,
             settings: settings.clone(),
         })

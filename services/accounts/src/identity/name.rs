@@ -7,6 +7,10 @@ use unicode_normalization::UnicodeNormalization;
 use crate::error::{Error, Result};
 
 const MAX_CHARS: usize = 32;
+/// A local phone number has this many.
+const MIN_PHONE_DIGITS: usize = 7;
+/// Room for a "tel:" or an "ext.".
+const MAX_PHONE_LETTERS: usize = 3;
 
 /// A name that is fit to show.
 #[derive(Clone, Debug)]
@@ -53,12 +57,45 @@ impl Name {
     }
 }
 
+/// Whether a name holds an e-mail address, or is a phone number in any script.
+pub fn is_contact_detail(name: &str) -> bool {
+    let name: String = name.nfkc().collect();
+    let is_address = |word: &str| {
+        word.rsplit_once('@').is_some_and(|(mailbox, domain)| {
+            !mailbox.is_empty() && domain.trim_matches('.').contains('.')
+        })
+    };
+    let count = |is_kind: fn(char) -> bool| name.chars().filter(|&c| is_kind(c)).count();
+    name.split(' ').any(is_address)
+        || (count(char::is_numeric) >= MIN_PHONE_DIGITS
+            && count(char::is_alphabetic) <= MAX_PHONE_LETTERS)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn same(a: &str, b: &str) -> bool {
         Name::parse(a).unwrap().key == Name::parse(b).unwrap().key
+    }
+
+    #[test]
+    fn addresses_and_phone_numbers_are_told_from_names() {
+        for private in [
+            "ada@example.com",
+            "Ada <ada+x@mail.example>",
+            "ａｄａ＠ｅｘａｍｐｌｅ．ｃｏｍ",
+            "ada_x.com#EXT#@t.example",
+            "+15555550123",
+            "(555) 555-0123 ext. 4",
+            "tel:555.0123",
+            "٠٥٥٥٥٥٥٠١٢٣",
+        ] {
+            assert!(is_contact_detail(private), "{private}");
+        }
+        for name in ["@ada.l", "P@ul", "ada1815", "007", "Player 12345678"] {
+            assert!(!is_contact_detail(name), "{name}");
+        }
     }
 
     #[test]

@@ -1,94 +1,43 @@
-//! Argon2id, kept off the async threads and within bounds.
+//! Passwords, and where their hashes are kept.
 
-use std::sync::Arc;
-
-use argon2::Argon2;
-use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use croupier_game::PlayerId;
-use croupier_server::{error, random};
+use croupier_server::fair::Claimant;
 use sqlx::AnyConnection;
-use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
 
 pub const MIN_CHARS: usize = 8;
 pub const MAX_CHARS: usize = 256;
-/// Hashes running or waiting; past this, calls are shed.
-const MAX_QUEUED: usize = 128;
 
 /// A password in normal form KC, so that it matches from any keyboard. It has no `Debug`.
 #[derive(Clone)]
-pub struct Password(String);
+pub struct Password {
+    text: String,
+    sender: Claimant,
+}
 
 impl Password {
     /// A password that someone wants to set.
-    pub fn chosen(text: &str) -> Result<Self> {
-        let password = Self::offered(text);
-        let allowed = (MIN_CHARS..=MAX_CHARS).contains(&password.0.chars().count());
+    pub fn chosen(text: &str, sender: Claimant) -> Result<Self> {
+        let password = Self::offered(text, sender);
+        let allowed = (MIN_CHARS..=MAX_CHARS).contains(&password.text.chars().count());
         allowed.then_some(password).ok_or(Error::PasswordInvalid)
     }
 
     /// A password to check. One that is too long is cut to a length that still matches none.
-    pub fn offered(text: &str) -> Self {
-        Self(text.nfkc().take(MAX_CHARS + 1).collect())
-    }
-}
-
-pub struct Hasher {
-    queued: Semaphore,
-    running: Arc<Semaphore>,
-}
-
-impl Default for Hasher {
-    /// Uses at most half the cores, so that a rush of log-ins leaves room for play.
-    fn default() -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self {
-            queued: Semaphore::new(MAX_QUEUED),
-            running: Arc::new(Semaphore::new(cores.div_ceil(2))),
-        }
-    }
-}
-
-impl Hasher {
-    /// The PHC string of `password`, with a new salt.
-    pub async fn hash(&self, password: &Password) -> Result<String> {
-        let password = password.clone();
-        self.run(move || {
-            let hash = Argon2::default()
-                .hash_password_with_salt(password.0.as_bytes(), &random::bytes::<16>());
-            hash.map(|hash| hash.to_string())
-        })
-        .await?
-        .map_err(|cause| Error::Internal(format!("cannot hash a password: {cause}")))
+    pub fn offered(text: &str, sender: Claimant) -> Self {
+        let text = text.nfkc().take(MAX_CHARS + 1).collect();
+        Self { text, sender }
     }
 
-    /// Whether `password` has this hash. With no hash it takes as long, and is false.
-    pub async fn verify(&self, password: &Password, hash: Option<&str>) -> Result<bool> {
-        let Some(hash) = hash.map(str::to_owned) else {
-            return self.hash(password).await.map(|_| false);
-        };
-        let password = password.clone();
-        self.run(move || {
-            Argon2::default()
-                .verify_password(password.0.as_bytes(), hash.as_str())
-                .is_ok()
-        })
-        .await
+    /// Whose turn it takes to hash it.
+    pub(super) fn sender(&self) -> Claimant {
+        self.sender
     }
 
-    async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-        let _queued = self.queued.try_acquire().map_err(|_| error::overloaded())?;
-        let running = Arc::clone(&self.running).acquire_owned().await;
-        let work = move || {
-            // The thread keeps the permit, as it goes on even if the caller hangs up.
-            let _running = running;
-            work()
-        };
-        tokio::task::spawn_blocking(work)
-            .await
-            .map_err(|cause| Error::Internal(cause.to_string()))
+    pub(super) fn as_bytes(&self) -> &[u8] {
+        self.text.as_bytes()
     }
 }
 

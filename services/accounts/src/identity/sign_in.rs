@@ -1,11 +1,10 @@
-//! The ways to come by a session: as a guest, by registering, with a password, or from an issuer.
+//! The ways to come by a session: as a guest, by registering, or with a password.
 
 use croupier_game::PlayerId;
 use croupier_server::sql::Transaction;
 use croupier_server::{Caller, error};
 
 use super::name::Name;
-use super::oidc::Verified;
 use super::password::{self, Password};
 use super::players::{self, Account};
 use super::sessions::{self, Stored};
@@ -154,80 +153,6 @@ impl Identity {
         self.resume_or_open(tx, &account, None, request_id).await
     }
 
-    pub async fn exchange(
-        &self,
-        caller: Option<&Caller>,
-        token: &str,
-        name: Option<&Name>,
-        request_id: Option<&str>,
-    ) -> Result<SignedIn> {
-        let identity = self.issuers.verify(token).await?;
-        retrying(|| self.try_exchange(caller, &identity, name, request_id)).await
-    }
-
-    async fn try_exchange(
-        &self,
-        caller: Option<&Caller>,
-        identity: &Verified,
-        name: Option<&Name>,
-        request_id: Option<&str>,
-    ) -> Result<SignedIn> {
-        let mut tx = self.db.write().await?;
-        let mine = match caller {
-            Some(caller) => Some(sessions::lock_caller(&mut tx, caller).await?),
-            None => None,
-        };
-        // One statement reads both, so that a duplicate that commits meanwhile is seen whole or not at all.
-        let suggested = identity
-            .username
-            .as_deref()
-            .and_then(|name| Name::parse(name).ok());
-        let wanted = name.or(suggested.as_ref());
-        let (linked, name_holder): (Option<i64>, Option<i64>) = sqlx::query_as(
-            "SELECT (SELECT player_id FROM identities WHERE issuer = $1 AND subject = $2), (SELECT id FROM players WHERE name_key = $3)",
-        )
-        .bind(&identity.issuer)
-        .bind(&identity.subject)
-        .bind(wanted.map(|name| name.key.as_str()))
-        .fetch_one(&mut *tx)
-        .await?;
-
-        if let Some(owner) = linked.map(PlayerId::from_i64) {
-            let (account, session) = match mine {
-                Some((account, _)) if account.id != owner => {
-                    return Err(Error::IdentityAlreadyLinked);
-                }
-                Some((account, session)) => (account, Some(session)),
-                None => (players::lock(&mut tx, owner).await?.active()?, None),
-            };
-            return self.resume_or_open(tx, &account, session, request_id).await;
-        }
-        let needs_name = mine.as_ref().is_none_or(|(account, _)| account.guest);
-        if needs_name && name.is_some() && name_holder.is_some() {
-            return Err(Error::NameTaken);
-        }
-        let name = wanted
-            .filter(|_| name_holder.is_none())
-            .cloned()
-            .unwrap_or_else(|| Name::made_up("Player"));
-        let (mut account, session) = self.caller_or_new(&mut tx, caller, &name).await?;
-        if needs_name {
-            players::register(&mut tx, &mut account, &name).await?;
-        }
-        let inserted = sqlx::query(
-            "INSERT INTO identities VALUES ($1, $2, $3) ON CONFLICT (player_id, issuer) DO NOTHING",
-        )
-        .bind(&identity.issuer)
-        .bind(&identity.subject)
-        .bind(account.id.to_i64())
-        .execute(&mut *tx)
-        .await?;
-        if inserted.rows_affected() == 0 {
-            return Err(Error::IdentityAlreadyLinked);
-        }
-        self.resume_or_open(tx, &account, session, request_id).await
-    }
-
     /// Begins a transaction with an active player locked, if `password` is theirs. The hash is
     /// checked before the lock is taken, and must be unchanged under it.
     pub(super) async fn lock_with_password(
@@ -244,7 +169,7 @@ impl Identity {
         Ok((password::stored(&mut tx, player).await? == hash).then_some((tx, account)))
     }
 
-    async fn caller_or_new(
+    pub(super) async fn caller_or_new(
         &self,
         tx: &mut Transaction,
         caller: Option<&Caller>,
@@ -262,7 +187,7 @@ impl Identity {
     }
 
     /// Goes on with the caller's session, or with the one that this request opened before, or opens one.
-    async fn resume_or_open(
+    pub(super) async fn resume_or_open(
         &self,
         mut tx: Transaction,
         account: &Account,

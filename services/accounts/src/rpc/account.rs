@@ -5,6 +5,7 @@ use std::sync::Arc;
 use croupier_api::accounts::v1::account_service_server::AccountService;
 use croupier_api::accounts::v1::*;
 use croupier_game::PlayerId;
+use croupier_server::fair::Claimant;
 use croupier_server::rate::RateLimiter;
 use croupier_server::sql::Database;
 use croupier_server::{Caller, ClientAddress, GuardedStream, StreamGuard, text};
@@ -59,6 +60,11 @@ impl AccountRpc {
     }
 }
 
+/// Passwords take turns by address, as anyone can have many guests' tokens.
+fn sender<T>(request: &Request<T>) -> Claimant {
+    Claimant::Stranger(ClientAddress::of(request))
+}
+
 #[tonic::async_trait]
 impl AccountService for AccountRpc {
     async fn create_guest(
@@ -84,7 +90,7 @@ impl AccountService for AccountRpc {
         } = request.get_ref();
         let (name, password, request_id) = (
             Name::parse(name)?,
-            Password::chosen(password)?,
+            Password::chosen(password, sender(&request))?,
             text::request_id(request_id)?,
         );
         self.registrations.check(&ClientAddress::of(&request))?;
@@ -110,7 +116,7 @@ impl AccountService for AccountRpc {
             .identity
             .log_in(
                 &name,
-                &Password::offered(password),
+                &Password::offered(password, sender(&request)),
                 text::request_id(request_id)?,
             )
             .await?;
@@ -163,10 +169,11 @@ impl AccountService for AccountRpc {
             current_password,
             new_password,
         } = request.get_ref();
-        let new = Password::chosen(new_password)?;
+        let current = Password::offered(current_password, sender(&request));
+        let new = Password::chosen(new_password, sender(&request))?;
         self.passwords.check(&Target::Player(caller.player))?;
         self.identity
-            .change_password(&caller, &Password::offered(current_password), &new)
+            .change_password(&caller, &current, &new)
             .await?;
         Ok(ChangePasswordResponse {}.into())
     }
@@ -181,7 +188,7 @@ impl AccountService for AccountRpc {
             request_id,
         } = request.get_ref();
         let (password, request_id) = (
-            Password::chosen(new_password)?,
+            Password::chosen(new_password, sender(&request))?,
             text::request_id(request_id)?,
         );
         self.logins.check(&ClientAddress::of(&request))?;
@@ -218,9 +225,8 @@ impl AccountService for AccountRpc {
     ) -> Reply<DeleteAccountResponse> {
         let caller = Caller::of(&request)?;
         self.passwords.check(&Target::Player(caller.player))?;
-        self.identity
-            .delete(&caller, &Password::offered(&request.get_ref().password))
-            .await?;
+        let password = Password::offered(&request.get_ref().password, sender(&request));
+        self.identity.delete(&caller, &password).await?;
         Ok(DeleteAccountResponse {}.into())
     }
 }

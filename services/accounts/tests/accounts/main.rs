@@ -16,6 +16,7 @@ mod audit;
 mod bank;
 mod casino;
 mod identity;
+mod issuer_keys;
 mod leaderboard;
 mod limits;
 mod oidc;

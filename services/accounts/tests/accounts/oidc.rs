@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::routing::get;
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use croupier_api::accounts::v1::ExportAccountRequest;
 use croupier_server::{clock, random};
 use parking_lot::Mutex;
 use ring::rand::SystemRandom;
@@ -21,16 +22,22 @@ on_both_databases!(
     issuer_audience_expiry_and_signature_are_checked,
     the_issuer_may_change_its_keys,
     an_issuer_that_is_down_is_a_passing_error,
-    tokens_signed_by_openssl_are_accepted
+    tokens_signed_by_openssl_are_accepted,
+    a_token_issued_to_another_client_is_refused,
+    contact_details_never_become_a_name,
+    contact_details_that_were_published_are_replaced,
+    both_of_googles_spellings_are_one_player,
+    players_stored_under_either_spelling_keep_their_accounts,
+    a_sloppy_key_set_still_serves
 );
 
-struct Key {
+pub struct Key {
     id: String,
     pair: EcdsaKeyPair,
 }
 
 impl Key {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let rng = SystemRandom::new();
         let pkcs8 = EcdsaKeyPair::generate_pkcs8(&ES256, &rng).unwrap();
         Self {
@@ -39,12 +46,12 @@ impl Key {
         }
     }
 
-    fn jwk(&self) -> Value {
+    pub fn jwk(&self) -> Value {
         let (x, y) = self.pair.public_key().as_ref()[1..].split_at(32);
         json!({"kty": "EC", "crv": "P-256", "kid": self.id, "x": BASE64.encode(x), "y": BASE64.encode(y)})
     }
 
-    fn sign(&self, alg: &str, claims: &Value) -> String {
+    pub fn sign(&self, alg: &str, claims: &Value) -> String {
         let parts = [&json!({"alg": alg, "kid": self.id}), claims];
         let signed = parts.map(|part| BASE64.encode(part.to_string())).join(".");
         let signature = self
@@ -54,6 +61,8 @@ impl Key {
         format!("{signed}.{}", BASE64.encode(signature))
     }
 }
+
+const GOOGLE: [&str; 2] = ["https://accounts.google.com", "accounts.google.com"];
 
 struct Issuer {
     url: String,
@@ -103,12 +112,25 @@ impl Issuer {
         self.key.lock().as_ref().unwrap().sign(alg, claims)
     }
 
+    /// A token for `subject` in which one claim is set.
+    fn token_with(&self, subject: &str, claim: &str, value: &str) -> String {
+        let mut claims = self.claims(subject);
+        claims[claim] = json!(value);
+        self.sign("ES256", &claims)
+    }
+
+    /// Has the casino accept its key as that of the issuer `name` too.
+    fn pose_as(&self, casino: &mut Casino, name: &str) {
+        let settings = format!("issuer={name},audience=casino,jwks={}/keys", self.url);
+        casino.settings.issuers.push(settings.parse().unwrap());
+    }
+
     fn token(&self, subject: &str) -> String {
         self.sign("ES256", &self.claims(subject))
     }
 }
 
-fn seconds() -> u64 {
+pub fn seconds() -> u64 {
     clock::now().as_millis() / 1000
 }
 
@@ -252,4 +274,133 @@ async fn tokens_signed_by_openssl_are_accepted(mut casino: Casino) {
             "IDENTITY_TOKEN_INVALID"
         );
     }
+}
+
+async fn a_token_issued_to_another_client_is_refused(mut casino: Casino) {
+    let issuer = Issuer::start(&mut casino);
+    let server = casino.replica().await;
+    let refusal = exchange(&server, issuer.token_with("1", "azp", "shop")).await;
+    assert!(refusal.as_ref().unwrap_err().message().contains("azp"));
+    assert_eq!(reason(refusal), "IDENTITY_TOKEN_INVALID");
+    let ours = issuer.token_with("1", "azp", "casino");
+    exchange(&server, ours).await.unwrap();
+}
+
+async fn contact_details_never_become_a_name(mut casino: Casino) {
+    let issuer = Issuer::start(&mut casino);
+    let server = casino.replica().await;
+    for private in ["ada@example.com", "+1 555 555 0123"] {
+        let token = issuer.token_with(private, "preferred_username", private);
+        let name = exchange(&server, token).await.unwrap().player.name;
+        assert!(name.starts_with("Player "), "{name}");
+    }
+    let filled_in = call!(
+        server.stranger(),
+        exchange_identity_token,
+        ExchangeIdentityTokenRequest {
+            identity_token: issuer.token("1"),
+            name: "ada@example.com".into()
+        }
+    );
+    assert_eq!(filled_in.unwrap().player.unwrap().name, "Ada");
+}
+
+async fn contact_details_that_were_published_are_replaced(mut casino: Casino) {
+    let issuer = Issuer::start(&mut casino);
+    let old = casino.replica().await;
+    exchange(&old, issuer.token("1")).await.unwrap();
+    let publish = "UPDATE players SET name = 'ada@example.com', name_key = 'ada@example.com'";
+    casino.sql(publish).await;
+    // Bob has a password, so only his issuer can tell that he did not choose his name.
+    let bob = old.register("bob@example.com").await.unwrap();
+    let bobs_token = issuer.token_with("2", "preferred_username", "bob@example.com");
+    let linked = call!(
+        old.account(&bob),
+        exchange_identity_token,
+        ExchangeIdentityTokenRequest {
+            identity_token: bobs_token.clone()
+        }
+    );
+    linked.unwrap();
+    old.stop().await;
+
+    let server = casino.replica().await;
+    let published = async || {
+        let board = call!(
+            server.leaderboard(&bob),
+            list_standings,
+            ListStandingsRequest {}
+        );
+        let names = board.ok()?.standings.into_iter().map(|row| row.name);
+        let (made_up, others): (Vec<_>, Vec<_>) = names.partition(|n| n.starts_with("Player "));
+        Some((made_up.len(), others.concat()))
+    };
+    eventually(&published, Some((1, "bob@example.com".to_owned()))).await;
+    let renamed = exchange(&server, bobs_token).await.unwrap();
+    eventually(&published, Some((2, String::new()))).await;
+    let again = server.log_in("bob@example.com", PASSWORD).await.unwrap();
+    assert_eq!((again.id(), again.player), (bob.id(), renamed.player));
+}
+
+async fn both_of_googles_spellings_are_one_player(mut casino: Casino) {
+    let issuer = Issuer::start(&mut casino);
+    for configured in GOOGLE {
+        casino.settings.issuers.clear();
+        issuer.pose_as(&mut casino, configured);
+        let server = casino.replica().await;
+        let [long, short] = GOOGLE.map(|name| issuer.token_with(configured, "iss", name));
+        let (first, second) =
+            tokio::try_join!(exchange(&server, long), exchange(&server, short)).unwrap();
+        assert_eq!(first.player, second.player);
+        let mut account = server.account(&first);
+        let export = account.export_account(ExportAccountRequest {}).await;
+        let summary = next(export.unwrap().get_mut()).await.unwrap().summary;
+        assert_eq!(summary.unwrap().identities.len(), 1);
+    }
+}
+
+async fn players_stored_under_either_spelling_keep_their_accounts(mut casino: Casino) {
+    let issuer = Issuer::start(&mut casino);
+    for name in GOOGLE {
+        issuer.pose_as(&mut casino, name);
+    }
+    let server = casino.replica().await;
+    let store = async |name: &str, subject: &str| {
+        let id = server.guest().await.id();
+        let number = i64::from_str_radix(&id, 16).unwrap();
+        let insert = format!("INSERT INTO identities VALUES ('{name}', '{subject}', {number})");
+        casino.sql(&insert).await;
+        id
+    };
+    let found = async |name: &str, subject: &str| {
+        let token = issuer.token_with(subject, "iss", name);
+        exchange(&server, token).await.unwrap().id()
+    };
+    let [long, short] = GOOGLE;
+    let with_slash = format!("{}/", issuer.url);
+    for (stored, used) in [(long, short), (short, long), (&with_slash, &issuer.url)] {
+        let player = store(stored, stored).await;
+        assert_eq!(found(used, stored).await, player);
+    }
+    // Someone who became two players loses neither.
+    let two = [store(long, "two").await, store(short, "two").await];
+    assert_eq!([found(long, "two").await, found(short, "two").await], two);
+}
+
+async fn a_sloppy_key_set_still_serves(mut casino: Casino) {
+    let set: Value = serde_json::from_str(include_str!("../data/rsa_keys.json")).unwrap();
+    let mut key = set["keys"][0].clone();
+    let modulus = BASE64.decode(key["n"].as_str().unwrap()).unwrap();
+    let signed_and_padded = base64::prelude::BASE64_URL_SAFE.encode([vec![0], modulus].concat());
+    assert!(signed_and_padded.ends_with('='));
+    key["n"] = json!(signed_and_padded);
+    let odd = json!({"kty": "OKP", "crv": "X448", "x": "", "key_ops": 1});
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, json!({"keys": [odd, key]}).to_string()).unwrap();
+    let path = file.path().display();
+    let issuer = format!("issuer=https://id.example,audience=casino,jwks={path}");
+    casino.settings.issuers = vec![issuer.parse().unwrap()];
+    let token = include_str!("../data/rsa_tokens.txt").lines().next();
+    let server = casino.replica().await;
+    exchange(&server, token.unwrap().into()).await.unwrap();
 }

@@ -226,12 +226,7 @@ impl ArcadeService for Arcade {
             return Err(foul_status(Foul::HintsNotAllowed));
         }
         self.hints.check(&caller.player)?;
-        let thinker = self
-            .rooms
-            .host()
-            .thinker(level)
-            .await
-            .map_err(error::internal)?;
+        let thinker = self.rooms.host().adviser(level, caller.player).await;
         let chosen = thinker.think(grid.contest().turns()).await;
         Ok(Response::new(GetHintResponse {
             cell: Some(wire::cell(chosen.map_err(error::internal)?)),

@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use croupier_api::arcade::v1::*;
+use croupier_server::fair::half_the_cores;
+use tokio::task::JoinSet;
 use tonic::Status;
 
 use crate::hall::{Hall, Player, against, grid, reason_of};
@@ -250,4 +252,42 @@ async fn running_out_of_time_loses() {
         (result.reason(), result.winner_seat),
         (EndReason::TimedOut, 3 - turn.seat)
     );
+}
+
+#[tokio::test]
+async fn a_flood_of_hints_delays_neither_another_players_computer_nor_their_hint() {
+    let gomoku = "grid.gomoku = { width = 15, height = 15, in_a_row = 5, computer_delay = '0s' }";
+    let hall = Hall::with_games(gomoku).await;
+    let mut players = Vec::new();
+    // A bystander, and someone to flood each thread of both replicas.
+    for _ in 0..=2 * half_the_cores() {
+        let mut player = hall.player();
+        player.host(against("gomoku", &[Level::Expert])).await;
+        player.mark(1, 7, 7).await.unwrap();
+        player
+            .until(|state| grid(state).marks.get(1).map(drop))
+            .await;
+        players.push(player);
+    }
+    let mut bystander = players.remove(0);
+    let cell = bystander.hint().await.unwrap().cell.unwrap();
+    let mut flood = JoinSet::new();
+    for greedy in players.iter().flat_map(|player| [player; 60]) {
+        let arcade = (**greedy).clone();
+        let request = GetHintRequest {
+            match_id: greedy.match_id.clone(),
+            level: 0,
+        };
+        flood.spawn(async move { arcade.get_hint(request).await });
+    }
+    let asked = flood.len();
+    flood.join_next().await.unwrap().unwrap().unwrap();
+
+    bystander.mark(3, cell.row, cell.column).await.unwrap();
+    bystander
+        .until(|state| grid(state).marks.get(3).map(drop))
+        .await;
+    bystander.hint().await.unwrap();
+    let answered = std::iter::from_fn(|| flood.try_join_next()).count();
+    assert!(answered < asked / 2, "{answered} of {asked} went first");
 }

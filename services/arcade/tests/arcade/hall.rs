@@ -47,8 +47,12 @@ pub struct Hall {
 
 impl Hall {
     pub async fn open() -> Self {
+        Self::with_games(GAMES).await
+    }
+
+    pub async fn with_games(games: &str) -> Self {
         let store: Arc<dyn Store> = Arc::new(SqliteStore::in_memory().await.expect("a store"));
-        Self::over([Arc::clone(&store), store]).await
+        Self::over(games, [Arc::clone(&store), store]).await
     }
 
     /// Each replica has its own connection.
@@ -64,12 +68,12 @@ impl Hall {
                 .expect("Redis")
                 .expect("CROUPIER_TEST_REDIS_URL")
         };
-        Self::over([connect().await, connect().await]).await
+        Self::over(GAMES, [connect().await, connect().await]).await
     }
 
-    async fn over(stores: [Arc<dyn Store>; 2]) -> Self {
+    async fn over(games: &str, stores: [Arc<dyn Store>; 2]) -> Self {
         let file = tempfile::NamedTempFile::new().expect("a file");
-        std::fs::write(&file, GAMES).expect("written");
+        std::fs::write(&file, games).expect("written");
         let args = ArcadeArgs {
             games_file: Some(file.path().into()),
             ..ArcadeArgs::defaults()

@@ -7,7 +7,9 @@ use croupier_api::evaluator::v1 as api;
 use croupier_evaluator::Settings;
 use croupier_game::{PlayerId, Timestamp};
 use croupier_server::auth::SigningKey;
-use croupier_server::{Caller, clock};
+use croupier_server::fair::FOR_PLAYER;
+use croupier_server::{Caller, Defaults, clock};
+use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tonic::transport::Channel;
 use tonic::{Code, Request};
@@ -29,6 +31,27 @@ async fn on_one_thread(max_total: u16, max_each: u16) -> Running {
 
 fn quick() -> api::CalculateEquityRequest {
     unary(query(&["AhKh", "QsQd"]))
+}
+
+fn from_player<T>(server: &Running, player: u64, message: T) -> Request<T> {
+    let key = SigningKey::new("test", &[1; 32]);
+    server.verifier.update(PollAccessResponse {
+        keys: vec![key.verifying_key()],
+        ..Default::default()
+    });
+    let token = key.sign(&Caller {
+        player: PlayerId::person(player),
+        name: "guest".into(),
+        guest: true,
+        session: "session".into(),
+        generation: 0,
+        expires_at: Timestamp::from_millis(clock::now().as_millis() + 600_000),
+    });
+    let mut request = Request::new(message);
+    request
+        .metadata_mut()
+        .insert("authorization", format!("Bearer {token}").parse().unwrap());
+    request
 }
 
 /// Asks until the call is refused for `why`, or with `None` until it is answered.
@@ -121,23 +144,7 @@ async fn one_caller_cannot_take_every_place() {
     assert_fails(second, Code::ResourceExhausted, "TOO_MANY_CALCULATIONS");
 
     // A player at the same address is counted apart.
-    let key = SigningKey::new("test", &[1; 32]);
-    server.verifier.update(PollAccessResponse {
-        keys: vec![key.verifying_key()],
-        ..Default::default()
-    });
-    let token = key.sign(&Caller {
-        player: PlayerId::person(1),
-        name: "guest".into(),
-        guest: true,
-        session: "session".into(),
-        generation: 0,
-        expires_at: Timestamp::from_millis(clock::now().as_millis() + 600_000),
-    });
-    let mut request = Request::new(quick());
-    request
-        .metadata_mut()
-        .insert("authorization", format!("Bearer {token}").parse().unwrap());
+    let request = from_player(&server, 1, quick());
     server.public.calculate_equity(request).await.unwrap();
 
     // A service asks for many players, and has no limit of its own.
@@ -146,5 +153,35 @@ async fn one_caller_cannot_take_every_place() {
         .stream_equity(streamed(endless()))
         .await
         .unwrap();
+    server.internal.calculate_equity(quick()).await.unwrap();
+}
+
+#[tokio::test]
+async fn ten_players_at_their_limit_leave_room_for_another_and_for_hints() {
+    let mut server = start_with(Settings {
+        equity_time_limit: Duration::from_secs(25),
+        ..Settings::defaults()
+    })
+    .await;
+    let mut opening = JoinSet::new();
+    for greedy in (1..=10).flat_map(|player| [player; 8]) {
+        let request = from_player(&server, greedy, streamed(endless()));
+        let mut client = server.public.clone();
+        opening.spawn(async move { client.stream_equity(request).await });
+    }
+    let _streams = opening.join_all().await;
+    let request = from_player(&server, 11, quick());
+    server.public.calculate_equity(request).await.unwrap();
+
+    // A hint is counted apart from its player's own calculations, but it is counted.
+    let hint = || {
+        let mut request = Request::new(streamed(endless()));
+        let player = PlayerId::person(1).to_string().parse().unwrap();
+        request.metadata_mut().insert(FOR_PLAYER, player);
+        request
+    };
+    let _first = server.internal.stream_equity(hint()).await.unwrap();
+    let second = server.internal.stream_equity(hint()).await;
+    assert_fails(second, Code::Unavailable, "OVERLOADED");
     server.internal.calculate_equity(quick()).await.unwrap();
 }

@@ -8,6 +8,7 @@ use axum::body::Body;
 use croupier_accounts::{Accounts, Settings};
 use croupier_api::slots::v1::*;
 use croupier_client::{Client, Options};
+use croupier_game::PlayerId;
 use croupier_server::rate::Rate;
 use croupier_server::sql::testing::TestDatabase;
 use croupier_server::sql::{Database, Dialect};
@@ -32,6 +33,8 @@ pub enum Line {
     Down,
     /// The ledger acts, and its replies are lost.
     Deaf,
+    /// Calls that name this player wait until the line changes.
+    SlowFor(PlayerId),
 }
 
 pub struct Casino {
@@ -105,6 +108,14 @@ impl Casino {
         std::fs::write(self.machines.path().join(file), text).unwrap();
     }
 
+    /// Changes the database behind the service's back.
+    pub async fn sql(&self, script: &str) {
+        let mut tx = self.db.write().await.unwrap();
+        let script = sqlx::AssertSqlSafe(script.to_owned());
+        sqlx::Executor::execute(&mut *tx, script).await.unwrap();
+        tx.commit().await.unwrap();
+    }
+
     pub async fn replica(&self) -> Replica {
         self.try_replica().await.unwrap()
     }
@@ -117,13 +128,21 @@ impl Casino {
             .follow(accounts.clone(), server.lifecycle())
             .await;
         let forward = async move |request: axum::extract::Request| {
+            let (head, body) = request.into_parts();
+            let body = axum::body::to_bytes(body, usize::MAX).await.unwrap();
+            let names =
+                |player: PlayerId| String::from_utf8_lossy(&body).contains(&player.to_string());
+            while matches!(*line.lock(), Line::SlowFor(player) if names(player)) {
+                tokio::time::sleep(Duration::from_millis(10)).await;
+            }
+            let request = axum::extract::Request::from_parts(head, Body::from(body));
             let line = *line.lock();
             if line != Line::Down {
                 let reply = accounts
                     .oneshot(request.map(tonic::body::Body::new))
                     .await
                     .unwrap();
-                if line == Line::Up {
+                if line != Line::Deaf {
                     return reply.map(Body::new);
                 }
             }

@@ -6,5 +6,6 @@ mod casino;
 mod fairness;
 mod machines;
 mod outages;
+mod restores;
 mod retention;
 mod spinning;

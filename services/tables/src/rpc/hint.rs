@@ -9,9 +9,11 @@ use croupier_api::evaluator::v1::{
 };
 use croupier_api::tables::v1::{ActionKind, GetHintRequest, GetHintResponse};
 use croupier_bots::Hint;
+use croupier_game::PlayerId;
 use croupier_holdem::hand::Action;
 use croupier_holdem::table::Refusal;
-use tonic::Status;
+use croupier_server::fair::FOR_PLAYER;
+use tonic::{Code, Request, Status};
 
 use super::Call;
 use crate::error::{refusal_status, room_status};
@@ -43,11 +45,11 @@ impl Tables {
             kind: kind.into(),
             amount,
             pot_odds: hint.pot_odds,
-            equity: self.equity(&hint, turn.id.into()).await,
+            equity: self.equity(player, &hint, turn.id.into()).await,
         })
     }
 
-    async fn equity(&self, hint: &Hint, seed: u64) -> Option<f64> {
+    async fn equity(&self, player: PlayerId, hint: &Hint, seed: u64) -> Option<f64> {
         let mut evaluator = EvaluatorServiceClient::new(self.evaluator.clone()?);
         let cards = |text| CardList {
             text,
@@ -69,12 +71,18 @@ impl Tables {
             time_limit: (EQUITY_TIMEOUT / 2).try_into().ok(),
             ..EquityQuery::default()
         };
-        let asked = evaluator.calculate_equity(CalculateEquityRequest { query: Some(query) });
+        // Named, so that players' hints take turns at the evaluator.
+        let mut request = Request::new(CalculateEquityRequest { query: Some(query) });
+        let name = player.to_string().parse().ok()?;
+        request.metadata_mut().insert(FOR_PLAYER, name);
+        let asked = evaluator.calculate_equity(request);
         // Only the code is logged: a message may name the player's cards.
         let code = match tokio::time::timeout(EQUITY_TIMEOUT, asked).await {
             Ok(Ok(answer)) => return Some(answer.into_inner().equity?.players.first()?.equity),
+            // The player has more hints in progress than their share, which is no fault of ours.
+            Ok(Err(status)) if status.code() == Code::ResourceExhausted => return None,
             Ok(Err(status)) => status.code(),
-            Err(_) => tonic::Code::DeadlineExceeded,
+            Err(_) => Code::DeadlineExceeded,
         };
         tracing::warn!(?code, "the evaluator gave no equity for a hint");
         None

@@ -1,6 +1,7 @@
 //! Access tokens: EdDSA JWTs that the accounts service signs and every service verifies locally.
 
 mod feed;
+mod jwt;
 mod revocations;
 mod token;
 mod verifier;
@@ -13,6 +14,7 @@ use http::header::AUTHORIZATION;
 use tonic::{Code, Request, Status};
 
 pub use feed::POLL_INTERVAL;
+pub use jwt::use_ring_for_jwts;
 pub(crate) use token::key_id;
 pub use token::{AUDIENCE, SigningKey};
 pub use verifier::Verifier;

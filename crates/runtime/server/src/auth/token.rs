@@ -1,26 +1,16 @@
 //! The wire form of an access token.
 
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use croupier_api::accounts::v1::VerifyingKey;
 use croupier_game::Timestamp;
-use ring::signature::{ED25519, Ed25519KeyPair, KeyPair, UnparsedPublicKey};
-use serde::de::DeserializeOwned;
+use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
+use ring::signature::{Ed25519KeyPair, KeyPair};
 use serde::{Deserialize, Serialize};
 
-use super::{AuthError, Caller};
+use super::{AuthError, Caller, use_ring_for_jwts};
 use crate::clock;
 
 /// The `iss` and the `aud` of every access token.
 pub const AUDIENCE: &str = "croupier";
-const ALGORITHM: &str = "EdDSA";
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    alg: String,
-    kid: String,
-    typ: String,
-}
 
 #[derive(Serialize, Deserialize)]
 struct Claims {
@@ -39,33 +29,33 @@ struct Claims {
 /// A key that signs access tokens.
 pub struct SigningKey {
     id: String,
-    pair: Ed25519KeyPair,
+    seed: [u8; 32],
 }
 
 impl SigningKey {
     /// The Ed25519 key with this private seed.
     pub fn new(id: impl Into<String>, seed: &[u8; 32]) -> Self {
-        let pair = Ed25519KeyPair::from_seed_unchecked(seed).expect("any 32 bytes are a seed");
         Self {
             id: id.into(),
-            pair,
+            seed: *seed,
         }
     }
 
     /// The half that verifies.
     pub fn verifying_key(&self) -> VerifyingKey {
+        let pair =
+            Ed25519KeyPair::from_seed_unchecked(&self.seed).expect("any 32 bytes are a seed");
         VerifyingKey {
             key_id: self.id.clone(),
-            public_key: self.pair.public_key().as_ref().to_vec(),
+            public_key: pair.public_key().as_ref().to_vec(),
         }
     }
 
     /// An access token for `caller`.
     pub fn sign(&self, caller: &Caller) -> String {
         let header = Header {
-            alg: ALGORITHM.into(),
-            kid: self.id.clone(),
-            typ: "JWT".into(),
+            kid: Some(self.id.clone()),
+            ..Header::new(Algorithm::EdDSA)
         };
         let claims = Claims {
             iss: AUDIENCE.into(),
@@ -78,11 +68,9 @@ impl SigningKey {
             guest: caller.guest,
             generation: caller.generation,
         };
-        let signed = format!("{}.{}", encode(&header), encode(&claims));
-        format!(
-            "{signed}.{}",
-            BASE64.encode(self.pair.sign(signed.as_bytes()))
-        )
+        use_ring_for_jwts();
+        jsonwebtoken::encode(&header, &claims, &EncodingKey::from_ed_der(&self.seed))
+            .expect("a token's parts are plain data, and any 32 bytes are a seed")
     }
 }
 
@@ -92,20 +80,15 @@ pub(super) fn open(
     token: &str,
     find_key: impl FnOnce(&str) -> Result<Vec<u8>, AuthError>,
 ) -> Result<Caller, AuthError> {
-    let (signed, signature) = token.rsplit_once('.').ok_or(AuthError::Invalid)?;
-    let (header, claims) = signed.split_once('.').ok_or(AuthError::Invalid)?;
-    let header: Header = decode(header)?;
-    let signature = BASE64.decode(signature).map_err(|_| AuthError::Invalid)?;
-    if header.alg != ALGORITHM {
-        return Err(AuthError::Invalid);
-    }
-    UnparsedPublicKey::new(&ED25519, find_key(&header.kid)?)
-        .verify(signed.as_bytes(), &signature)
-        .map_err(|_| AuthError::Invalid)?;
-    let claims: Claims = decode(claims)?;
-    if claims.iss != AUDIENCE || claims.aud != AUDIENCE {
-        return Err(AuthError::Invalid);
-    }
+    let key = find_key(&key_id(token).ok_or(AuthError::Invalid)?)?;
+    let mut validation = Validation::new(Algorithm::EdDSA);
+    validation.set_issuer(&[AUDIENCE]);
+    validation.set_audience(&[AUDIENCE]);
+    validation.validate_exp = false;
+    use_ring_for_jwts();
+    let claims: Claims = jsonwebtoken::decode(token, &DecodingKey::from_ed_der(&key), &validation)
+        .map_err(|_| AuthError::Invalid)?
+        .claims;
     Ok(Caller {
         player: claims.sub.parse().map_err(|_| AuthError::Invalid)?,
         name: claims.name.into(),
@@ -118,15 +101,6 @@ pub(super) fn open(
 
 /// The id of the key that a token claims to be signed with.
 pub(crate) fn key_id(token: &str) -> Option<String> {
-    let header: Header = decode(token.split_once('.')?.0).ok()?;
-    Some(header.kid)
-}
-
-fn encode(part: &impl Serialize) -> String {
-    BASE64.encode(serde_json::to_vec(part).expect("a token's parts are plain data"))
-}
-
-fn decode<T: DeserializeOwned>(part: &str) -> Result<T, AuthError> {
-    let json = BASE64.decode(part).map_err(|_| AuthError::Invalid)?;
-    serde_json::from_slice(&json).map_err(|_| AuthError::Invalid)
+    let header = jsonwebtoken::decode_header(token).ok()?;
+    header.kid.filter(|_| header.alg == Algorithm::EdDSA)
 }

@@ -9,9 +9,9 @@ use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::Response;
 use http_body_util::LengthLimitError;
-use tokio::sync::Semaphore;
 use tonic::{Code, Status};
 
+use crate::fair::{Claimant, Places};
 use crate::{Failure, error};
 
 /// How long a call may take to answer, or a stream to open.
@@ -20,7 +20,7 @@ const FRAME_HEADER_BYTES: usize = 5;
 
 pub struct Limits {
     pub max_request_bytes: usize,
-    pub calls: Semaphore,
+    pub calls: Places,
 }
 
 impl Limits {
@@ -29,7 +29,8 @@ impl Limits {
         let (head, body) = request.into_parts();
         let body = body::to_bytes(body, self.max_request_bytes + FRAME_HEADER_BYTES).await;
         let body = body.map_err(|failure| self.unreadable(&failure))?;
-        let _place = self.calls.try_acquire().map_err(|_| error::overloaded())?;
+        let claimant = Claimant::caller(&head.extensions);
+        let _place = self.calls.take(claimant).map_err(|_| error::overloaded())?;
         Ok(next.run(Request::from_parts(head, Body::from(body))).await)
     }
 

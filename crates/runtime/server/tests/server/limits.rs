@@ -1,6 +1,8 @@
 //! Limits on calls and streams, and a handler that panics.
 
 use croupier_server::{Server, ServerArgs};
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
 use tonic::Code;
 
 use crate::stand_in::*;
@@ -34,6 +36,19 @@ async fn calls_past_the_limit_are_shed_and_streams_do_not_count() {
     assert!(croupier_api::error::retry_delay(second.as_ref().unwrap_err()).is_some());
     assert_eq!(reason(second), "OVERLOADED");
     server.public("", "").await.unwrap();
+}
+
+#[tokio::test]
+async fn one_player_cannot_take_every_place_among_the_calls() {
+    let server = Running::start(ServerArgs {
+        max_calls: 8,
+        ..ServerArgs::ephemeral()
+    })
+    .await;
+    let greedy = bearer(1);
+    let mut calls: FuturesUnordered<_> = (0..9).map(|_| server.public("wait", &greedy)).collect();
+    assert_eq!(reason(calls.next().await.unwrap()), "OVERLOADED");
+    assert_eq!(server.who(&bearer(2)).await.unwrap(), 2);
 }
 
 #[tokio::test]

@@ -1,89 +1,48 @@
 //! Public keys as RFC 7517 writes them.
 
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
-use ring::signature::{
-    self as algorithm, RsaParameters, RsaPublicKeyComponents, UnparsedPublicKey,
-    VerificationAlgorithm,
-};
+use jsonwebtoken::jwk::{Jwk, PublicKeyUse};
+use jsonwebtoken::{DecodingKey, Header};
 use serde::Deserialize;
+use serde_json::Value;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Jwk {
-    kty: String,
-    kid: Option<String>,
-    alg: Option<String>,
-    #[serde(rename = "use")]
-    purpose: Option<String>,
-    crv: String,
-    n: String,
-    e: String,
-    x: String,
-    y: String,
+/// One of an issuer's keys for signatures.
+pub struct Key {
+    jwk: Jwk,
+    decoding: DecodingKey,
 }
 
-/// Reads a JWK set.
-pub fn parse_set(json: &[u8]) -> Result<Vec<Jwk>, String> {
+/// Reads a JWK set. Keys of an unknown kind, or for another use, are passed over.
+pub fn parse_set(json: &[u8]) -> Result<Vec<Key>, String> {
     #[derive(Deserialize)]
     struct Set {
-        keys: Vec<Jwk>,
+        keys: Vec<Value>,
     }
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
     serde_json::from_slice(json)
-        .map(|set: Set| set.keys)
+        .map(|set: Set| set.keys.into_iter().filter_map(Key::parse).collect())
         .map_err(|cause| format!("not a JWK set: {cause}"))
 }
 
-impl Jwk {
-    /// Whether this key made `signature`. The algorithm must suit the key, so `none` and the
-    /// symmetric ones never pass.
-    pub fn verifies(&self, alg: &str, kid: Option<&str>, message: &[u8], signature: &[u8]) -> bool {
-        let agrees = |ours: &Option<String>, theirs: Option<&str>| {
-            ours.as_deref().zip(theirs).is_none_or(|(a, b)| a == b)
-        };
-        if !agrees(&self.kid, kid)
-            || !agrees(&self.alg, Some(alg))
-            || !agrees(&self.purpose, Some("sig"))
-        {
-            return false;
-        }
-        let rsa = |parameters: &RsaParameters| {
-            // Some issuers write the modulus with a leading zero, as a signed integer has.
-            let n: Vec<_> = bytes(&self.n)
-                .into_iter()
-                .skip_while(|&byte| byte == 0)
-                .collect();
-            RsaPublicKeyComponents {
-                n,
-                e: bytes(&self.e),
+impl Key {
+    fn parse(mut json: Value) -> Option<Self> {
+        // Some issuers pad their Base64, which the RFC forbids.
+        for field in ["n", "e", "x", "y"] {
+            if let Some(Value::String(text)) = json.get_mut(field) {
+                text.truncate(text.trim_end_matches('=').len());
             }
-            .verify(parameters, message, signature)
-            .is_ok()
-        };
-        let curve = |algorithm: &'static dyn VerificationAlgorithm, key: Vec<u8>| {
-            UnparsedPublicKey::new(algorithm, key)
-                .verify(message, signature)
-                .is_ok()
-        };
-        let point = || [vec![4], bytes(&self.x), bytes(&self.y)].concat();
-        match (self.kty.as_str(), self.crv.as_str(), alg) {
-            ("RSA", _, "RS256") => rsa(&algorithm::RSA_PKCS1_2048_8192_SHA256),
-            ("RSA", _, "RS384") => rsa(&algorithm::RSA_PKCS1_2048_8192_SHA384),
-            ("RSA", _, "RS512") => rsa(&algorithm::RSA_PKCS1_2048_8192_SHA512),
-            ("RSA", _, "PS256") => rsa(&algorithm::RSA_PSS_2048_8192_SHA256),
-            ("RSA", _, "PS384") => rsa(&algorithm::RSA_PSS_2048_8192_SHA384),
-            ("RSA", _, "PS512") => rsa(&algorithm::RSA_PSS_2048_8192_SHA512),
-            ("EC", "P-256", "ES256") => curve(&algorithm::ECDSA_P256_SHA256_FIXED, point()),
-            ("EC", "P-384", "ES384") => curve(&algorithm::ECDSA_P384_SHA384_FIXED, point()),
-            ("OKP", "Ed25519", "EdDSA" | "Ed25519") => curve(&algorithm::ED25519, bytes(&self.x)),
-            _ => false,
         }
+        let jwk: Jwk = serde_json::from_value(json).ok()?;
+        let decoding = DecodingKey::from_jwk(&jwk).ok()?;
+        let purpose = &jwk.common.public_key_use;
+        matches!(purpose, None | Some(PublicKeyUse::Signature)).then_some(Self { jwk, decoding })
     }
-}
 
-fn bytes(field: &str) -> Vec<u8> {
-    BASE64
-        .decode(field.trim_end_matches('='))
-        .unwrap_or_default()
+    /// This key, unless its id or its algorithm rules it out for a token with this header.
+    pub fn for_header(&self, header: &Header) -> Option<&DecodingKey> {
+        let ours = &self.jwk.common;
+        let ids = ours.key_id.as_ref().zip(header.kid.as_ref());
+        let fits = ids.is_none_or(|(ours, theirs)| ours == theirs)
+            && (ours.key_algorithm).is_none_or(|ours| ours == header.alg.into());
+        fits.then_some(&self.decoding)
+    }
 }

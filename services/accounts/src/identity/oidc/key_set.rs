@@ -4,16 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bytes::Bytes;
-use http::Uri;
-use http_body_util::{BodyExt, Empty, Limited};
-use hyper_rustls::HttpsConnectorBuilder;
-use hyper_util::client::legacy::Client;
-use hyper_util::rt::TokioExecutor;
 use parking_lot::Mutex;
 use serde::Deserialize;
 
-use super::jwk::{self, Jwk};
+use super::fetch::Fetcher;
+use super::jwk::{self, Key};
 use super::settings::{IssuerSettings, Source, secure_url};
 use crate::error::{Error, Result};
 
@@ -24,13 +19,17 @@ const MAX_AGE_IN_OUTAGE: Duration = Duration::from_hours(24);
 /// Forged tokens cannot make us fetch more often than this.
 const MIN_FETCH_INTERVAL: Duration = Duration::from_secs(2);
 const FETCH_TIMEOUT: Duration = Duration::from_secs(5);
-const MAX_DOCUMENT_BYTES: usize = 256 << 10;
 
 pub struct KeySet {
-    source: Source,
-    cached: Mutex<Option<(Instant, Arc<[Jwk]>)>>,
+    cache: Arc<Cache>,
     /// When the last fetch was, and whether it worked. The lock lets one run at a time.
-    last_fetch: tokio::sync::Mutex<Option<(Instant, bool)>>,
+    last_fetch: Arc<tokio::sync::Mutex<Option<(Instant, bool)>>>,
+}
+
+struct Cache {
+    source: Source,
+    fetcher: Fetcher,
+    keys: Mutex<Option<(Instant, Arc<[Key]>)>>,
 }
 
 impl KeySet {
@@ -41,93 +40,78 @@ impl KeySet {
             return Err(format!("{}: the JWK set has no keys", path.display()));
         }
         Ok(Self {
-            source: settings.keys.clone(),
-            cached: Mutex::default(),
-            last_fetch: Default::default(),
+            cache: Arc::new(Cache {
+                source: settings.keys.clone(),
+                fetcher: Fetcher::new(settings.ca_file.as_deref())?,
+                keys: Mutex::default(),
+            }),
+            last_fetch: Arc::default(),
         })
     }
 
-    /// Whether any of the issuer's keys passes `test`.
-    pub async fn any(&self, test: impl Fn(&Jwk) -> bool) -> Result<bool> {
-        let passes = |max_age| {
-            let cached = self.cached.lock().clone();
-            cached.is_some_and(|(at, keys)| at.elapsed() < max_age && keys.iter().any(&test))
+    /// The first answer that `test` gives for any of the issuer's keys.
+    pub async fn find<T>(&self, test: impl Fn(&Key) -> Option<T>) -> Result<Option<T>> {
+        let search = |max_age| {
+            let cached = self.cache.keys.lock().clone();
+            let (_, keys) = cached.filter(|(at, _)| at.elapsed() < max_age)?;
+            keys.iter().find_map(&test)
         };
-        if passes(MAX_AGE) {
-            return Ok(true);
+        if let Some(found) = search(MAX_AGE) {
+            return Ok(Some(found));
         }
         let reachable = self.refresh().await;
-        match passes(MAX_AGE_IN_OUTAGE) {
-            false if !reachable => Err(Error::IssuerUnavailable),
-            verdict => Ok(verdict),
+        match search(MAX_AGE_IN_OUTAGE) {
+            None if !reachable => Err(Error::IssuerUnavailable),
+            found => Ok(found),
         }
     }
 
     async fn refresh(&self) -> bool {
-        let mut last_fetch = self.last_fetch.lock().await;
+        let mut last_fetch = Arc::clone(&self.last_fetch).lock_owned().await;
         if let Some((at, worked)) = *last_fetch
             && at.elapsed() < MIN_FETCH_INTERVAL
         {
             return worked;
         }
-        let fetched = tokio::time::timeout(FETCH_TIMEOUT, self.fetch())
-            .await
-            .unwrap_or_else(|_| Err("timed out".into()));
-        *last_fetch = Some((Instant::now(), fetched.is_ok()));
-        fetched
-            .map(|keys| *self.cached.lock() = Some((Instant::now(), keys.into())))
-            .inspect_err(|cause| tracing::warn!(source = ?self.source, cause, "cannot fetch an issuer's keys"))
-            .is_ok()
+        // The thread keeps the lock, as it goes on even if the caller hangs up.
+        let cache = Arc::clone(&self.cache);
+        let fetching = tokio::task::spawn_blocking(move || {
+            let worked = cache
+                .fetch()
+                .map(|keys| *cache.keys.lock() = Some((Instant::now(), keys.into())))
+                .inspect_err(|cause| tracing::warn!(cause, "cannot fetch an issuer's keys"))
+                .is_ok();
+            *last_fetch = Some((Instant::now(), worked));
+            worked
+        });
+        fetching.await.unwrap_or(false)
     }
+}
 
-    async fn fetch(&self) -> Result<Vec<Jwk>, String> {
+impl Cache {
+    fn fetch(&self) -> Result<Vec<Key>, String> {
         #[derive(Deserialize)]
         struct Discovery {
             jwks_uri: String,
         }
+        let deadline = Instant::now() + FETCH_TIMEOUT;
         let url = match &self.source {
             Source::File(path) => return read_file(path),
             Source::Url(url) => url.clone(),
             Source::Discovery(url) => {
-                let found: Discovery = serde_json::from_slice(&get(url.clone()).await?)
-                    .map_err(|cause| format!("not a discovery document: {cause}"))?;
+                let found: Discovery = serde_json::from_slice(&self.fetcher.get(url, deadline)?)
+                    .map_err(|cause| format!("{url}: not a discovery document: {cause}"))?;
                 secure_url(&found.jwks_uri)?
             }
         };
-        jwk::parse_set(&get(url).await?)
+        jwk::parse_set(&self.fetcher.get(&url, deadline)?)
+            .map_err(|cause| format!("{url}: {cause}"))
     }
 }
 
-fn read_file(path: &Path) -> Result<Vec<Jwk>, String> {
+fn read_file(path: &Path) -> Result<Vec<Key>, String> {
     std::fs::read(path)
         .map_err(|cause| cause.to_string())
         .and_then(|json| jwk::parse_set(&json))
         .map_err(|cause| format!("{}: {cause}", path.display()))
-}
-
-#[allow(
-    deprecated,
-    reason = "ring has no post-quantum key exchange, but it is the one crypto library here"
-)]
-async fn get(url: Uri) -> Result<Bytes, String> {
-    let connector = HttpsConnectorBuilder::new()
-        .with_provider_and_webpki_roots(rustls::crypto::ring::default_provider())
-        .map_err(|cause| cause.to_string())?
-        .https_or_http()
-        .enable_http1()
-        .build();
-    let client: Client<_, Empty<Bytes>> = Client::builder(TokioExecutor::new()).build(connector);
-    let response = client
-        .get(url)
-        .await
-        .map_err(|cause| format!("{:#}", anyhow::Error::from(cause)))?;
-    if !response.status().is_success() {
-        return Err(format!("HTTP {}", response.status()));
-    }
-    let body = Limited::new(response.into_body(), MAX_DOCUMENT_BYTES);
-    Ok(body
-        .collect()
-        .await
-        .map_err(|cause| cause.to_string())?
-        .to_bytes())
 }

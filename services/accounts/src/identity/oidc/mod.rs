@@ -1,17 +1,15 @@
 //! Verifies JWTs from the OpenID Connect issuers that the operator has configured.
 
+mod fetch;
 mod jwk;
 mod key_set;
 mod settings;
+pub mod spelling;
 
-use std::time::Duration;
-
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
-use croupier_game::Timestamp;
-use croupier_server::clock;
+use croupier_server::auth::use_ring_for_jwts;
+use jsonwebtoken::errors::ErrorKind;
+use jsonwebtoken::{Validation, dangerous};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 pub use settings::IssuerSettings;
 
@@ -19,7 +17,7 @@ use crate::error::Result;
 use key_set::KeySet;
 
 /// How far an issuer's clock may be from ours.
-const LEEWAY: Duration = Duration::from_secs(30);
+const LEEWAY_SECONDS: u64 = 30;
 const MAX_SUBJECT_BYTES: usize = 255;
 
 /// Why an identity token was refused; each completes "the identity token …".
@@ -31,6 +29,8 @@ pub enum TokenError {
     Issuer,
     #[error("is for another audience")]
     Audience,
+    #[error("was issued to another client: its azp is not one of this server's audiences")]
+    Party,
     #[error("has expired")]
     Expired,
     #[error("is not valid yet")]
@@ -41,42 +41,28 @@ pub enum TokenError {
 
 /// Whom an issuer vouches for.
 pub struct Verified {
+    /// As the token spells it.
     pub issuer: String,
     pub subject: String,
     pub username: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Header {
-    alg: String,
-    kid: Option<String>,
-    crit: Option<serde_json::Value>,
-}
-
-#[derive(Deserialize)]
 struct Claims {
     iss: String,
     sub: String,
-    aud: Audience,
-    exp: f64,
-    nbf: Option<f64>,
+    azp: Option<String>,
     preferred_username: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Audience {
-    One(String),
-    Many(Vec<String>),
 }
 
 pub struct Issuers(Vec<(IssuerSettings, KeySet)>);
 
 impl Issuers {
     pub fn new(settings: &[IssuerSettings]) -> Result<Self, String> {
+        use_ring_for_jwts();
         let mut issuers = Self(Vec::new());
         for issuer in settings {
-            if issuers.find(&issuer.issuer).is_some() {
+            if issuers.find_exact(&issuer.issuer).is_some() {
                 return Err(format!(
                     "{} is given twice; give it once, with each audience",
                     issuer.issuer
@@ -87,68 +73,69 @@ impl Issuers {
         Ok(issuers)
     }
 
-    fn find(&self, issuer: &str) -> Option<&(IssuerSettings, KeySet)> {
+    fn find_exact(&self, issuer: &str) -> Option<&(IssuerSettings, KeySet)> {
         self.0.iter().find(|(settings, _)| {
             settings.issuer.trim_end_matches('/') == issuer.trim_end_matches('/')
         })
     }
 
-    pub async fn verify(&self, token: &str) -> Result<Verified> {
-        let (signed, signature) = token.trim().rsplit_once('.').ok_or(TokenError::Malformed)?;
-        let (header, claims) = signed.split_once('.').ok_or(TokenError::Malformed)?;
-        let (header, claims): (Header, Claims) = (decode(header)?, decode(claims)?);
-        let signature = BASE64
-            .decode(signature)
-            .map_err(|_| TokenError::Malformed)?;
-        let (settings, keys) = self.find(&claims.iss).ok_or(TokenError::Issuer)?;
-        claims.check(settings, clock::now())?;
+    /// An operator may have given each spelling of an issuer settings of its own.
+    fn find(&self, issuer: &str) -> Option<&(IssuerSettings, KeySet)> {
+        let spellings = spelling::known(issuer);
+        spellings.iter().find_map(|name| self.find_exact(name))
+    }
 
-        // A token never chooses where keys come from, and no extension that it insists on is known.
-        let verifies = |key: &jwk::Jwk| {
-            key.verifies(
-                &header.alg,
-                header.kid.as_deref(),
-                signed.as_bytes(),
-                &signature,
-            )
+    pub async fn verify(&self, token: &str) -> Result<Verified> {
+        let token = token.trim();
+        // These only pick one of the operator's issuers. A token never says where keys come from.
+        let unverified: Claims =
+            dangerous::insecure_decode_claims(token).map_err(|_| TokenError::Malformed)?;
+        let (settings, keys) = self.find(&unverified.iss).ok_or(TokenError::Issuer)?;
+        let header = jsonwebtoken::decode_header(token).map_err(|_| TokenError::Signature)?;
+
+        let mut validation = Validation::new(header.alg);
+        validation.set_required_spec_claims(&["exp", "aud"]);
+        validation.set_audience(&settings.audiences);
+        (validation.leeway, validation.validate_nbf) = (LEEWAY_SECONDS, true);
+        let verdict = |key: &jwk::Key| {
+            let opened = jsonwebtoken::decode(token, key.for_header(&header)?, &validation);
+            match opened {
+                Ok(token) => Some(Ok(token.claims)),
+                Err(failure) => refusal_of_claims(failure.kind()).map(Err),
+            }
         };
-        if header.crit.is_some() || !keys.any(verifies).await? {
-            return Err(TokenError::Signature.into());
-        }
-        Ok(Verified {
-            issuer: claims.iss,
-            subject: claims.sub,
-            username: claims.preferred_username,
-        })
+        let claims: Claims = keys.find(verdict).await?.ok_or(TokenError::Signature)??;
+        Ok(claims.check(settings)?)
+    }
+}
+
+/// `None` if the key was not the one that signed, so that another may be tried.
+fn refusal_of_claims(failure: &ErrorKind) -> Option<TokenError> {
+    match failure {
+        ErrorKind::InvalidAudience => Some(TokenError::Audience),
+        ErrorKind::ExpiredSignature => Some(TokenError::Expired),
+        ErrorKind::ImmatureSignature => Some(TokenError::Early),
+        ErrorKind::MissingRequiredClaim(_)
+        | ErrorKind::InvalidClaimFormat(_)
+        | ErrorKind::Json(_) => Some(TokenError::Malformed),
+        _ => None,
     }
 }
 
 impl Claims {
-    fn check(&self, settings: &IssuerSettings, now: Timestamp) -> Result<(), TokenError> {
-        let time = |seconds: f64| Timestamp::from_millis((seconds * 1000.0) as u64);
-        let audiences = match &self.aud {
-            Audience::One(audience) => std::slice::from_ref(audience),
-            Audience::Many(audiences) => audiences,
-        };
+    fn check(self, settings: &IssuerSettings) -> Result<Verified, TokenError> {
         if !(1..=MAX_SUBJECT_BYTES).contains(&self.sub.len()) || self.sub.contains(char::is_control)
         {
-            Err(TokenError::Malformed)
-        } else if !audiences
-            .iter()
-            .any(|audience| settings.audiences.contains(audience))
-        {
-            Err(TokenError::Audience)
-        } else if time(self.exp) + LEEWAY <= now {
-            Err(TokenError::Expired)
-        } else if self.nbf.is_some_and(|start| time(start) > now + LEEWAY) {
-            Err(TokenError::Early)
-        } else {
-            Ok(())
+            return Err(TokenError::Malformed);
         }
+        // OpenID Connect Core, section 3.1.3.7: an authorized party must be our own client.
+        if (self.azp).is_some_and(|party| !settings.audiences.contains(&party)) {
+            return Err(TokenError::Party);
+        }
+        Ok(Verified {
+            issuer: self.iss,
+            subject: self.sub,
+            username: self.preferred_username,
+        })
     }
-}
-
-fn decode<T: DeserializeOwned>(part: &str) -> Result<T, TokenError> {
-    let json = BASE64.decode(part).map_err(|_| TokenError::Malformed)?;
-    serde_json::from_slice(&json).map_err(|_| TokenError::Malformed)
 }

@@ -6,12 +6,16 @@ use std::str::FromStr;
 
 use http::Uri;
 
+use super::spelling;
+
 /// An OpenID Connect issuer whose tokens are accepted.
 #[derive(Clone, Debug)]
 pub struct IssuerSettings {
     pub(super) issuer: String,
     pub(super) audiences: Vec<String>,
     pub(super) keys: Source,
+    /// The authorities to trust in place of the usual ones.
+    pub(super) ca_file: Option<PathBuf>,
 }
 
 /// Where an issuer's keys are.
@@ -27,14 +31,16 @@ impl FromStr for IssuerSettings {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        const FORM: &str = "expected issuer=URL,audience=ID and perhaps jwks=URL or jwks=FILE";
-        let (mut issuer, mut audiences, mut jwks) = (None, Vec::new(), None);
+        const FORM: &str =
+            "expected issuer=URL,audience=ID and perhaps jwks=URL or jwks=FILE, and ca=FILE";
+        let (mut issuer, mut audiences, mut jwks, mut ca_file) = (None, Vec::new(), None, None);
         for pair in text.split(',').filter(|pair| !pair.trim().is_empty()) {
             let (key, value) = pair.split_once('=').ok_or(FORM)?;
             match (key.trim().to_ascii_lowercase().as_str(), value.trim()) {
                 (_, "") => return Err(FORM.into()),
                 ("issuer", value) if issuer.is_none() => issuer = Some(value),
                 ("jwks", value) if jwks.is_none() => jwks = Some(value),
+                ("ca", value) if ca_file.is_none() => ca_file = Some(value.into()),
                 ("audience", value) => audiences.push(value.to_owned()),
                 _ => return Err(FORM.into()),
             }
@@ -45,13 +51,14 @@ impl FromStr for IssuerSettings {
             Some(path) => Source::File(path.into()),
             None => Source::Discovery(secure_url(&format!(
                 "{}/.well-known/openid-configuration",
-                issuer.trim_end_matches('/')
+                spelling::canonical(issuer)
             ))?),
         };
         Ok(Self {
             issuer: issuer.to_owned(),
             audiences,
             keys,
+            ca_file,
         })
     }
 }
@@ -81,6 +88,8 @@ mod tests {
         assert!(
             matches!(parsed.keys, Source::Discovery(url) if url == "https://id.example/.well-known/openid-configuration")
         );
+        let google: IssuerSettings = "issuer=accounts.google.com,audience=a".parse().unwrap();
+        assert!(matches!(google.keys, Source::Discovery(url) if url.scheme_str() == Some("https")));
         for bad in [
             "issuer=https://id.example",
             "issuer=http://id.example,audience=a",

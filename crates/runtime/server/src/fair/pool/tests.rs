@@ -1,0 +1,83 @@
+use super::Priority::{Ordinary, Urgent};
+use super::*;
+use crate::fair::player;
+
+/// Turns that were asked for. Each is named by a letter, which is a capital if it is urgent.
+struct Asked(FairPool, Vec<(char, Turn, oneshot::Receiver<bool>)>);
+
+impl Asked {
+    fn add(&mut self, names: &str) {
+        for name in names.chars() {
+            let priority = if name.is_uppercase() {
+                Urgent
+            } else {
+                Ordinary
+            };
+            let (turn, granted) = self.0.ask(player(name.into()), priority);
+            self.1.push((name, turn, granted));
+        }
+    }
+
+    fn running(&self) -> String {
+        let granted = self.1.iter().filter(|(.., granted)| !granted.is_empty());
+        granted.map(|(name, ..)| name).collect()
+    }
+
+    /// Ends turns, each time the running one that was asked for first, and gives their names.
+    fn finish(&mut self, count: usize) -> String {
+        let next = || {
+            let index = self.1.iter().position(|(.., granted)| !granted.is_empty());
+            Some(self.1.remove(index?).0)
+        };
+        std::iter::from_fn(next).take(count).collect()
+    }
+}
+
+#[test]
+fn urgent_work_goes_first_but_not_for_ever() {
+    let mut asked = Asked(FairPool::exclusive(), Vec::new());
+    asked.add("aaaBBBBBCC");
+    assert_eq!(asked.finish(99), "aBCBCaBBBa");
+}
+
+#[test]
+fn the_spare_turn_is_for_those_who_would_wait_behind_a_backlog() {
+    let mut asked = Asked(FairPool::new(1), Vec::new());
+    asked.add("aaaabbbb");
+    assert_eq!(
+        (asked.finish(2), asked.running()),
+        ("ab".into(), "a".into())
+    );
+    asked.add("cD");
+    assert_eq!(asked.running(), "ac");
+    asked.1.retain(|(name, ..)| *name != 'c');
+    assert_eq!(asked.running(), "aD");
+    assert_eq!((asked.finish(1), asked.running()), ("a".into(), "D".into()));
+    assert_eq!(asked.finish(99), "Dbabab");
+}
+
+#[test]
+fn those_who_give_up_leave_nothing_behind() {
+    let mut asked = Asked(FairPool::new(1), Vec::new());
+    asked.add("aaaaabbb");
+    asked.1.retain(|(name, ..)| *name == 'b');
+    asked.add("aa");
+    assert_eq!(asked.finish(99), "bbaba");
+    let state = asked.0.0.lock();
+    assert!(state.running.is_empty() && state.queues.iter().all(FairQueue::is_empty));
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn only_a_backlog_yields_the_processor() {
+    let niceness = || rustix::process::getpriority_process(None).unwrap();
+    let pool = FairPool::exclusive();
+    let held = pool.turn(player(0), Ordinary).await;
+    let run = async || pool.turn(player(1), Ordinary).await.run(niceness).await;
+    let (first, second, last, ()) = tokio::join!(biased; run(), run(), run(), async { drop(held) });
+    let (usual, lowered) = (niceness(), (niceness() + 10).min(19));
+    assert_eq!(
+        [first, second, last].map(Result::unwrap),
+        [usual, lowered, usual]
+    );
+}

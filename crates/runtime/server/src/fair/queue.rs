@@ -1,0 +1,142 @@
+//! The order in which claimants take turns.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::Claimant;
+
+/// The most rounds that a claimant can save up by sitting them out.
+const MAX_SAVED_ROUNDS: u64 = 8;
+/// Past this many claimants with nothing waiting, their past turns are forgotten.
+const MAX_REMEMBERED: usize = 10_000;
+
+/// A queue that is served in rounds, with one item of each claimant to a round.
+///
+/// A claimant with nothing waiting may use a round that they sat out. Such an item is *light*, and
+/// goes ahead of the current round. So if A has ten items waiting and B has five, they alternate,
+/// and an item that C then adds is the next to go.
+pub struct FairQueue<T> {
+    round: u64,
+    arrivals: u64,
+    shares: HashMap<Claimant, Share>,
+    waiting: BTreeMap<Ticket, (Claimant, T)>,
+}
+
+#[derive(Default)]
+struct Share {
+    /// The first round that the claimant has not used.
+    next_round: u64,
+    waiting: usize,
+}
+
+/// An item's position in a [`FairQueue`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ticket {
+    round: u64,
+    arrival: u64,
+}
+
+impl<T> Default for FairQueue<T> {
+    fn default() -> Self {
+        Self {
+            round: MAX_SAVED_ROUNDS,
+            arrivals: 0,
+            shares: HashMap::new(),
+            waiting: BTreeMap::new(),
+        }
+    }
+}
+
+impl<T> FairQueue<T> {
+    /// Adds an item, after any others of the same claimant.
+    pub fn push(&mut self, claimant: Claimant, item: T) -> Ticket {
+        if self.shares.len() > self.waiting.len() + MAX_REMEMBERED {
+            self.forget_past_turns();
+        }
+        let share = self.shares.entry(claimant).or_default();
+        let earliest = match share.waiting {
+            0 => self.round - MAX_SAVED_ROUNDS,
+            _ => self.round,
+        };
+        let ticket = Ticket {
+            round: share.next_round.max(earliest),
+            arrival: self.arrivals,
+        };
+        (share.next_round, share.waiting) = (ticket.round + 1, share.waiting + 1);
+        self.arrivals += 1;
+        self.waiting.insert(ticket, (claimant, item));
+        ticket
+    }
+
+    /// Takes the item whose turn it is.
+    pub fn pop(&mut self) -> Option<(Ticket, T)> {
+        let (ticket, (claimant, item)) = self.waiting.pop_first()?;
+        self.round = self.round.max(ticket.round);
+        self.shares.entry(claimant).or_default().waiting -= 1;
+        Some((ticket, item))
+    }
+
+    /// Whether nothing is waiting.
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// Whether the next item is light, if there is one.
+    pub(super) fn next_is_light(&self) -> Option<bool> {
+        let (ticket, _) = self.waiting.first_key_value()?;
+        Some(ticket.round < self.round)
+    }
+
+    /// Takes an item out, if it is still waiting, and gives its claimant the turn back.
+    pub(super) fn cancel(&mut self, ticket: Ticket) -> Option<T> {
+        let (claimant, item) = self.waiting.remove(&ticket)?;
+        let share = self.shares.entry(claimant).or_default();
+        share.waiting -= 1;
+        share.next_round -= 1;
+        Some(item)
+    }
+
+    /// Lets those with nothing waiting start afresh.
+    pub(super) fn forget_past_turns(&mut self) {
+        self.shares.retain(|_, share| share.waiting > 0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fair::player;
+
+    fn add(queue: &mut FairQueue<char>, names: &str) {
+        for name in names.chars() {
+            queue.push(player(name.into()), name);
+        }
+    }
+
+    fn take(queue: &mut FairQueue<char>, count: usize) -> String {
+        let items = std::iter::from_fn(|| queue.pop());
+        items.take(count).map(|(_, name)| name).collect()
+    }
+
+    #[test]
+    fn claimants_alternate_and_a_newcomer_goes_next() {
+        let mut queue = FairQueue::default();
+        add(&mut queue, "aaaaaabbbb");
+        assert_eq!(take(&mut queue, 5), "ababa");
+        add(&mut queue, "c");
+        assert_eq!(take(&mut queue, 9), "cbabaa");
+    }
+
+    #[test]
+    fn asking_for_one_at_a_time_gains_only_the_saved_rounds() {
+        let mut queue = FairQueue::default();
+        add(&mut queue, "aaaaab");
+        let mut served = String::new();
+        while served.len() < 15 {
+            served += &take(&mut queue, 1);
+            if served.ends_with('b') {
+                add(&mut queue, "b");
+            }
+        }
+        assert_eq!(served, "abbbbbbbbababab");
+    }
+}
