@@ -29,9 +29,9 @@ use croupier_api::arcade::v1::arcade_service_server::ArcadeServiceServer;
 use croupier_hosting::lobby::Lobby;
 use croupier_hosting::{Attendance, Controls};
 use croupier_rooms::{Environment, Rooms, Store};
+use croupier_server::fair::FairPool;
 use croupier_server::rate::{Rate, RateLimiter};
 use croupier_server::{InternalChannel, Server};
-use tokio::sync::Mutex;
 
 use catalog::Catalog;
 use host::ArcadeHost;
@@ -121,7 +121,7 @@ fn serve(
     let catalog = Catalog::load(args.games_file.as_deref())?;
     let queues = catalog
         .games()
-        .map(|game| (game.id.clone(), Mutex::new(())));
+        .map(|game| (game.id.clone(), FairPool::exclusive()));
     let maintenance = Maintenance::default();
     let host = ArcadeHost::new(Arc::clone(&store), maintenance.clone());
     let lobby = Lobby::new(Arc::clone(&store));

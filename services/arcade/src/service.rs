@@ -8,8 +8,8 @@ use croupier_hosting::lobby::Lobby;
 use croupier_hosting::{Attendance, Controls};
 use croupier_rooms::Rooms;
 use croupier_server::Lifecycle;
+use croupier_server::fair::FairPool;
 use croupier_server::rate::RateLimiter;
-use tokio::sync::Mutex;
 
 use crate::catalog::Catalog;
 use crate::directory::MatchFilter;
@@ -26,7 +26,7 @@ pub(crate) struct Arcade {
     pub profiles: Profiles,
     pub catalog: Catalog,
     /// By game. A replica's own quick matches take turns, rather than race for the same seat.
-    pub queues: BTreeMap<String, Mutex<()>>,
+    pub queues: BTreeMap<String, FairPool>,
     pub openings: RateLimiter<PlayerId>,
     pub exhibitions: RateLimiter<PlayerId>,
     pub hints: RateLimiter<PlayerId>,

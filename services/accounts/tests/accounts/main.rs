@@ -17,6 +17,7 @@ mod bank;
 mod casino;
 mod controls;
 mod identity;
+mod issuer_keys;
 mod leaderboard;
 mod limits;
 mod oidc;

@@ -49,14 +49,18 @@ pub struct Hall {
 
 impl Hall {
     pub async fn open() -> Self {
+        Self::with_games(GAMES).await
+    }
+
+    pub async fn with_games(games: &str) -> Self {
         let store: Arc<dyn Store> = Arc::new(SqliteStore::in_memory().await.expect("a store"));
-        Self::over([Arc::clone(&store), store], None).await
+        Self::over(games, [Arc::clone(&store), store], None).await
     }
 
     /// The replicas follow an accounts service, but for its keys and revocations.
     pub async fn beside(accounts: InternalChannel) -> Self {
         let store: Arc<dyn Store> = Arc::new(SqliteStore::in_memory().await.expect("a store"));
-        Self::over([Arc::clone(&store), store], Some(accounts)).await
+        Self::over(GAMES, [Arc::clone(&store), store], Some(accounts)).await
     }
 
     /// Each replica has its own connection.
@@ -72,12 +76,16 @@ impl Hall {
                 .expect("Redis")
                 .expect("CROUPIER_TEST_REDIS_URL")
         };
-        Self::over([connect().await, connect().await], None).await
+        Self::over(GAMES, [connect().await, connect().await], None).await
     }
 
-    async fn over(stores: [Arc<dyn Store>; 2], accounts: Option<InternalChannel>) -> Self {
+    async fn over(
+        games: &str,
+        stores: [Arc<dyn Store>; 2],
+        accounts: Option<InternalChannel>,
+    ) -> Self {
         let file = tempfile::NamedTempFile::new().expect("a file");
-        std::fs::write(&file, GAMES).expect("written");
+        std::fs::write(&file, games).expect("written");
         let args = ArcadeArgs {
             games_file: Some(file.path().into()),
             ..ArcadeArgs::defaults()

@@ -7,5 +7,6 @@ mod fairness;
 mod machines;
 mod maintenance;
 mod outages;
+mod restores;
 mod retention;
 mod spinning;
