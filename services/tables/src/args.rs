@@ -27,6 +27,15 @@ pub struct TablesArgs {
     )]
     pub new_table_rate: Rate,
 
+    /// Calls of JoinWaitingList by one player: N/s, N/m, N/h or off
+    #[arg(
+        long,
+        env = "CROUPIER_WAITING_LIST_RATE",
+        value_name = "RATE",
+        default_value = "60/h"
+    )]
+    pub waiting_list_rate: Rate,
+
     /// Hints for one player: N/s, N/m, N/h or off
     #[arg(
         long,

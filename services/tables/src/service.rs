@@ -36,6 +36,7 @@ pub struct Tables {
     pub(crate) roster: Arc<Roster>,
     pub(crate) evaluator: Option<InternalChannel>,
     pub(crate) hints: Arc<RateLimiter<PlayerId>>,
+    pub(crate) waits: Arc<RateLimiter<PlayerId>>,
     args: Arc<TablesArgs>,
     /// Only the simulation has no database.
     sql: Option<(Archive<HandRecord>, Arc<Switch>)>,
@@ -97,6 +98,7 @@ impl Tables {
             roster: Arc::default(),
             evaluator: None,
             hints: Arc::new(RateLimiter::new("hints", args.table_hint_rate)),
+            waits: Arc::new(RateLimiter::new("waiting lists", args.waiting_list_rate)),
             args: Arc::new(args.clone()),
             sql: None,
         }

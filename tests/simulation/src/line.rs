@@ -10,7 +10,7 @@ use croupier_api::accounts::v1::*;
 use croupier_game::{PlayerId, Timestamp};
 use croupier_rooms::store::{Commit, StoreError, Stored, Topic};
 use croupier_rooms::{RoomId, Store, Version, WorkError};
-use croupier_table_host::{HouseVersion, Storage};
+use croupier_table_host::{HouseVersion, Rank, Storage};
 use futures::FutureExt;
 use futures::stream::{BoxStream, StreamExt};
 use tokio_util::sync::CancellationToken;
@@ -319,7 +319,7 @@ impl<Record: Sync> Storage<Record> for Line {
         pinned.await.map(Response::into_inner)
     }
 
-    async fn hold(&self, _: &HouseVersion, _: Timestamp) -> Result<bool, WorkError> {
-        Ok(true)
+    async fn hold(&self, _: &HouseVersion, _: Timestamp) -> Result<Rank, WorkError> {
+        Ok(Rank::Newest)
     }
 }

@@ -45,6 +45,8 @@ pub enum Refusal<G> {
     BuyInPending,
     #[error("you have no chips; top up first")]
     NoChips,
+    #[error("the table has a free seat, so join it")]
+    NotFull,
     #[error("{0} people are waiting already")]
     WaitingListFull(usize),
     #[error("you are not on this table's waiting list")]

@@ -39,6 +39,7 @@ pub fn refusal_status<G: Hosted>(refusal: RefusalOf<G::Rules>) -> Status {
         Refusal::BuyInPending => failure(Reason::BuyInPending).retry_after(SOON),
         Refusal::NoChips => failure(Reason::NoChips),
         Refusal::WaitingListFull(limit) => failure(Reason::WaitingListFull).with("limit", limit),
+        Refusal::NotFull => failure(Reason::TableNotFull),
         Refusal::NotWaiting => failure(Reason::NotWaiting),
         Refusal::ChatTooFast { retry_after } => {
             failure(Reason::RateLimited).retry_after(retry_after)

@@ -17,12 +17,15 @@ use tracing::{info, warn};
 
 use crate::directory;
 use crate::game::{Hosted, SettingsOf};
+use crate::house_version::Claim;
 use crate::maintenance::Maintainer;
 use crate::rooms::TableRooms;
 use crate::storage::HouseVersion;
 
 const SYNC_INTERVAL: Duration = Duration::from_secs(10);
 const RETRY_INTERVAL: Duration = Duration::from_secs(3);
+/// By then, a replica whose version was in force before has stopped acting on it.
+const SECOND_LOOK: Duration = Duration::from_secs(30);
 
 /// One of the operator's tables.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -80,9 +83,15 @@ pub struct HouseFile<Settings> {
 
 struct Held<Settings> {
     tables: Arc<HouseTables<Settings>>,
-    version: HouseVersion,
-    /// Whether that version was the newest when SQL last answered.
-    is_in_force: bool,
+    claim: Claim,
+}
+
+/// What the rooms were last made to match.
+struct Adopted {
+    /// The version's digest, and whether the rooms were restricted.
+    state: (String, bool),
+    /// When to do it once more, unless that is done.
+    again_at: Option<Timestamp>,
 }
 
 impl<Settings: Serialize> Held<Settings> {
@@ -95,8 +104,7 @@ impl<Settings: Serialize> Held<Settings> {
         };
         Self {
             tables: file.tables,
-            version,
-            is_in_force: false,
+            claim: Claim::new(version),
         }
     }
 }
@@ -107,9 +115,8 @@ pub struct House<G: Hosted> {
     maintainer: Arc<Maintainer<G>>,
     is_only_replica: bool,
     held: Mutex<Held<SettingsOf<G>>>,
-    /// The digest that the rooms were last made to match, and whether they were restricted then.
-    /// It is locked for the length of a sync.
-    adopted: tokio::sync::Mutex<Option<(String, bool)>>,
+    /// Locked for the length of a sync.
+    adopted: tokio::sync::Mutex<Option<Adopted>>,
 }
 
 impl<G: Hosted> House<G> {
@@ -137,8 +144,8 @@ impl<G: Hosted> House<G> {
     pub async fn replace(&self, file: HouseFile<SettingsOf<G>>) -> Result<(), WorkError> {
         {
             let mut held = self.held.lock();
-            let next = Held::new(file, Some(held.version.digest.clone()));
-            if next.version.digest != held.version.digest {
+            let next = Held::new(file, Some(held.claim.version.digest.clone()));
+            if next.claim.version.digest != held.claim.version.digest {
                 *held = next;
             }
         }
@@ -162,31 +169,34 @@ impl<G: Hosted> House<G> {
     /// If this replica's version is in force, makes the rooms match it, and reopens any that are lost.
     pub async fn sync(&self) -> Result<(), WorkError> {
         let mut adopted = self.adopted.lock().await;
-        let (host, version) = (
-            self.rooms.runtime().host(),
-            self.held.lock().version.clone(),
-        );
-        let is_newest = host.storage.hold(&version, self.rooms.now()).await;
+        let (host, now) = (self.rooms.runtime().host(), self.rooms.now());
+        let version = self.held.lock().claim.version.clone();
+        let rank = host.storage.hold(&version, now).await;
         {
-            let mut held = self.held.lock();
-            if let Some(is_newest) = is_newest.as_ref().ok().filter(|_| held.version == version) {
-                held.version.replaces = None;
-                held.is_in_force = *is_newest || self.is_only_replica;
+            let claim = &mut self.held.lock().claim;
+            if claim.version == version {
+                claim.hear(rank.as_ref().ok(), now);
             }
         }
+        let rank = rank?;
         let Some(tables) = self.in_force() else {
-            if is_newest.is_ok() && adopted.replace(Default::default()) != Some(Default::default())
-            {
-                info!("another replica has a newer tables file, so this one's is not in force");
-            }
-            return is_newest.map(drop);
+            *adopted = None;
+            info!(
+                ?rank,
+                "this replica's tables file is not the newest, so it is not in force"
+            );
+            return Ok(());
         };
 
-        let wanted = Some((version.digest, host.is_restricted()));
+        let state = (version.digest, host.is_restricted());
+        let last = adopted.as_ref().filter(|last| last.state == state);
         let mut outcome = Ok(());
-        if *adopted != wanted {
+        if last.is_none_or(|last| last.again_at.is_some_and(|at| at <= now)) {
+            let again_at = last.is_none().then_some(now + SECOND_LOOK);
             outcome = self.adopt(&tables).await;
-            *adopted = wanted.filter(|_| outcome.is_ok());
+            if outcome.is_ok() {
+                *adopted = Some(Adopted { state, again_at });
+            }
         }
         for (id, table) in tables
             .0
@@ -201,7 +211,7 @@ impl<G: Hosted> House<G> {
 
     fn in_force(&self) -> Option<Arc<HouseTables<SettingsOf<G>>>> {
         let held = self.held.lock();
-        held.is_in_force.then(|| Arc::clone(&held.tables))
+        (held.claim.is_in_force || self.is_only_replica).then(|| Arc::clone(&held.tables))
     }
 
     /// Why a table cannot be as the file says, if it cannot.

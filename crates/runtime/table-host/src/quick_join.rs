@@ -14,6 +14,7 @@ use std::time::Duration;
 use croupier_api::tables::v1 as pb;
 use croupier_game::PlayerId;
 use croupier_hosting::lobby::Lobby;
+use croupier_hosting::new_room_id;
 use croupier_rooms::{ApplyError, Error, Request, RoomId};
 use croupier_server::error;
 use croupier_table::{AtTable, Command, Funding, Join, Refusal, Reply, Rules};
@@ -21,7 +22,7 @@ use tokio::time::{Instant, sleep};
 use tonic::Status;
 
 use crate::cashier::{Cashier, Seated};
-use crate::directory::TableFilter;
+use crate::directory::{self, TableFilter};
 use crate::error::{apply_status, refusal_status, room_status};
 use crate::game::{Hosted, SettingsOf};
 use crate::house::House;
@@ -31,6 +32,9 @@ use crate::wire;
 
 /// How many listed tables are tried before a new one.
 const MAX_LISTED: usize = 8;
+/// How many listed tables are searched for a request that an old replica had.
+const MAX_SEARCHED: usize = 16;
+const SERIES_PREFIX: &str = "quick-";
 const MAX_TRIES: usize = 64;
 /// How long one call waits for a bot to give up its seat, or for a new table to read the ledger.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -95,8 +99,15 @@ impl<G: Hosted> QuickJoin<G> {
         let (host, key) = (self.rooms.runtime().host(), (wish.player, request_id));
         let pinned = host.storage.pinned(key, self.rooms.now()).await?;
         if pinned.is_none() && host.is_restricted() {
-            // A replica of the first release may have had it, and those pin nothing.
-            for id in self.rooms.of_player(wish.player).await? {
+            // A replica of the first release may have had it, and those pin nothing. The ledger
+            // lists a table only once the buy-in is paid.
+            let page = self.lobby.page(&wish.filter, usize::MAX - 1, "").await?;
+            let mut likely: Vec<_> = page.iter().filter(|table| (wish.suits)(table)).collect();
+            likely.sort_by_key(|table| (table.free_seats == 0, Reverse(table.people)));
+            let mut ids = directory::ids(likely.into_iter().take(MAX_SEARCHED));
+            ids.push(new_room_id(self.rooms.runtime(), wish.player, request_id)?);
+            ids.extend(self.rooms.of_player(wish.player).await?);
+            for id in ids {
                 let room = self.rooms.find(&id).await.map_err(room_status)?;
                 if room.is_some_and(|room| room.remembers(identity)) {
                     return Ok(Some(id));
@@ -132,9 +143,11 @@ impl<G: Hosted> QuickJoin<G> {
                 Refusal::Recovering | Refusal::BotsInHand if Instant::now() < deadline => {
                     sleep(RETRY_EVERY).await;
                 }
-                Refusal::Recovering | Refusal::Maintenance => {
+                // The next of the series would be no readier.
+                Refusal::Recovering if id.as_str().starts_with(SERIES_PREFIX) => {
                     return Err(refusal_status::<G>(refusal));
                 }
+                Refusal::Maintenance => return Err(refusal_status::<G>(refusal)),
                 _ => command = Command::TryJoin,
             }
         }
@@ -186,7 +199,8 @@ impl<G: Hosted> QuickJoin<G> {
         if (wish.join.buy_in).is_some_and(|amount| !(min..=max).contains(&amount)) {
             return Err(refusal_status::<G>(Refusal::BuyIn { min, max }));
         }
-        let ids = (1..).map(|number| wire::table_id(&format!("quick-{}-{number}", wish.series)));
+        let ids =
+            (1..).map(|number| wire::table_id(&format!("{SERIES_PREFIX}{}-{number}", wish.series)));
         for id in ids.take(passed.len() + MAX_TRIES) {
             let id = id?;
             if passed.binary_search(&id).is_err() {

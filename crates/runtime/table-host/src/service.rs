@@ -24,13 +24,14 @@ use crate::host::RoomHost;
 use crate::house::{House, HouseFile};
 use crate::ledger::{Ledger, Names};
 use crate::maintenance::{Maintainer, MaintenanceSwitch};
+use crate::moderation::Moderator;
 use crate::opener::Opener;
 use crate::people::People;
 use crate::quick_join::QuickJoin;
 use crate::reconciler::Reconciler;
 use crate::rooms::TableRooms;
 use crate::storage::Storage;
-use crate::{moderation, wire};
+use crate::wire;
 
 /// What a replica works with.
 pub struct Backends<G: Hosted> {
@@ -131,7 +132,7 @@ impl<G: Hosted> TableHost<G> {
             Box::pin(Arc::clone(&self.house).sync_loop()),
             Box::pin(Arc::clone(&self.reconciler).reconcile_loop()),
             Box::pin(Arc::clone(&self.maintainer).sync_loop()),
-            Box::pin(moderation::follow_renames(rooms, people)),
+            Box::pin(self.moderator().follow_renames(people)),
         ]
     }
 
@@ -142,7 +143,14 @@ impl<G: Hosted> TableHost<G> {
         for work in self.background_work() {
             lifecycle.spawn(work);
         }
-        lifecycle.spawn(moderation::follow_evictions(self.rooms.clone(), closed));
+        lifecycle.spawn(self.moderator().follow_evictions(closed));
+    }
+
+    fn moderator(&self) -> Moderator<G> {
+        Moderator {
+            rooms: self.rooms.clone(),
+            lobby: self.lobby.clone(),
+        }
     }
 
     /// One stream of the tables and the lobby that `request` names, with the service's own `parts`

@@ -30,6 +30,17 @@ pub struct HouseVersion {
     pub replaces: Option<String>,
 }
 
+/// How a version of the house tables stands among the others.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Rank {
+    /// No replica has ever had a newer one.
+    Newest,
+    /// No replica holds a newer one now. This is the digest of the newest that one did.
+    Successor(String),
+    /// A replica holds a newer one.
+    Outranked,
+}
+
 /// What a host keeps outside its rooms. Services use [`SqlStorage`], and the simulation a stand-in.
 #[tonic::async_trait]
 pub trait Storage<Record>: Send + Sync {
@@ -50,8 +61,8 @@ pub trait Storage<Record>: Send + Sync {
         now: Timestamp,
     ) -> Result<RoomId, Status>;
 
-    /// Says that a replica still holds `version`, and gives whether that is the newest one held.
-    async fn hold(&self, version: &HouseVersion, now: Timestamp) -> Result<bool, WorkError>;
+    /// Says that a replica still holds `version`, and gives its rank.
+    async fn hold(&self, version: &HouseVersion, now: Timestamp) -> Result<Rank, WorkError>;
 }
 
 /// [`Storage`] in a service's database.
@@ -133,7 +144,7 @@ impl<Record: RoundRecord> Storage<Record> for SqlStorage<Record> {
         room_id(write.await.map_err(|failure| sql::status(&failure))?)
     }
 
-    async fn hold(&self, version: &HouseVersion, now: Timestamp) -> Result<bool, WorkError> {
+    async fn hold(&self, version: &HouseVersion, now: Timestamp) -> Result<Rank, WorkError> {
         let mut transaction = self.database.write().await?;
         query(
             "INSERT INTO house_versions VALUES ($1, $2, $3, $4)
@@ -157,14 +168,21 @@ impl<Record: RoundRecord> Storage<Record> for SqlStorage<Record> {
             .execute(&mut *transaction)
             .await?;
         }
-        let newest: String = query_scalar(
-            "SELECT digest FROM house_versions WHERE game = $1 AND held_until > $2
-             ORDER BY written_at DESC, digest LIMIT 1",
-        )
-        .bind(self.game)
-        .bind(clock::to_sql(now))
-        .fetch_one(&mut *transaction)
-        .await?;
+        let newest_held_after = |time: i64| {
+            query_scalar(
+                "SELECT digest FROM house_versions WHERE game = $1 AND held_until > $2
+                 ORDER BY written_at DESC, digest LIMIT 1",
+            )
+            .bind(self.game)
+            .bind(time)
+        };
+        let held = newest_held_after(clock::to_sql(now));
+        let held: String = held.fetch_one(&mut *transaction).await?;
+        let rank = match newest_held_after(0).fetch_one(&mut *transaction).await? {
+            _ if held != version.digest => Rank::Outranked,
+            ever if ever == held => Rank::Newest,
+            ever => Rank::Successor(ever),
+        };
         // Every replica comes here every few seconds, which is all the pruning that these need.
         for (statement, cutoff) in [
             ("DELETE FROM quick_joins WHERE expires_at < $1", now),
@@ -177,6 +195,6 @@ impl<Record: RoundRecord> Storage<Record> for SqlStorage<Record> {
             prune.execute(&mut *transaction).await?;
         }
         transaction.commit().await?;
-        Ok(newest == version.digest)
+        Ok(rank)
     }
 }

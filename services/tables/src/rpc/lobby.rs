@@ -73,12 +73,15 @@ impl Tables {
             .await?;
         let room = rooms.read_as(&id, caller.player, code.as_deref()).await?;
         let table = &room.game.table;
+        // The operator changes a house table's code to shut out those who had the last one.
+        let may_know = |own: &&str| table.door().host().is_some() || code.as_deref() == Some(own);
+        let invite_code = table.door().invite_code().filter(may_know);
         Ok(GetTableResponse {
             table: Some(wire::table(&id, table.view(Some(caller.player)))),
             cursor: room.version.to_string(),
             sequence: room.version.sequence.cast_signed(),
             server_time: Some(clock::to_proto(rooms.now())),
-            invite_code: table.door().invite_code().unwrap_or_default().to_owned(),
+            invite_code: invite_code.unwrap_or_default().to_owned(),
         })
     }
 

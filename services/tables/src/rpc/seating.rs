@@ -107,6 +107,7 @@ impl Tables {
     /// Puts the caller on a waiting list, and gives the cursor.
     pub(super) async fn wait(&self, call: Call<JoinWaitingListRequest>) -> Result<String, Status> {
         let (rooms, player, asked) = (&self.host.rooms, call.caller.player, &call.message);
+        self.waits.check(&player)?;
         let (id, invite_code) = rooms.locate(&asked.table_id, &asked.invite_code).await?;
         let command = Command::Wait {
             player,

@@ -120,14 +120,13 @@ async fn a_house_table_can_be_invite_only() {
         invite_code: "K7Q2M9XWTB".into(),
         ..Default::default()
     };
-    let table = casino
-        .guest()
-        .await
-        .join_table(join)
-        .await
-        .unwrap()
-        .table
-        .unwrap();
+    let guest = casino.guest().await;
+    let table = guest.join_table(join).await.unwrap().table.unwrap();
+    let look = GetTableRequest {
+        table_id: "vip".into(),
+        ..Default::default()
+    };
+    assert_eq!(guest.get_table(look).await.unwrap().invite_code, "");
     assert_eq!(
         (&*table.table_id, table.settings.unwrap().invite_only),
         ("vip", true)

@@ -187,19 +187,35 @@ async fn a_host_removes_a_guest_for_good() {
 }
 
 #[tokio::test]
-async fn a_rename_reaches_the_seat_of_a_player_who_says_nothing() {
+async fn a_rename_reaches_a_silent_player_in_a_seat_or_in_line() {
     let casino = Casino::open().await;
     let [renamed, mut other] = casino.game(brisk(2, 0)).await;
-    let rename = RenamePlayerRequest {
-        player: id_of(&renamed),
-        name: "Polite".into(),
-        reason: "a test".into(),
+    let waiter = Player::watch(casino.guest().await, &other.table_id).await;
+    let wait = JoinWaitingListRequest {
+        table_id: other.table_id.clone(),
         ..Default::default()
     };
-    ModerationServiceClient::new(casino.accounts.channel())
-        .rename_player(rename)
-        .await
-        .unwrap();
+    waiter.client.join_waiting_list(wait).await.unwrap();
+    eventually(async || {
+        let lobby = waiter.client.list_tables(Default::default()).await.ok()?;
+        lobby.tables.into_iter().find(|table| table.waiting > 0)
+    })
+    .await;
+    for (player, name) in [(&renamed, "Polite"), (&waiter, "Patient")] {
+        let rename = RenamePlayerRequest {
+            player: id_of(player),
+            name: name.into(),
+            reason: "a test".into(),
+            ..Default::default()
+        };
+        ModerationServiceClient::new(casino.accounts.channel())
+            .rename_player(rename)
+            .await
+            .unwrap();
+    }
+    other
+        .until(|table| table.waiting_list.iter().any(|each| each.name == "Patient"))
+        .await;
     other
         .until(|table| table.seats.iter().any(|seat| seat.name == "Polite"))
         .await;

@@ -1,8 +1,8 @@
 //! A table in the stored form of the first release.
 //!
 //! Until the upgrade switch is on, replicas of that release serve the same rooms, so a table is
-//! both read from this form and written in it. It cannot hold when a player who has sat in again
-//! began to be idle, nor which streams are watching, so those are only as good as they were then.
+//! both read from this form and written in it. It cannot hold which streams are watching, and that
+//! release drops the two fields of a seat that it does not know.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -58,6 +58,12 @@ struct StoredSeat {
     owes_blind: bool,
     /// Why the player is dealt out, and since when.
     rest: Option<(SeatStatus, Timestamp)>,
+    /// Why a player with no chips would be dealt out anyway. The first release drops this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    busted_rest: Option<Rest>,
+    /// When a player who has sat in again began to be idle. The first release drops this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    idle_since: Option<Timestamp>,
     leaving: Option<Leaving>,
     choices: HandChoices,
     time_bank: Duration,
@@ -68,13 +74,16 @@ struct StoredSeat {
 
 impl StoredSeat {
     fn write(seat: Seat) -> Self {
+        let is_busted = seat.status() == SeatStatus::Busted;
         let why = match seat.rest {
-            Some(Rest::SittingOut) => Some(SeatStatus::SittingOut),
+            Some(Rest::SittingOut) if !is_busted => Some(SeatStatus::SittingOut),
             _ => seat.is_idle().then(|| seat.status()),
         };
         Self {
             stack: seat.chips_behind(),
             rest: why.zip(seat.idle_since),
+            busted_rest: seat.rest.filter(|_| is_busted),
+            idle_since: seat.idle_since.filter(|_| why.is_none()),
             player: seat.player,
             name: seat.name,
             profile: seat.profile,
@@ -106,9 +115,9 @@ impl StoredSeat {
             rest: match self.rest {
                 Some((SeatStatus::SittingOut, _)) => Some(Rest::SittingOut),
                 Some((SeatStatus::TimedOut, _)) => Some(Rest::TimedOut),
-                _ => None,
+                _ => self.busted_rest,
             },
-            idle_since: self.rest.map(|(_, since)| since),
+            idle_since: self.rest.map(|(_, since)| since).or(self.idle_since),
             leaving: self.leaving,
             time_bank: self.time_bank,
             timeouts: self.timeouts,

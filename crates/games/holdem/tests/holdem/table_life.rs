@@ -3,7 +3,7 @@
 use croupier_game::{Chips, Game};
 use croupier_holdem::hand::Action;
 use croupier_holdem::table::{
-    AutoTopUp, Command, Draft, Join, Maintenance, Refusal, Reply, Request, SeatStatus,
+    AutoTopUp, Command, Draft, Format1, Join, Maintenance, Refusal, Reply, Request, SeatStatus,
 };
 
 use crate::card_room::{CardRoom, person, seconds};
@@ -298,5 +298,29 @@ fn a_restricted_table_refuses_what_the_first_release_would_drop() {
         Err(Refusal::Restricted)
     );
     room.table.lift_restriction();
-    wait_for_a_seat(&mut room, 3).unwrap();
+    top_up_automatically(&mut room, 1, 0).unwrap();
+}
+
+#[test]
+fn nobody_holds_a_seat_that_anyone_could_take() {
+    let mut room = CardRoom::playing(Draft::default(), &[1, 2]);
+    assert_eq!(wait_for_a_seat(&mut room, 3), Err(Refusal::NotFull));
+}
+
+#[test]
+fn a_new_invite_code_shuts_out_those_who_wait() {
+    let mut room = with_a_queue();
+    room.must(Command::SetInviteCode(Some("0123456789".into())));
+    assert!(!room.table.admits(person(3), None));
+}
+
+#[test]
+fn format_1_keeps_that_a_busted_player_sits_out() {
+    let mut room = CardRoom::playing(Draft::default(), &[1, 2]);
+    let loser = room.bust_someone();
+    room.ask(loser, Request::SitOut).unwrap();
+    room.table = Format1::from(room.table).into();
+    assert_eq!(status(&room, loser), Some(SeatStatus::Busted));
+    top_up(&mut room, loser, None).unwrap();
+    assert_eq!(status(&room, loser), Some(SeatStatus::SittingOut));
 }

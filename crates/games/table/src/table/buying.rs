@@ -65,11 +65,14 @@ impl<R: Rules, B: Bank> Table<R, B> {
         let count = self.terms().seat_count;
         let waiter = self.waiting.find(player);
         let is_held = waiter.is_some_and(|waiter| waiter.held_until.is_some());
+        let held_for_others = self.waiting.holds().count();
+        let has_empty = is_held || self.seats.empty(count).count() > held_for_others;
         match wanted {
             Some(number) if !(1..=count).contains(&number.0) => {
                 return Err(Refusal::NoSuchSeat(count));
             }
             _ if self.free_seats() == 0 && !is_held => return Err(Refusal::Full),
+            _ if !has_empty => {}
             Some(number) if self.seats.get(number).is_none() => return Ok(number),
             None if let Some(number) = self.seats.empty(count).next() => return Ok(number),
             _ => {}

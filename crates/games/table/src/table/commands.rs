@@ -3,6 +3,7 @@
 use croupier_game::PlayerId;
 
 use super::Table;
+use crate::waiting::WaitingList;
 use crate::{
     Appearance, Bank, Command, Event, LeaveReason, Line, Refusal, RefusalOf, Reply, Request, Rest,
     Rules, SeatNumber, Step, Utterance, fast_forward,
@@ -29,6 +30,11 @@ impl<R: Rules, B: Bank> Table<R, B> {
             } => {
                 self.check_newcomer(player, invite_code.as_deref())?;
                 self.check_unrestricted()?;
+                // Otherwise a stranger could hold seats that they never pay for.
+                let is_needless = self.free_seats() > 0 && self.door.invite_code().is_none();
+                if is_needless && self.waiting.find(player).is_none() {
+                    return Err(Refusal::NotFull);
+                }
                 self.waiting.add(player, name)?;
                 // Also for a repeat, as the caller's stream must reach the reply's cursor.
                 step.announce(Event::WaitingListChanged(self.waiting.waiters().to_vec()));
@@ -66,7 +72,12 @@ impl<R: Rules, B: Bank> Table<R, B> {
                 self.door.set_closed(false);
                 self.new_settings = (*settings != self.settings).then_some(settings);
             }
-            Command::SetInviteCode(invite_code) => self.door.set_invite_code(invite_code),
+            Command::SetInviteCode(invite_code) => {
+                if invite_code.is_some() && invite_code.as_deref() != self.door.invite_code() {
+                    self.edit_waiting_list(step, |list| *list = WaitingList::default());
+                }
+                self.door.set_invite_code(invite_code);
+            }
             Command::Close => self.close(step),
             Command::FastForward(time) => fast_forward(self, time, step),
             Command::Maintain(maintenance) => {
