@@ -32,6 +32,13 @@ groups:
         annotations:
           summary: One call in a hundred to {{ $labels.rpc }} takes over 250 ms.
 
+      - alert: CroupierDatabaseDown
+        expr: croupier_database_up == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot write to PostgreSQL."
+
       - alert: CroupierRedisUnreachable
         expr: rate(croupier_room_sweep_failures_total[1m]) > 0
         for: 2m

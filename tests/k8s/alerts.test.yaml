@@ -12,6 +12,7 @@ tests:
       - {series: 'croupier_rpc_calls_total{rpc="croupier.tables.v1.TableService/Act",code="FailedPrecondition"}', values: 0+60x70}
       - {series: 'croupier_rpc_duration_seconds_bucket{rpc="a/Act",le="0.25"}', values: 0+60x70}
       - {series: 'croupier_rpc_duration_seconds_bucket{rpc="a/Act",le="+Inf"}', values: 0+60x70}
+      - {series: croupier_database_up, values: 1x70}
       - {series: croupier_room_sweep_failures_total, values: 7x70}
       - {series: croupier_clock_skew_seconds, values: 0.3x70}
       - {series: croupier_room_commits_total, values: 0+60x70}
@@ -32,6 +33,7 @@ tests:
       - {series: 'croupier_rpc_duration_seconds_bucket{rpc="a/Act",le="0.25"}', values: 0+50x70}
       - {series: 'croupier_rpc_duration_seconds_bucket{rpc="a/Act",le="1"}', values: 0+60x70}
       - {series: 'croupier_rpc_duration_seconds_bucket{rpc="a/Act",le="+Inf"}', values: 0+60x70}
+      - {series: croupier_database_up, values: 0x70}
       - {series: croupier_room_sweep_failures_total, values: 0+300x70}
       - {series: 'croupier_room_timer_lag_seconds_bucket{le="1"}', values: 0+50x70}
       - {series: 'croupier_room_timer_lag_seconds_bucket{le="2.5"}', values: 0+60x70}
@@ -46,7 +48,7 @@ tests:
     promql_expr_test:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 65m
-        exp_samples: [{labels: "{}", value: 10}]
+        exp_samples: [{labels: "{}", value: 11}]
 
   - name: clocks
     interval: 1m

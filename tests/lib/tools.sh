@@ -48,6 +48,12 @@ need_postgres() {
   PATH=$(postgres_bin):$PATH
 }
 
+# Debian keeps it where only root's PATH looks.
+need_pgbouncer() {
+  PATH=$PATH:/usr/sbin
+  command -v pgbouncer >/dev/null || system_install pgbouncer pgbouncer
+}
+
 need_buf() {
   local home=$TOOLS/buf-$BUF_VERSION
   PATH=$home/node_modules/.bin:$PATH

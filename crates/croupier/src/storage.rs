@@ -7,10 +7,11 @@ use std::sync::Arc;
 use anyhow::{Context, bail, ensure};
 use croupier_accounts::DataDir;
 use croupier_rooms::Store;
-use croupier_rooms::store::{RedisArgs, SqliteStore};
+use croupier_rooms::store::{ConnectError, RedisArgs, SqliteStore};
 use croupier_server::sql::Database;
+use croupier_server::wait_for;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Storage", about = None, long_about = None)]
 pub struct StorageArgs {
     /// Holds the generated secrets, and all data unless the two URLs are given
@@ -35,7 +36,7 @@ pub struct StorageArgs {
     redis: RedisArgs,
 }
 
-/// Whether stores are opened to serve from, or only to look at.
+/// Whether stores are opened to serve from, which waits until they are up, or only to look at.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     Write,
@@ -122,18 +123,19 @@ impl StorageArgs {
             .clone()
             .unwrap_or_else(|| self.files().database_url());
         Ok(match access {
-            Access::Write => Database::open(&url).await?,
+            Access::Write => Database::open_when_up(&url).await?,
             Access::Read => Database::open_read_only(&url).await?,
         })
     }
 
     /// The store of one service's rooms.
     pub async fn rooms(&self, service: &str, access: Access) -> anyhow::Result<Arc<dyn Store>> {
-        let shared = match access {
-            Access::Write => self.redis.connect(service).await?,
+        let connect = || self.redis.connect(service);
+        let in_redis = match access {
+            Access::Write => wait_for("Redis", connect, ConnectError::is_temporary).await?,
             Access::Read => self.redis.connect_to_read(service).await?,
         };
-        if let Some(store) = shared {
+        if let Some(store) = in_redis {
             return Ok(store);
         }
         let path = self.data_dir.join(format!("{service}-rooms.db"));

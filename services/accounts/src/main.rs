@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use croupier_accounts::{Accounts, Settings};
 use croupier_server::sql::Database;
-use croupier_server::{LogArgs, Secret, Server, ServerArgs, termination};
+use croupier_server::{LogArgs, Need, Process, Secret, Server, ServerArgs};
 
 /// Croupier's accounts service: identity, the ledger and the leaderboard.
 #[derive(Parser)]
@@ -48,27 +48,19 @@ struct Cli {
     log: LogArgs,
 }
 
-#[tokio::main]
-async fn main() -> ExitCode {
-    match run(Cli::parse()).await {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("croupier-accounts: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    Process::new("croupier-accounts", &cli.server, &cli.log)
+        .run(Box::new(|server| Box::pin(start(cli, server))))
 }
 
-async fn run(cli: Cli) -> anyhow::Result<()> {
-    cli.log.init()?;
+async fn start(cli: Cli, server: &mut Server) -> anyhow::Result<Secret> {
     anyhow::ensure!(
         !cli.accounts_secret.matches(cli.internal_secret.expose()),
         "--accounts-secret must differ from --internal-secret, which other services hold"
     );
-    let mut server = Server::bind(cli.server).await?;
-    let db = Database::open(&cli.database_url).await?;
-    Accounts::mount(&mut server, db, cli.accounts_secret, cli.settings).await?;
-    let stop = termination();
-    tracing::info!(public = %server.public_address(), internal = %server.internal_address(), "listening");
-    Ok(server.run(cli.internal_secret, stop).await?)
+    let db = Database::open_when_up(&cli.database_url).await?;
+    server.watch_database(&db, Need::Essential);
+    Accounts::mount(server, db, cli.accounts_secret, cli.settings).await?;
+    Ok(cli.internal_secret)
 }

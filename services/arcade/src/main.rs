@@ -1,11 +1,13 @@
 //! The arcade service as a process of its own.
 
+use std::process::ExitCode;
+
 use anyhow::Context;
 use clap::Parser;
 use croupier_arcade::ArcadeArgs;
 use croupier_rooms::Environment;
-use croupier_rooms::store::RedisArgs;
-use croupier_server::{AccountsArgs, LogArgs, Server, ServerArgs, termination};
+use croupier_rooms::store::{ConnectError, RedisArgs};
+use croupier_server::{AccountsArgs, LogArgs, Process, Secret, Server, ServerArgs, wait_for};
 
 /// Croupier's arcade. Run any number of replicas over one Redis.
 #[derive(Parser)]
@@ -23,31 +25,20 @@ struct Cli {
     log: LogArgs,
 }
 
-#[tokio::main]
-async fn main() -> std::process::ExitCode {
-    let Err(error) = run(Cli::parse()).await else {
-        return std::process::ExitCode::SUCCESS;
-    };
-    eprintln!("croupier-arcade: {error:#}");
-    std::process::ExitCode::FAILURE
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    Process::new("croupier-arcade", &cli.server, &cli.log)
+        .run(Box::new(|server| Box::pin(start(cli, server))))
 }
 
-async fn run(cli: Cli) -> anyhow::Result<()> {
-    cli.log.init()?;
-    let stop = termination();
-    let store = cli.redis.connect(croupier_arcade::NAME).await?;
+async fn start(cli: Cli, server: &mut Server) -> anyhow::Result<Secret> {
+    let connect = || cli.redis.connect(croupier_arcade::NAME);
+    let store = wait_for("Redis", connect, ConnectError::is_temporary).await?;
     let store = store.context("--redis-url is required")?;
-    let mut server = Server::bind(cli.server).await?;
-    let accounts = cli.accounts.channel();
-    croupier_arcade::mount_with_accounts(
-        &mut server,
-        &cli.arcade,
-        store,
-        Environment::system(),
-        accounts.clone(),
-    )
-    .await?;
-    server.verifier().follow(accounts, server.lifecycle()).await;
-    tracing::info!(public = %server.public_address(), internal = %server.internal_address(), "listening");
-    Ok(server.run(cli.accounts.internal_secret, stop).await?)
+    let (accounts, environment) = (cli.accounts.channel(), Environment::system());
+    croupier_arcade::mount_with_accounts(server, &cli.arcade, store, environment, accounts.clone())
+        .await?;
+    let verifier = server.verifier();
+    verifier.follow_when_up(accounts, server.lifecycle()).await;
+    Ok(cli.accounts.internal_secret)
 }

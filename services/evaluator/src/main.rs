@@ -4,9 +4,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use croupier_evaluator::Settings;
-use croupier_server::{
-    InternalChannel, LogArgs, Secret, Server, ServerArgs, TrustArgs, termination,
-};
+use croupier_server::{InternalChannel, LogArgs, Process, Secret, Server, ServerArgs, TrustArgs};
 use tonic::transport::Uri;
 
 /// Croupier's evaluator service: hand ranks, equity and outs.
@@ -36,27 +34,19 @@ struct Cli {
     log: LogArgs,
 }
 
-#[tokio::main]
-async fn main() -> ExitCode {
-    match run(Cli::parse()).await {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("croupier-evaluator: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    Process::new("croupier-evaluator", &cli.server, &cli.log)
+        .run(Box::new(|server| Box::pin(start(cli, server))))
 }
 
-async fn run(cli: Cli) -> anyhow::Result<()> {
-    cli.log.init()?;
+async fn start(cli: Cli, server: &mut Server) -> anyhow::Result<Secret> {
     let secret = cli.internal_secret.unwrap_or_else(Secret::generate);
-    let mut server = Server::bind(cli.server).await?;
+    // It serves callers with no token too, so it does not wait for accounts.
     if let Some(url) = cli.accounts_url {
         let accounts = cli.trust.connect(url, &secret);
         server.verifier().follow(accounts, server.lifecycle()).await;
     }
-    croupier_evaluator::mount(&mut server, &cli.settings);
-    let stop = termination();
-    tracing::info!(public = %server.public_address(), internal = %server.internal_address(), "listening");
-    Ok(server.run(secret, stop).await?)
+    croupier_evaluator::mount(server, &cli.settings);
+    Ok(secret)
 }

@@ -101,7 +101,8 @@ impl EvaluatorService for Evaluator {
     ) -> Reply<Self::StreamEquityStream> {
         let guard = (self.audience == Audience::Players).then(|| StreamGuard::of(&request));
         let guard = guard.transpose()?;
-        let deadline = Instant::now() + call_timeout(&request).unwrap_or(2 * MAX_TIME_LIMIT);
+        let timeout = croupier_server::call_timeout(request.metadata().as_ref());
+        let deadline = Instant::now() + timeout.unwrap_or(2 * MAX_TIME_LIMIT);
         let job = self
             .start(Claimant::of(&request), request.into_inner().query)
             .await?;
@@ -125,20 +126,4 @@ impl EvaluatorService for Evaluator {
             None => Box::pin(stream),
         }))
     }
-}
-
-/// The client's `grpc-timeout`, which tonic enforces only until a stream has opened.
-fn call_timeout<T>(request: &Request<T>) -> Option<Duration> {
-    let text = request.metadata().get("grpc-timeout")?.to_str().ok()?;
-    let (count, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
-    let unit = match unit {
-        "H" => Duration::from_hours(1),
-        "M" => Duration::from_mins(1),
-        "S" => Duration::from_secs(1),
-        "m" => Duration::from_millis(1),
-        "u" => Duration::from_micros(1),
-        "n" => Duration::from_nanos(1),
-        _ => return None,
-    };
-    unit.checked_mul(count.parse().ok()?)
 }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use croupier_server::sql::Database;
-use croupier_server::{AccountsArgs, LogArgs, Server, ServerArgs, termination};
+use croupier_server::{AccountsArgs, LogArgs, Need, Process, Secret, Server, ServerArgs};
 use croupier_slots::SlotsArgs;
 
 /// Croupier's slot machines. Run any number of replicas over one database.
@@ -29,25 +29,18 @@ struct Cli {
     log: LogArgs,
 }
 
-#[tokio::main]
-async fn main() -> ExitCode {
-    if let Err(error) = run(Cli::parse()).await {
-        eprintln!("croupier-slots: {error:#}");
-        return ExitCode::FAILURE;
-    }
-    ExitCode::SUCCESS
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    Process::new("croupier-slots", &cli.server, &cli.log)
+        .run(Box::new(|server| Box::pin(start(cli, server))))
 }
 
-async fn run(cli: Cli) -> anyhow::Result<()> {
-    cli.log.init()?;
-    let stop = termination();
-    let (db, accounts) = (
-        Database::open(&cli.database_url).await?,
-        cli.accounts.channel(),
-    );
-    let mut server = Server::bind(cli.server).await?;
-    croupier_slots::mount(&mut server, &cli.slots, db, accounts.clone()).await?;
-    server.verifier().follow(accounts, server.lifecycle()).await;
-    tracing::info!(public = %server.public_address(), internal = %server.internal_address(), "listening");
-    Ok(server.run(cli.accounts.internal_secret, stop).await?)
+async fn start(cli: Cli, server: &mut Server) -> anyhow::Result<Secret> {
+    let db = Database::open_when_up(&cli.database_url).await?;
+    server.watch_database(&db, Need::Essential);
+    let accounts = cli.accounts.channel();
+    croupier_slots::mount(server, &cli.slots, db, accounts.clone()).await?;
+    let verifier = server.verifier();
+    verifier.follow_when_up(accounts, server.lifecycle()).await;
+    Ok(cli.accounts.internal_secret)
 }

@@ -6,11 +6,12 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::Parser;
 use croupier_rooms::Environment;
-use croupier_rooms::store::RedisArgs;
+use croupier_rooms::store::{ConnectError, RedisArgs};
 use croupier_server::sql::Database;
-use croupier_server::{AccountsArgs, InternalChannel, LogArgs, Server, ServerArgs, termination};
+use croupier_server::{
+    AccountsArgs, InternalChannel, LogArgs, Need, Process, Secret, Server, ServerArgs, wait_for,
+};
 use croupier_tables::{Backends, Tables, TablesArgs};
-use tokio::runtime::Builder;
 use tonic::transport::Uri;
 
 #[global_allocator]
@@ -47,53 +48,35 @@ struct Cli {
     log: LogArgs,
 }
 
-async fn run(cli: Cli) -> anyhow::Result<()> {
-    cli.log.init()?;
-    let stop = termination();
-    let accounts = cli.accounts.channel();
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    Process::new("croupier-tables", &cli.server, &cli.log)
+        .with_threads(cli.threads)
+        .run(Box::new(|server| Box::pin(start(cli, server))))
+}
+
+async fn start(cli: Cli, server: &mut Server) -> anyhow::Result<Secret> {
+    // Side by side, so that a mistake in one URL is not hidden while the other store is down.
+    let (store, database) = tokio::try_join!(
+        async {
+            let connect = || cli.redis.connect(croupier_tables::NAME);
+            let store = wait_for("Redis", connect, ConnectError::is_temporary).await?;
+            store.context("--redis-url is required")
+        },
+        async { anyhow::Ok(Database::open_when_up(&cli.database_url).await?) },
+    )?;
+    server.watch_database(&database, Need::Deferrable);
+    let (accounts, secret) = (cli.accounts.channel(), cli.accounts.internal_secret);
     let backends = Backends {
-        store: cli
-            .redis
-            .connect(croupier_tables::NAME)
-            .await?
-            .context("--redis-url is required")?,
-        database: Database::open(&cli.database_url).await?,
+        store,
+        database,
         accounts: accounts.clone(),
-        evaluator: (cli.evaluator_url).map(|url| {
-            cli.accounts
-                .trust
-                .connect(url, &cli.accounts.internal_secret)
-        }),
+        evaluator: (cli.evaluator_url).map(|url| cli.accounts.trust.connect(url, &secret)),
         environment: Environment::system(),
     };
-    let mut server = Server::bind(cli.server).await?;
-    server.verifier().follow(accounts, server.lifecycle()).await;
-    Tables::open(&cli.tables, backends)
-        .await?
-        .mount(&mut server);
-    tracing::info!(public = %server.public_address(), internal = %server.internal_address(), "listening");
-    Ok(server.run(cli.accounts.internal_secret, stop).await?)
-}
-
-fn serve(cli: Cli) -> anyhow::Result<()> {
-    // Alone, a thread wakes no other, and runs a commit's viewers before it writes to any socket.
-    let mut builder = match cli.threads.get() {
-        1 => Builder::new_current_thread(),
-        _ => Builder::new_multi_thread(),
-    };
-    let runtime = builder
-        .worker_threads(cli.threads.get())
-        .enable_all()
-        .build()?;
-    runtime.block_on(run(cli))
-}
-
-fn main() -> ExitCode {
-    match serve(Cli::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("croupier-tables: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    let tables = Tables::open(&cli.tables, backends).await?;
+    let verifier = server.verifier();
+    verifier.follow_when_up(accounts, server.lifecycle()).await;
+    tables.mount(server);
+    Ok(secret)
 }

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use croupier_server::{LogArgs, Secret, Server, ServerArgs, termination};
+use croupier_server::{LogArgs, Process, Secret, Server, ServerArgs};
 use croupier_web::WebArgs;
 
 /// Croupier's web service: the reference browser client.
@@ -20,26 +20,17 @@ struct Cli {
     log: LogArgs,
 }
 
-#[tokio::main]
-async fn main() -> ExitCode {
-    match run(Cli::parse()).await {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("croupier-web: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    Process::new("croupier-web", &cli.server, &cli.log)
+        .run(Box::new(|server| Box::pin(start(cli, server))))
 }
 
-async fn run(cli: Cli) -> anyhow::Result<()> {
-    cli.log.init()?;
+async fn start(cli: Cli, server: &mut Server) -> anyhow::Result<Secret> {
     if !croupier_web::is_built() {
         tracing::warn!("this build has no browser client; build it again with npm on the PATH");
     }
-    let mut server = Server::bind(cli.server).await?;
-    croupier_web::mount(&mut server, &cli.web);
-    let stop = termination();
-    tracing::info!(public = %server.public_address(), internal = %server.internal_address(), "listening");
+    croupier_web::mount(server, &cli.web);
     // Nothing is mounted on the internal listener, so nobody needs its secret.
-    Ok(server.run(Secret::generate(), stop).await?)
+    Ok(Secret::generate())
 }

@@ -3,9 +3,11 @@
 
 pub mod crowd;
 mod deployment;
+mod pgbouncer;
 mod port;
 mod postgres;
 mod process;
+mod proxy;
 mod redis;
 
 use std::fs::Permissions;
@@ -17,9 +19,11 @@ use tempfile::TempDir;
 use tokio::time::{Instant, sleep};
 
 pub use self::deployment::{Deployment, Replica, binary};
+pub use self::pgbouncer::PgBouncer;
 pub use self::port::free_port;
-pub use self::postgres::Postgres;
+pub use self::postgres::{Postgres, psql};
 pub use self::process::{Process, output};
+pub use self::proxy::Proxy;
 pub use self::redis::{Cluster, Redis, Sentinel, Tls};
 
 /// Only a broken test waits this long.

@@ -1,13 +1,15 @@
 //! A PostgreSQL server of the scenario's own.
 
-use std::os::unix::fs::{MetadataExt, chown};
+use std::fs::Permissions;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::process::{Process, output};
-use super::{Scratch, free_port};
+use super::{Scratch, Tls, free_port};
 
-/// PostgreSQL refuses to run as root.
+/// PostgreSQL and PgBouncer refuse to run as root.
 const NOBODY: u32 = 65_534;
 
 pub struct Postgres {
@@ -15,41 +17,86 @@ pub struct Postgres {
     process: Process,
 }
 
+/// Makes a directory that [`unprivileged`] programs can write to.
+pub(crate) fn private_directory(scratch: &Scratch, name: &str) -> PathBuf {
+    let path = scratch.path(name);
+    std::fs::create_dir(&path).unwrap();
+    hand_over(&path, 0o700);
+    path
+}
+
+fn hand_over(path: &Path, mode: u32) {
+    std::fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+    if path.metadata().unwrap().uid() == 0 {
+        chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
+    }
+}
+
+/// A program that runs in a [`private_directory`], as its owner.
+pub(crate) fn unprivileged(name: &str, directory: &Path) -> Command {
+    let mut command = Command::new(name);
+    command.current_dir(directory);
+    if directory.metadata().unwrap().uid() == NOBODY {
+        command.uid(NOBODY).gid(NOBODY);
+    }
+    command
+}
+
+/// Runs statements with libpq's own client, and gives the rows or the error.
+pub fn psql(url: &str, sql: &str) -> Result<String, String> {
+    let flags = ["--no-psqlrc", "--no-password", "-qAt", "-d", url, "-c", sql];
+    output(Command::new("psql").args(flags)).map(|rows| rows.trim().to_owned())
+}
+
 impl Postgres {
     pub async fn start(scratch: &Scratch) -> Self {
-        let (data, port) = (scratch.path("postgres"), free_port());
-        std::fs::create_dir(&data).unwrap();
-        let is_root = data.metadata().unwrap().uid() == 0;
-        let program = |name| {
-            let mut command = Command::new(name);
-            command.arg("-D").arg(&data).current_dir(&data);
-            if is_root {
-                chown(&data, Some(NOBODY), Some(NOBODY)).unwrap();
-                command.uid(NOBODY).gid(NOBODY);
-            }
-            command
-        };
-        let flags = "-U croupier -A trust -E UTF8 --no-locale --no-sync";
-        output(program("initdb").args(flags.split(' '))).unwrap();
-        let mut server = program("postgres");
-        server.args([
-            "-h",
-            "127.0.0.1",
-            "-p",
-            &port.to_string(),
-            "-k",
-            "",
-            "-N",
-            "300",
-        ]);
-        let process = Process::start(scratch, "postgres", server);
+        Self::launch(scratch, "postgres", &Self::create(scratch), &[]).await
+    }
+
+    /// A server that offers TLS, and has these lines as its `pg_hba.conf`.
+    pub async fn start_with_tls(scratch: &Scratch, tls: &Tls, access: &str) -> Self {
+        let data = Self::create(scratch);
+        std::fs::write(data.join("pg_hba.conf"), access).unwrap();
+        for (from, to) in [(&tls.certificate, "server.crt"), (&tls.key, "server.key")] {
+            std::fs::copy(from, data.join(to)).unwrap();
+            hand_over(&data.join(to), 0o600);
+        }
+        Self::launch(scratch, "postgres", &data, &["-c", "ssl=on"]).await
+    }
+
+    /// A streaming replica, which takes reads.
+    pub async fn add_standby(&self, scratch: &Scratch) -> Self {
+        let data = private_directory(scratch, "standby");
+        let mut backup = unprivileged("pg_basebackup", &data);
+        let flags = "-D . --write-recovery-conf --checkpoint fast --no-sync -d";
+        output(backup.args(flags.split(' ')).arg(self.url())).unwrap();
+        Self::launch(scratch, "standby", &data, &[]).await
+    }
+
+    fn create(scratch: &Scratch) -> PathBuf {
+        let data = private_directory(scratch, "postgres");
+        let flags = "-D . -U croupier -A trust -E UTF8 --no-locale --no-sync";
+        output(unprivileged("initdb", &data).args(flags.split(' '))).unwrap();
+        data
+    }
+
+    async fn launch(scratch: &Scratch, name: &str, data: &Path, flags: &[&str]) -> Self {
+        let (mut server, port) = (unprivileged("postgres", data), free_port());
+        server.args(["-D", ".", "-h", "127.0.0.1", "-k", "", "-N", "300"]);
+        server.args(["-p", &port.to_string()]).args(flags);
+        let process = Process::start(scratch, name, server);
         let mut postgres = Self { port, process };
         postgres.ready().await;
         postgres
     }
 
     pub fn url(&self) -> String {
-        format!("postgres://croupier@127.0.0.1:{}/postgres", self.port)
+        Self::url_at(self.port)
+    }
+
+    /// The URL of a server that is reached through another port.
+    pub fn url_at(port: u16) -> String {
+        format!("postgres://croupier@127.0.0.1:{port}/postgres")
     }
 
     async fn ready(&mut self) {

@@ -11,7 +11,7 @@ const PASSWORD: &str = "not-a-secret";
 #[derive(Clone)]
 pub struct Tls {
     pub certificate: String,
-    key: String,
+    pub key: String,
 }
 
 impl Tls {

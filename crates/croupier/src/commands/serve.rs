@@ -8,7 +8,7 @@ use croupier_api::accounts::v1::FinishUpgradeRequest;
 use croupier_api::accounts::v1::control_service_client::ControlServiceClient;
 use croupier_rooms::Environment;
 use croupier_server::rate::Rate;
-use croupier_server::{LogArgs, Secret, Server, ServerArgs, termination};
+use croupier_server::{LogArgs, Need, Secret, Server, ServerArgs, Start, termination};
 use croupier_tables::{Backends, Tables, TablesArgs};
 
 use crate::sandbox::Sandbox;
@@ -73,10 +73,31 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
         (args.server.call_rate, args.tables.new_table_rate) = (Rate::OFF, Rate::OFF);
         (args.tables.table_hint_rate, args.arcade.exhibition_rate) = (Rate::OFF, Rate::OFF);
         (args.arcade.new_match_rate, args.arcade.arcade_hint_rate) = (Rate::OFF, Rate::OFF);
+        args.tables.waiting_list_rate = Rate::OFF;
     }
-    let (storage, files) = (&args.storage, args.storage.files());
+    let (storage, is_sandbox) = (args.storage.clone(), args.sandbox);
     let _lock = storage.claim()?;
-    let mut server = Server::bind(args.server).await?;
+    let mut stop = Box::pin(termination());
+    let mut server = Server::bind(args.server.clone()).await?;
+    let mount_all: Start = Box::new(|server| Box::pin(start(args, server)));
+    let Some(internal_secret) = server.start(mount_all, &mut stop).await? else {
+        return Ok(());
+    };
+    storage.files().publish(server.internal_address())?;
+    // A closed standard output is no reason to stop serving.
+    let _ = welcome(server.public_address(), &storage);
+    if is_sandbox {
+        let _ = writeln!(
+            io::stdout(),
+            "\nThis is a SANDBOX: anyone who can reach it can rig its games."
+        );
+    }
+    server.run(internal_secret, stop).await?;
+    Ok(())
+}
+
+async fn start(args: Args, server: &mut Server) -> anyhow::Result<Secret> {
+    let (storage, files) = (&args.storage, args.storage.files());
     let trouble = args.sandbox.then(|| server.become_sandbox());
     let accounts_secret = args
         .accounts_secret
@@ -84,38 +105,33 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
     let internal_secret = args
         .internal_secret
         .map_or_else(|| files.internal_secret(), Ok)?;
-    let database = storage.database(Access::Write).await?;
+    // Side by side, so that a mistake in one URL is not hidden while the other store is down.
+    let (database, store) = tokio::try_join!(
+        storage.database(Access::Write),
+        storage.rooms(croupier_tables::NAME, Access::Write),
+    )?;
+    server.watch_database(&database, Need::Essential);
 
-    let accounts = Accounts::mount(
-        &mut server,
-        database.clone(),
-        accounts_secret,
-        args.accounts,
-    )
-    .await?;
+    let accounts =
+        Accounts::mount(server, database.clone(), accounts_secret, args.accounts).await?;
     if storage.is_embedded()? {
         finish_upgrade(&accounts).await?;
     }
-    let evaluator = croupier_evaluator::mount(&mut server, &args.evaluator);
-    let spins = croupier_slots::mount(
-        &mut server,
-        &args.slots,
-        database.clone(),
-        accounts.channel(),
-    )
-    .await?;
+    let evaluator = croupier_evaluator::mount(server, &args.evaluator);
+    let spins =
+        croupier_slots::mount(server, &args.slots, database.clone(), accounts.channel()).await?;
     let backends = Backends {
-        store: storage.rooms(croupier_tables::NAME, Access::Write).await?,
+        store,
         database: database.clone(),
         accounts: accounts.channel(),
         evaluator: Some(evaluator),
         environment: Environment::system(),
     };
     let tables = Tables::open(&args.tables, backends).await?;
-    tables.mount(&mut server);
+    tables.mount(server);
     let rooms = storage.rooms(croupier_arcade::NAME, Access::Write).await?;
     croupier_arcade::mount_with_accounts(
-        &mut server,
+        server,
         &args.arcade,
         rooms,
         Environment::system(),
@@ -130,22 +146,10 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
             spins,
             trouble,
         }
-        .mount(&mut server);
+        .mount(server);
     }
-    croupier_web::mount(&mut server, &args.web);
-
-    files.publish(server.internal_address())?;
-    let stop = termination();
-    // A closed standard output is no reason to stop serving.
-    let _ = welcome(server.public_address(), storage);
-    if args.sandbox {
-        let _ = writeln!(
-            io::stdout(),
-            "\nThis is a SANDBOX: anyone who can reach it can rig its games."
-        );
-    }
-    server.run(internal_secret, stop).await?;
-    Ok(())
+    croupier_web::mount(server, &args.web);
+    Ok(internal_secret)
 }
 
 /// A locked data directory has no replica of the release before. A shared database may have, so

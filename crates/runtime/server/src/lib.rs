@@ -2,7 +2,8 @@
 //!
 //! A process binds one [`Server`], lets each of its services mount itself on the public or the
 //! internal listener, and runs it. Tracing, authentication and limits are tower layers around
-//! everything mounted, so a handler only asks for its [`Caller`].
+//! everything mounted, so a handler only asks for its [`Caller`]. [`Process`] does all of that
+//! for a `main`.
 
 mod args;
 pub mod auth;
@@ -11,31 +12,40 @@ pub mod clock;
 pub mod error;
 pub mod fair;
 mod guard;
+mod health;
 mod layers;
 mod lifecycle;
 mod listener;
 pub mod paging;
+mod process;
 pub mod random;
 pub mod rate;
 pub mod reload;
 pub mod retention;
 mod secret;
 mod server;
+mod socket;
 pub mod sql;
 mod telemetry;
 pub mod text;
+mod throttle;
 mod tls;
 mod trouble;
+mod wait;
 
 pub use args::{AccountsArgs, Defaults, ServerArgs, TrustArgs};
 pub use auth::{Caller, Verifier};
 pub use channel::InternalChannel;
 pub use error::{Failure, Reason};
 pub use guard::{GuardedStream, StreamGuard};
+pub use health::Need;
 pub use layers::ClientAddress;
+pub use layers::deadline::call_timeout;
 pub use lifecycle::{Lifecycle, termination};
+pub use process::{Process, Start};
 pub use secret::Secret;
 pub use server::{MAX_PUBLIC_REQUEST_BYTES, Mountable, ServeError, Server};
 pub use telemetry::{ExportError, LogArgs};
 pub use tls::Pem;
 pub use trouble::Trouble;
+pub use wait::wait_for;

@@ -1,74 +1,54 @@
 //! One socket, and what is served on it.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::Router;
 use axum::middleware::from_fn_with_state;
+use futures::future::BoxFuture;
+use tokio_util::sync::CancellationToken;
 use tonic::service::Routes;
-use tonic::transport::server::TcpIncoming;
-use tonic::transport::{Identity, ServerTlsConfig};
-use tonic_health::pb::health_server::HealthServer;
-use tonic_health::server::{HealthReporter, HealthService};
 use tower::Layer;
 
 use crate::fair::Places;
-use crate::layers::{cors, limits, trace};
+use crate::health::Health;
+use crate::layers::{cors, deadline, gzip, limits, trace};
 use crate::server::MAX_PUBLIC_REQUEST_BYTES;
+use crate::socket::Socket;
 use crate::telemetry::metrics;
-use crate::{Lifecycle, Mountable, ServeError, ServerArgs};
+use crate::{Mountable, ServeError, ServerArgs, error};
 
-const MAX_CALLS_PER_CONNECTION: u32 = 1024;
-const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(30);
-const KEEPALIVE_TIMEOUT: Duration = Duration::from_secs(20);
-const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+/// A listener at work, which ends when it has been stopped and its calls have finished.
+pub type Serving = BoxFuture<'static, Result<(), ServeError>>;
 
 pub struct Listener {
-    incoming: TcpIncoming,
-    transport: tonic::transport::Server,
-    pub address: SocketAddr,
+    pub socket: Socket,
+    max_request_bytes: usize,
     pub services: Vec<&'static str>,
     grpc: Routes,
     pub http: Router,
 }
 
 impl Listener {
-    pub fn bind(flag: &'static str, address: SocketAddr) -> Result<Self, ServeError> {
-        let failed = |cause| ServeError::Bind {
-            flag,
-            address,
-            cause,
-        };
-        let incoming = TcpIncoming::bind(address).map_err(failed)?;
-        Ok(Self {
-            address: incoming.local_addr().map_err(failed)?,
-            incoming: incoming
-                .with_nodelay(Some(true))
-                .with_keepalive(Some(KEEPALIVE_INTERVAL)),
-            transport: tonic::transport::Server::builder().accept_http1(true),
+    pub fn new(socket: Socket, max_request_bytes: usize) -> Self {
+        Self {
+            socket,
+            max_request_bytes,
             services: Vec::new(),
             grpc: Routes::default(),
             http: Router::new(),
+        }
+    }
+
+    /// A listener on the same socket, which answers every call with "not yet".
+    pub fn stand_in(&self) -> Result<Self, ServeError> {
+        let not_yet = async || {
+            let message = "this server is starting, and is waiting for its stores; try again";
+            error::unavailable("STORE_UNAVAILABLE", message).into_http::<axum::body::Body>()
+        };
+        Ok(Self {
+            grpc: Router::new().fallback(not_yet).into(),
+            ..Self::new(self.socket.try_clone()?, self.max_request_bytes)
         })
-    }
-
-    /// Turns on TLS, if there is a certificate.
-    pub fn secure(mut self, args: &ServerArgs) -> Result<Self, ServeError> {
-        if let (Some(chain), Some(key)) = (&args.internal_cert_file, &args.internal_key_file) {
-            let tls = ServerTlsConfig::new()
-                .identity(Identity::from_pem(&chain.0, &key.0))
-                .timeout(HANDSHAKE_TIMEOUT);
-            self.transport = self.transport.tls_config(tls).map_err(ServeError::Tls)?;
-        }
-        Ok(self)
-    }
-
-    pub async fn serve_metrics(mut self) {
-        let router = self.transport.add_routes(metrics::routes().into());
-        if let Err(error) = router.serve_with_incoming(self.incoming).await {
-            tracing::error!(%error, "cannot serve metrics");
-        }
     }
 
     pub fn mount<S: Mountable>(&mut self, service: S) {
@@ -77,17 +57,11 @@ impl Listener {
     }
 
     /// Wraps what is mounted so far; health and reflection come later and stay open to all.
-    pub fn guard(
-        mut self,
-        args: &ServerArgs,
-        max_request_bytes: usize,
-        authenticate: impl FnOnce(Router) -> Router,
-    ) -> Self {
+    pub fn guard(mut self, args: &ServerArgs, authenticate: impl FnOnce(Router) -> Router) -> Self {
         if !self.services.is_empty() {
-            let calls = Places::new(args.max_calls as usize);
             let limits = Arc::new(limits::Limits {
-                max_request_bytes,
-                calls,
+                max_request_bytes: self.max_request_bytes,
+                calls: Places::new(args.max_calls as usize),
             });
             let limited = self
                 .grpc
@@ -101,14 +75,13 @@ impl Listener {
         self
     }
 
-    pub async fn serve(
+    pub fn serve(
         mut self,
         args: &ServerArgs,
-        health: HealthReporter,
-        lifecycle: &Lifecycle,
-    ) -> Result<(), ServeError> {
-        let health = HealthServer::new(HealthService::from_health_reporter(health));
-        self.mount(health.max_decoding_message_size(MAX_PUBLIC_REQUEST_BYTES));
+        health: &Health,
+        stop: CancellationToken,
+    ) -> Result<Serving, ServeError> {
+        self.mount(health.service());
         let reflection = || {
             let all = tonic_reflection::server::Builder::configure()
                 .register_encoded_file_descriptor_set(croupier_api::DESCRIPTORS)
@@ -131,18 +104,12 @@ impl Listener {
                     .max_decoding_message_size(MAX_PUBLIC_REQUEST_BYTES),
             )
             .prepare();
+        let grpc = deadline::Enforce(gzip::Decompress::new(grpc, self.max_request_bytes));
         let routes = self
             .http
             .fallback_service(tonic_web::GrpcWebLayer::new().layer(grpc))
             .with_state(());
-        self.transport
-            .max_concurrent_streams(MAX_CALLS_PER_CONNECTION)
-            .http2_keepalive_interval(Some(KEEPALIVE_INTERVAL))
-            .http2_keepalive_timeout(Some(KEEPALIVE_TIMEOUT))
-            .layer(cors::layer(&args.allowed_origins))
-            .add_routes(routes.into())
-            .serve_with_incoming_shutdown(self.incoming, lifecycle.draining().cancelled_owned())
-            .await?;
-        Ok(())
+        let cors = cors::layer(&args.allowed_origins);
+        Ok(Box::pin(self.socket.serve(routes, cors, stop)))
     }
 }

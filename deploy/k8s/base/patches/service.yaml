@@ -18,12 +18,12 @@ spec:
             - {name: metrics, containerPort: 9090}
           envFrom:
             - configMapRef: {name: settings}
-          # Allows five minutes for migrations.
+          # Passes while a service waits for its stores or migrates them.
           startupProbe:
             grpc: {port: 7777, service: liveness}
             periodSeconds: 2
             failureThreshold: 150
-          # Fails from SIGTERM on.
+          # Fails until then, from SIGTERM on, and for accounts and slots while PostgreSQL is down.
           readinessProbe:
             grpc: {port: 7777}
             periodSeconds: 5

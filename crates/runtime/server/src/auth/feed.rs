@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 use croupier_api::accounts::v1::PollAccessRequest;
 use croupier_api::accounts::v1::access_service_client::AccessServiceClient;
-use tonic::Status;
+use futures::future::BoxFuture;
+use tonic::{Code, Status};
 
 use super::Verifier;
-use crate::{InternalChannel, Lifecycle};
+use crate::{InternalChannel, Lifecycle, wait_for};
 
 /// How often a replica asks for new keys and revocations.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(500);
@@ -19,23 +20,46 @@ impl Verifier {
     ///
     /// An outage stops nothing: tokens are checked against what was last heard, and are answered
     /// with UNAVAILABLE if nothing ever was.
-    pub async fn follow(&self, accounts: InternalChannel, lifecycle: &Lifecycle) {
-        let mut feed = Feed {
-            verifier: self.clone(),
-            client: AccessServiceClient::new(accounts),
-            sequence: 0,
-            failing: false,
-        };
-        feed.poll().await;
-        lifecycle.spawn(async move {
-            loop {
-                tokio::time::sleep(MIN_POLL_INTERVAL).await;
-                let wanted = feed.verifier.0.news_wanted.notified();
-                let _poll_either_way =
-                    tokio::time::timeout(POLL_INTERVAL - MIN_POLL_INTERVAL, wanted).await;
-                feed.poll().await;
+    pub fn follow<'a>(
+        &'a self,
+        accounts: InternalChannel,
+        lifecycle: &'a Lifecycle,
+    ) -> BoxFuture<'a, ()> {
+        Box::pin(async {
+            let mut feed = Feed::new(self, accounts);
+            feed.poll().await;
+            lifecycle.spawn(feed.run());
+        })
+    }
+
+    /// [`Self::follow`], but it returns only once the accounts service has answered.
+    ///
+    /// A refusal of the internal secret is waited out too. While the secret is being replaced,
+    /// it comes from replicas that the rollout has not reached yet.
+    pub fn follow_when_up<'a>(
+        &'a self,
+        accounts: InternalChannel,
+        lifecycle: &'a Lifecycle,
+    ) -> BoxFuture<'a, ()> {
+        Box::pin(async move {
+            let attempt = || async {
+                let mut feed = Feed::new(self, accounts.clone());
+                feed.catch_up()
+                    .await
+                    .map_err(|status| match status.code() {
+                        Code::Unauthenticated => "it refuses our --internal-secret".to_owned(),
+                        Code::Unimplemented => {
+                            "--accounts-url is not its internal listener".to_owned()
+                        }
+                        _ => status.message().to_owned(),
+                    })?;
+                Ok::<_, String>(feed)
+            };
+            if let Ok(feed) = wait_for("the accounts service", attempt, |_| true).await {
+                self.0.polled.send_replace(Some(Instant::now()));
+                lifecycle.spawn(feed.run());
             }
-        });
+        })
     }
 }
 
@@ -47,6 +71,25 @@ struct Feed {
 }
 
 impl Feed {
+    fn new(verifier: &Verifier, accounts: InternalChannel) -> Self {
+        Self {
+            verifier: verifier.clone(),
+            client: AccessServiceClient::new(accounts),
+            sequence: 0,
+            failing: false,
+        }
+    }
+
+    async fn run(mut self) {
+        loop {
+            tokio::time::sleep(MIN_POLL_INTERVAL).await;
+            let wanted = self.verifier.0.news_wanted.notified();
+            let _poll_either_way =
+                tokio::time::timeout(POLL_INTERVAL - MIN_POLL_INTERVAL, wanted).await;
+            self.poll().await;
+        }
+    }
+
     async fn poll(&mut self) {
         let began = Instant::now();
         let outcome = self.catch_up().await;

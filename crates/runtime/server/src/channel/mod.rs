@@ -1,30 +1,23 @@
 //! Calls from one service to another.
 
+mod remote;
 mod replicas;
 
 use std::fmt;
 use std::sync::Arc;
 use std::task::{Context, Poll};
-use std::time::Duration;
 
 use futures::future::BoxFuture;
-use http::header::AUTHORIZATION;
-use http::{HeaderValue, Request, Response, Uri};
-use http_body_util::BodyExt;
+use http::{Request, Response, Uri};
 use tonic::Status;
 use tonic::body::Body;
 use tonic::service::Routes;
-use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
-use tower::{Service, ServiceExt};
+use tower::Service;
 use tracing::Instrument;
 
-use self::replicas::Replicas;
+use self::remote::Remote;
 use crate::telemetry::context;
-use crate::{Pem, Reason, Secret, error};
-
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
-const CALL_TIMEOUT: Duration = Duration::from_secs(10);
-const KEEPALIVE: Duration = Duration::from_secs(5);
+use crate::{Pem, Secret};
 
 /// What a generated client needs to call an internal service, here or in another process.
 ///
@@ -34,12 +27,7 @@ pub struct InternalChannel(Transport);
 
 #[derive(Clone)]
 enum Transport {
-    Remote {
-        /// Or why TLS could not be set up.
-        replicas: Result<Arc<Replicas>, Status>,
-        url: Uri,
-        credential: HeaderValue,
-    },
+    Remote(Arc<Remote>),
     InProcess(Routes),
 }
 
@@ -55,27 +43,8 @@ impl InternalChannel {
     }
 
     pub(crate) fn trusting(url: Uri, secret: &Secret, authorities: Option<&Pem>) -> Self {
-        let endpoint = Endpoint::from(url.clone())
-            .connect_timeout(CONNECT_TIMEOUT)
-            .timeout(CALL_TIMEOUT)
-            .http2_keep_alive_interval(KEEPALIVE)
-            .keep_alive_timeout(KEEPALIVE);
-        let tls = ClientTlsConfig::new();
-        let endpoint = match authorities {
-            _ if !is_tls(&url) => Ok(endpoint),
-            Some(pem) => endpoint.tls_config(tls.ca_certificate(Certificate::from_pem(&pem.0))),
-            None => endpoint.tls_config(tls.with_native_roots()),
-        };
-        let mut credential = HeaderValue::try_from(format!("Bearer {}", secret.expose()))
-            .expect("a secret is printable ASCII");
-        credential.set_sensitive(true);
-        Self(Transport::Remote {
-            replicas: endpoint
-                .map(Replicas::new)
-                .map_err(|failure| unreachable(&url, &failure)),
-            url,
-            credential,
-        })
+        let remote = Remote::new(url, secret, authorities);
+        Self(Transport::Remote(Arc::new(remote)))
     }
 
     /// A channel to services in this process, with no socket between.
@@ -118,30 +87,7 @@ impl Service<Request<Body>> for InternalChannel {
                 let response = routes.call(request);
                 Box::pin(async { response.await.map_err(|never| match never {}) }.instrument(span))
             }
-            Transport::Remote {
-                replicas,
-                url,
-                credential,
-            } => Box::pin(async move {
-                let channel = replicas?.next().await;
-                let channel = channel.map_err(|failure| unreachable(&url, &failure))?;
-                request.headers_mut().insert(AUTHORIZATION, credential);
-                let response = channel.oneshot(request).instrument(span).await;
-                let response = response.map_err(|failure| unreachable(&url, &failure))?;
-                // A connection can also break after the headers, which tonic would call UNKNOWN.
-                let broken = move |failure| unreachable(&url, &failure);
-                Ok(response.map(|body| Body::new(body.map_err(broken))))
-            }),
+            Transport::Remote(remote) => Box::pin(remote.call(request).instrument(span)),
         }
     }
-}
-
-fn unreachable(url: &Uri, mut cause: &dyn std::error::Error) -> Status {
-    while let Some(source) = cause.source() {
-        cause = source;
-    }
-    error::status(
-        Reason::ServiceUnreachable,
-        format_args!("cannot reach {url}: {cause}"),
-    )
 }

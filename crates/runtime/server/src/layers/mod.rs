@@ -3,6 +3,8 @@
 pub mod address;
 pub mod auth;
 pub mod cors;
+pub mod deadline;
+pub mod gzip;
 pub mod limits;
 pub mod trace;
 

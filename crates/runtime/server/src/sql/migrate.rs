@@ -1,8 +1,11 @@
 //! Brings a service's tables up to date.
 
+use futures::future::BoxFuture;
 use sqlx::{AssertSqlSafe, Executor};
 
+use super::postgres::{self, Work};
 use super::{Database, Dialect};
+use crate::wait_for;
 
 /// The key of the advisory lock that migrations take: "croupier" in ASCII.
 const LOCK_KEY: i64 = i64::from_be_bytes(*b"croupier");
@@ -21,19 +24,31 @@ impl Database {
     /// Replicas that start at once take turns, and each service counts its own versions. Scripts
     /// are only ever appended, and leave the schema usable by the release before, which accepts a
     /// version newer than its own. They are written for PostgreSQL; for SQLite, `BYTEA` becomes `BLOB`.
-    pub async fn migrate(
-        &self,
+    ///
+    /// A script may take any time. If PostgreSQL goes away meanwhile, this waits and starts again.
+    pub fn migrate<'a>(
+        &'a self,
         service: &'static str,
-        scripts: &[&str],
-    ) -> Result<(), MigrateError> {
-        self.run_scripts(service, scripts)
-            .await
-            .map_err(|cause| MigrateError { service, cause })
+        scripts: &'a [&'a str],
+    ) -> BoxFuture<'a, Result<(), MigrateError>> {
+        Box::pin(async move {
+            let outcome = match &self.postgres {
+                None => self.run_scripts(service, scripts).await,
+                Some((server, _)) => {
+                    let database = Self::on_postgres(server.clone(), Work::Migration);
+                    let attempt = || database.run_scripts(service, scripts);
+                    let outcome = wait_for("the database", attempt, postgres::is_outage).await;
+                    database.close().await;
+                    outcome
+                }
+            };
+            outcome.map_err(|cause| MigrateError { service, cause })
+        })
     }
 
     async fn run_scripts(&self, service: &str, scripts: &[&str]) -> sqlx::Result<()> {
         let mut tx = self.write().await?;
-        if self.dialect == Dialect::Postgres {
+        if self.dialect() == Dialect::Postgres {
             sqlx::query("SELECT pg_advisory_xact_lock($1)")
                 .bind(LOCK_KEY)
                 .execute(&mut *tx)
@@ -54,7 +69,7 @@ impl Database {
             .zip(scripts)
             .filter(|(version, _)| *version > applied)
         {
-            let script = match self.dialect {
+            let script = match self.dialect() {
                 Dialect::Postgres => (*script).to_owned(),
                 Dialect::Sqlite => script.replace("BYTEA", "BLOB"),
             };

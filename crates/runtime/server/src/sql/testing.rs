@@ -1,6 +1,6 @@
 //! Empty databases for tests. Everything here panics on failure.
 
-use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor};
+use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 use tempfile::TempDir;
 
 use super::{Database, Dialect};
@@ -102,8 +102,7 @@ impl Drop for TestDatabase {
 }
 
 async fn execute(url: &str, script: String) -> sqlx::Result<()> {
-    sqlx::any::install_default_drivers();
-    let mut connection = AnyConnection::connect(url).await?;
+    let mut connection = PgConnection::connect(url).await?;
     connection.execute(AssertSqlSafe(script)).await?;
     connection.close().await
 }

@@ -8,7 +8,9 @@ use opentelemetry::trace::TracerProvider;
 use opentelemetry_otlp::{ExporterBuildError, SpanExporter, WithTonicConfig};
 use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::trace::{SdkTracer, SdkTracerProvider};
-use tonic::transport::ClientTlsConfig;
+use tonic::transport::{Certificate, ClientTlsConfig, Identity};
+
+use crate::Pem;
 
 const FLUSH_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -26,6 +28,14 @@ pub enum ExportError {
         expected: &'static str,
         /// What it is.
         value: String,
+    },
+    /// A variable names a file that cannot be used.
+    #[error("{name}: {cause}")]
+    File {
+        /// The variable.
+        name: String,
+        /// What is wrong with it.
+        cause: String,
     },
     /// The exporter refused its settings.
     #[error("cannot export traces")]
@@ -72,13 +82,45 @@ pub fn start() -> Result<Option<SdkTracer>, ExportError> {
 
     let mut exporter = SpanExporter::builder().with_tonic();
     if !endpoint.is_none_or(|(_, url)| url.starts_with("http://")) {
-        exporter = exporter.with_tls_config(ClientTlsConfig::new().with_native_roots());
+        exporter = exporter.with_tls_config(tls()?);
     }
     let provider = SdkTracerProvider::builder()
         .with_resource(resource())
         .with_batch_exporter(exporter.build()?)
         .build();
     Ok(Some(PROVIDER.get_or_init(|| provider).tracer("croupier")))
+}
+
+/// Whom to trust, and who we are. The exporter reads none of these variables itself.
+fn tls() -> Result<ClientTlsConfig, ExportError> {
+    let tls = match pem_file("CERTIFICATE", Pem::certificates)? {
+        Some(roots) => ClientTlsConfig::new().ca_certificate(Certificate::from_pem(roots.0)),
+        None => ClientTlsConfig::new().with_native_roots(),
+    };
+    let chain = pem_file("CLIENT_CERTIFICATE", Pem::certificates)?;
+    match (chain, pem_file("CLIENT_KEY", Pem::key)?) {
+        (Some(chain), Some(key)) => Ok(tls.identity(Identity::from_pem(chain.0, key.0))),
+        (None, None) => Ok(tls),
+        _ => Err(ExportError::File {
+            name: "OTEL_EXPORTER_OTLP_CLIENT_CERTIFICATE".to_owned(),
+            cause: "give it and OTEL_EXPORTER_OTLP_CLIENT_KEY together".to_owned(),
+        }),
+    }
+}
+
+/// Reads the file that the variable for traces names, or else the one for every signal.
+fn pem_file(
+    suffix: &str,
+    read: fn(&str) -> Result<Pem, String>,
+) -> Result<Option<Pem>, ExportError> {
+    let mut given = ["TRACES_", ""].into_iter().filter_map(|signal| {
+        let name = format!("OTEL_EXPORTER_OTLP_{signal}{suffix}");
+        let path = std::env::var(&name).ok()?.trim().to_owned();
+        (!path.is_empty()).then_some((name, path))
+    });
+    let read =
+        |(name, path): (_, String)| read(&path).map_err(|cause| ExportError::File { name, cause });
+    given.next().map(read).transpose()
 }
 
 /// The service is named after its binary, unless the environment names it.

@@ -4,7 +4,10 @@
 
 mod auth;
 mod browsers;
+mod deadlines;
+mod gzip;
 mod limits;
 mod secrets;
 mod shutdown;
 mod stand_in;
+mod web_call;

@@ -1,31 +1,26 @@
-//! The listeners of a process, from binding to shutdown.
+//! The listeners of a process, and what is mounted on them.
+
+mod run;
 
 use std::collections::HashSet;
 use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
-use std::sync::Arc;
 
 use axum::Router;
-use axum::middleware::from_fn_with_state;
 use tonic::body::Body;
 use tonic::server::NamedService;
-use tonic_health::ServingStatus;
-use tonic_health::server::HealthReporter;
 use tower::Service;
 
-use crate::guard::Streams;
-use crate::layers::auth;
+use crate::health::Health;
 use crate::listener::Listener;
-use crate::rate::RateLimiter;
-use crate::telemetry::export;
-use crate::{Lifecycle, Secret, ServerArgs, Trouble, Verifier};
+use crate::socket::Socket;
+use crate::sql::Database;
+use crate::{Lifecycle, Need, ServerArgs, Trouble, Verifier};
 
 /// The largest request that a player may send.
 pub const MAX_PUBLIC_REQUEST_BYTES: usize = 64 << 10;
 const MAX_INTERNAL_REQUEST_BYTES: usize = 4 << 20;
-/// The name under which health stays SERVING until the process exits.
-const LIVENESS: &str = "liveness";
 
 /// A generated gRPC server, such as `TableServiceServer<T>`.
 pub trait Mountable:
@@ -85,7 +80,8 @@ pub struct Server {
     args: ServerArgs,
     public: Listener,
     internal: Listener,
-    metrics: Option<Listener>,
+    metrics: Option<Socket>,
+    health: Health,
     public_rpcs: HashSet<&'static str>,
     trouble: Option<Trouble>,
     verifier: Verifier,
@@ -93,15 +89,18 @@ pub struct Server {
 }
 
 impl Server {
-    /// Binds the listeners. Connections wait until [`Self::run`].
+    /// Binds the listeners. Connections wait until [`Self::start`] or [`Self::run`].
     pub async fn bind(args: ServerArgs) -> Result<Self, ServeError> {
+        let public = Socket::bind("--listen", args.listen)?;
+        let internal = Socket::bind("--internal-listen", args.internal_listen)?.secure(&args)?;
         let metrics = args
             .metrics_listen
-            .map(|address| Listener::bind("--metrics-listen", address));
+            .map(|address| Socket::bind("--metrics-listen", address));
         Ok(Self {
-            public: Listener::bind("--listen", args.listen)?,
-            internal: Listener::bind("--internal-listen", args.internal_listen)?.secure(&args)?,
+            public: Listener::new(public, MAX_PUBLIC_REQUEST_BYTES),
+            internal: Listener::new(internal, MAX_INTERNAL_REQUEST_BYTES),
             metrics: metrics.transpose()?,
+            health: Health::new().await,
             args,
             public_rpcs: HashSet::new(),
             trouble: None,
@@ -127,12 +126,12 @@ impl Server {
 
     /// Where players connect.
     pub fn public_address(&self) -> SocketAddr {
-        self.public.address
+        self.public.socket.address()
     }
 
     /// Where services and operators connect.
     pub fn internal_address(&self) -> SocketAddr {
-        self.internal.address
+        self.internal.socket.address()
     }
 
     /// What checks tokens on the public listener. It knows no keys until it is told to
@@ -168,94 +167,8 @@ impl Server {
         self.public.http = std::mem::take(&mut self.public.http).merge(routes);
     }
 
-    /// Serves until `stop` resolves, as [`termination`](crate::termination) does on SIGTERM. Then
-    /// it fails readiness, waits for the shutdown delay, ends streams, and gives calls and
-    /// background work the grace time to finish.
-    pub async fn run(
-        self,
-        internal_secret: Secret,
-        stop: impl Future<Output = ()>,
-    ) -> Result<(), ServeError> {
-        let Self {
-            args,
-            public,
-            internal,
-            metrics,
-            public_rpcs,
-            trouble,
-            verifier,
-            lifecycle,
-        } = self;
-        let _stop_work_however_this_ends = lifecycle.stopping.clone().drop_guard();
-        let _end_streams_too = lifecycle.draining.clone().drop_guard();
-
-        let mut health = HealthReporter::new();
-        let ready = [&[""], &public.services[..], &internal.services[..]].concat();
-        for name in ready.iter().chain([&LIVENESS]) {
-            health
-                .set_service_status(name, ServingStatus::Serving)
-                .await;
-        }
-
-        let door = Arc::new(auth::Door {
-            public_rpcs,
-            proxies: args.trusted_proxies.clone(),
-            calls: RateLimiter::new("calls", args.call_rate),
-            streams: Arc::new(Streams {
-                trouble,
-                verifier,
-                lifecycle: lifecycle.clone(),
-                max_each: args.max_streams_per_player,
-                open: Default::default(),
-            }),
-        });
-        let public = public
-            .guard(&args, MAX_PUBLIC_REQUEST_BYTES, |routes| {
-                routes.route_layer(from_fn_with_state(door, auth::players))
-            })
-            .serve(&args, health.clone(), &lifecycle);
-        let internal = internal
-            .guard(&args, MAX_INTERNAL_REQUEST_BYTES, |routes| {
-                routes.route_layer(from_fn_with_state(
-                    Arc::new(internal_secret),
-                    auth::services,
-                ))
-            })
-            .serve(&args, health.clone(), &lifecycle);
-
-        if let Some(listener) = metrics {
-            lifecycle.spawn(listener.serve_metrics());
-        }
-
-        let finished = async {
-            tokio::try_join!(public, internal)?;
-            lifecycle.stopping.cancel();
-            lifecycle.tasks.close();
-            lifecycle.tasks.wait().await;
-            Ok(())
-        };
-        let out_of_time = async {
-            stop.await;
-            tracing::info!("shutting down");
-            for name in &ready {
-                health
-                    .set_service_status(name, ServingStatus::NotServing)
-                    .await;
-            }
-            tokio::time::sleep(args.shutdown_delay).await;
-            lifecycle.draining.cancel();
-            // This ends the streams of those who watch our health.
-            for name in ready.iter().chain([&LIVENESS]) {
-                health.clear_service_status(name).await;
-            }
-            tokio::time::sleep(args.shutdown_grace).await;
-            tracing::warn!("the grace time is over; abandoning what has not finished");
-        };
-        let outcome = tokio::select! {
-            outcome = finished => outcome,
-            () = out_of_time => Ok(()),
-        };
-        export::finish().await;
-        outcome
+    /// Has health, the log and a metric say whether `database` can be used.
+    pub fn watch_database(&mut self, database: &Database, need: Need) {
+        self.health.watch_database(database.clone(), need);
     }
 }
