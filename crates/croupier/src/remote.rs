@@ -4,7 +4,7 @@ use std::error::Error;
 use std::time::Duration;
 
 use anyhow::anyhow;
-use croupier_api::error::{self, Reason};
+use croupier_api::error;
 use croupier_client::{Client, InvalidUrl, Options};
 use croupier_server::Pem;
 use tonic::{Code, Status};
@@ -63,14 +63,7 @@ pub fn explain(service: &str, status: &Status) -> anyhow::Error {
 
 fn not_entered(server: &str, status: &Status) -> anyhow::Error {
     let (server, cause) = (plain(server), explain("accounts", status));
-    if matches!(
-        Reason::of(status),
-        Some(Reason::TokenMissing | Reason::TokenInvalid)
-    ) {
-        return anyhow!(
-            "{server} lets no guest in, so it is not the casino's public address; it may be an internal listener"
-        );
-    } else if error::reason(status).is_some() || status.code() == Code::Unimplemented {
+    if error::reason(status).is_some() || status.code() == Code::Unimplemented {
         return cause;
     }
     // The transport gives TLS failures only as text.

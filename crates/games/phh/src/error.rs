@@ -17,9 +17,7 @@ pub enum Error {
     TooLong,
     #[error("line {line} is not valid TOML: {message}")]
     Syntax { line: usize, message: String },
-    #[error(
-        "this is {0}, and `replay` and `verify` read only PHH hand histories: convert it first"
-    )]
+    #[error("this is {0}, not PHH: `replay` reads only PHH hand histories, so convert it first")]
     NotPhh(&'static str),
     #[error("the field {0} is missing")]
     MissingField(&'static str),

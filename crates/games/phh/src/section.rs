@@ -63,13 +63,18 @@ pub fn sections(text: &str) -> impl Iterator<Item = Section<'_>> {
 
 /// Those of a file's tables that are hands.
 pub(crate) fn hands<'a, E>(
-    tables: impl Iterator<Item = Result<Section<'a>, E>>,
+    mut tables: impl Iterator<Item = Result<Section<'a>, E>>,
 ) -> impl Iterator<Item = Result<Section<'a>, E>> {
-    let mut tables = tables.peekable();
     let top = tables.next();
-    let is_single = matches!(&top, Some(Ok(top)) if top.has_hand_field);
-    let is_alone = tables.peek().is_none();
     let says_something = |top: &Section| lines(&top.body).any(|(line, _)| !line.is_empty());
+    let is_single = matches!(&top, Some(Ok(top)) if top.has_hand_field);
+    // A long file of another kind is refused on its start alone.
+    let is_foreign = matches!(&top, Some(Ok(top)) if top.body.len() > MAX_HAND_BYTES
+        && !is_single && foreign::recognise(&top.body).is_some() && says_something(top));
+    let mut tables = tables
+        .take(if is_foreign { 0 } else { usize::MAX })
+        .peekable();
+    let is_alone = tables.peek().is_none();
     let is_hand = |top: &Section| is_single || (is_alone && says_something(top));
     let top = top.filter(|top| top.as_ref().map_or(true, is_hand));
     // After a hand at the top level, other tables are unknown fields of that hand.

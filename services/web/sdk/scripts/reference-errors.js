@@ -29,6 +29,9 @@ export function describeErrors(comments) {
     "Parameters are strings: whole numbers in decimal, times as in RFC 3339, and lengths of time such as `30s`. " +
       "One marked `?` may be absent. For a reason that you do not know, show the status's message. " +
       "[proto/reasons.txt](../../proto/reasons.txt) is this table's source.",
-    ["| Reason | Status code | Parameters | Retry | Meaning |\n|---|---|---|---|---|", ...rows].join("\n"),
+    [
+      "| Reason | Status code | Parameters | Retry | Meaning |\n|---|---|---|---|---|",
+      ...rows,
+    ].join("\n"),
   ];
 }

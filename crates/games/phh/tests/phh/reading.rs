@@ -205,7 +205,7 @@ fn what_is_brought_in_place_of_phh_is_named() {
     ] {
         let error = payout(read(text));
         assert!(error.starts_with(&format!("this is {what}")), "{error}");
-        assert!(error.contains("`replay` and `verify` read only PHH"));
+        assert!(error.contains("`replay` reads only PHH"));
     }
     assert!(edited("min_bet = 2", "Seat 1: a").contains("line 4 is not valid TOML"));
 }

@@ -66,3 +66,13 @@ fn hands_come_before_the_file_ends_and_an_error_ends_them() {
     assert!(taken.get() < 3 * MAX_HAND_BYTES);
     assert_eq!(hands.last().unwrap().unwrap_err(), "too large");
 }
+
+#[test]
+fn a_long_file_of_another_kind_is_not_read_to_its_end() {
+    let piece = Ok("PokerStars Hand #1\n".repeat(1000));
+    let pieces = std::iter::repeat_n(piece, 200).chain([Err("read too far")]);
+    let hands: Vec<_> = read_sections(pieces)
+        .map(|hand| payout(hand.unwrap().read()))
+        .collect();
+    assert!(matches!(&hands[..], [only] if only.contains("a PokerStars text history")));
+}
