@@ -9,5 +9,6 @@ mod gzip;
 mod limits;
 mod secrets;
 mod shutdown;
+mod sql;
 mod stand_in;
 mod web_call;
