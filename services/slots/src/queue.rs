@@ -83,7 +83,6 @@ impl Lane {
     fn next_batch(&self) -> (Vec<Pull>, Vec<Reply>) {
         let mut waiting = self.waiting.lock();
         std::iter::from_fn(|| waiting.pop())
-            .map(|(_, entry)| entry)
             // Someone who gave up before anything was recorded is not made to spin.
             .filter(|(_, reply)| !reply.sender.is_closed())
             .take(MAX_BATCH)

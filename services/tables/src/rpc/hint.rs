@@ -1,5 +1,6 @@
 //! Advice from the expert, with equity from the evaluator service.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use croupier_api::evaluator::v1::evaluator_service_client::EvaluatorServiceClient;
@@ -11,7 +12,7 @@ use croupier_api::tables::v1::{ActionKind, GetHintRequest, GetHintResponse};
 use croupier_bots::Hint;
 use croupier_game::PlayerId;
 use croupier_holdem::hand::Action;
-use croupier_server::fair::FOR_PLAYER;
+use croupier_server::fair::{Claimant, FOR_PLAYER, FairPool, Priority};
 use croupier_table_host::error::refusal_status;
 use croupier_table_host::wire::table_id;
 use tonic::{Code, Request, Status};
@@ -25,12 +26,20 @@ const SAMPLES: u64 = 25_000;
 /// The player's clock is running, so past this they get the advice alone.
 const EQUITY_TIMEOUT: Duration = Duration::from_secs(1);
 
+/// Works out the hints of the whole process, so that a burst of them does not hold up play.
+static ADVISER: LazyLock<FairPool> = LazyLock::new(|| FairPool::new(1));
+
 impl Tables {
     pub(super) async fn hint(&self, call: Call<GetHintRequest>) -> Result<GetHintResponse, Status> {
         let (player, id) = (call.caller.player, table_id(&call.message.table_id)?);
         self.hints.check(&player)?;
         let room = self.host.rooms.read_as(&id, player, None).await?;
-        let (turn, hint) = room.game.hint(player).map_err(refusal_status::<Poker>)?;
+        let advise = move || {
+            let (turn, hint) = room.game.hint(player).map_err(refusal_status::<Poker>)?;
+            Ok::<_, Status>((turn, equity_query(&hint, turn.id.into()), hint))
+        };
+        let adviser = ADVISER.turn(Claimant::Player(player), Priority::Ordinary);
+        let (turn, query, hint) = adviser.await.run(advise).await??;
         let (kind, amount) = match hint.action {
             Action::Fold => (ActionKind::Fold, 0),
             Action::Check => (ActionKind::Check, 0),
@@ -43,32 +52,12 @@ impl Tables {
             kind: kind.into(),
             amount,
             pot_odds: hint.pot_odds,
-            equity: self.equity(player, &hint, turn.id.into()).await,
+            equity: self.equity(player, query).await,
         })
     }
 
-    async fn equity(&self, player: PlayerId, hint: &Hint, seed: u64) -> Option<f64> {
+    async fn equity(&self, player: PlayerId, query: EquityQuery) -> Option<f64> {
         let mut evaluator = EvaluatorServiceClient::new(self.evaluator.clone()?);
-        let cards = |text| CardList {
-            text,
-            cards: Vec::new(),
-        };
-        let ranges = hint
-            .opponents
-            .iter()
-            .map(|range| Holds::Range(range.to_string()));
-        let holds = [Holds::Hand(cards(hint.hole.to_string()))]
-            .into_iter()
-            .chain(ranges);
-        let query = EquityQuery {
-            players: holds.map(|holds| Player { holds: Some(holds) }).collect(),
-            board: Some(cards(hint.board.to_string())),
-            method: EquityMethod::MonteCarlo.into(),
-            max_samples: SAMPLES,
-            seed: Some(seed),
-            time_limit: (EQUITY_TIMEOUT / 2).try_into().ok(),
-            ..EquityQuery::default()
-        };
         // Named, so that players' hints take turns at the evaluator.
         let mut request = Request::new(CalculateEquityRequest { query: Some(query) });
         let name = player.to_string().parse().ok()?;
@@ -84,5 +73,28 @@ impl Tables {
         };
         tracing::warn!(?code, "the evaluator gave no equity for a hint");
         None
+    }
+}
+
+fn equity_query(hint: &Hint, seed: u64) -> EquityQuery {
+    let cards = |text| CardList {
+        text,
+        cards: Vec::new(),
+    };
+    let ranges = hint
+        .opponents
+        .iter()
+        .map(|range| Holds::Range(range.to_string()));
+    let holds = [Holds::Hand(cards(hint.hole.to_string()))]
+        .into_iter()
+        .chain(ranges);
+    EquityQuery {
+        players: holds.map(|holds| Player { holds: Some(holds) }).collect(),
+        board: Some(cards(hint.board.to_string())),
+        method: EquityMethod::MonteCarlo.into(),
+        max_samples: SAMPLES,
+        seed: Some(seed),
+        time_limit: (EQUITY_TIMEOUT / 2).try_into().ok(),
+        ..EquityQuery::default()
     }
 }

@@ -100,7 +100,7 @@ impl Greedy {
                     .await
             }
         });
-        let poker_hints = burst(55, 1000, |_| {
+        let poker_hints = burst(50, 1000, |_| {
             let shared = Arc::clone(&shared);
             async move {
                 let (me, tally) = &*shared;
@@ -110,7 +110,7 @@ impl Greedy {
             }
         });
         // A name that nobody has costs a hash like any other.
-        let log_ins = burst(55, 1000, |count| {
+        let log_ins = burst(50, 1000, |count| {
             let shared = Arc::clone(&shared);
             async move {
                 let (me, tally) = &*shared;

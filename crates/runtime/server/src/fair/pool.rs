@@ -5,6 +5,7 @@ use std::thread;
 
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
+use tokio::time::Instant;
 use tonic::Status;
 
 use super::queue::Ticket;
@@ -47,7 +48,9 @@ struct State {
 
 struct Running {
     id: (Priority, Ticket),
+    claimant: Claimant,
     is_light: bool,
+    since: Instant,
 }
 
 /// The right to work, until it is dropped.
@@ -102,7 +105,7 @@ impl FairPool {
 impl State {
     fn grant_turns(&mut self) {
         while let Some((priority, is_light)) = self.next()
-            && let Some((ticket, grant)) = self.queues[priority as usize].pop()
+            && let Some((ticket, claimant, grant)) = self.queues[priority as usize].start()
         {
             let is_urgent = priority == Priority::Urgent;
             let others_wait = !self.queues[Priority::Ordinary as usize].is_empty();
@@ -111,7 +114,12 @@ impl State {
                 false => 0,
             };
             let id = (priority, ticket);
-            self.running.push(Running { id, is_light });
+            self.running.push(Running {
+                id,
+                claimant,
+                is_light,
+                since: Instant::now(),
+            });
             // If the waiter has just gone, dropping its `Turn` gives this one back.
             let _ = grant.send(others_wait && !is_urgent && !is_light);
         }
@@ -171,8 +179,12 @@ impl Turn {
 impl Drop for Turn {
     fn drop(&mut self) {
         let (mut state, (priority, ticket)) = (self.pool.0.lock(), self.id);
-        if state.queues[priority as usize].cancel(ticket).is_none() {
-            state.running.retain(|running| running.id != self.id);
+        match state.running.iter().position(|turn| turn.id == self.id) {
+            Some(index) => {
+                let turn = state.running.swap_remove(index);
+                state.queues[priority as usize].finish(turn.claimant, turn.since.elapsed());
+            }
+            None => drop(state.queues[priority as usize].cancel(ticket)),
         }
         state.grant_turns();
     }

@@ -1,17 +1,23 @@
 //! The order in which claimants take turns.
 
 use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
+
+use tokio::time::Instant;
 
 use super::Claimant;
 
 /// The most rounds that a claimant can save up by sitting them out.
 const MAX_SAVED_ROUNDS: u64 = 8;
-/// Past this many claimants with nothing waiting, their past turns are forgotten.
+/// A claimant whose turns take up less than one part in this many of the time is always light.
+const REST_FACTOR: u32 = 20;
+const MAX_REST: Duration = Duration::from_secs(30);
+/// Past this many claimants with nothing open, their past turns are forgotten.
 const MAX_REMEMBERED: usize = 10_000;
 
 /// A queue that is served in rounds, with one item of each claimant to a round.
 ///
-/// A claimant with nothing waiting may use a round that they sat out. Such an item is *light*, and
+/// A claimant with no other item may use a round that they sat out. Such an item is *light*, and
 /// goes ahead of the current round. So if A has ten items waiting and B has five, they alternate,
 /// and an item that C then adds is the next to go.
 pub struct FairQueue<T> {
@@ -25,7 +31,10 @@ pub struct FairQueue<T> {
 struct Share {
     /// The first round that the claimant has not used.
     next_round: u64,
-    waiting: usize,
+    /// Items that are waiting, or started and not finished.
+    open: usize,
+    /// When their past turns stop counting. Rounds can be too slow to save any up.
+    rested_at: Option<Instant>,
 }
 
 /// An item's position in a [`FairQueue`].
@@ -53,7 +62,10 @@ impl<T> FairQueue<T> {
             self.forget_past_turns();
         }
         let share = self.shares.entry(claimant).or_default();
-        let earliest = match share.waiting {
+        if share.open == 0 && share.rested_at.is_some_and(|at| at < Instant::now()) {
+            *share = Share::default();
+        }
+        let earliest = match share.open {
             0 => self.round - MAX_SAVED_ROUNDS,
             _ => self.round,
         };
@@ -61,18 +73,32 @@ impl<T> FairQueue<T> {
             round: share.next_round.max(earliest),
             arrival: self.arrivals,
         };
-        (share.next_round, share.waiting) = (ticket.round + 1, share.waiting + 1);
+        (share.next_round, share.open) = (ticket.round + 1, share.open + 1);
         self.arrivals += 1;
         self.waiting.insert(ticket, (claimant, item));
         ticket
     }
 
     /// Takes the item whose turn it is.
-    pub fn pop(&mut self) -> Option<(Ticket, T)> {
+    pub fn pop(&mut self) -> Option<T> {
+        let (_, claimant, item) = self.start()?;
+        self.shares.entry(claimant).or_default().open -= 1;
+        Some(item)
+    }
+
+    /// Like [`Self::pop`], but the item counts against its claimant until [`Self::finish`].
+    pub(super) fn start(&mut self) -> Option<(Ticket, Claimant, T)> {
         let (ticket, (claimant, item)) = self.waiting.pop_first()?;
         self.round = self.round.max(ticket.round);
-        self.shares.entry(claimant).or_default().waiting -= 1;
-        Some((ticket, item))
+        Some((ticket, claimant, item))
+    }
+
+    /// Ends a turn that was started, and took so long.
+    pub(super) fn finish(&mut self, claimant: Claimant, time: Duration) {
+        let (share, now) = (self.shares.entry(claimant).or_default(), Instant::now());
+        let from = share.rested_at.map_or(now, |at| at.max(now));
+        share.rested_at = Some((from + time * REST_FACTOR).min(now + MAX_REST));
+        share.open -= 1;
     }
 
     /// Whether nothing is waiting.
@@ -90,14 +116,14 @@ impl<T> FairQueue<T> {
     pub(super) fn cancel(&mut self, ticket: Ticket) -> Option<T> {
         let (claimant, item) = self.waiting.remove(&ticket)?;
         let share = self.shares.entry(claimant).or_default();
-        share.waiting -= 1;
+        share.open -= 1;
         share.next_round -= 1;
         Some(item)
     }
 
-    /// Lets those with nothing waiting start afresh.
+    /// Lets those with nothing open start afresh.
     pub(super) fn forget_past_turns(&mut self) {
-        self.shares.retain(|_, share| share.waiting > 0);
+        self.shares.retain(|_, share| share.open > 0);
     }
 }
 
@@ -114,7 +140,7 @@ mod tests {
 
     fn take(queue: &mut FairQueue<char>, count: usize) -> String {
         let items = std::iter::from_fn(|| queue.pop());
-        items.take(count).map(|(_, name)| name).collect()
+        items.take(count).collect()
     }
 
     #[test]

@@ -1,3 +1,7 @@
+use std::time::Duration;
+
+use tokio::time::advance;
+
 use super::Priority::{Ordinary, Urgent};
 use super::*;
 use crate::fair::player;
@@ -33,15 +37,15 @@ impl Asked {
     }
 }
 
-#[test]
-fn urgent_work_goes_first_but_not_for_ever() {
+#[tokio::test(start_paused = true)]
+async fn urgent_work_goes_first_but_not_for_ever() {
     let mut asked = Asked(FairPool::exclusive(), Vec::new());
     asked.add("aaaBBBBBCC");
     assert_eq!(asked.finish(99), "aBCBCaBBBa");
 }
 
-#[test]
-fn the_spare_turn_is_for_those_who_would_wait_behind_a_backlog() {
+#[tokio::test(start_paused = true)]
+async fn the_spare_turn_is_for_those_who_would_wait_behind_a_backlog() {
     let mut asked = Asked(FairPool::new(1), Vec::new());
     asked.add("aaaabbbb");
     assert_eq!(
@@ -56,8 +60,8 @@ fn the_spare_turn_is_for_those_who_would_wait_behind_a_backlog() {
     assert_eq!(asked.finish(99), "Dbabab");
 }
 
-#[test]
-fn those_who_give_up_leave_nothing_behind() {
+#[tokio::test(start_paused = true)]
+async fn those_who_give_up_leave_nothing_behind() {
     let mut asked = Asked(FairPool::new(1), Vec::new());
     asked.add("aaaaabbb");
     asked.1.retain(|(name, ..)| *name == 'b');
@@ -65,6 +69,28 @@ fn those_who_give_up_leave_nothing_behind() {
     assert_eq!(asked.finish(99), "bbaba");
     let state = asked.0.0.lock();
     assert!(state.running.is_empty() && state.queues.iter().all(FairQueue::is_empty));
+}
+
+#[tokio::test(start_paused = true)]
+async fn modest_use_stays_light_however_slowly_a_backlog_moves() {
+    let mut asked = Asked(FairPool::new(1), Vec::new());
+    asked.add("aaaa");
+    asked.finish(1);
+    let mut turns_at_once = async |name: char, pause| {
+        for count in 0..20 {
+            asked.add(&name.to_string());
+            let started = asked.running().contains(name);
+            advance(Duration::from_millis(10)).await;
+            asked.1.pop();
+            advance(Duration::from_millis(pause)).await;
+            if !started {
+                return count;
+            }
+        }
+        20
+    };
+    assert_eq!(turns_at_once('b', 250).await, 20);
+    assert_eq!(turns_at_once('c', 50).await, 8);
 }
 
 #[cfg(target_os = "linux")]
