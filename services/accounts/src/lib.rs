@@ -35,13 +35,14 @@ use croupier_api::accounts::v1::wallet_service_server::WalletServiceServer;
 use croupier_game::Timestamp;
 use croupier_server::sql::Database;
 use croupier_server::{InternalChannel, Secret, Server};
+use futures::future::BoxFuture;
 use tonic::Status;
 use tonic::service::Routes;
 
 pub use data_dir::{DataDir, DataDirError};
 pub use error::StartError;
 pub use identity::oidc::IssuerSettings;
-pub use ledger::audit::{Audit, audit};
+pub use ledger::audit::Audit;
 pub use settings::Settings;
 
 use admin::Admin;
@@ -81,7 +82,16 @@ impl Accounts {
     ///
     /// `secret` is what signing keys and refresh tokens are derived from. It is the same for every
     /// replica, and is shared with no other service.
-    pub async fn mount(
+    pub fn mount(
+        server: &mut Server,
+        db: Database,
+        secret: Secret,
+        settings: Settings,
+    ) -> BoxFuture<'_, Result<Self, StartError>> {
+        Box::pin(Self::start(server, db, secret, settings))
+    }
+
+    async fn start(
         server: &mut Server,
         db: Database,
         secret: Secret,
@@ -164,6 +174,11 @@ impl Accounts {
     ) -> Result<String, Status> {
         Ok(self.identity.reissue(access_token, expires_at).await?)
     }
+}
+
+/// Audits the ledger in `db`, which may be in use and may be open read-only.
+pub fn audit(db: &Database) -> BoxFuture<'_, sqlx::Result<Audit>> {
+    Box::pin(ledger::audit::audit(db))
 }
 
 /// Runs a transaction again if it lost a race for a unique key. The winner has committed by then,

@@ -29,6 +29,7 @@ use croupier_api::slots::v1::slots_service_server::SlotsServiceServer;
 use croupier_game::PlayerId;
 use croupier_server::sql::Database;
 use croupier_server::{InternalChannel, Server};
+use futures::future::BoxFuture;
 
 pub use error::StartError;
 pub use machine_files::{MachineFileError, read_machine};
@@ -70,7 +71,16 @@ struct Slots {
 }
 
 /// Migrates the database, reads the machines and mounts the service on `server`.
-pub async fn mount(
+pub fn mount<'a>(
+    server: &'a mut Server,
+    args: &'a SlotsArgs,
+    db: Database,
+    accounts: InternalChannel,
+) -> BoxFuture<'a, Result<SpinScripts, StartError>> {
+    Box::pin(start(server, args, db, accounts))
+}
+
+async fn start(
     server: &mut Server,
     args: &SlotsArgs,
     db: Database,

@@ -35,6 +35,7 @@ use croupier_rooms::{Environment, Rooms, Store};
 use croupier_server::rate::RateLimiter;
 use croupier_server::sql::Database;
 use croupier_server::{InternalChannel, Server};
+use futures::future::BoxFuture;
 use tokio::sync::watch;
 
 pub use args::TablesArgs;
@@ -83,7 +84,11 @@ pub struct Backends {
 
 impl Tables {
     /// Reads the tables and bots files, migrates the archive, and brings the house tables into line.
-    pub async fn open(args: &TablesArgs, backends: Backends) -> anyhow::Result<Self> {
+    pub fn open(args: &TablesArgs, backends: Backends) -> BoxFuture<'_, anyhow::Result<Self>> {
+        Box::pin(Self::start(args, backends))
+    }
+
+    async fn start(args: &TablesArgs, backends: Backends) -> anyhow::Result<Self> {
         let roster = Arc::new(load_roster(args.bots_file.as_deref())?);
         let house = HouseTables::load(args.tables_file.as_deref(), &roster)?;
         let Backends {
