@@ -11,10 +11,10 @@ WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry,sharing=locked \
     --mount=type=cache,target=/source/target,sharing=locked \
-    cargo build --locked --release --package croupier \
+    cargo build --locked --profile dist --package croupier \
       --package croupier-accounts --package croupier-arcade --package croupier-evaluator \
       --package croupier-slots --package croupier-tables --package croupier-web \
-    && deploy/assemble-image target/release /image
+    && deploy/assemble-image target/dist /image
 
 # No shell and no package manager: only the C library and the public certificate authorities.
 FROM scratch AS runtime

@@ -1,28 +1,27 @@
 # The poker bots: who beats whom, agreement with Pluribus, the time of a turn, and a million states
 # with no illegal action. It fails if a match is not won by more than its interval. See docs/games/bots.md.
 
-cargo build --locked --release --quiet --workspace --bins
-cargo build --locked --release --quiet -p croupier-bots --example bot_speed
-release=${CARGO_TARGET_DIR:-target}/release
+build_dist
+cargo build --locked --profile dist --quiet -p croupier-bots --example bot_speed
 hands=${CROUPIER_TEST_HANDS:-../shared/hands}/pluribus.phhs
 
 lost=
 for players in expert,{random,caller,raiser,shover,min-raiser,stabber,regular} regular,beginner; do
   for seats in 2 6; do
     count=$([[ $players == expert,regular ]] && echo 60000 || echo 6000)
-    read -r _ rate interval _ < <("$release/croupier" arena holdem --players "$players" \
+    read -r _ rate interval _ < <("$DIST/croupier" arena holdem --players "$players" \
       --seats $seats --hands "$count" --seed 1 | sed -n 4p)
     printf '%-20s %d seats %7d hands %9s %s bb/100\n' "$players" $seats "$count" "$rate" "$interval"
     awk "BEGIN { exit !($rate > ${interval#±}) }" || lost+=" $players/$seats"
   done
 done
-"$release/croupier" arena holdem --players expert --seats 6 --hands 30000 --seed 1
+"$DIST/croupier" arena holdem --players expert --seats 6 --hands 30000 --seed 1
 
 if [[ -f $hands ]]; then
   # The charts were tuned on the first 4,061 hands.
-  "$release/croupier" arena agree "$hands" --player Pluribus --bot expert --skip 4061
+  "$DIST/croupier" arena agree "$hands" --player Pluribus --bot expert --skip 4061
 else
   echo "skipped the comparison with Pluribus: $hands is absent"
 fi
-"$release/examples/bot_speed"
+"$DIST/examples/bot_speed"
 [[ -z $lost ]] || fail "not clearly won:$lost"

@@ -4,7 +4,7 @@ hands=${CROUPIER_TEST_HANDS:-../shared/hands}/pluribus.phhs
 [[ -f $hands ]] || fail "$hands is absent: set CROUPIER_TEST_HANDS to a folder with pluribus.phhs"
 need_python
 
-ours=$(cargo run --locked --release --quiet -p croupier-phh --example replay_speed -- "$hands")
+ours=$(cargo run --locked --profile dist --quiet -p croupier-phh --example replay_speed -- "$hands")
 theirs=$("$CROUPIER_TEST_PYTHON" tests/bench/pokerkit_speed.py "$hands")
 
 if [[ ${1:-} == --json ]]; then

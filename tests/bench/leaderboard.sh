@@ -1,5 +1,5 @@
 # Latency of leaderboard pages and of "around me", at 100,000 and at 1,000,000 players.
 
-cargo build --locked --release --quiet --workspace --bins
+build_dist
 start_postgres -c shared_buffers=1GB -c max_wal_size=4GB
-"${CARGO_TARGET_DIR:-target}/release/croupier-bench-postgres" leaderboard "$@"
+"$DIST/croupier-bench-postgres" leaderboard "$@"

@@ -60,7 +60,6 @@ YAML
 
 check_admission() {
   local admit=(kubectl --warnings-as-errors) overlay refusal
-  need_gateway_schemas
   start_api_server
   define_gateway_kinds
   "${admit[@]}" apply --filename deploy/k8s/base/namespace.yaml >/dev/null

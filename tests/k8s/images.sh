@@ -11,8 +11,6 @@ contain() {
 }
 
 check_images() {
-  command -v runc >/dev/null || system_install runc runc
-  command -v buildah >/dev/null || system_install buildah buildah
   local home=$SCRATCH/images stage port container
   local buildah=(buildah --root "$home/storage" --runroot "$home/run" --storage-driver vfs)
   mkdir -p "$home"

@@ -1,6 +1,5 @@
 # `tests/run k8s`. The scenarios in Rust are in tests/k8s/src.
 
-source tests/k8s/tools.sh
 source tests/k8s/admission.sh
 source tests/k8s/images.sh
 
@@ -8,13 +7,11 @@ skipped() {
   echo "tests/run: SKIPPED: $*" >&2
 }
 
-if ! need_kubernetes || ! need_promtool; then
+if ! can_run_kubernetes; then
   skipped "the k8s suite needs promtool, and micromamba or else kubectl, kube-apiserver and etcd"
   return
 fi
-need_postgres
-need_redis
-need_openssl
+need_k8s_tools
 
 promtool check rules deploy/monitoring/alerts.yaml
 promtool test rules tests/k8s/alerts.test.yaml
@@ -24,7 +21,7 @@ check_compose
 cargo build --locked --workspace --bins --test k8s
 cargo test --locked --workspace --test k8s -- --test-threads 2 "$@"
 
-if [[ $EUID == 0 && $OSTYPE == linux* ]]; then
+if can_run_images; then
   check_images "${CARGO_TARGET_DIR:-target}/debug"
 else
   skipped "running the images needs root on Linux"

@@ -35,6 +35,25 @@ need_promtool() {
 need_gateway_schemas() {
   export GATEWAY_SCHEMAS=$TOOLS/${GATEWAY_MODELS##*/}
   [[ -d $GATEWAY_SCHEMAS/node_modules ]] && return
-  command -v npm >/dev/null || system_install npm node
+  need_npm
   npm install --silent --no-save --prefix "$GATEWAY_SCHEMAS" "$GATEWAY_MODELS" >&2
+}
+
+can_run_images() {
+  [[ $EUID == 0 && $OSTYPE == linux* ]]
+}
+
+can_run_kubernetes() {
+  need_kubernetes && need_promtool
+}
+
+need_k8s_tools() {
+  need_postgres
+  need_redis
+  need_openssl
+  need_gateway_schemas
+  if can_run_images; then
+    command -v runc >/dev/null || system_install runc runc
+    command -v buildah >/dev/null || system_install buildah buildah
+  fi
 }

@@ -15,7 +15,8 @@ system_install() {
   if command -v apt-get >/dev/null; then
     local as_root=(env DEBIAN_FRONTEND=noninteractive)
     [[ $EUID == 0 ]] || as_root=(sudo "${as_root[@]}")
-    "${as_root[@]}" apt-get update -qq >&2
+    [[ -n ${APT_IS_UPDATED:-} ]] || "${as_root[@]}" apt-get update -qq >&2
+    APT_IS_UPDATED=1
     "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$1" >&2
   elif command -v brew >/dev/null; then
     brew install "$2" >&2
@@ -44,11 +45,15 @@ need_postgres() {
   PATH=$(postgres_bin):$PATH
 }
 
+need_npm() {
+  command -v npm >/dev/null || system_install npm node
+}
+
 need_buf() {
   local home=$TOOLS/buf-$BUF_VERSION
   PATH=$home/node_modules/.bin:$PATH
   [[ -x $home/node_modules/.bin/buf ]] && return
-  command -v npm >/dev/null || system_install npm node
+  need_npm
   npm install --silent --no-save --prefix "$home" "@bufbuild/buf@$BUF_VERSION" >&2
 }
 
@@ -74,7 +79,7 @@ need_node_22() {
 need_web_packages() {
   local stamp=services/web/node_modules/.installed
   cmp -s services/web/package-lock.json "$stamp" && return
-  command -v npm >/dev/null || system_install npm node
+  need_npm
   npm --prefix services/web ci --silent --ignore-scripts >&2 ||
     fail "npm ci failed in services/web, which needs Node.js 20.19 or later"
   cp services/web/package-lock.json "$stamp"

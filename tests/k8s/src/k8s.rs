@@ -13,7 +13,7 @@ use croupier_client::Client;
 
 use self::manifests::Manifests;
 use self::pods::Pods;
-use croupier_rig::{Postgres, Redis, Scratch, until};
+use croupier_rig::{PATIENCE, Postgres, Redis, Scratch, until};
 
 /// The production overlay, and the managed servers that it points at.
 struct Production {
@@ -80,7 +80,9 @@ fn join(table_id: &str) -> JoinTableRequest {
 /// Waits for the player's turn, and gives the hand.
 async fn own_turn(client: &Client, table_id: &str) -> Hand {
     let mut watcher = client.watch_table(table_id);
+    let started = std::time::Instant::now();
     loop {
+        assert!(started.elapsed() < PATIENCE, "the turn never came");
         watcher.next().await.unwrap();
         let Some(hand) = watcher
             .table(table_id)

@@ -150,9 +150,17 @@ async fn a_buy_in_is_one_trace_and_nothing_hidden_is_recorded() {
                     && wake.links.iter().any(|link| link.span_id == span.span_id)
             })
     };
-    collector
-        .gets("the outbox links to the fold", shipped_after_an_action)
-        .await;
+    // A fold is shipped under an earlier link if the room still had work waiting, so fold again.
+    until("the outbox links to a fold", async || {
+        let spans = collector.0.lock().clone();
+        let mut wakes = spans.iter();
+        let is_linked = wakes.any(|(_, span)| shipped_after_an_action(span, &spans));
+        if !is_linked {
+            fold(&client, &table_id).await;
+        }
+        is_linked
+    })
+    .await;
 
     let spans = collector.0.lock().clone();
     for (_, span) in &spans {

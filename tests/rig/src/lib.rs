@@ -22,7 +22,7 @@ pub use self::process::{Process, output};
 pub use self::redis::{Cluster, Redis, Sentinel, Tls};
 
 /// Only a broken test waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Scratch(TempDir);
 

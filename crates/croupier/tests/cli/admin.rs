@@ -10,7 +10,7 @@ use croupier_client::{Bearer, Client, Options};
 use serde_json::{Value, json};
 use tonic::transport::{Channel, Endpoint};
 
-use crate::casino::Casino;
+use crate::casino::{Casino, in_time};
 use crate::command::run;
 
 fn channel(casino: &Casino) -> Channel {
@@ -180,13 +180,16 @@ async fn a_ban_or_a_deletion_ends_streams_and_cashes_out_seats() {
                 .unwrap();
             let mut watcher = client.watch_table(&table_id);
             watcher.next().await.unwrap();
-            while bot_count > 0
-                && watcher
-                    .table(&table_id)
-                    .is_none_or(|table| table.hand.is_none())
-            {
-                watcher.next().await.unwrap();
-            }
+            in_time(async {
+                while bot_count > 0
+                    && watcher
+                        .table(&table_id)
+                        .is_none_or(|table| table.hand.is_none())
+                {
+                    watcher.next().await.unwrap();
+                }
+            })
+            .await;
             watchers.push(watcher);
         }
         let stakes = || {

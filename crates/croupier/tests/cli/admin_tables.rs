@@ -5,7 +5,7 @@ use croupier_api::tables::v1::JoinTableRequest;
 use croupier_client::{Client, Options};
 use serde_json::Value;
 
-use crate::casino::Casino;
+use crate::casino::{Casino, in_time};
 
 fn admin(casino: &Casino, line: &str) -> Vec<Value> {
     let words: Vec<_> = ["admin", "--json"]
@@ -57,9 +57,12 @@ async fn an_operator_finds_a_player_removes_them_and_closes_the_table() {
         &casino,
         &format!("tables remove-player beginners {id} --reason rude"),
     );
-    while player.balance().await.unwrap().at_tables > 0 {
-        tokio::time::sleep(std::time::Duration::from_millis(20)).await;
-    }
+    in_time(async {
+        while player.balance().await.unwrap().at_tables > 0 {
+            tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+        }
+    })
+    .await;
     admin(&casino, "tables close beginners");
     let missing = casino.run(&["admin", "tables", "close", "nowhere"]);
     assert!(!missing.ok && missing.stderr.contains("no such table"));

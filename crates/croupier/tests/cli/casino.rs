@@ -2,10 +2,17 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
 use crate::command::{Run, command, run};
+
+/// Puts one deadline on a whole wait, which a stream's heartbeats would keep going for ever.
+pub async fn in_time<T>(waiting: impl Future<Output = T>) -> T {
+    let outcome = tokio::time::timeout(Duration::from_mins(2), waiting).await;
+    outcome.expect("the wait ends in time")
+}
 
 /// Kills its process when dropped, as SIGKILL does.
 pub struct Process(pub Child);

@@ -12,6 +12,7 @@ mod hands;
 mod people;
 mod play;
 mod poker_bots;
+mod programs;
 mod rpc;
 mod sandbox;
 mod slots;

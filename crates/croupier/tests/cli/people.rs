@@ -13,7 +13,7 @@ use serde_json::Value;
 use tonic::Status;
 use tonic::transport::{Channel, Endpoint};
 
-use crate::casino::Casino;
+use crate::casino::{Casino, in_time};
 
 const TABLE: &str = "main";
 
@@ -98,15 +98,18 @@ impl Person {
 /// The lines of chat up to a cursor, each as `name: text`.
 async fn heard(watcher: &mut Watcher, cursor: &str) -> Vec<String> {
     let mut lines = Vec::new();
-    while watcher.cursor(TABLE) != Some(cursor) {
-        if let Some(Kind::Events(batch)) = watcher.next().await.expect("a message").kind {
-            for event in batch.events {
-                if let Some(event::Kind::ChatMessage(chat)) = event.kind {
-                    lines.push(format!("{}: {}", chat.name, chat.text));
+    in_time(async {
+        while watcher.cursor(TABLE) != Some(cursor) {
+            if let Some(Kind::Events(batch)) = watcher.next().await.expect("a message").kind {
+                for event in batch.events {
+                    if let Some(event::Kind::ChatMessage(chat)) = event.kind {
+                        lines.push(format!("{}: {}", chat.name, chat.text));
+                    }
                 }
             }
         }
-    }
+    })
+    .await;
     lines
 }
 

@@ -6,7 +6,7 @@ use croupier_client::{Client, Options};
 use croupier_reels::CLASSIC;
 use serde_json::json;
 
-use crate::casino::Casino;
+use crate::casino::{Casino, in_time};
 use crate::command::run;
 
 #[test]
@@ -205,12 +205,15 @@ async fn a_report_has_what_a_hand_staked() {
             .unwrap();
         watchers.push(player.watch_table(table_id));
     }
-    while watchers[0]
-        .table(table_id)
-        .is_none_or(|table| table.hand.is_none())
-    {
-        watchers[0].next().await.unwrap();
-    }
+    in_time(async {
+        while watchers[0]
+            .table(table_id)
+            .is_none_or(|table| table.hand.is_none())
+        {
+            watchers[0].next().await.unwrap();
+        }
+    })
+    .await;
     // Both leave, so the small blind folds, and half of the big blind is never called.
     let mut results = Vec::new();
     for player in &players {

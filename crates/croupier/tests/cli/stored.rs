@@ -273,7 +273,7 @@ async fn every_release_opens(dialect: Dialect) {
     let entries = root.read_dir().expect("the fixtures").flatten();
     let homes: Vec<_> = entries
         .map(|entry| entry.path())
-        .filter(|path| path.is_dir())
+        .filter(|path| path.is_dir() && !path.ends_with("programs"))
         .collect();
     assert!(!homes.is_empty());
     for home in homes {

@@ -28,7 +28,7 @@ pub use croupier_server::on_both_databases;
 
 pub const GRANT: i64 = 10_000;
 pub const PASSWORD: &str = "correct horse";
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Casino {
     pub db: Database,

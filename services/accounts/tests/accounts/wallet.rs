@@ -78,7 +78,9 @@ async fn a_stream_has_every_entry_once_and_in_order(casino: Casino) {
     };
     futures::future::join_all((0..30).map(post)).await;
     let mut wallets = Vec::new();
+    let started = std::time::Instant::now();
     while wallets.len() < 30 {
+        assert!(started.elapsed() < PATIENCE, "only {wallets:?} came");
         let message = next(&mut stream).await.unwrap();
         assert!(message.snapshot.is_none() && message.server_time.is_some());
         wallets.extend(

@@ -5,7 +5,7 @@ use croupier_api::arcade::v1::watch_matches_response::Kind;
 use croupier_api::arcade::v1::*;
 use tonic::Status;
 
-use crate::hall::{Hall, Player, reason_of};
+use crate::hall::{Hall, Player, in_time, reason_of};
 
 fn duel(state: &Match) -> &ReflexState {
     match &state.state {
@@ -159,19 +159,22 @@ async fn a_replica_that_stops_disconnects_nobody_and_streams_resume() {
         b.hit(&square).await.unwrap();
     }
     let watcher = a.watcher.as_mut().unwrap();
-    while watcher.state().unwrap().result.is_none() {
-        assert!(!matches!(
-            watcher.next().await.unwrap().kind,
-            Some(Kind::Snapshot(_))
-        ));
-        assert!(
-            watcher
-                .state()
-                .unwrap()
-                .seats
-                .iter()
-                .all(|seat| !seat.disconnected)
-        );
-    }
+    in_time(async {
+        while watcher.state().unwrap().result.is_none() {
+            assert!(!matches!(
+                watcher.next().await.unwrap().kind,
+                Some(Kind::Snapshot(_))
+            ));
+            assert!(
+                watcher
+                    .state()
+                    .unwrap()
+                    .seats
+                    .iter()
+                    .all(|seat| !seat.disconnected)
+            );
+        }
+    })
+    .await;
     assert_eq!(a.verdict().await.0.reason(), EndReason::Won);
 }

@@ -209,9 +209,7 @@ impl Player {
                 }
             }
         };
-        tokio::time::timeout(PATIENCE, reading)
-            .await
-            .expect("the condition comes to hold")
+        in_time(reading).await
     }
 
     /// The result, and what this player is told of it.
@@ -284,13 +282,17 @@ pub fn reason_of<T: Debug>(outcome: Result<T, Status>) -> String {
     croupier_api::error::reason(&outcome.expect_err("a refusal")).expect("a reason")
 }
 
+/// Puts one deadline on a whole wait, which a stream's heartbeats would keep going for ever.
+pub async fn in_time<T>(waiting: impl Future<Output = T>) -> T {
+    let outcome = tokio::time::timeout(PATIENCE, waiting).await;
+    outcome.expect("the wait ends in time")
+}
+
 pub async fn eventually(mut holds: impl AsyncFnMut() -> bool) {
     let polling = async {
         while !holds().await {
             tokio::time::sleep(Duration::from_millis(10)).await;
         }
     };
-    tokio::time::timeout(PATIENCE, polling)
-        .await
-        .expect("the condition comes to hold");
+    in_time(polling).await;
 }

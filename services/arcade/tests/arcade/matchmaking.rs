@@ -7,7 +7,7 @@ use croupier_api::arcade::v1::watch_matches_response::Kind;
 use croupier_api::arcade::v1::*;
 use futures::future::join_all;
 
-use crate::hall::{Hall, against, eventually, reason_of};
+use crate::hall::{Hall, against, eventually, in_time, reason_of};
 
 async fn a_crowd_is_paired_off(hall: Hall) {
     for size in [2, 2, 2, 2, 2, 2, 2, 2, 40] {
@@ -229,7 +229,8 @@ async fn nothing_is_left_in_the_store_once_everyone_has_gone() {
     })
     .await;
     let watcher = a.watcher.as_mut().unwrap();
-    while !matches!(watcher.next().await.unwrap().kind, Some(Kind::Gone(_))) {}
+    in_time(async { while !matches!(watcher.next().await.unwrap().kind, Some(Kind::Gone(_))) {} })
+        .await;
 }
 
 #[tokio::test]

@@ -137,6 +137,13 @@ impl Casino {
     }
 }
 
+/// Puts one deadline on a whole wait. A deadline for each message would never pass, as a stream
+/// sends heartbeats.
+pub async fn in_time<T>(waiting: impl Future<Output = T>) -> T {
+    let outcome = tokio::time::timeout(PATIENCE, waiting).await;
+    outcome.expect("the wait ends in time")
+}
+
 pub async fn eventually<T>(mut attempt: impl AsyncFnMut() -> Option<T>) -> T {
     let polling = async {
         loop {
@@ -146,8 +153,7 @@ pub async fn eventually<T>(mut attempt: impl AsyncFnMut() -> Option<T>) -> T {
             }
         }
     };
-    let outcome = tokio::time::timeout(PATIENCE, polling).await;
-    outcome.expect("the condition comes to hold")
+    in_time(polling).await
 }
 
 pub fn reason_of<T: std::fmt::Debug>(outcome: Result<T, Status>) -> String {
@@ -200,8 +206,7 @@ pub fn events(message: &WatchTablesResponse) -> impl Iterator<Item = &event::Kin
 }
 
 pub async fn next(watcher: &mut Watcher) -> WatchTablesResponse {
-    let message = tokio::time::timeout(PATIENCE, watcher.next()).await;
-    message.expect("a message in time").expect("a live stream")
+    in_time(watcher.next()).await.expect("a live stream")
 }
 
 /// Someone who follows one table, and keeps every message.
@@ -257,12 +262,18 @@ impl Player {
         &self.heard[self.heard.len() - 1]
     }
 
+    /// Listens until a new message is the one wanted.
+    pub async fn listen_for(&mut self, is_wanted: impl Fn(&WatchTablesResponse) -> bool) {
+        in_time(async { while !is_wanted(self.listen().await) {} }).await;
+    }
+
     pub async fn until(&mut self, holds: impl Fn(&Table) -> bool) {
-        let deadline = tokio::time::Instant::now() + PATIENCE;
-        while !self.watcher.table(&self.table_id).is_some_and(&holds) {
-            let heard = tokio::time::timeout_at(deadline, self.listen()).await;
-            heard.expect("the table comes to that");
-        }
+        in_time(async {
+            while !self.watcher.table(&self.table_id).is_some_and(&holds) {
+                self.listen().await;
+            }
+        })
+        .await;
     }
 
     pub async fn snapshot(&self) -> GetTableResponse {
@@ -288,7 +299,7 @@ impl Player {
     pub async fn act(&mut self, kind: ActionKind, amount: i64) {
         let acted = self.client.act(self.action(kind, amount)).await;
         let cursor = acted.expect("a legal action").cursor;
-        while self.listen().await.cursor != cursor {}
+        self.listen_for(|message| message.cursor == cursor).await;
     }
 
     pub async fn leave(&self) {
@@ -303,13 +314,19 @@ impl Player {
     pub async fn play(&mut self, mut hands: usize, mut choose: impl FnMut(&Turn) -> ActionKind) {
         let mut answered = 0;
         while hands > 0 {
-            if let Some(turn) = self.own_turn().filter(|turn| turn.turn_id != answered) {
-                answered = turn.turn_id;
-                let request = self.action(choose(turn), turn.min_amount);
-                self.client.act(request).await.expect("a legal action");
-            }
-            let ended = |kind: &&event::Kind| matches!(kind, event::Kind::HandEnded(_));
-            hands -= events(self.listen().await).filter(ended).count();
+            let before = hands;
+            in_time(async {
+                while hands == before {
+                    if let Some(turn) = self.own_turn().filter(|turn| turn.turn_id != answered) {
+                        answered = turn.turn_id;
+                        let request = self.action(choose(turn), turn.min_amount);
+                        self.client.act(request).await.expect("a legal action");
+                    }
+                    let ended = |kind: &&event::Kind| matches!(kind, event::Kind::HandEnded(_));
+                    hands -= events(self.listen().await).filter(ended).count();
+                }
+            })
+            .await;
         }
     }
 }

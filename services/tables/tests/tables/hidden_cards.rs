@@ -1,34 +1,27 @@
 //! Nobody is sent a card that they may not see.
 
 use std::collections::BTreeSet;
-use std::fmt::Debug;
 
+use croupier_api::cards;
 use croupier_api::tables::v1::event::Kind;
 use croupier_api::tables::v1::*;
+use croupier_cards::Card;
 use futures::future::join_all;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 
-use crate::casino::{Casino, Player, brisk, check_or_call, create, events, join_request, next};
+use crate::casino::{Casino, Player, brisk, check_or_call, create, events, in_time, join_request};
+use crate::wiretap::{Wiretap, cards_in_event};
 
 const HANDS: usize = 60;
-
-/// Every card anywhere in a message, whichever field holds it.
-fn cards_in(message: &impl Debug) -> BTreeSet<String> {
-    let text = format!("{message:?}");
-    let cards = text.split("Card {").skip(1);
-    cards
-        .filter_map(|rest| Some(rest.split_once('}')?.0.to_owned()))
-        .collect()
-}
 
 /// What one viewer is entitled to know of a hand, by the rules of poker.
 #[derive(Default)]
 struct Entitlement {
     own_seat: i32,
     contenders: BTreeSet<i32>,
-    cards: BTreeSet<String>,
+    cards: BTreeSet<Card>,
     showdowns: usize,
 }
 
@@ -52,35 +45,62 @@ impl Entitlement {
             }
             _ => return,
         };
-        assert_eq!(cards_in(cards).len(), count);
-        self.cards.extend(cards_in(cards));
-    }
-
-    fn check(&self, message: &impl Debug) {
-        assert!(cards_in(message).is_subset(&self.cards), "{message:#?}");
+        let cards = BTreeSet::from_iter(cards::decode(cards).expect("cards"));
+        assert_eq!(cards.len(), count);
+        self.cards.extend(cards);
     }
 }
 
+async fn watch(casino: &Casino, viewer: &Player, cursor: &str) -> Wiretap {
+    let request = WatchTablesRequest {
+        tables: vec![WatchedTable {
+            table_id: viewer.table_id.clone(),
+            cursor: cursor.into(),
+            ..Default::default()
+        }],
+        ..Default::default()
+    };
+    Wiretap::call(casino, &viewer.client, "WatchTables", request).await
+}
+
+/// Each message of a stream, with the cards in its bytes, until [`HANDS`] have ended.
+async fn record(mut stream: Wiretap) -> Vec<(WatchTablesResponse, BTreeSet<Card>)> {
+    let (mut heard, mut ended) = (Vec::new(), 0);
+    while ended < HANDS {
+        let (message, cards) = stream.next().await;
+        let is_end = |kind: &&Kind| matches!(kind, Kind::HandEnded(_));
+        ended += events(&message).filter(is_end).count();
+        heard.push((message, cards));
+    }
+    heard
+}
+
 /// Checks the live stream and the archive.
-async fn inspect(viewer: &Player) {
+async fn inspect(
+    casino: &Casino,
+    viewer: &Player,
+    heard: &[(WatchTablesResponse, BTreeSet<Card>)],
+) {
     let mut known = Entitlement {
         own_seat: viewer.seat().map_or(0, |seat| seat.seat),
         ..Entitlement::default()
     };
-    for message in &viewer.heard {
+    for (message, sent) in heard {
         let mut ended = None;
         for kind in events(message) {
             known.learn(kind);
-            known.check(kind);
+            assert!(cards_in_event(kind).is_subset(&known.cards), "{kind:#?}");
             if let Kind::HandEnded(hand) = kind {
                 ended = Some(hand.hand_id.clone());
             }
         }
-        known.check(message);
+        assert!(sent.is_subset(&known.cards), "{message:#?}");
         if let Some(hand_id) = ended {
             let table_id = viewer.table_id.clone();
-            let record = viewer.client.get_hand(GetHandRequest { hand_id, table_id });
-            assert_eq!(cards_in(&record.await.expect("the hand")), known.cards);
+            let request = GetHandRequest { hand_id, table_id };
+            let mut call = Wiretap::call(casino, &viewer.client, "GetHand", request).await;
+            let (record, sent) = call.next::<GetHandResponse>().await;
+            assert_eq!(sent, known.cards, "{record:#?}");
         }
     }
     assert!(known.showdowns > 0);
@@ -96,9 +116,11 @@ async fn no_message_holds_a_card_that_its_viewer_may_not_see() {
         ..brisk(6, 2)
     };
     let id = create(&casino.guest().await, settings).await;
-    let mut viewers = Vec::new();
+    let (mut viewers, mut streams) = (Vec::new(), Vec::new());
     for _ in 0..4 {
-        viewers.push(Player::watch(casino.guest().await, &id).await);
+        let viewer = Player::watch(casino.guest().await, &id).await;
+        streams.push(watch(&casino, &viewer, &viewer.heard[0].cursor).await);
+        viewers.push(viewer);
     }
     let games = viewers.iter_mut().zip(0..).map(async |(viewer, index)| {
         if index > 0 {
@@ -116,9 +138,9 @@ async fn no_message_holds_a_card_that_its_viewer_may_not_see() {
         };
         viewer.play(HANDS, choose).await;
     });
-    join_all(games).await;
-    for viewer in &viewers {
-        inspect(viewer).await;
+    let (_, heard) = tokio::join!(join_all(games), join_all(streams.into_iter().map(record)));
+    for (viewer, heard) in viewers.iter().zip(heard) {
+        inspect(&casino, viewer, &heard).await;
     }
     casino.audit().await;
 }
@@ -132,25 +154,32 @@ async fn snapshots_and_resumed_streams_hold_only_the_viewers_own_cards() {
         .heard
         .iter()
         .find(|message| !message.cursor.is_empty());
-    let watched = WatchedTable {
-        table_id: first.table_id.clone(),
-        cursor: start.unwrap().cursor.clone(),
-        ..Default::default()
-    };
 
     let mut seen = Vec::new();
     for viewer in [&first, &second, &spectator] {
-        let own = cards_in(&viewer.snapshot().await);
-        let mut resumed = viewer.client.watch(WatchTablesRequest {
-            tables: vec![watched.clone()],
+        let request = GetTableRequest {
+            table_id: viewer.table_id.clone(),
             ..Default::default()
-        });
+        };
+        let mut snapshot = Wiretap::call(&casino, &viewer.client, "GetTable", request).await;
+        let (_, own) = snapshot.next::<GetTableResponse>().await;
+        let mut fresh = watch(&casino, viewer, "").await;
+        assert_eq!(fresh.next::<WatchTablesResponse>().await.1, own);
+
+        let mut resumed = watch(&casino, viewer, &start.unwrap().cursor).await;
         let mut past = Vec::new();
-        while let Some(watch_tables_response::Kind::Events(batch)) = next(&mut resumed).await.kind {
-            past.push(batch);
-        }
+        in_time(async {
+            loop {
+                let (message, cards) = resumed.next::<WatchTablesResponse>().await;
+                match message.kind {
+                    Some(watch_tables_response::Kind::Events(_)) => past.push(cards),
+                    _ => break,
+                }
+            }
+        })
+        .await;
         assert!(!past.is_empty());
-        assert_eq!(cards_in(&past), own);
+        assert_eq!(BTreeSet::from_iter(past.into_iter().flatten()), own);
         seen.push(own);
     }
     assert_eq!(

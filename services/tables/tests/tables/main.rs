@@ -10,3 +10,4 @@ mod operators;
 mod properties;
 mod recovery;
 mod streams;
+mod wiretap;

@@ -4,7 +4,7 @@ use croupier_api::tables::v1::*;
 use croupier_rooms::RoomId;
 use croupier_rooms::store::{Commit, Stored};
 
-use crate::casino::{Casino, Player, brisk, check_or_call, eventually, turn_of};
+use crate::casino::{Casino, Player, brisk, check_or_call, eventually, in_time, turn_of};
 
 async fn chips(player: &Player) -> (i64, i64) {
     let balance = player.client.balance().await.expect("a balance");
@@ -30,10 +30,9 @@ async fn the_stakes_of_a_lost_room_go_back_to_their_wallets() {
     casino.tables.reconcile().await.unwrap();
     assert_eq!(chips(&folder).await, (9_995, 0));
     assert_eq!(chips(&winner).await, (10_005, 0));
-    while !matches!(
-        folder.listen().await.kind,
-        Some(watch_tables_response::Kind::Gone(_))
-    ) {}
+    folder
+        .listen_for(|message| matches!(message.kind, Some(watch_tables_response::Kind::Gone(_))))
+        .await;
     casino.audit().await;
 }
 
@@ -86,9 +85,16 @@ async fn a_rolled_back_room_takes_the_ledgers_stacks() {
     winner = Player::watch(winner.client, &winner.table_id).await;
     assert_eq!(folder.hand().hand_id, first_hand);
     tokio::join!(folder.play(1, check_or_call), winner.play(1, check_or_call));
-    while !folder.events().any(|kind| matches!(kind, event::Kind::HandsVoided(voided) if voided.hand_ids.contains(&first_hand))) {
-        folder.listen().await;
-    }
+    let voids_it = |kind: &event::Kind| match kind {
+        event::Kind::HandsVoided(voided) => voided.hand_ids.contains(&first_hand),
+        _ => false,
+    };
+    in_time(async {
+        while !folder.events().any(voids_it) {
+            folder.listen().await;
+        }
+    })
+    .await;
     folder.until(|table| turn_of(table).is_some()).await;
     let seat = folder.seat().unwrap();
     let bet = folder

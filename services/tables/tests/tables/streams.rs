@@ -6,7 +6,8 @@ use croupier_client::{Client, Watcher};
 use croupier_server::clock;
 
 use crate::casino::{
-    Casino, Player, brisk, check_or_call, create, eventually, join_request, next, reason_of,
+    Casino, Player, brisk, check_or_call, create, eventually, in_time, join_request, next,
+    reason_of,
 };
 
 fn watch(client: &Client, tables: &[(&str, &str)]) -> Watcher {
@@ -35,7 +36,8 @@ async fn a_stream_resumes_with_no_gap_and_no_repeat() {
     for live in &player.heard[cut..] {
         assert_eq!(&next(&mut resumed).await, live);
     }
-    while !matches!(next(&mut resumed).await.kind, Some(Kind::CaughtUp(_))) {}
+    in_time(async { while !matches!(next(&mut resumed).await.kind, Some(Kind::CaughtUp(_))) {} })
+        .await;
 }
 
 #[tokio::test]
@@ -54,17 +56,20 @@ async fn one_stream_carries_several_tables() {
     let tables = [("main", ""), ("beginners", ""), ("nowhere", "")];
     let mut watcher = watch(&casino.guest().await, &tables);
     let mut gone = None;
-    while watcher
-        .table("main")
-        .and(watcher.table("beginners"))
-        .and(gone.as_ref())
-        .is_none()
-    {
-        let message = next(&mut watcher).await;
-        if let Some(Kind::Gone(_)) = message.kind {
-            gone = Some(message.table_id);
+    in_time(async {
+        while watcher
+            .table("main")
+            .and(watcher.table("beginners"))
+            .and(gone.as_ref())
+            .is_none()
+        {
+            let message = next(&mut watcher).await;
+            if let Some(Kind::Gone(_)) = message.kind {
+                gone = Some(message.table_id);
+            }
         }
-    }
+    })
+    .await;
     assert_eq!(gone.unwrap(), "nowhere");
 }
 
@@ -169,7 +174,9 @@ async fn chat_reaches_spectators_as_one_line_of_text() {
         assert_eq!(reason_of(say(refused).await), "FIELD_INVALID");
     }
     let cursor = say(" <b>cafe\u{301}</b> ").await.unwrap().cursor;
-    while spectator.listen().await.cursor != cursor {}
+    spectator
+        .listen_for(|message| message.cursor == cursor)
+        .await;
     let said = spectator.events().find_map(|kind| match kind {
         event::Kind::ChatMessage(chat) => Some(&chat.text),
         _ => None,

@@ -78,32 +78,38 @@ test("a theme changes the page with no rebuild, and its mistakes are named", asy
   await expect(page.locator(".players .mark")).toHaveText(["A", "B"]);
 });
 
-test("the guide's page works from another origin only when CORS allows it", async ({
-  server,
-  project: root,
-  page,
-}) => {
-  writeFileSync(join(root, "index.html"), aimedAt(server.url, examples("html")[0]?.code ?? ""));
-  await build({ root, logLevel: "error" });
-  const site = await preview({ root, logLevel: "error", preview: { host: "127.0.0.1", port: 0 } });
-  try {
-    const origin = site.resolvedUrls?.local[0] ?? "";
-    await server.kill();
-    await server.start("--allowed-origins", server.url);
-    const refused = page.waitForEvent("console", (line) => line.text().includes("CORS policy"));
-    await page.goto(origin, { waitUntil: "commit" });
-    await refused;
-    await expect(page.locator("pre")).toBeEmpty();
+for (const { heading, code } of examples("html")) {
+  test(`the page "${heading}" works from another origin only when CORS allows it`, async ({
+    server,
+    project: root,
+    page,
+  }) => {
+    writeFileSync(join(root, "index.html"), aimedAt(server.url, code));
+    await build({ root, logLevel: "error" });
+    const site = await preview({
+      root,
+      logLevel: "error",
+      preview: { host: "127.0.0.1", port: 0 },
+    });
+    try {
+      const origin = site.resolvedUrls?.local[0] ?? "";
+      await server.kill();
+      await server.start("--allowed-origins", server.url);
+      const refused = page.waitForEvent("console", (line) => line.text().includes("CORS policy"));
+      await page.goto(origin, { waitUntil: "commit" });
+      await refused;
+      await expect(page.locator("pre")).toBeEmpty();
 
-    await server.kill();
-    await server.start("--allowed-origins", origin);
-    await page.reload({ waitUntil: "commit" });
-    await button(page, /^(CALL|CHECK)$/).click();
-    await expect(page.locator("pre")).toContainText(/Guest \w+ \d+ [2-9TJQKA][cdhs]/);
-  } finally {
-    await site.close();
-  }
-});
+      await server.kill();
+      await server.start("--allowed-origins", origin);
+      await page.reload({ waitUntil: "commit" });
+      await button(page, /^(CALL|CHECK)$/).click();
+      await expect(page.locator("pre")).toContainText(/Guest \w+ \d+ [2-9TJQKA][cdhs]/);
+    } finally {
+      await site.close();
+    }
+  });
+}
 
 test("a table says why it has paused, and the mute is remembered", async ({
   enter,

@@ -1,5 +1,5 @@
-// Runs every example of docs/front-end/sdk.md against the packed SDK. A line that ends in a comment such as
-// `// prints "this"` must print that.
+// Runs every example of docs/front-end/sdk.md, and of its released versions, against the packed SDK.
+// A line that ends in a comment such as `// prints "this"` must print that.
 
 import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 
 import { expect, test } from "../support/fixtures";
-import { aimedAt, examples } from "../support/guide";
+import { aimedAt, examples, guideExamples } from "../support/guide";
 import { WEB } from "../support/server";
 
 const run = promisify(execFile);
@@ -37,7 +37,7 @@ test("close() lets a process exit after a garbage collection", async ({ server, 
 });
 
 test("a hand takes 30 lines or fewer", () => {
-  const hand = examples("js").find(({ heading }) => heading === "Play a hand");
+  const hand = guideExamples("js").find(({ heading }) => heading === "Play a hand");
   expect(hand?.code.trimEnd().split("\n").length).toBeLessThanOrEqual(30);
 });
 
