@@ -33,6 +33,7 @@ use croupier_hosting::Controls;
 use croupier_server::fair::DatabaseTurns;
 use croupier_server::sql::Database;
 use croupier_server::{InternalChannel, Server};
+use futures::future::BoxFuture;
 
 pub use error::StartError;
 pub use machine_files::{MachineFileError, read_machine};
@@ -78,7 +79,16 @@ struct Slots {
 }
 
 /// Migrates the database, reads the machines and mounts the service on `server`.
-pub async fn mount(
+pub fn mount<'a>(
+    server: &'a mut Server,
+    args: &'a SlotsArgs,
+    db: Database,
+    accounts: InternalChannel,
+) -> BoxFuture<'a, Result<SpinScripts, StartError>> {
+    Box::pin(start(server, args, db, accounts))
+}
+
+async fn start(
     server: &mut Server,
     args: &SlotsArgs,
     db: Database,

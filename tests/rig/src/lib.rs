@@ -27,7 +27,7 @@ pub use self::proxy::Proxy;
 pub use self::redis::{Cluster, Redis, Sentinel, Tls};
 
 /// Only a broken test waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Scratch(TempDir);
 

@@ -13,6 +13,7 @@ mod output;
 mod people;
 mod play;
 mod poker_bots;
+mod programs;
 mod reaching;
 mod rpc;
 mod sandbox;

@@ -196,8 +196,7 @@ pub async fn eventually<T>(mut attempt: impl AsyncFnMut() -> Option<T>) -> T {
             }
         }
     };
-    let outcome = tokio::time::timeout(PATIENCE, polling).await;
-    outcome.expect("the condition comes to hold")
+    in_time(polling).await
 }
 
 pub fn reason_of<T: std::fmt::Debug>(outcome: Result<T, Status>) -> String {
@@ -250,8 +249,7 @@ pub fn events(message: &WatchTablesResponse) -> impl Iterator<Item = &event::Kin
 }
 
 pub async fn next(watcher: &mut Watcher) -> WatchTablesResponse {
-    let message = tokio::time::timeout(PATIENCE, watcher.next()).await;
-    message.expect("a message in time").expect("a live stream")
+    in_time(watcher.next()).await.expect("a live stream")
 }
 
 /// Someone who follows one table, and keeps every message.
@@ -313,11 +311,12 @@ impl Player {
     }
 
     pub async fn until(&mut self, holds: impl Fn(&Table) -> bool) {
-        let deadline = tokio::time::Instant::now() + PATIENCE;
-        while !self.watcher.table(&self.table_id).is_some_and(&holds) {
-            let heard = tokio::time::timeout_at(deadline, self.listen()).await;
-            heard.expect("the table comes to that");
-        }
+        in_time(async {
+            while !self.watcher.table(&self.table_id).is_some_and(&holds) {
+                self.listen().await;
+            }
+        })
+        .await;
     }
 
     pub async fn snapshot(&self) -> GetTableResponse {
@@ -343,7 +342,7 @@ impl Player {
     pub async fn act(&mut self, kind: ActionKind, amount: i64) {
         let acted = self.client.act(self.action(kind, amount)).await;
         let cursor = acted.expect("a legal action").cursor;
-        while self.listen().await.cursor != cursor {}
+        self.listen_for(|message| message.cursor == cursor).await;
     }
 
     pub async fn leave(&self) {
@@ -358,13 +357,19 @@ impl Player {
     pub async fn play(&mut self, mut hands: usize, mut choose: impl FnMut(&Turn) -> ActionKind) {
         let mut answered = 0;
         while hands > 0 {
-            if let Some(turn) = self.own_turn().filter(|turn| turn.turn_id != answered) {
-                answered = turn.turn_id;
-                let request = self.action(choose(turn), turn.min_amount);
-                self.client.act(request).await.expect("a legal action");
-            }
-            let ended = |kind: &&event::Kind| matches!(kind, event::Kind::HandEnded(_));
-            hands -= events(self.listen().await).filter(ended).count();
+            let before = hands;
+            in_time(async {
+                while hands == before {
+                    if let Some(turn) = self.own_turn().filter(|turn| turn.turn_id != answered) {
+                        answered = turn.turn_id;
+                        let request = self.action(choose(turn), turn.min_amount);
+                        self.client.act(request).await.expect("a legal action");
+                    }
+                    let ended = |kind: &&event::Kind| matches!(kind, event::Kind::HandEnded(_));
+                    hands -= events(self.listen().await).filter(ended).count();
+                }
+            })
+            .await;
         }
     }
 }

@@ -13,3 +13,4 @@ mod quick_join;
 mod recovery;
 mod streams;
 mod table_life;
+mod wiretap;
