@@ -5,7 +5,7 @@ need_postgres
 need_redis
 binaries=${CROUPIER_BENCH_BINARIES:-}
 if [[ -z $binaries ]]; then
-  cargo build --locked --release --quiet --workspace --bins
-  binaries=${CARGO_TARGET_DIR:-target}/release
+  build_dist
+  binaries=$DIST
 fi
 "$binaries/croupier-bench-fairness" --binaries "$binaries" "$@"

@@ -165,7 +165,7 @@ fn token_problem(problem: &TokenError) -> &'static str {
     match problem {
         TokenError::Malformed => "malformed",
         TokenError::Issuer => "issuer",
-        TokenError::Audience => "audience",
+        TokenError::Audience | TokenError::Party => "audience",
         TokenError::Expired => "expired",
         TokenError::Early => "early",
         TokenError::Signature => "signature",

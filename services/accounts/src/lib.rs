@@ -134,10 +134,8 @@ impl Accounts {
         let accounts = turns.around(AccountServiceServer::new(accounts), SLOW_ACCOUNT_RPCS);
         server.mount_public(accounts, PUBLIC_RPCS);
         server.mount_public(turns.around(WalletServiceServer::new(wallets), &[]), &[]);
-        server.mount_public(
-            LeaderboardServiceServer::new(rpc::LeaderboardRpc(follower, db.clone())),
-            &[],
-        );
+        let boards = LeaderboardServiceServer::new(rpc::LeaderboardRpc(follower, db.clone()));
+        server.mount_public(turns.around(boards, &[]), &[]);
         let reports = rpc::ReportRpc {
             db: db.clone(),
             house: Default::default(),
@@ -146,11 +144,8 @@ impl Accounts {
         server.mount_public(reports, &[]);
         let limits = LimitServiceServer::new(rpc::LimitRpc(db.clone()));
         server.mount_public(turns.around(limits, &[]), &[]);
-        server.mount_open(InfoServiceServer::new(rpc::InfoRpc::new(
-            server,
-            &settings,
-            db.clone(),
-        )));
+        let info = InfoServiceServer::new(rpc::InfoRpc::new(server, &settings, db.clone()));
+        server.mount_open(turns.around(info, &[]));
         let people = PeopleServiceServer::new(rpc::PeopleRpc(db.clone()));
         server.mount_public(turns.around(people, &[]), &[]);
         server.mount_http(rpc::jwks(server.verifier().clone()));

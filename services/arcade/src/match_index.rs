@@ -6,6 +6,7 @@ use croupier_game::PlayerId;
 use croupier_game::matches::{Phase, Request};
 use croupier_hosting::PlayerChange;
 use croupier_rooms::{ApplyError, Error, RoomId, Rooms};
+use futures::future::join_all;
 
 use crate::error::{Refusal, RuleViolation};
 use crate::host::ArcadeHost;
@@ -13,6 +14,7 @@ use crate::player_matches::{Command, Entry, PlayerMatches};
 use crate::room::{self, Room};
 
 pub(crate) type Loaded = Arc<croupier_rooms::Room<Room>>;
+type Seat = (Entry, RoomId, Loaded);
 type Outcome = Result<(), ApplyError<Refusal>>;
 
 /// A room's latest version, if there is such a room.
@@ -33,22 +35,27 @@ impl MatchIndex {
         Self { rooms }
     }
 
-    /// The matches where `player` sits, the last joined first.
-    pub async fn matches_of(
-        &self,
-        player: PlayerId,
-    ) -> Result<Vec<(Entry, RoomId, Loaded)>, Error> {
+    /// The matches where `player` sits, the last joined first, less any that cannot be reached.
+    pub async fn matches_of(&self, player: PlayerId) -> Result<Vec<Seat>, Error> {
+        let found = self.look_up(player).await?.into_iter();
+        found
+            .filter(|found| !matches!(found, Err(Error::Store(_))))
+            .collect()
+    }
+
+    /// The same, with an error for each match that cannot be read.
+    async fn look_up(&self, player: PlayerId) -> Result<Vec<Result<Seat, Error>>, Error> {
         let Some(list) = self.list_of(player).await? else {
             return Ok(Vec::new());
         };
-        let mut matches = Vec::new();
-        for entry in list.entries().iter().rev() {
+        let seat = async |entry: &Entry| {
             let id = entry.id()?;
             let room = find(&self.rooms, &id).await?;
             let room = room.filter(|room| room.game.seats(player));
-            matches.extend(room.map(|room| (entry.clone(), id, room)));
-        }
-        Ok(matches)
+            Ok(room.map(|room| (entry.clone(), id, room)))
+        };
+        let found = join_all(list.entries().iter().rev().map(seat)).await;
+        Ok(found.into_iter().filter_map(Result::transpose).collect())
     }
 
     /// Notes that `player` is about to join a match, making room for it if need be.
@@ -83,7 +90,11 @@ impl MatchIndex {
 
     /// Gives each of a player's seats their name, and gives the seats up if the account has closed.
     pub async fn update_seats(&self, change: PlayerChange) -> Result<(), Error> {
-        for (_, id, _) in self.matches_of(change.player).await? {
+        let mut found = self.look_up(change.player).await?;
+        // A match that cannot be reached must not keep the others waiting.
+        found.sort_by_key(Result::is_err);
+        for seat in found {
+            let (_, id, _) = seat?;
             // A deleted account has no name, and its opponent should still see whom they beat.
             if !change.name.is_empty() {
                 let rename = room::Command::Rename(change.player, change.name.clone());

@@ -41,6 +41,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         .unwrap_or_default();
     if spins::is_proof(&start) {
         let mut text = text.into_string().context(label.clone())?;
+        text.try_reserve(start.len()).context(label.clone())?;
         text.insert_str(0, &start);
         let known = spins::Known {
             commitment: args.commitment,

@@ -65,6 +65,10 @@ fn exported_hands_replay_to_the_reported_result() {
     assert_eq!(agreement("caller")["postflop"], 1.0);
     assert!(number(&agreement("expert")["first_preflop"]) < 0.5);
 
+    fs::write(file, text.replace("caller 2", "caller\u{3000}2")).unwrap();
+    let wide = arena("agree --bot caller", &[file, "--player", "caller\u{3000}2"]);
+    assert_eq!(wide["postflop"], 1.0);
+
     let stranger = run(&["arena", "agree", file, "--player", "Nobody"], "");
     assert!(
         !stranger.ok

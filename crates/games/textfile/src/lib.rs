@@ -87,7 +87,12 @@ impl<'a> Text<'a> {
 
         let room = self.decoder.max_utf8_buffer_length(bytes.len());
         let mut piece = String::with_capacity(room.unwrap_or_default());
-        let (_, _, was_invalid) = self.decoder.decode_to_string(&bytes, &mut piece, is_last);
+        // A shell's `echo >> FILE` leaves half a character at the end of UTF-16, which is let be.
+        let (_, _, was_invalid) = self.decoder.decode_to_string(&bytes, &mut piece, false);
+        let was_invalid = was_invalid
+            || (is_last
+                && self.decoder.encoding() == UTF_8
+                && self.decoder.decode_to_string(&[], &mut piece, true).2);
 
         let ends_a_crlf = self.ended_in_cr && piece.starts_with('\n');
         self.ended_in_cr = piece.ends_with('\r');
@@ -148,6 +153,7 @@ mod tests {
             &b"\xef\xbb\xbf\xc3\xa9"[..],
             b"\xff\xfe\xe9\0",
             b"\xfe\xff\0\xe9",
+            b"\xff\xfe\xe9\0\n",
         ] {
             assert_eq!(read(saved).unwrap(), "é");
         }
@@ -155,6 +161,7 @@ mod tests {
 
     #[test]
     fn another_encoding_is_refused_at_its_line_or_else_replaced() {
+        assert_eq!(read(b"a\nCaf\xc3").unwrap_err(), "NotUtf8 { line: 2 }");
         let saved = [&[b'\n'; 70_000][..], b"Caf\xe9\n"].concat();
         assert_eq!(read(&saved).unwrap_err(), "NotUtf8 { line: 70001 }");
         let pieces: Result<String, _> = decode(&saved[..], 1 << 20).collect();

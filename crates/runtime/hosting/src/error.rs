@@ -3,7 +3,7 @@
 use croupier_api::accounts::v1::MaintenanceNotice;
 use croupier_rooms::Error;
 use croupier_rooms::store::StoreError;
-use croupier_server::{Reason, error};
+use croupier_server::{Failure, Reason, error};
 use tonic::Status;
 
 /// `STORE_UNAVAILABLE`. The cause goes to the log.
@@ -37,9 +37,11 @@ pub fn upgrade_not_finished() -> Status {
 
 /// For what would start play during maintenance. The message carries the operator's words.
 pub fn maintenance(notice: &MaintenanceNotice) -> Status {
-    let message = match notice.message.as_str() {
-        "" => "play has stopped for maintenance".to_owned(),
-        words => format!("play has stopped for maintenance: {words}"),
-    };
-    error::status(Reason::Maintenance, message)
+    let stopped = "play has stopped for maintenance";
+    match notice.message.as_str() {
+        "" => error::status(Reason::Maintenance, stopped),
+        words => Failure::new(Reason::Maintenance, format!("{stopped}: {words}"))
+            .with("message", words)
+            .into(),
+    }
 }

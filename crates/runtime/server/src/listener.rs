@@ -15,7 +15,7 @@ use crate::layers::{cors, deadline, gzip, limits, trace};
 use crate::server::MAX_PUBLIC_REQUEST_BYTES;
 use crate::socket::Socket;
 use crate::telemetry::metrics;
-use crate::{Mountable, ServeError, ServerArgs, error};
+use crate::{Mountable, Reason, ServeError, ServerArgs, error};
 
 /// A listener at work, which ends when it has been stopped and its calls have finished.
 pub type Serving = BoxFuture<'static, Result<(), ServeError>>;
@@ -43,7 +43,7 @@ impl Listener {
     pub fn stand_in(&self) -> Result<Self, ServeError> {
         let not_yet = async || {
             let message = "this server is starting, and is waiting for its stores; try again";
-            error::unavailable("STORE_UNAVAILABLE", message).into_http::<axum::body::Body>()
+            error::status(Reason::StoreUnavailable, message).into_http::<axum::body::Body>()
         };
         Ok(Self {
             grpc: Router::new().fallback(not_yet).into(),

@@ -1,5 +1,6 @@
 //! A service as a process of its own: all that its `main` does not have to say.
 
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
@@ -45,7 +46,7 @@ impl Process {
         match self.block_on(start) {
             Ok(()) => ExitCode::SUCCESS,
             Err(error) => {
-                eprintln!("{name}: {error:#}");
+                let _or_nobody_is_reading = writeln!(io::stderr(), "{name}: {error:#}");
                 ExitCode::FAILURE
             }
         }

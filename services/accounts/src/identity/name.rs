@@ -66,7 +66,12 @@ pub fn is_contact_detail(name: &str) -> bool {
         })
     };
     let count = |is_kind: fn(char) -> bool| name.chars().filter(|&c| is_kind(c)).count();
+    let has_international_number = name.split('+').skip(1).any(|after| {
+        let number = after.chars().take_while(|c| !c.is_alphabetic());
+        number.filter(|c| c.is_numeric()).count() >= MIN_PHONE_DIGITS
+    });
     name.split(' ').any(is_address)
+        || has_international_number
         || (count(char::is_numeric) >= MIN_PHONE_DIGITS
             && count(char::is_alphabetic) <= MAX_PHONE_LETTERS)
 }
@@ -87,6 +92,7 @@ mod tests {
             "ａｄａ＠ｅｘａｍｐｌｅ．ｃｏｍ",
             "ada_x.com#EXT#@t.example",
             "+15555550123",
+            "whatsapp:+15555550123",
             "(555) 555-0123 ext. 4",
             "tel:555.0123",
             "٠٥٥٥٥٥٥٠١٢٣",

@@ -9,6 +9,7 @@ use croupier_server::sql::{Database, Transaction};
 use super::name::{self, Name};
 use super::players::{self, Account};
 use crate::changes;
+use crate::controls::account_changes;
 use crate::error::Result;
 
 /// Replicas of the release before go on making such names until a rollout ends.
@@ -29,6 +30,7 @@ pub async fn replace(tx: &mut Transaction, account: &mut Account) -> Result<()> 
     .execute(&mut **tx)
     .await?;
     account.name = name.shown;
+    account_changes::record(tx, account.id).await?;
     Ok(changes::record(tx, [account.id]).await?)
 }
 

@@ -147,7 +147,7 @@ async fn a_pending_spin_settles_though_its_odds_now_work_out_otherwise(casino: C
 
     // A weight that is off by one stands for a release that rounds another way.
     std::fs::remove_file(casino.machines.path().join("coin.toml")).unwrap();
-    let nearly = Machine::parse(&coin(99_001)).unwrap().definition();
+    let nearly = Machine::parse(coin(99_001)).unwrap().definition();
     let change = format!("UPDATE slot_machines SET definition = '{nearly}' WHERE id = 'coin'");
     casino.sql(&change).await;
     let heir = casino.replica().await;

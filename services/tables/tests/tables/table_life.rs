@@ -100,7 +100,6 @@ async fn an_emote_is_blocked_and_muted_like_chat() {
     let token = Bearer(blocker.client.session().access_token);
     let block = BlockPlayerRequest {
         player_id: id_of(&sender),
-        ..Default::default()
     };
     PeopleServiceClient::with_interceptor(channel, token)
         .block_player(block)

@@ -1,5 +1,8 @@
 //! URLs and TLS modes, tried on a real server, with libpq's own client to compare.
 
+use std::time::Duration;
+
+use croupier_client::{Client, Options};
 use croupier_rig::{Postgres, Proxy, Scratch, Tls, free_port, psql};
 
 use super::Casino;
@@ -104,4 +107,34 @@ async fn of_several_hosts_the_one_that_takes_writes_is_found_and_followed() {
     primary.crash().await;
     psql(&standby.url(), "SELECT pg_promote()").unwrap();
     casino.recovers("after the standby was promoted").await;
+}
+
+/// To try both hosts takes longer than the pool waits, so no attempt ever runs to its end.
+#[tokio::test(flavor = "multi_thread")]
+async fn health_stays_down_while_every_host_is_silent() {
+    let scratch = Scratch::new();
+    let postgres = Postgres::start(&scratch).await;
+    let proxies = [
+        Proxy::start(postgres.port).await,
+        Proxy::start(postgres.port).await,
+    ];
+    let [a, b] = [proxies[0].port, proxies[1].port];
+    let url = format!("postgres://croupier@127.0.0.1:{a},127.0.0.1:{b}/postgres");
+    let mut accounts = Service::start(&scratch, command("accounts", &[database_flag(&url)])).await;
+    for proxy in &proxies {
+        proxy.point_at(None);
+        proxy.silence();
+    }
+    accounts.logs("the database is down").await;
+    let player = Options::split(&[accounts.url()], &[accounts.url()]).map(|mut options| {
+        (options.patience, options.timeout) = (Duration::ZERO, Duration::from_secs(60));
+        options
+    });
+    // Each of these waits out the pool, as a check of health does.
+    for _ in 0..3 {
+        assert!(Client::guest(player.clone().unwrap(), "").await.is_err());
+    }
+    assert!(!accounts.process.log().contains("the database is back"));
+    proxies[1].point_at(Some(postgres.port));
+    accounts.logs("the database is back").await;
 }

@@ -148,8 +148,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     Ok(comparison.print(args, failures)?)
 }
 
-/// A name without its case, its outer spaces or its way of encoding accents.
+/// A name without its case, its outer spaces, or its way of encoding accents and inner spaces.
 fn folded(name: &str) -> String {
+    let name = croupier_textfile::plain_spaces(name);
     name.trim().to_lowercase().nfc().collect()
 }
 

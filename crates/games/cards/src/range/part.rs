@@ -49,10 +49,10 @@ impl<'a> Part<'a> {
             self.rest = self.start;
             return Ok(None);
         };
-        // `22,5%` could as well be deuces and the best 5%.
+        // `22,5%` and `22-55,5%` could as well be pairs and then the best 5%.
         let whole = self.start.split(',').next().unwrap_or_default();
-        let is_ambiguous =
-            whole.len() == 2 && whole.bytes().all(|digit| matches!(digit, b'2'..=b'9'));
+        let is_ambiguous = (whole.split(DASHES).map(str::trim))
+            .all(|ranks| ranks.len() == 2 && ranks.bytes().all(|b| matches!(b, b'2'..=b'9')));
         if from > to || to > 100.0 || (is_ambiguous && !self.decimal_commas) {
             return Err(RangeError::Unreadable(self.quote()));
         }
@@ -114,18 +114,25 @@ impl<'a> Part<'a> {
         if !percent && !self.sign(&[':']) {
             return Ok(None);
         }
-        // `:0,25` is likelier to mean a quarter than no weight and then five-two, and `:1,5%` could
-        // be a weight and then the best 5%.
+        // `:0,25` is likelier to mean a quarter than no weight and then five-two, and `:1,5%` or
+        // `@50,5%` could be a weight and then the best 5%.
         let word = |after: &'a str| after.split(is_gap).next().unwrap_or_default();
-        let is_ambiguous = match self.rest.trim_start().split_at_checked(2) {
-            Some(("0,", after)) => word(after).trim_end_matches('%').parse::<u64>().is_ok(),
-            Some(("1,", after)) => word(after)
+        let whole = (self.rest.trim_start()).trim_start_matches(|c: char| c.is_ascii_digit());
+        let digits = self
+            .rest
+            .trim_start()
+            .strip_suffix(whole)
+            .unwrap_or_default();
+        let after = whole.strip_prefix(',').unwrap_or_default();
+        let is_ambiguous = match digits {
+            "0" => word(after).trim_end_matches('%').parse::<u64>().is_ok(),
+            _ if digits == "1" || percent => word(after)
                 .strip_suffix('%')
                 .is_some_and(|share| share.parse::<u64>().is_ok()),
             _ => false,
         };
         if is_ambiguous && !self.decimal_commas {
-            self.rest = &self.rest.trim_start()[2..];
+            self.rest = after;
             return Err(RangeError::Weight(self.quote()));
         }
         let number = self.number();

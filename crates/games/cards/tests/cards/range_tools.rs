@@ -79,6 +79,7 @@ fn what_could_be_read_two_ways_is_refused() {
         "AKs[55]",
         "AA:0,5%",
         "AA:1,5%",
+        "AA@50,10%",
         "AA:50",
     ] {
         let outcome = text.parse::<Range>();
@@ -87,7 +88,16 @@ fn what_could_be_read_two_ways_is_refused() {
             "{text}: {outcome:?}"
         );
     }
-    for text in ["22,5%", "101%", "10%-5%", "{AA, KK", "AA]", "(AA}", "15"] {
+    for text in [
+        "22,5%",
+        "22-55,10%",
+        "101%",
+        "10%-5%",
+        "{AA, KK",
+        "AA]",
+        "(AA}",
+        "15",
+    ] {
         let outcome = text.parse::<Range>();
         assert!(
             matches!(outcome, Err(RangeError::Unreadable(_))),

@@ -1,5 +1,7 @@
 //! Hold'em through its public interface.
 
+#![allow(clippy::unwrap_used)]
+
 mod card_room;
 mod hand_properties;
 mod hand_showdown;

@@ -14,8 +14,8 @@ use futures::future::Either;
 use futures::stream;
 use http::{HeaderValue, Request, Response};
 use http_body_util::BodyExt;
-use tonic::body::Body;
 use tonic::Status;
+use tonic::body::Body;
 use tower::Service;
 
 use super::limits::{FRAME_HEADER_BYTES, too_large, unreadable};

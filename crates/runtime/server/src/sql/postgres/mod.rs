@@ -42,6 +42,9 @@ pub struct Postgres {
     generation: AtomicU64,
     /// The last failure since health was checked.
     failure: Mutex<Option<String>>,
+    /// Why the last hosts that were tried would not do, until one does. The pool may give up before
+    /// all have been tried, and then reports only a time-out.
+    unreachable: Mutex<Option<String>>,
     log: LogThrottle,
 }
 
@@ -59,6 +62,7 @@ impl Postgres {
             first: AtomicUsize::new(0),
             generation: AtomicU64::new(0),
             failure: Mutex::default(),
+            unreachable: Mutex::default(),
             log: LogThrottle::default(),
         };
         let (host, session) = postgres.dial().await?;
@@ -80,6 +84,7 @@ impl Postgres {
             let cause = match host.connect(self.connect_timeout).await {
                 Ok(session) if self.wanted.is_none_or(|wanted| wanted == session.access) => {
                     self.first.store(index, Relaxed);
+                    self.unreachable.lock().take();
                     return Ok((Arc::clone(host), session));
                 }
                 Ok(session) => {
@@ -95,6 +100,7 @@ impl Postgres {
                 }
             };
             causes.push(format!("{host}: {cause}"));
+            *self.unreachable.lock() = Some(causes.join("; "));
         }
         Err(match is_temporary {
             true => OpenError::Unavailable(causes.join("; ")),

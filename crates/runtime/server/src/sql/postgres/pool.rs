@@ -58,7 +58,9 @@ pub async fn check_health(postgres: &Postgres, pool: &AnyPool) -> Result<(), Str
             Err(READ_ONLY.to_owned())
         }
         // A pool that is only busy is healthy: to take its replica away would load the others more.
-        Err(sqlx::Error::PoolTimedOut) => failure.map_or(Ok(()), Err),
+        Err(sqlx::Error::PoolTimedOut) => {
+            (failure.or_else(|| postgres.unreachable.lock().clone())).map_or(Ok(()), Err)
+        }
         Err(other) => Err(describe(&other)),
     }
 }

@@ -51,6 +51,10 @@ impl Tls {
                 );
             }
             (Some(PgSslMode::Require | PgSslMode::VerifyCa), Some(roots)) => {
+                tracing::warn!(
+                    "this sslmode also accepts a public authority's certificate for any name; \
+                     use sslmode=verify-full"
+                );
                 (PgSslMode::VerifyCa, Some(given_roots(roots)?))
             }
             (Some(PgSslMode::VerifyFull), Some(roots)) => {

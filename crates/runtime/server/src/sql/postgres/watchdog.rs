@@ -21,6 +21,7 @@ const LONGEST_WAIT: Duration = Duration::from_mins(1);
 /// How long a migration or an audit waits while the server cannot be asked, as when it has no
 /// connection to spare.
 const LONGEST_DOUBT: Duration = Duration::from_mins(5);
+const TOO_MANY_CONNECTIONS: &str = "53300";
 
 #[derive(Debug)]
 pub struct Watchdog {
@@ -74,8 +75,7 @@ impl Watchdog {
         match outcome {
             Ok(Ok(answer)) => Ok(answer),
             Ok(Err(failure)) => {
-                let code = failure.as_database_error().and_then(|it| it.code());
-                if code.as_deref() == Some(READ_ONLY_CODE) && self.work != Work::Audit {
+                if has_code(&failure, READ_ONLY_CODE) && self.work != Work::Audit {
                     self.fail(READ_ONLY);
                 }
                 Err(failure)
@@ -111,6 +111,8 @@ impl Watchdog {
                     true
                 }
                 Ok(Ok(false)) => false,
+                // A server that has no connection to spare is there, and only busy.
+                Ok(Err(refusal)) if has_code(&refusal, TOO_MANY_CONNECTIONS) && !is_long => true,
                 // The deadline came before it was time to ask again.
                 Err(_) if deadline <= asked + ASK_EVERY => false,
                 Ok(Err(_)) | Err(_) => is_long && confirmed.elapsed() < LONGEST_DOUBT,
@@ -124,6 +126,11 @@ impl Watchdog {
             }
         }
     }
+}
+
+fn has_code(failure: &sqlx::Error, code: &str) -> bool {
+    let found = failure.as_database_error().and_then(|it| it.code());
+    found.as_deref() == Some(code)
 }
 
 fn given_up() -> sqlx::Error {
