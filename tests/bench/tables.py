@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from tables_rig import RATE, ROUNDS, SECONDS, TABLES, WARM_UP, Figures, Words, address, cost, croupier, measure, serving, show
+from tables_rig import RATE, ROUNDS, SECONDS, TABLES, WARM_UP, Figures, Words, address, cost, croupier, measure, median, serving, show
 
 PEER = Path(sys.argv[-1])
 # 5,004 connections.
@@ -23,10 +23,16 @@ for _ in range(ROUNDS):
     direct.append(show("croupier", croupier(TABLES, RATE)))
     peer.append(show("colyseus", colyseus(TABLES, RATE)))
     gateway.append(show("croupier, gateway", croupier(TABLES, RATE, "--connections", "4")))
+first_sdk = show("croupier, first SDK", croupier(TABLES, RATE, "--sdk", "first"))
 ours, theirs = show("croupier, crowded", croupier(CROWDED_TABLES, RATE)), show("colyseus, crowded", colyseus(CROWDED_TABLES, RATE))
 ratios = {
     "cpu_per_action_vs_colyseus": cost(direct) / cost(peer),
     "gateway_cpu_per_action_vs_colyseus": cost(gateway) / cost(peer),
+    "whole_cpu_per_action_vs_colyseus": cost(direct, ("server", "redis", "accounts", "postgres")) / cost(peer),
+    "first_sdk_cpu_per_action_vs_colyseus": cost([first_sdk]) / cost(peer),
     "memory_per_stream_vs_colyseus": ours["kb_per_stream"] / theirs["kb_per_stream"],
+    "crowded_p99_vs_colyseus": ours["p99_ms"] / theirs["p99_ms"],
+    "sql_bytes_per_action": median(direct, "sql_bytes_per_action"),
+    "percent_shipped_after_500_ms": median(direct, "percent_shipped_after_500_ms"),
 }
 print(json.dumps({name: round(ratio, 2) for name, ratio in ratios.items()}))

@@ -12,8 +12,9 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -70,11 +71,38 @@ def cpu_ticks() -> Counter[int]:
     return spent
 
 
+def idle_use(servers: list[int], redis: str) -> Figures:
+    """What the servers and Redis do in a second with no players."""
+
+    def sample() -> list[float]:
+        threads = [Path(f"/proc/{pid}").glob("task/*/schedstat") for pid in (*servers, REDIS)]
+        micros = [sum(int(path.read_text().split()[0]) for path in paths) / 1000 for paths in threads]
+        stats = output("redis-cli", "-u", redis, "info", "stats")
+        return [sum(micros[:-1]), micros[-1], int(stats.partition("total_commands_processed:")[2].split()[0])]
+
+    # The replicas count each other first.
+    time.sleep(3)
+    before = sample()
+    time.sleep(SECONDS)
+    names = ("idle_server_us", "idle_redis_us", "idle_redis_commands")
+    return {name: (after - first) / SECONDS for name, first, after in zip(names, before, sample())}
+
+
+def late_shipments(listeners: list[str]) -> float:
+    """The percentage of outboxes that took over 500 ms to reach the ledger and the archive."""
+    pages = [urllib.request.urlopen(f"http://{each}/metrics").read().decode() for each in listeners]
+    prompt, total = (
+        sum(float(page.partition(f'croupier_room_shipping_seconds_bucket{{le="{limit}"}}')[2].split()[0]) for page in pages)
+        for limit in ("0.5", "+Inf")
+    )
+    return 100 * (total - prompt) / total
+
+
 def resident_kb(pid: int) -> float:
     return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1000
 
 
-def measure(load: Words, tables: int, servers: dict[str, list[int]]) -> Figures:
+def measure(load: Words, tables: int, servers: dict[str, list[int]], at_marks: Callable[[], None] = lambda: None) -> Figures:
     """Runs a load, and gives what each server spent while it was measuring."""
     idle_kb = sum(map(resident_kb, servers["server"]))
     run = subprocess.Popen(list(map(str, load)), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
@@ -84,6 +112,7 @@ def measure(load: Words, tables: int, servers: dict[str, list[int]]) -> Figures:
             ticks = cpu_ticks()
             marks.append({name: sum(ticks[pid] for pid in pids) / os.sysconf("SC_CLK_TCK") for name, pids in servers.items()})
             busy_kb = sum(map(resident_kb, servers["server"]))
+            at_marks()
         else:
             print(line, end="", file=sys.stderr)
     figures: Figures = json.loads(run.communicate()[0])
@@ -91,34 +120,50 @@ def measure(load: Words, tables: int, servers: dict[str, list[int]]) -> Figures:
     return figures | {"kb_per_stream": (busy_kb - idle_kb) / (tables * SEATS)}
 
 
-def croupier(tables: int, rate: int, *flags: str, replicas: int = 1, stretch: int = 1) -> Figures:
+def croupier(tables: int, rate: int, *flags: str, replicas: int = 1, stretch: int = 1, idle: bool = False) -> Figures:
     public, internal, own = address(), address(), [address() for _ in range(replicas)]
     schema, database, redis = f"bench_{secrets.token_hex(4)}", os.environ["CROUPIER_TEST_DATABASE_URL"], os.environ["CROUPIER_REDIS_URL"]
     output("redis-cli", "-u", redis, "flushall")
     output("psql", database, "--command", f"CREATE SCHEMA {schema}")
     os.environ["CROUPIER_DATABASE_URL"] = f"{database}?options=-csearch_path%3D{schema}"
+    size = f"SELECT sum(pg_total_relation_size(oid)) FROM pg_class WHERE relkind = 'r' AND relnamespace = '{schema}'::regnamespace"
+    sizes = []
+
+    def weigh() -> None:
+        sizes.append(subprocess.Popen(["psql", "--tuples-only", database, "--command", size], stdout=subprocess.PIPE))
+
     with ExitStack() as running:
 
         def start(service: str, *words: str) -> int:
             return running.enter_context(serving([BINARIES / f"croupier-{service}", *words]))
 
         accounts = start("accounts", "--listen", public, "--internal-listen", internal)
-        servers = [start("tables", "--listen", each, "--accounts-url", internal) for each in own]
+        meters = [address() for _ in own]
+        servers = [start("tables", "--listen", each, "--metrics-listen", meter, "--accounts-url", internal) for each, meter in zip(own, meters)]
+        idle_figures = idle_use(servers, redis) if idle else {}
         load: Words = [BINARIES / "croupier", "load", "--json", "--server", ",".join(own), "--accounts-server", public]
         load += ["--tables", tables, "--rate", rate, "--warm-up", f"{WARM_UP * stretch}s", "--duration", f"{SECONDS * stretch}s", *flags]
-        figures = measure(load, tables, {"server": servers, "redis": [REDIS], "accounts": [accounts], "postgres": [POSTGRES]})
+        figures = measure(load, tables, {"server": servers, "redis": [REDIS], "accounts": [accounts], "postgres": [POSTGRES]}, weigh)
+        figures |= idle_figures | {"percent_shipped_after_500_ms": late_shipments(meters)}
     # Tables stay open for minutes after their players have left.
     redis_bytes = int(output("redis-cli", "-u", redis, "info", "memory").partition("used_memory:")[2].split()[0])
-    size = f"SELECT sum(pg_total_relation_size(oid)) FROM pg_class WHERE relkind = 'r' AND relnamespace = '{schema}'::regnamespace"
-    sql_bytes = int(output("psql", "--tuples-only", database, "--command", size))
-    actions = figures["actions"] * (WARM_UP + SECONDS) / SECONDS
-    return figures | {"redis_kb_per_table": redis_bytes / 1000 / tables, "sql_bytes_per_action": sql_bytes / actions}
+    first, last = (int(query.communicate()[0]) for query in sizes)
+    return figures | {"redis_kb_per_table": redis_bytes / 1000 / tables, "sql_bytes_per_action": (last - first) / figures["actions"]}
 
 
 def show(name: str, figures: Figures) -> Figures:
-    print(f"{name:<18}", "  ".join(f"{key} {value:.1f}" for key, value in figures.items()), flush=True)
+    print(f"{name:<18}", "  ".join(f"{key} {value:.4g}" for key, value in figures.items()), flush=True)
     return figures
 
 
-def cost(runs: list[Figures]) -> float:
-    return statistics.median(run["server_us"] + run.get("redis_us", 0) for run in runs)
+def cost(runs: list[Figures], parts: tuple[str, ...] = ("server", "redis")) -> float:
+    """The median CPU for an action, less any that was measured when idle."""
+
+    def spent(run: Figures, part: str) -> float:
+        return run.get(f"{part}_us", 0) - run.get(f"idle_{part}_us", 0) / run["actions_per_second"]
+
+    return statistics.median(sum(spent(run, part) for part in parts) for run in runs)
+
+
+def median(runs: list[Figures], name: str) -> float:
+    return statistics.median(run[name] for run in runs)

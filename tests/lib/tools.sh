@@ -55,6 +55,11 @@ need_pgbouncer() {
   command -v pgbouncer >/dev/null || system_install pgbouncer pgbouncer
 }
 
+need_nginx() {
+  PATH=$PATH:/usr/sbin
+  command -v nginx >/dev/null || system_install nginx-light nginx
+}
+
 need_npm() {
   command -v npm >/dev/null || system_install npm node
 }

@@ -11,10 +11,10 @@ use croupier_api::tables::v1::*;
 use tonic::Status;
 
 use crate::Client;
-use crate::client::new_request_id;
+use crate::client::{new_request_id, routed};
 
 macro_rules! calls {
-    ($client:ident at $replicas:ident: $($name:ident($request:ty $(, $id:ident)?) -> $response:ty;)*) => {$(
+    ($client:ident at $replicas:ident, routed by $route:expr; $($name:ident($request:ty $(, $id:ident)?) -> $response:ty;)*) => {$(
         #[doc = concat!("Makes the call for a [`", stringify!($request), "`], and retries it safely.")]
         pub async fn $name(&self, request: $request) -> Result<$response, Status> {
             $(
@@ -24,7 +24,9 @@ macro_rules! calls {
                 }
             )?
             let request = &request;
-            let call = |channel| async move { $client::new(channel).$name(request.clone()).await };
+            let call = |channel| async move {
+                $client::new(channel).$name(routed(request.clone(), $route)).await
+            };
             self.call(&self.0.$replicas, call).await
         }
     )*};
@@ -32,13 +34,19 @@ macro_rules! calls {
 
 impl Client {
     calls! {
-        TableServiceClient at tables:
+        TableServiceClient at tables, routed by |_| "";
         list_tables(ListTablesRequest) -> ListTablesResponse;
         list_my_tables(ListMyTablesRequest) -> ListMyTablesResponse;
-        get_table(GetTableRequest) -> GetTableResponse;
         create_table(CreateTableRequest, request_id) -> CreateTableResponse;
-        join_table(JoinTableRequest, request_id) -> JoinTableResponse;
         quick_join(QuickJoinRequest, request_id) -> QuickJoinResponse;
+        list_hands(ListHandsRequest) -> ListHandsResponse;
+        export_hands(ExportHandsRequest) -> ExportHandsResponse;
+    }
+
+    calls! {
+        TableServiceClient at tables, routed by |request| &request.table_id;
+        get_table(GetTableRequest) -> GetTableResponse;
+        join_table(JoinTableRequest, request_id) -> JoinTableResponse;
         join_waiting_list(JoinWaitingListRequest, request_id) -> JoinWaitingListResponse;
         leave_waiting_list(LeaveWaitingListRequest, request_id) -> LeaveWaitingListResponse;
         leave_table(LeaveTableRequest, request_id) -> LeaveTableResponse;
@@ -57,13 +65,11 @@ impl Client {
         add_bot(AddBotRequest, request_id) -> AddBotResponse;
         remove_bot(RemoveBotRequest, request_id) -> RemoveBotResponse;
         remove_guest(RemoveGuestRequest, request_id) -> RemoveGuestResponse;
-        list_hands(ListHandsRequest) -> ListHandsResponse;
         get_hand(GetHandRequest) -> GetHandResponse;
-        export_hands(ExportHandsRequest) -> ExportHandsResponse;
     }
 
     calls! {
-        SlotsServiceClient at slots:
+        SlotsServiceClient at slots, routed by |_| "";
         list_machines(ListMachinesRequest) -> ListMachinesResponse;
         get_machine(GetMachineRequest) -> GetMachineResponse;
         spin(SpinRequest, request_id) -> SpinResponse;
@@ -74,13 +80,13 @@ impl Client {
     }
 
     calls! {
-        ReportServiceClient at accounts:
+        ReportServiceClient at accounts, routed by |_| "";
         get_report(GetReportRequest) -> GetReportResponse;
         get_house_take(GetHouseTakeRequest) -> GetHouseTakeResponse;
     }
 
     calls! {
-        LimitServiceClient at accounts:
+        LimitServiceClient at accounts, routed by |_| "";
         get_limits(GetLimitsRequest) -> GetLimitsResponse;
         set_loss_limit(SetLossLimitRequest, request_id) -> SetLossLimitResponse;
         take_break(TakeBreakRequest, request_id) -> TakeBreakResponse;

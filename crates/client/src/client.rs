@@ -48,6 +48,17 @@ pub(crate) fn new_request_id() -> String {
     format!("{:032x}", rand::random::<u128>())
 }
 
+/// `message`, with the header by which a gateway can send all of a table's players to one replica.
+pub(crate) fn routed<T>(message: T, table_id: impl Fn(&T) -> &str) -> Request<T> {
+    let route = Some(table_id(&message).trim()).filter(|id| !id.is_empty());
+    let route = route.and_then(|id| id.to_ascii_lowercase().parse().ok());
+    let mut request = Request::new(message);
+    if let Some(route) = route {
+        request.metadata_mut().insert("croupier-route", route);
+    }
+    request
+}
+
 /// Makes a call until it is answered, or fails in a way that will not pass.
 async fn persist<T, F>(
     options: &Options,

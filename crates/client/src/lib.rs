@@ -30,6 +30,6 @@ mod watcher;
 
 pub use client::{Authorized, Bearer, Client};
 pub use options::{InvalidUrl, Options};
-pub use proof::{Unverified, verify_hand};
+pub use proof::{Unverified, streamed_proof, verify_hand};
 pub use state::apply_event;
 pub use watcher::Watcher;

@@ -1,5 +1,6 @@
 //! Checks a hand's proof against what this client saw live.
 
+use croupier_api::cards::v1::Card;
 use croupier_api::tables::v1 as pb;
 use croupier_fair::{Contribution, Opening, Proof, ProofError, board_index, hole_indices};
 
@@ -52,6 +53,42 @@ fn decode(proof: &pb::Proof) -> Option<Proof> {
     })
 }
 
+/// The proof of a hand that has just ended, from its stream alone. `own_salts` are those that came
+/// with the viewer's cards. Gives `None` if the stream has not had all of it, as when it began in
+/// the middle of the hand: ask `GetHand` then.
+pub fn streamed_proof(
+    hand: &pb::Hand,
+    own_salts: &[pb::Salt],
+    ended: &pb::HandEnded,
+) -> Option<pb::Proof> {
+    let opening = |(index, card)| {
+        let deal_index = i32::try_from(index).ok()?;
+        let mut salts = ended.salts.iter().chain(own_salts);
+        Some(pb::Opening {
+            deal_index,
+            card: Some(card),
+            salt: salts.find(|it| it.deal_index == deal_index)?.value.clone(),
+        })
+    };
+    (!ended.card_hashes.is_empty()).then_some(pb::Proof {
+        commitment: hand.commitment.clone(),
+        card_hashes: ended.card_hashes.clone(),
+        entropy: hand.entropy.clone(),
+        openings: seen_cards(hand).map(opening).collect::<Option<_>>()?,
+    })
+}
+
+/// Each card that shows in `hand`, with its deal index.
+fn seen_cards(hand: &pb::Hand) -> impl Iterator<Item = (usize, Card)> {
+    let players = hand.players.iter().enumerate();
+    let holes = players
+        .flat_map(|(position, player)| hole_indices(position).into_iter().zip(&player.cards));
+    let board = (0..)
+        .map(|nth| board_index(hand.players.len(), nth))
+        .zip(&hand.board);
+    holes.chain(board).map(|(index, card)| (index, *card))
+}
+
 /// Checks that every card of `hand`, as the stream showed it, was fixed by the `commitment` seen
 /// before the deal and placed by a shuffle that included the client's own `entropy`.
 pub fn verify_hand(
@@ -73,17 +110,8 @@ pub fn verify_hand(
     {
         return Err(Unverified::Entropy);
     }
-    let players = hand.players.iter().enumerate();
-    let holes = players
-        .flat_map(|(position, player)| hole_indices(position).into_iter().zip(&player.cards));
-    let board = (0..)
-        .map(|nth| board_index(hand.players.len(), nth))
-        .zip(&hand.board);
-    let is_proven =
-        |(index, card): (usize, _)| proof.card(index).map(Into::into).as_ref() == Some(card);
-    holes
-        .chain(board)
-        .all(is_proven)
+    seen_cards(hand)
+        .all(|(index, card)| proof.card(index).map(Into::into) == Some(card))
         .then_some(())
         .ok_or(Unverified::Card)
 }

@@ -7,6 +7,7 @@ use croupier_api::tables::v1::{
 };
 use tonic::{Response, Status, Streaming};
 
+use crate::client::routed;
 use crate::feed::{Change, Feed, StreamMessage};
 use crate::{Authorized, Client, apply_event};
 
@@ -76,6 +77,7 @@ impl StreamMessage for WatchTablesResponse {
         channel: Authorized,
         request: Self::Request,
     ) -> Result<Response<Streaming<Self>>, Status> {
+        let request = routed(request, |it| it.tables.first().map_or("", |it| &it.table_id));
         TableServiceClient::new(channel).watch_tables(request).await
     }
 

@@ -46,7 +46,7 @@ fn register() -> prometheus::Result<Metrics> {
 impl Metrics {
     pub fn tally(&self, event: &Event) -> Option<(&IntCounter, u64)> {
         match event {
-            Event::Game(HandEvent::HandEnded(_)) => Some((&self.hands, 1)),
+            Event::Game(HandEvent::HandEnded(..)) => Some((&self.hands, 1)),
             Event::RoundsVoided { rounds, .. } => Some((&self.voided_hands, rounds.len() as u64)),
             _ => None,
         }

@@ -14,6 +14,7 @@ mod redis_checks;
 mod redis_failures;
 mod redis_proxy;
 mod redis_settings;
+mod routing;
 mod service;
 mod slots;
 mod tables;

@@ -34,6 +34,14 @@ fn now<T>(call: impl Future<Output = Stores<T>>) -> T {
         .expect("an answer at once")
 }
 
+fn settle(world: &World, request: &SettleTableRequest) -> Result<SettleTableResponse, Status> {
+    let mut ledger = world.ledger();
+    let known = ledger.hands.len();
+    let answer = ledger.settle(request);
+    (world.history()).recorded(&request.table_id, &ledger.hands[known..]);
+    answer
+}
+
 impl Line {
     pub fn new(world: World) -> Self {
         let dead = CancellationToken::new();
@@ -96,10 +104,14 @@ impl Store for Line {
     }
 
     async fn commit(&self, id: &RoomId, commit: &Commit) -> Stores<bool> {
+        self.commit_and_share(id, commit, false).await
+    }
+
+    async fn commit_and_share(&self, id: &RoomId, commit: &Commit, _: bool) -> Stores<bool> {
         let (id, commit) = (id.clone(), commit.clone());
         self.store(move |world| {
             let before = now(world.store.load(&id));
-            let accepted = now(world.store.commit(&id, &commit));
+            let accepted = now(world.store.commit_and_share(&id, &commit, false));
             if before != now(world.store.load(&id)) {
                 world.history().commit(&id, &commit);
             }
@@ -164,14 +176,21 @@ impl LedgerService for Line {
         request: Request<SettleTableRequest>,
     ) -> Answer<SettleTableResponse> {
         let request = request.into_inner();
+        self.ledger(move |world| settle(world, &request)).await
+    }
+
+    async fn settle_tables(
+        &self,
+        request: Request<SettleTablesRequest>,
+    ) -> Answer<SettleTablesResponse> {
+        let tables = request.into_inner().tables;
         self.ledger(move |world| {
-            let mut ledger = world.ledger();
-            let known = ledger.hands.len();
-            let answer = ledger.settle(&request);
-            world
-                .history()
-                .recorded(&request.table_id, &ledger.hands[known..]);
-            answer
+            if !world.is_upgrade_finished() {
+                return Err(Status::unimplemented("the first release has no such call"));
+            }
+            let tables = tables.iter().map(|table| settle(world, table));
+            let tables = tables.collect::<Result<_, _>>()?;
+            Ok(SettleTablesResponse { tables })
         })
         .await
     }
@@ -290,7 +309,7 @@ impl ControlService for Line {
 /// Rounds are thrown away, pins last the whole run, and every replica has the same house tables.
 #[tonic::async_trait]
 impl<Record: Sync> Storage<Record> for Line {
-    async fn archive(&self, _: &RoomId, _: &[Record]) -> Result<(), WorkError> {
+    async fn archive(&self, _: &[(&RoomId, &Record)], _: bool) -> Result<(), WorkError> {
         Ok(self.store(|_| ()).await?)
     }
 

@@ -189,7 +189,7 @@ impl BotTable {
         if (self.table.seats().bots() > 0 || self.table.settings().allow_hints)
             && events
                 .iter()
-                .any(|(_, event)| matches!(event, Event::Game(HandEvent::HandEnded(_))))
+                .any(|(_, event)| matches!(event, Event::Game(HandEvent::HandEnded(..))))
             && let Some(history) = self.table.rules().public_hand()
             && let Some(story) = Story::of(&history)
         {

@@ -1,6 +1,7 @@
 //! What a service tells the runtime about its game.
 
 use std::future::{Future, ready};
+use std::time::Duration;
 
 use bytes::Bytes;
 use croupier_game::{Game, Step, Timestamp};
@@ -79,6 +80,12 @@ pub trait Host: Send + Sync + 'static {
 
     /// When the game next needs [`Host::work`], if ever.
     fn work_due(&self, _game: &Self::Game) -> Option<Timestamp> {
+        None
+    }
+
+    /// If the game's work can wait, the interval at which it is done. Every room's then falls due at
+    /// the same moments, so that [`Host::work`] can do it for many at once.
+    fn work_interval(&self, _game: &Self::Game) -> Option<Duration> {
         None
     }
 

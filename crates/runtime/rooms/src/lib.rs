@@ -19,16 +19,17 @@ pub mod store;
 mod sweep;
 mod timers;
 mod trace;
+mod update;
 mod version;
 mod watch;
 
 pub use error::{ApplyError, Error};
-pub use feed::Update;
 pub use host::{Host, WorkError};
 pub use id::{InvalidRoomId, RoomId};
 pub use receipt::Request;
 pub use runtime::{Applied, Environment, Rooms};
 pub use state::Room;
 pub use store::Store;
+pub use update::Update;
 pub use version::{InvalidCursor, Version};
 pub use watch::Seen;

@@ -11,6 +11,7 @@ pub(crate) struct Metrics {
     pub conflicts: IntCounter,
     pub timer_lag: Histogram,
     pub outbox_age: Histogram,
+    pub work_delay: Histogram,
     pub sweep_failures: IntCounter,
     pub clock_skew: Gauge,
 }
@@ -35,9 +36,14 @@ fn register() -> prometheus::Result<Metrics> {
             "How long a room's outbox had waited, at each try to ship it.",
             vec![0.025, 0.1, 0.5, 1.0, 5.0, 15.0, 60.0, 300.0, 1800.0]
         )?,
+        work_delay: register_histogram!(
+            "croupier_room_shipping_seconds",
+            "How long a room's outbox had waited when it was shipped.",
+            vec![0.025, 0.1, 0.3, 0.4, 0.5, 1.0, 5.0, 60.0]
+        )?,
         sweep_failures: register_int_counter!(
             "croupier_room_sweep_failures_total",
-            "Looks for overdue rooms that did not reach the store. Each shard gets five a second."
+            "Looks for overdue rooms that did not reach the store."
         )?,
         clock_skew: register_gauge!(
             "croupier_clock_skew_seconds",

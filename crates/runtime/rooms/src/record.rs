@@ -22,8 +22,9 @@ impl Record {
         Ok(bytes.into())
     }
 
-    pub fn decode(bytes: &[u8]) -> Option<Self> {
-        rmp_serde::from_slice(bytes).ok()
+    /// With whatever follows it.
+    pub fn decode(mut bytes: &[u8]) -> Option<(Self, &[u8])> {
+        Some((rmp_serde::from_read(&mut bytes).ok()?, bytes))
     }
 
     pub fn follows(&self, version: Version) -> bool {

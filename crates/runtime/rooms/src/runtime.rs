@@ -10,7 +10,7 @@ use prometheus::IntCounter;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 
-use crate::feed::Feeds;
+use crate::feed::{Feeds, Heard};
 use crate::host::{Command, Event, Refusal, Reply};
 use crate::metrics::METRICS;
 use crate::receipt::Receipts;
@@ -61,7 +61,7 @@ pub struct Applied<R> {
 pub struct Rooms<H: Host> {
     pub(crate) host: H,
     pub(crate) store: Arc<dyn Store>,
-    pub(crate) timers: Timers,
+    pub(crate) timers: Arc<Timers>,
     pub(crate) feeds: Feeds,
     /// By shard: the start, or the last time that the shard could not be reached.
     pub(crate) serving_since: Vec<parking_lot::Mutex<Timestamp>>,
@@ -81,6 +81,7 @@ enum Attempt<H: Host, R> {
 /// A commit, and what to count if it goes through.
 struct Pending {
     commit: Commit,
+    record: Record,
     tallies: Vec<(&'static IntCounter, u64)>,
 }
 
@@ -89,12 +90,13 @@ impl<H: Host> Rooms<H> {
     pub fn new(host: H, store: Arc<dyn Store>, environment: Environment) -> Arc<Self> {
         LazyLock::force(&METRICS);
         let now = store.now().unwrap_or_else(&*environment.clock);
+        let timers = Arc::default();
         Arc::new(Self {
             host,
-            feeds: Feeds::new(Arc::clone(&store)),
+            feeds: Feeds::new(Arc::clone(&store), Arc::clone(&timers)),
             serving_since: (0..store.shard_count()).map(|_| now.into()).collect(),
             store,
-            timers: Timers::default(),
+            timers,
             clock: environment.clock,
             rng: ChaCha20Rng::from_seed(environment.seed).into(),
             slots: quick_cache::sync::Cache::new(CACHED_ROOMS),
@@ -145,9 +147,10 @@ impl<H: Host> Rooms<H> {
     pub async fn read(&self, id: &RoomId) -> Result<Arc<Room<H::Game>>, Error> {
         let slot = self.slot(id);
         let mut cached = slot.enter().await?;
+        self.take_in_news(id, &mut cached);
         match &cached.room {
             Some(room) if self.is_latest(id, room).await? => Ok(Arc::clone(room)),
-            _ => self.reload(id, &mut cached).await,
+            _ => Box::pin(self.reload(id, &mut cached)).await,
         }
     }
 
@@ -158,10 +161,26 @@ impl<H: Host> Rooms<H> {
         request: Option<Request>,
         command: Command<H>,
     ) -> Result<Applied<Reply<H>>, ApplyError<Refusal<H>>> {
-        let step = |game: &mut H::Game, step: &mut Step<'_, _>| game.apply(command.clone(), step);
-        let (applied, _) = self.transact(id, request, step).await?;
+        let done = self.apply_after(id, request, None, command).await?;
+        Ok(done.0)
+    }
+
+    /// As [`Self::apply`], with a `rider` first in the same commit. If the rider is refused the
+    /// command goes on alone, and if the command is refused neither is done. Also gives the room.
+    pub async fn apply_after(
+        &self,
+        id: &RoomId,
+        request: Option<Request>,
+        rider: Option<Command<H>>,
+        command: Command<H>,
+    ) -> Result<(Applied<Reply<H>>, Arc<Room<H::Game>>), ApplyError<Refusal<H>>> {
+        let step = |game: &mut H::Game, step: &mut Step<'_, _>| {
+            let _or_left_out = rider.clone().map(|rider| game.apply(rider, step));
+            game.apply(command.clone(), step)
+        };
+        let done = self.transact(id, request, step).await?;
         self.store.confirm(id).await.map_err(Error::from)?;
-        Ok(applied)
+        Ok(done)
     }
 
     /// Carries out several commands in one commit, and passes over those that are refused.
@@ -190,10 +209,11 @@ impl<H: Host> Rooms<H> {
     {
         let slot = self.slot(id);
         let mut cached = slot.enter().await?;
+        self.take_in_news(id, &mut cached);
         for _ in 0..MAX_ATTEMPTS {
             let (room, fresh) = match &cached.room {
                 Some(room) => (Arc::clone(room), false),
-                None => (self.reload(id, &mut cached).await?, true),
+                None => (Box::pin(self.reload(id, &mut cached)).await?, true),
             };
             match self.attempt(id, &room, request, &step, &mut cached.rng)? {
                 Attempt::Answer(answer) => {
@@ -299,7 +319,7 @@ impl<H: Host> Rooms<H> {
             events: events.into_iter().map(encode).collect(),
         };
         let over = self.host.is_over(&room.game).then_some(at);
-        let due = [room.game.next_wake(), self.host.work_due(&room.game), over];
+        let due = [room.game.next_wake(), self.work_planned(room), over];
         let commit = Commit {
             expected,
             version: room.version,
@@ -310,17 +330,25 @@ impl<H: Host> Rooms<H> {
             listing: self.host.listing(id, &room.game),
             resumes: false,
         };
-        Ok(Pending { commit, tallies })
+        Ok(Pending { commit, record, tallies })
     }
 
     /// Gives `false` on a conflict.
     async fn write(
         &self,
         id: &RoomId,
-        Pending { commit, tallies }: Pending,
+        Pending { commit, record, tallies }: Pending,
     ) -> Result<bool, Error> {
-        let written = traced("store commit", self.store.commit(id, &commit)).await?;
+        let telling = (commit.expected).and_then(|parent| self.feeds.promise(id, parent));
+        let writing = self.store.commit_and_share(id, &commit, telling.is_some());
+        let written = traced("store commit", writing).await?;
+        if let Some(telling) = telling {
+            telling.finish(written.then_some(record));
+        }
         if written {
+            if let Some(feed) = self.feeds.get(id) {
+                feed.note(commit.version, &commit.state);
+            }
             self.timers.set(id, commit.wake_at);
             METRICS.commits.inc();
             for (counter, amount) in tallies {
@@ -330,6 +358,19 @@ impl<H: Host> Rooms<H> {
             METRICS.conflicts.inc();
         }
         Ok(written)
+    }
+
+    /// Brings the cache up to what other replicas have published, which saves losing a commit.
+    fn take_in_news(&self, id: &RoomId, cached: &mut Cached<H::Game>) {
+        let version = cached.room.as_ref().map(|room| room.version);
+        match self.feeds.get(id).map(|feed| feed.since(version)) {
+            None | Some(Heard::NothingNewer) => {}
+            Some(Heard::Moved) => cached.room = None,
+            Some(Heard::State(version, state)) => {
+                let room = Room::decode(H::FORMAT, version, &state).ok();
+                cached.room = room.map(|room| room.upgraded::<H>().into());
+            }
+        }
     }
 
     async fn is_latest(&self, id: &RoomId, room: &Room<H::Game>) -> Result<bool, Error> {
@@ -354,6 +395,9 @@ impl<H: Host> Rooms<H> {
                 room = Box::pin(self.resume(id, interrupted, &mut cached.rng)).await?;
             }
             if let Some(room) = room {
+                if let Some(feed) = self.feeds.get(id) {
+                    feed.note(room.version, &room.stored);
+                }
                 return Ok(Arc::clone(cached.room.insert(room.into())));
             }
         }

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use croupier_game::Game;
+use croupier_game::{Game, Timestamp};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 use tracing::{Instrument, info_span, warn};
@@ -14,7 +14,7 @@ use tracing::{Instrument, info_span, warn};
 use crate::metrics::METRICS;
 use crate::sweep::CLAIM;
 use crate::trace::Cause;
-use crate::{ApplyError, Error, Host, RoomId, Rooms, WorkError};
+use crate::{ApplyError, Error, Host, Room, RoomId, Rooms, WorkError};
 
 const MAX_CONCURRENT_WAKES: usize = 4_096;
 const SKEW_INTERVAL: Duration = Duration::from_secs(1);
@@ -104,7 +104,7 @@ impl<H: Host> Rooms<H> {
 
         // Overdue work is left out: if it fails, the sweep retries it at a gentler pace.
         let now = self.now();
-        let work = self.host.work_due(&room.game);
+        let work = self.work_planned(&room);
         let deadlines = [room.game.next_wake(), work.filter(|at| *at > now)];
         if let Some(at) = deadlines.into_iter().flatten().min() {
             self.timers.set_no_later_than(id, at);
@@ -112,32 +112,51 @@ impl<H: Host> Rooms<H> {
         if work.is_some_and(|at| at <= now)
             && let Some(_working) = self.timers.start_work(id)
         {
-            self.flush(id).await?;
+            self.work_through(id, room).await?;
         }
         Ok(())
     }
 
+    /// When the room's timer is to do its outside work.
+    pub(crate) fn work_planned(&self, room: &Room<H::Game>) -> Option<Timestamp> {
+        let due = self.host.work_due(&room.game)?;
+        let waiting = room.notes.work_since.zip(self.host.work_interval(&room.game));
+        let tick = waiting.and_then(|(since, interval)| {
+            (since.as_millis()).checked_next_multiple_of(interval.as_millis() as u64)
+        });
+        Some(due.max(Timestamp::from_millis(tick.unwrap_or(0))))
+    }
+
     /// Does the room's outside work that is due, now rather than on its timer.
     pub async fn flush(&self, id: &RoomId) -> Result<(), WorkError> {
+        match self.read(id).await {
+            Err(Error::NotFound) => Ok(()),
+            room => self.work_through(id, room?).await,
+        }
+    }
+
+    async fn work_through(&self, id: &RoomId, mut room: Arc<Room<H::Game>>) -> Result<(), WorkError> {
         for _ in 0..MAX_WORK_ROUNDS {
-            let room = match self.read(id).await {
-                Err(Error::NotFound) => break,
-                other => other?,
-            };
             let now = self.now();
             let Some(due) = self.host.work_due(&room.game).filter(|at| *at <= now) else {
                 break;
             };
-            let age = now.since(due.max(room.notes.work_since.unwrap_or(now)));
-            METRICS.outbox_age.observe(age.as_secs_f64());
+            let since = due.max(room.notes.work_since.unwrap_or(now));
+            METRICS.outbox_age.observe(now.since(since).as_secs_f64());
             let Some(done) = self.host.work(id, &room.game).await? else {
                 break;
             };
-            match self.apply(id, None, done).await {
+            METRICS.work_delay.observe(self.now().since(since).as_secs_f64());
+            room = match self.apply_after(id, None, None, done).await {
+                Ok((_, room)) => room,
                 // A refusal means that another replica reported the same work first.
-                Ok(_) | Err(ApplyError::Refused(_) | ApplyError::Failed(Error::NotFound)) => {}
+                Err(ApplyError::Refused(_)) => match self.read(id).await {
+                    Err(Error::NotFound) => break,
+                    room => room?,
+                },
+                Err(ApplyError::Failed(Error::NotFound)) => break,
                 Err(ApplyError::Failed(error)) => return Err(error.into()),
-            }
+            };
         }
         Ok(())
     }

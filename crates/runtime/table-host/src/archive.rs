@@ -1,18 +1,21 @@
 //! Finished rounds, in SQL.
 
+use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
 use croupier_game::PlayerId;
 use croupier_rooms::{RoomId, WorkError};
-use croupier_server::sql::{self, Database, MigrateError};
+use croupier_server::sql::{self, Database, MigrateError, batch};
 use croupier_server::{Reason, clock, error, retention};
 use croupier_table::{RoundId, RoundRecord};
 use sqlx::{AssertSqlSafe, query, query_as, query_scalar};
 use tonic::Status;
 
 const MIGRATION: &str = include_str!("../migrations/0001_archive.sql");
-/// A record as MessagePack with named fields.
-const FORMAT: i64 = 1;
+/// The format of a record as MessagePack with named fields.
+const PLAIN: i64 = 1;
+/// The format of the same as an LZ4 block, after its length in four little-endian bytes.
+const COMPRESSED: i64 = 2;
 
 /// One game's finished rounds, and who played in each.
 #[derive(Clone)]
@@ -45,12 +48,16 @@ impl<Record: RoundRecord> Archived<Record> {
     }
 
     fn decode((table_id, format, bytes): Row) -> Result<Self, Status> {
-        if format > FORMAT {
+        if format > COMPRESSED {
             let message = "a later release archived this hand; try again";
             return Err(error::status(Reason::NewerFormat, message));
         }
-        let record = rmp_serde::from_read(&mut &bytes[..])
-            .map_err(|_| error::internal("an archived hand is damaged"))?;
+        let bytes = match format {
+            COMPRESSED => lz4_flex::block::decompress_size_prepended(&bytes).ok(),
+            _ => Some(bytes),
+        };
+        let record = bytes.and_then(|bytes| rmp_serde::from_read(&mut &bytes[..]).ok());
+        let record = record.ok_or_else(|| error::internal("an archived hand is damaged"))?;
         Ok(Self { table_id, record })
     }
 }
@@ -85,47 +92,53 @@ impl<Record: RoundRecord> Archive<Record> {
         )
     }
 
-    pub(crate) async fn store(&self, table: &RoomId, records: &[Record]) -> Result<(), WorkError> {
-        if records.is_empty() {
+    pub(crate) async fn store(
+        &self,
+        rounds: &[(&RoomId, &Record)],
+        is_restricted: bool,
+    ) -> Result<(), WorkError> {
+        if rounds.is_empty() {
             return Ok(());
         }
-        let mut transaction = self.database.write().await?;
-        for record in records {
-            let (id, started_at) = (record.id().to_string(), clock::to_sql(record.started_at()));
-            let mut bytes = Vec::new();
-            rmp_serde::encode::write_named(&mut bytes, record)?;
-            query(self.sql(
-                "INSERT INTO {rounds} (id, table_id, revision, format, record, started_at)
-                 VALUES ($1, $2, $3, $4, $5, $6)
-                 ON CONFLICT (id) DO UPDATE SET revision = $3, format = $4, record = $5
-                 WHERE {rounds}.revision < $3",
-            ))
-            .bind(&id)
-            .bind(table.as_str())
-            .bind(i64::try_from(record.revision())?)
-            .bind(FORMAT)
-            .bind(bytes)
-            .bind(started_at)
-            .execute(&mut *transaction)
-            .await?;
-
-            let mut people = record.players();
-            people.retain(|player| !player.is_bot());
-            if !people.is_empty() {
-                let rows: Vec<_> = (3..people.len() + 3)
-                    .map(|n| format!("(${n}, $1, $2)"))
-                    .collect();
-                let insert = format!(
-                    "INSERT INTO {{players}} (player_id, started_at, hand_id) VALUES {}
-                     ON CONFLICT DO NOTHING",
-                    rows.join(", ")
-                );
-                let insert = query(self.sql(&insert)).bind(started_at).bind(&id);
-                let insert =
-                    (people.iter()).fold(insert, |insert, each| insert.bind(each.to_i64()));
-                insert.execute(&mut *transaction).await?;
+        // In order of id, so that two replicas with the same rounds cannot deadlock.
+        let rounds: BTreeMap<_, _> = (rounds.iter())
+            .map(|(table, record)| (record.id().to_string(), (table.as_str(), record)))
+            .collect();
+        let format = if is_restricted { PLAIN } else { COMPRESSED };
+        let (mut rows, mut players, mut records) = (Vec::new(), Vec::new(), Vec::new());
+        for (id, (table, record)) in &rounds {
+            let mut bytes = rmp_serde::to_vec_named(record)?;
+            if format == COMPRESSED {
+                bytes = lz4_flex::block::compress_prepend_size(&bytes);
             }
+            let (started_at, first) = (clock::to_sql(record.started_at()), records.len() + 1);
+            rows.push((id, table, record.revision(), format, first, bytes.len(), started_at));
+            records.extend(bytes);
+            let people = record.players().into_iter().filter(|it| !it.is_bot());
+            players.extend(people.map(|player| (player.to_i64(), started_at, id)));
         }
+
+        let mut transaction = self.database.write().await?;
+        // JSON has no bytes, so the records travel end to end in a second parameter.
+        let columns = "id TEXT, table_id TEXT, revision BIGINT, format BIGINT, start INTEGER,
+                       size INTEGER, started_at BIGINT";
+        let insert = self.sql(
+            "INSERT INTO {rounds} (id, table_id, revision, format, record, started_at)
+             SELECT id, table_id, revision, format, substr($2, start, size), started_at FROM {rows} WHERE true
+             ON CONFLICT (id) DO UPDATE
+             SET revision = excluded.revision, format = excluded.format, record = excluded.record
+             WHERE {rounds}.revision < excluded.revision",
+        );
+        let dialect = self.database.dialect();
+        let insert = batch::query_built(dialect, columns, &rows, insert).bind(records);
+        insert.execute(&mut *transaction).await?;
+        let columns = "player_id BIGINT, started_at BIGINT, hand_id TEXT";
+        let insert = self.sql(
+            "INSERT INTO {players} (player_id, started_at, hand_id) SELECT * FROM {rows} WHERE true
+             ON CONFLICT DO NOTHING",
+        );
+        let insert = batch::query_built(dialect, columns, &players, insert);
+        insert.execute(&mut *transaction).await?;
         Ok(transaction.commit().await?)
     }
 

@@ -15,6 +15,7 @@ use tracing::warn;
 
 use crate::game::{Hosted, RecordOf};
 use crate::ledger::Ledger;
+use crate::shipper::{self, Shipper};
 use crate::storage::Storage;
 use crate::wire::{self, Converted, EncodedEvents};
 use crate::{directory, people};
@@ -24,6 +25,9 @@ pub struct RoomHost<G: Hosted> {
     pub(crate) ledger: Ledger,
     pub(crate) storage: Arc<dyn Storage<RecordOf<G>>>,
     pub(crate) controls: Controls,
+    pub(crate) shipper: Arc<Shipper<RecordOf<G>>>,
+    /// Whether finished rounds wait to be shipped with other tables'.
+    pub(crate) ships_together: bool,
 }
 
 impl<G: Hosted> RoomHost<G> {
@@ -121,6 +125,11 @@ impl<G: Hosted> Host for RoomHost<G> {
         game.table().work_due()
     }
 
+    fn work_interval(&self, game: &G::Game) -> Option<Duration> {
+        let table = game.table();
+        (self.ships_together && shipper::can_wait(table.books())).then_some(shipper::INTERVAL)
+    }
+
     async fn work(
         &self,
         id: &RoomId,
@@ -138,13 +147,15 @@ impl<G: Hosted> Host for RoomHost<G> {
             return Ok(Some(self.ledger.fund(id, funding).await?.report(funding)));
         }
 
-        // Settled first, so that the archive never holds a round that is later voided.
-        let (epoch, entries) = (books.head().epoch, books.entries());
-        let Some(head) = self.ledger.settle(id, books.head(), entries).await? else {
+        let (epoch, is_restricted) = (books.head().epoch, self.is_restricted());
+        let shipped = match self.work_interval(game) {
+            Some(_) => (self.shipper.ship_with_others(id, books, is_restricted)).await,
+            None => self.shipper.ship(id, books, is_restricted).await,
+        };
+        let Some(head) = shipped? else {
             warn!(table = %id, epoch, "the ledger disagrees with the room; recovering");
             return Ok(Some(Command::Diverged { epoch }));
         };
-        self.storage.archive(id, books.records()).await?;
         Ok(Some(Command::Shipped(books.shipment(head))))
     }
 }

@@ -13,6 +13,7 @@ use crate::game::Hosted;
 const PAGE_SIZE: i32 = 1_000;
 
 /// The ledger, as one game sees it.
+#[derive(Clone)]
 pub(crate) struct Ledger(LedgerServiceClient<InternalChannel>, Names);
 
 /// What the ledger calls a game's tables and stakes.
@@ -106,12 +107,21 @@ fn chain(
     }
 }
 
+fn settled(response: pb::SettleTableResponse) -> Result<Option<Chain>, Status> {
+    use pb::settle_table_response::Outcome;
+    Ok(match response.outcome.ok_or_else(incomplete)? {
+        Outcome::Settled(head) => Some(chain(head)),
+        Outcome::Diverged(_) => None,
+    })
+}
+
+fn is_outage(status: &Status) -> bool {
+    matches!(status.code(), Code::Unavailable | Code::DeadlineExceeded | Code::Cancelled)
+}
+
 /// Whatever went wrong between the services is not the player's fault, nor their token's.
 fn failed(status: Status) -> Status {
-    if !matches!(
-        status.code(),
-        Code::Unavailable | Code::DeadlineExceeded | Code::Cancelled
-    ) {
+    if !is_outage(&status) {
         tracing::error!(code = ?status.code(), cause = status.message(), "the ledger refused a call");
     }
     error::status(
@@ -160,11 +170,34 @@ impl Ledger {
         after: &Chain,
         entries: &[Entry],
     ) -> Result<Option<Chain>, Status> {
-        use pb::settle_table_response::Outcome;
-        use pb::table_entry::Kind;
         if entries.is_empty() {
             return Ok(Some(after.clone()));
         }
+        let request = self.settlement(table, after, entries);
+        let response = self.0.clone().settle_table(request).await.map_err(failed)?;
+        settled(response.into_inner())
+    }
+
+    /// The same for several tables. Gives `None` if they must be settled one at a time: the ledger
+    /// is of the first release, or takes exception to one of them.
+    pub async fn settle_together(
+        &self,
+        tables: Vec<pb::SettleTableRequest>,
+    ) -> Result<Option<Vec<Option<Chain>>>, Status> {
+        let (count, request) = (tables.len(), pb::SettleTablesRequest { tables });
+        match self.0.clone().settle_tables(request).await {
+            Err(status) if is_outage(&status) => Err(failed(status)),
+            Err(_) => Ok(None),
+            Ok(response) if response.get_ref().tables.len() != count => Err(incomplete()),
+            Ok(response) => {
+                let heads = response.into_inner().tables.into_iter().map(settled);
+                heads.collect::<Result<_, _>>().map(Some)
+            }
+        }
+    }
+
+    pub fn settlement(&self, table: &RoomId, after: &Chain, entries: &[Entry]) -> pb::SettleTableRequest {
+        use pb::table_entry::Kind;
         let result = |((stake, amount), staked): (&(StakeId, Chips), &Chips)| pb::StakeResult {
             staked: staked.0,
             stake_id: self.1.global_id(table, *stake),
@@ -194,7 +227,7 @@ impl Ledger {
             sequence,
             hash,
         } = after.clone();
-        let request = pb::SettleTableRequest {
+        pb::SettleTableRequest {
             game: self.1.game.to_owned(),
             table_id: self.1.table(table),
             after: Some(pb::Chain {
@@ -208,14 +241,7 @@ impl Ledger {
                     kind: Some(kind(entry)),
                 })
                 .collect(),
-        };
-        let response = self.0.clone().settle_table(request).await.map_err(failed)?;
-        Ok(
-            match response.into_inner().outcome.ok_or_else(incomplete)? {
-                Outcome::Settled(head) => Some(chain(head)),
-                Outcome::Diverged(_) => None,
-            },
-        )
+        }
     }
 
     /// Ends `epoch`, and reads the table's books.

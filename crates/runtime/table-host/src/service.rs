@@ -30,6 +30,7 @@ use crate::people::People;
 use crate::quick_join::QuickJoin;
 use crate::reconciler::Reconciler;
 use crate::rooms::TableRooms;
+use crate::shipper::Shipper;
 use crate::storage::Storage;
 use crate::wire;
 
@@ -46,6 +47,7 @@ pub struct Backends<G: Hosted> {
     /// The operator's tables.
     pub house: HouseFile<SettingsOf<G>>,
     /// Whether no other replica can be running, so that `house` is in force whatever came before.
+    /// Such a casino is small, so it also settles each round at once.
     pub is_only_replica: bool,
     /// How often one player may open a table.
     pub new_table_rate: Rate,
@@ -77,8 +79,11 @@ impl<G: Hosted> TableHost<G> {
         let (accounts, store) = (backends.accounts, backends.store);
         let controls = Controls::new(accounts.clone());
         let switch = (backends.switch).unwrap_or_else(|| Arc::new(controls.clone()));
+        let ledger = Ledger::new(accounts.clone(), Names::of::<G>());
         let host = RoomHost {
-            ledger: Ledger::new(accounts.clone(), Names::of::<G>()),
+            shipper: Shipper::new(ledger.clone(), Arc::clone(&backends.storage)),
+            ships_together: !backends.is_only_replica,
+            ledger,
             storage: backends.storage,
             controls,
         };

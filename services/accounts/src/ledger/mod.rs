@@ -1,7 +1,7 @@
 //! The double-entry ledger.
 //!
 //! Every movement goes through a [`Journal`], inside one transaction. Locks are always taken in the
-//! same order: a table's chain, and then players by id.
+//! same order: tables' chains by id, and then players by id.
 
 pub mod audit;
 mod chain;
@@ -9,6 +9,7 @@ mod funding;
 mod journal;
 mod record;
 mod refusal;
+mod settlement;
 pub mod stakes;
 pub mod statement;
 mod tally;
@@ -17,10 +18,10 @@ mod transfers;
 use croupier_game::Chips;
 use croupier_server::sql::Database;
 
-pub use chain::{Link, Settlement};
 pub use funding::Funding;
 pub use journal::Journal;
 pub use refusal::Refusal;
+pub use settlement::{Link, Settled, Settlement};
 pub use tally::Wager;
 pub use transfers::Transfer;
 

@@ -1,11 +1,11 @@
 //! Reads open stakes, and marks those whose owners must leave.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use croupier_api::accounts::v1::Stake;
 use croupier_game::PlayerId;
-use croupier_server::sql::Transaction;
-use sqlx::AnyConnection;
+use croupier_server::sql::{Transaction, batch};
+use sqlx::{AnyConnection, FromRow};
 
 /// The players named in one poll of the access feed; the rest follow as these are cashed out.
 const MAX_EVICTIONS: i64 = 10_000;
@@ -40,19 +40,37 @@ pub async fn at_table(connection: &mut AnyConnection, table_id: &str) -> sqlx::R
         .map(from_rows)
 }
 
-/// The owner and the balance of each open stake at a table.
+/// A stake, as a settlement changes it.
+pub struct Holding {
+    pub owner: PlayerId,
+    pub balance: i64,
+    pub open: bool,
+    pub is_changed: bool,
+}
+
+/// One table's stakes, by id.
+pub type Holdings = BTreeMap<String, Holding>;
+
+/// The open stakes of each of these tables.
 pub async fn holdings(
-    connection: &mut AnyConnection,
-    table_id: &str,
-) -> sqlx::Result<HashMap<String, (PlayerId, i64)>> {
-    let rows: Vec<Row> = select_open!("AND table_id = $1")
-        .bind(table_id)
-        .fetch_all(connection)
-        .await?;
-    Ok(rows
-        .into_iter()
-        .map(|(id, _, owner, balance, _)| (id, (PlayerId::from_i64(owner), balance)))
-        .collect())
+    tx: &mut Transaction,
+    table_ids: &[[&str; 1]],
+) -> sqlx::Result<HashMap<String, Holdings>> {
+    let sql = "SELECT table_id, id, player_id, balance FROM stakes
+               WHERE open = 1 AND table_id IN (SELECT id FROM {rows})";
+    let select = batch::query(batch::dialect(tx), "id TEXT", table_ids, sql);
+    let mut tables = HashMap::<String, Holdings>::new();
+    for row in select.fetch_all(&mut **tx).await? {
+        let (table_id, id, owner, balance) = FromRow::from_row(&row)?;
+        let holding = Holding {
+            owner: PlayerId::from_i64(owner),
+            balance,
+            open: true,
+            is_changed: false,
+        };
+        tables.entry(table_id).or_default().insert(id, holding);
+    }
+    Ok(tables)
 }
 
 /// Open stakes in order of table and id, after the given table and id.

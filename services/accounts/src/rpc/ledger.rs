@@ -11,13 +11,33 @@ use tonic::{Request, Status};
 
 use super::{Reply, fields};
 use crate::error::Error;
-use crate::ledger::{self, Funding, Ledger, Link, Settlement, Wager, stakes};
+use crate::ledger::{self, Funding, Ledger, Link, Settled, Settlement, Wager, stakes};
 
 const MAX_ENTRIES: usize = 256;
+const MAX_TABLES: usize = 128;
 const MAX_TRANSFERS: usize = 1000;
 const DEFAULT_GAME: &str = "holdem";
 
 pub struct LedgerRpc(pub Ledger);
+
+impl LedgerRpc {
+    async fn settle(&self, tables: Vec<SettleTableRequest>) -> Result<Vec<SettleTableResponse>, Status> {
+        use settle_table_response::Outcome;
+        fields::at_most("tables", &tables, MAX_TABLES)?;
+        let tables: Vec<_> = tables.into_iter().map(settlement).collect::<Result<_, _>>()?;
+        let ids: HashSet<_> = tables.iter().map(|table| &table.table_id).collect();
+        if ids.len() < tables.len() {
+            return Err(invalid_field("tables", "must not name the same one twice"));
+        }
+        let response = |settled| SettleTableResponse {
+            outcome: Some(match settled {
+                Settled::At(chain) => Outcome::Settled(chain),
+                Settled::Diverged(head) => Outcome::Diverged(head),
+            }),
+        };
+        Ok(self.0.settle(&tables).await?.into_iter().map(response).collect())
+    }
+}
 
 #[tonic::async_trait]
 impl LedgerService for LedgerRpc {
@@ -47,33 +67,16 @@ impl LedgerService for LedgerRpc {
         &self,
         request: Request<SettleTableRequest>,
     ) -> Reply<SettleTableResponse> {
-        use settle_table_response::Outcome;
-        let request = request.into_inner();
-        fields::at_most("entries", &request.entries, MAX_ENTRIES)?;
-        let game = fields::game("game", &request.game)?;
-        let settlement = Settlement {
-            table_id: fields::id("table_id", request.table_id)?,
-            game: if game.is_empty() {
-                DEFAULT_GAME.to_owned()
-            } else {
-                game
-            },
-            after: request.after.unwrap_or_default(),
-            links: request
-                .entries
-                .into_iter()
-                .map(link)
-                .collect::<Result<_, _>>()?,
-        };
-        let outcome = self
-            .0
-            .settle(&settlement)
-            .await?
-            .map_or_else(Outcome::Diverged, Outcome::Settled);
-        Ok(SettleTableResponse {
-            outcome: Some(outcome),
-        }
-        .into())
+        let mut settled = self.settle(vec![request.into_inner()]).await?;
+        Ok(settled.pop().unwrap_or_default().into())
+    }
+
+    async fn settle_tables(
+        &self,
+        request: Request<SettleTablesRequest>,
+    ) -> Reply<SettleTablesResponse> {
+        let tables = self.settle(request.into_inner().tables).await?;
+        Ok(SettleTablesResponse { tables }.into())
     }
 
     async fn recover_table(
@@ -148,6 +151,17 @@ impl LedgerService for LedgerRpc {
         }
         .into())
     }
+}
+
+fn settlement(request: SettleTableRequest) -> Result<Settlement, Status> {
+    fields::at_most("entries", &request.entries, MAX_ENTRIES)?;
+    let game = Some(fields::game("game", &request.game)?).filter(|game| !game.is_empty());
+    Ok(Settlement {
+        table_id: fields::id("table_id", request.table_id)?,
+        game: game.unwrap_or_else(|| DEFAULT_GAME.to_owned()),
+        after: request.after.unwrap_or_default(),
+        links: request.entries.into_iter().map(link).collect::<Result<_, _>>()?,
+    })
 }
 
 fn link(entry: TableEntry) -> Result<Link, Status> {

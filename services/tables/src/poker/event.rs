@@ -2,9 +2,17 @@
 
 use croupier_api::cards;
 use croupier_api::tables::v1::{self as pb, event::Kind};
+use croupier_fair::Opening;
 use croupier_holdem::table::HandEvent;
 
 use super::view;
+
+fn salt(opening: &Opening) -> pb::Salt {
+    pb::Salt {
+        deal_index: opening.index.into(),
+        value: opening.salt.0.into(),
+    }
+}
 
 pub(crate) fn event(event: HandEvent) -> pb::Event {
     let kind = match event {
@@ -30,8 +38,9 @@ pub(crate) fn event(event: HandEvent) -> pb::Event {
             total_pot: total_pot.0,
             timed_out,
         }),
-        HandEvent::CardsDealt { seat, cards } => Kind::CardsDealt(pb::CardsDealt {
+        HandEvent::CardsDealt { seat, cards, openings } => Kind::CardsDealt(pb::CardsDealt {
             seat: seat.0.into(),
+            salts: openings.iter().map(salt).collect(),
             cards: cards::encode(cards),
         }),
         HandEvent::BestHandChanged { seat, hand } => Kind::BestHandChanged(pb::BestHandChanged {
@@ -83,8 +92,10 @@ pub(crate) fn event(event: HandEvent) -> pb::Event {
             stack: stack.0,
             hand: hand.map(view::rank),
         }),
-        HandEvent::HandEnded(id) => Kind::HandEnded(pb::HandEnded {
+        HandEvent::HandEnded(id, proof) => Kind::HandEnded(pb::HandEnded {
             hand_id: id.to_string(),
+            card_hashes: (proof.iter().flat_map(|proof| &proof.card_hashes)).map(|hash| hash.0.into()).collect(),
+            salts: (proof.iter().flat_map(|proof| &proof.openings)).map(salt).collect(),
         }),
         HandEvent::HandCleared => Kind::HandCleared(pb::HandCleared {}),
     };

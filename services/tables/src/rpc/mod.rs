@@ -1,5 +1,6 @@
 //! `TableService`. A handler converts, calls and converts back.
 
+mod act;
 mod admin;
 mod hint;
 mod history;
@@ -187,17 +188,7 @@ impl TableService for Tables {
     }
 
     async fn act(&self, request: Request<ActRequest>) -> Answer<ActResponse> {
-        let call = Call::of(request)?;
-        let turn = u32::try_from(call.message.turn_id)
-            .ok()
-            .filter(|id| *id > 0);
-        let ask = Ask::Play(Play::Act {
-            turn: turn
-                .ok_or_else(|| invalid_field("turn_id", "must be that of the hand's turn"))?,
-            action: wire::player_move(&call.message)?,
-        });
-        let cursor = self.request(&call, &call.message.table_id, ask).await?;
-        Ok(Response::new(ActResponse { cursor }))
+        self.take_turn(Call::of(request)?).await.map(Response::new)
     }
 
     async fn act_in_advance(

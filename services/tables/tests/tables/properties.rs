@@ -95,7 +95,7 @@ impl World {
         for (audience, event) in step.events {
             self.has_moved &= !matches!(event, Event::Game(HandEvent::HandStarted(_)));
             self.check_big_blind(&event);
-            self.hands += usize::from(matches!(event, Event::Game(HandEvent::HandEnded(_))));
+            self.hands += usize::from(matches!(event, Event::Game(HandEvent::HandEnded(..))));
             let event = wire::event(event);
             for (viewer, mirror) in self.people.iter().zip(&mut self.mirrors) {
                 if audience.includes(Some(*viewer)) {

@@ -40,6 +40,14 @@ export function needsNewToken(error: unknown): boolean {
   return hasReason(error, "TOKEN_EXPIRED", "TOKEN_INVALID", "TOKEN_REVOKED");
 }
 
+/** Names a call's table, or a stream's first, so that a gateway can keep its players together. */
+function routed(header: HeadersInit | undefined, request: object): Headers {
+  const { tableId, tables } = request as { tableId?: string; tables?: { tableId?: string }[] };
+  const [headers, id] = [new Headers(header), (tableId ?? tables?.[0]?.tableId)?.trim()];
+  if (id && /^[\w-]{1,64}$/.test(id)) headers.set("croupier-route", id.toLowerCase());
+  return headers;
+}
+
 /** Adds tokens, request ids, time-outs, retries and typed errors to any transport. */
 export function resilient(inner: Transport, credentials: Credentials, limits: Patience): Transport {
   async function authorized<T>(
@@ -79,7 +87,7 @@ export function resilient(inner: Transport, credentials: Credentials, limits: Pa
       const limitMs = timeoutMs ?? limits.timeoutMs;
       const attempt = (headers: Headers) =>
         inner.unary(method, signal, limitMs, headers, request, context);
-      return persist(() => authorized(header, attempt), limits.patienceMs, signal);
+      return persist(() => authorized(routed(header, request), attempt), limits.patienceMs, signal);
     },
 
     // A stream is not retried here: only its reader knows the cursor to resume from.
@@ -89,7 +97,7 @@ export function resilient(inner: Transport, credentials: Credentials, limits: Pa
       const request = async function* () {
         yield await Promise.resolve(first.value);
       };
-      return authorized(header, async (headers, token) => {
+      return authorized(routed(header, first.value), async (headers, token) => {
         const response = await inner.stream(method, signal, timeoutMs, headers, request(), context);
         return { ...response, message: typed(response.message, token) };
       });

@@ -1,8 +1,11 @@
 //! `croupier load`: plays real hands at a fixed rate, and measures how late they are seen.
 
+mod player;
 mod table;
 
 use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -16,6 +19,7 @@ use serde_json::json;
 use tokio::time::{Instant, sleep_until};
 use tonic::Status;
 
+use self::player::{Counts, Sdk};
 use self::table::{LoadTable, SEATS, Schedule};
 use crate::remote::{self, Trust};
 
@@ -62,6 +66,15 @@ pub struct Args {
     #[arg(long, env = "CROUPIER_CONNECTIONS", value_name = "N", value_parser = value_parser!(u16).range(1..))]
     connections: Option<u16>,
 
+    /// Send each table's players to one of the replicas, as a gateway that hashes croupier-route does
+    #[arg(long, env = "CROUPIER_ROUTED")]
+    routed: bool,
+
+    /// The release of the SDK whose calls the players make
+    #[arg(long, env = "CROUPIER_SDK", value_name = "RELEASE", default_value = "current")]
+    #[arg(ignore_case = true)]
+    sdk: Sdk,
+
     /// Further guests who watch the first table; their delay is not measured
     #[arg(
         long,
@@ -107,10 +120,9 @@ impl Guests {
         let options: Vec<_> = (0..args.server.len())
             .map(rotated)
             .collect::<Result<_, _>>()?;
-        let owners = options
-            .iter()
-            .cycle()
-            .take(args.connections.unwrap_or(0).into());
+        let step = if args.routed { options.len() } else { 1 };
+        let connections = usize::from(args.connections.unwrap_or(0)).next_multiple_of(step);
+        let owners = options.iter().cycle().take(connections);
         let shared = try_join_all(owners.map(|options| Client::guest(options.clone(), ""))).await;
         Ok(Self {
             shared: shared.map_err(failed)?,
@@ -129,10 +141,15 @@ impl Guests {
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let guests = &Guests::new(&args).await?;
     let progress = &ProgressBar::new(args.tables.into());
+    let (counts, replicas) = (&Arc::default(), args.server.len());
     let open = |number: usize| async move {
-        let players =
-            try_join_all((0..SEATS).map(|seat| guests.make(number * SEATS + seat))).await?;
-        LoadTable::open(players).await.inspect(|_| progress.inc(1))
+        // Guests whose numbers differ by a multiple of the replicas share a replica.
+        let guest = |seat| match args.routed {
+            true => (number / replicas * SEATS + seat) * replicas + number % replicas,
+            false => number * SEATS + seat,
+        };
+        let players = try_join_all((0..SEATS).map(|seat| guests.make(guest(seat)))).await?;
+        LoadTable::open(players, args.sdk, counts).await.inspect(|_| progress.inc(1))
     };
     let opening = stream::iter(0..args.tables as usize)
         .map(open)
@@ -186,19 +203,33 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         .map(LoadTable::leave)
         .buffer_unordered(TABLES_OPENED_AT_ONCE);
     leaving.try_collect::<()>().await.map_err(failed)?;
-    report(&args, done, &delays)
+    report(&args, done, &delays, counts)
 }
 
-fn report(args: &Args, done: u64, delays: &Histogram<u64>) -> anyhow::Result<()> {
+fn report(args: &Args, done: u64, delays: &Histogram<u64>, counts: &Counts) -> anyhow::Result<()> {
     let rate = done as f64 / args.duration.as_secs_f64();
     let [p50, p99, max] =
         [0.5, 0.99, 1.0].map(|quantile| delays.value_at_quantile(quantile) as f64 / 1e3);
+    let read = |counter: &AtomicU64| counter.load(Ordering::Relaxed);
+    let calls = 1.0 + read(&counts.other_calls) as f64 / read(&counts.actions).max(1) as f64;
+    let (verified, unwitnessed) = (read(&counts.verified), read(&counts.unwitnessed));
     let line = if args.json {
-        json!({ "actions": done, "actions_per_second": rate, "p50_ms": p50, "p99_ms": p99, "max_ms": max }).to_string()
+        let figures = json!({
+            "actions": done,
+            "actions_per_second": rate,
+            "p50_ms": p50,
+            "p99_ms": p99,
+            "max_ms": max,
+            "calls_per_action": calls,
+            "deals_verified": verified,
+            "deals_without_own_entropy": unwitnessed,
+        });
+        figures.to_string()
     } else {
         format!(
             "{rate:.0} actions a second, of {} asked for.\n\
-             From when an action was due until the last player saw it: median {p50:.1} ms, p99 {p99:.1} ms, worst {max:.1} ms.",
+             From when an action was due until the last player saw it: median {p50:.1} ms, p99 {p99:.1} ms, worst {max:.1} ms.\n\
+             {calls:.2} calls for each action. Players verified {verified} deals; {unwitnessed} were dealt before their entropy came.",
             args.rate
         )
     };

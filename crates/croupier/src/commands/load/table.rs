@@ -1,14 +1,17 @@
 //! One table of the load: six players who act on a timetable.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use croupier_api::tables::v1::watch_tables_response::Kind;
 use croupier_api::tables::v1::*;
-use croupier_client::{Client, Watcher};
+use croupier_client::Client;
 use futures::future::try_join_all;
 use tokio::time::{Instant, sleep_until};
 use tonic::Status;
+
+use super::player::{Counts, Player, Sdk};
 
 pub const SEATS: usize = 6;
 /// 1,000 big blinds, which small bets do not use up.
@@ -17,7 +20,7 @@ const BUY_IN: i64 = 2_000;
 pub struct LoadTable {
     pub id: String,
     /// By seat.
-    players: Vec<(Client, Watcher)>,
+    players: Vec<Player>,
 }
 
 /// When actions are due. A late one does not move the rest, so a stall shows in full.
@@ -47,12 +50,12 @@ fn choose(turn: &Turn) -> ActionKind {
         .unwrap_or(ActionKind::Fold)
 }
 
-fn turn<'a>(watcher: &'a Watcher, id: &str) -> Option<&'a Turn> {
-    watcher.table(id)?.hand.as_ref()?.turn.as_ref()
+fn turn(player: &Player) -> Option<&Turn> {
+    player.table()?.hand.as_ref()?.turn.as_ref()
 }
 
 impl LoadTable {
-    pub async fn open(clients: Vec<Client>) -> Result<Self, Status> {
+    pub async fn open(clients: Vec<Client>, sdk: Sdk, counts: &Arc<Counts>) -> Result<Self, Status> {
         let time = |seconds| Duration::from_secs(seconds).try_into().ok();
         let settings = Settings {
             big_blind: 2,
@@ -84,40 +87,38 @@ impl LoadTable {
                     ..Default::default()
                 })
                 .await?;
-            let mut watcher = client.watch_table(&id);
-            watcher.next().await?;
-            players.push((client, watcher));
+            players.push(Player::watch(client, (&id, seat), sdk, Arc::clone(counts)).await?);
         }
         Ok(Self { id, players })
     }
 
     /// Takes the next turn, and waits until every player has seen that.
     async fn act(&mut self) -> Result<(), Status> {
-        let (id, watcher) = (&self.id, &mut self.players[0].1);
         let turn = loop {
-            match turn(watcher, id) {
+            match turn(&self.players[0]) {
                 Some(turn) => break turn.clone(),
-                None => drop(watcher.next().await?),
+                None => drop(self.players[0].next().await?),
             }
         };
+        let index = usize::try_from(turn.seat - 1).ok();
+        let actor = index.and_then(|index| self.players.get_mut(index));
+        let actor = actor.ok_or_else(|| Status::internal("a stranger has the turn"))?;
+        // A player acts only on what they have seen themselves.
+        while self::turn(actor).is_none_or(|seen| seen.turn_id != turn.turn_id) {
+            actor.next().await?;
+        }
         let request = ActRequest {
-            table_id: id.clone(),
+            table_id: self.id.clone(),
             turn_id: turn.turn_id,
             kind: choose(&turn).into(),
             amount: turn.min_amount,
-            request_id: String::new(),
+            ..Default::default()
         };
-        let actor = usize::try_from(turn.seat - 1)
-            .ok()
-            .and_then(|index| self.players.get(index));
-        let actor = &actor
-            .ok_or_else(|| Status::internal("a stranger has the turn"))?
-            .0;
-        let cursor = &actor.act(request).await?.cursor;
-        for (_, watcher) in &mut self.players {
+        let cursor = actor.act(request).await?;
+        for player in &mut self.players {
             loop {
-                let message = watcher.next().await?;
-                if message.cursor == *cursor || matches!(message.kind, Some(Kind::Snapshot(_))) {
+                let message = player.next().await?;
+                if message.cursor == cursor || matches!(message.kind, Some(Kind::Snapshot(_))) {
                     break;
                 }
             }
@@ -149,7 +150,7 @@ impl LoadTable {
         let leaving = self
             .players
             .iter()
-            .map(|(client, _)| client.leave_table(request.clone()));
+            .map(|player| player.client.leave_table(request.clone()));
         try_join_all(leaving).await.map(drop)
     }
 }

@@ -164,7 +164,7 @@ fn entrants(style: BotStyle) -> (usize, usize) {
                 }) if amount.is_positive() && !entered.contains(&seat) => {
                     entered.push(seat);
                 }
-                Event::Game(HandEvent::HandEnded(_)) => {
+                Event::Game(HandEvent::HandEnded(..)) => {
                     (hands, most) = (hands + 1, most.max(entered.len()));
                     entered.clear();
                 }

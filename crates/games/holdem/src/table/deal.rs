@@ -60,8 +60,14 @@ impl Deal {
         deal.narrate(posted, Chips::ZERO, false, told);
         while let Next::Hole { position } = deal.hand.next() {
             let cards = hole_indices(position).map(card).into();
+            let before = told.len();
             deal.apply(Input::Hole { position, cards }, false, told)
                 .ok()?;
+            if let Some((_, HandEvent::CardsDealt { openings, .. })) = told.get_mut(before)
+                && stacked.is_none()
+            {
+                openings.extend(hole_indices(position).map(|index| shuffled.open(index)));
+            }
         }
         Some(deal)
     }
@@ -97,7 +103,9 @@ impl Deal {
                 HandEvent::PotsChanged(self.pots(self.hand.pots())),
             ));
         } else if self.hand.is_over() && !was_over {
-            told.push((Audience::Everyone, HandEvent::HandEnded(self.record.id())));
+            let proof = self.record.proof_at(None).map(Box::new);
+            let ended = HandEvent::HandEnded(self.record.id(), proof);
+            told.push((Audience::Everyone, ended));
         }
         Ok(())
     }
@@ -217,7 +225,7 @@ impl Deal {
         let seat = self.record.players[position].seat;
         let event = cards
             .both()
-            .map(|cards| HandEvent::CardsDealt { seat, cards });
+            .map(|cards| HandEvent::CardsDealt { seat, cards, openings: Vec::new() });
         told.extend(self.audience(position).zip(event));
         self.tell_best_hand(position, told);
     }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use croupier_cards::Card;
-use croupier_fair::Digest;
+use croupier_fair::{Digest, Opening, Proof};
 use croupier_game::Chips;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,8 @@ pub enum HandEvent {
     CardsDealt {
         seat: SeatNumber,
         cards: [Card; 2],
+        /// Empty in a scripted hand.
+        openings: Vec<Opening>,
     },
     BestHandChanged {
         seat: SeatNumber,
@@ -61,7 +63,8 @@ pub enum HandEvent {
         stack: Chips,
         hand: Option<MadeHand>,
     },
-    HandEnded(HandId),
+    /// With the proof of the cards that everyone saw, unless the hand was scripted.
+    HandEnded(HandId, Option<Box<Proof>>),
     HandCleared,
 }
 

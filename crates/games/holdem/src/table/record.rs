@@ -136,11 +136,16 @@ impl HandRecord {
 
     /// The proof of the cards that `viewer` saw. A scripted hand has none.
     pub fn proof(&self, viewer: PlayerId) -> Option<Proof> {
+        self.proof_at(self.position_of(viewer))
+    }
+
+    /// The same for whoever played at `own`, or for a spectator.
+    pub(super) fn proof_at(&self, own: Option<Position>) -> Option<Proof> {
         let shown = self.history.inputs.iter().filter_map(|input| match input {
             Input::Show { position, .. } => Some(*position),
             _ => None,
         });
-        let holes = shown.chain(self.position_of(viewer)).flat_map(hole_indices);
+        let holes = shown.chain(own).flat_map(hole_indices);
         let board = (0..self.board().count()).map(|nth| board_index(self.players.len(), nth));
         (!self.is_scripted()).then(|| self.deck.shuffle(&self.entropy).proof(holes.chain(board)))
     }

@@ -64,6 +64,14 @@ impl Holdem {
         Some((players.find(|dealt| dealt.seat == turn.seat)?.player, turn))
     }
 
+    /// What `seat` has added to the shuffle of the next hand or the current one.
+    pub fn entropy_of(&self, seat: SeatNumber, commitment: Digest) -> Option<&[u8]> {
+        let next = (self.next_deck.commitment, &self.next_deck.entropy);
+        let current = (self.deal.iter()).map(|it| (it.record.commitment, &it.record.entropy));
+        let (_, entropy) = current.chain([next]).find(|(of, _)| *of == commitment)?;
+        entropy.get(seat.0)
+    }
+
     /// Who was dealt into the hand being played or just over.
     pub fn dealt_in(&self) -> &[Dealt] {
         self.deal.as_ref().map_or(&[], |deal| &deal.record.players)

@@ -10,7 +10,7 @@ use futures::stream::BoxStream;
 use parking_lot::Mutex;
 
 use super::listeners::Listeners;
-use super::{Commit, LOG_LENGTH, Store, StoreError, Stored, Topic};
+use super::{Commit, LOG_LENGTH, Store, StoreError, Stored, Topic, postscript};
 use crate::{RoomId, Version};
 
 /// Rooms in this process's memory. It never waits, so a run on paused time is repeatable.
@@ -52,6 +52,33 @@ impl MemoryStore {
         self.listeners.end_all();
     }
 
+    fn write(&self, id: &RoomId, commit: &Commit, message: &Bytes) -> bool {
+        let rooms = &mut self.rooms.lock().0;
+        let stored = rooms.get(id).map(|room| &room.stored);
+        let found = stored.map(|stored| stored.version);
+        if found != commit.expected {
+            return found == Some(commit.version);
+        } else if stored.is_some_and(|stored| stored.interrupted) && !commit.resumes {
+            return false;
+        }
+        let mut log = rooms.remove(id).map(|room| room.log).unwrap_or_default();
+        log.push_back((commit.version.sequence, commit.record.clone()));
+        log.drain(..log.len().saturating_sub(LOG_LENGTH as usize));
+        let entry = Entry {
+            stored: Stored {
+                version: commit.version,
+                state: commit.state.clone(),
+                interrupted: false,
+            },
+            log,
+            wake_at: commit.wake_at,
+            listing: commit.listing.clone(),
+        };
+        rooms.insert(id.clone(), entry);
+        self.announce(id, message);
+        true
+    }
+
     fn announce(&self, id: &RoomId, message: &Bytes) {
         let channel = Topic::Room(id.clone()).local_name();
         self.listeners.deliver(&channel, message);
@@ -69,30 +96,17 @@ impl Store for MemoryStore {
     }
 
     async fn commit(&self, id: &RoomId, commit: &Commit) -> Result<bool, StoreError> {
-        let rooms = &mut self.rooms.lock().0;
-        let stored = rooms.get(id).map(|room| &room.stored);
-        let found = stored.map(|stored| stored.version);
-        if found != commit.expected {
-            return Ok(found == Some(commit.version));
-        } else if stored.is_some_and(|stored| stored.interrupted) && !commit.resumes {
-            return Ok(false);
-        }
-        let mut log = rooms.remove(id).map(|room| room.log).unwrap_or_default();
-        log.push_back((commit.version.sequence, commit.record.clone()));
-        log.drain(..log.len().saturating_sub(LOG_LENGTH as usize));
-        let entry = Entry {
-            stored: Stored {
-                version: commit.version,
-                state: commit.state.clone(),
-                interrupted: false,
-            },
-            log,
-            wake_at: commit.wake_at,
-            listing: commit.listing.clone(),
-        };
-        rooms.insert(id.clone(), entry);
-        self.announce(id, &commit.record);
-        Ok(true)
+        Ok(self.write(id, commit, &commit.record))
+    }
+
+    async fn commit_and_share(
+        &self,
+        id: &RoomId,
+        commit: &Commit,
+        _is_told_here: bool,
+    ) -> Result<bool, StoreError> {
+        let message = [&commit.record[..], &[postscript::WHOLE], &commit.state].concat();
+        Ok(self.write(id, commit, &message.into()))
     }
 
     async fn remove(&self, id: &RoomId, expected: Option<Version>) -> Result<bool, StoreError> {

@@ -2,6 +2,7 @@
 
 mod listeners;
 mod memory;
+pub(crate) mod postscript;
 mod redis;
 mod sqlite;
 
@@ -62,6 +63,8 @@ pub enum Topic {
     Room(RoomId),
     /// Carries whatever a service has to tell one player's streams.
     Player(PlayerId),
+    /// Carries nothing. Each replica that sweeps subscribes, so that they can be counted.
+    Sweepers,
 }
 
 impl Topic {
@@ -70,6 +73,7 @@ impl Topic {
         match self {
             Self::Room(id) => format!("room:{id}"),
             Self::Player(id) => format!("player:{id}"),
+            Self::Sweepers => "sweepers".to_owned(),
         }
     }
 }
@@ -117,6 +121,19 @@ pub trait Store: Send + Sync + 'static {
 
     /// Applies all of `commit`, or gives `false` and applies none if the room is at another version.
     async fn commit(&self, id: &RoomId, commit: &Commit) -> Result<bool, StoreError>;
+
+    /// As [`Store::commit`], but the published message may carry the state after the record.
+    ///
+    /// With `is_told_here`, the caller is subscribed to the room and will tell its own viewers, so
+    /// nothing need be published unless another process is subscribed too.
+    async fn commit_and_share(
+        &self,
+        id: &RoomId,
+        commit: &Commit,
+        _is_told_here: bool,
+    ) -> Result<bool, StoreError> {
+        self.commit(id, commit).await
+    }
 
     /// Returns once the room's commits so far are as durable as the operator has asked.
     async fn confirm(&self, _id: &RoomId) -> Result<(), StoreError> {
@@ -178,6 +195,11 @@ pub trait Store: Send + Sync + 'static {
 
     /// Sends `message` to whoever is subscribed just now.
     async fn publish(&self, topic: &Topic, message: Bytes) -> Result<(), StoreError>;
+
+    /// How many processes are subscribed to `topic`. A store that cannot tell says one.
+    async fn subscribers(&self, _topic: &Topic) -> Result<u32, StoreError> {
+        Ok(1)
+    }
 
     /// Later messages on `topic`. Some may be lost; the stream ends if the subscription is.
     async fn subscribe(&self, topic: &Topic) -> Result<BoxStream<'static, Bytes>, StoreError>;

@@ -18,6 +18,16 @@ pub fn query<R: Serialize>(
     rows: &[R],
     sql: &'static str,
 ) -> Query<'static, Any, AnyArguments> {
+    query_built(dialect, columns, rows, with_lock(dialect, sql))
+}
+
+/// As [`query`], for a statement that the program has put together, with no `{lock}`.
+pub fn query_built<R: Serialize>(
+    dialect: Dialect,
+    columns: &'static str,
+    rows: &[R],
+    sql: AssertSqlSafe<String>,
+) -> Query<'static, Any, AnyArguments> {
     let columns = columns
         .split(',')
         .filter_map(|column| column.trim().split_once(' '));
@@ -34,7 +44,7 @@ pub fn query<R: Serialize>(
         Dialect::Sqlite => "json_each($1)",
     };
     let table = format!("(SELECT {} FROM {source}) AS batch", columns.join(", "));
-    let sql = with_lock(dialect, sql).0.replace("{rows}", &table);
+    let sql = sql.0.replace("{rows}", &table);
     sqlx::query(AssertSqlSafe(sql)).bind(serde_json::to_string(rows).expect("rows are plain data"))
 }
 

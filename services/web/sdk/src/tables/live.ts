@@ -18,13 +18,14 @@ import type { Check } from "../proofs.js";
 import { type Context, Room } from "../rooms.js";
 import { type Store, Writable } from "../store.js";
 import { applyTableEvent } from "./apply.js";
-import type { Auditor } from "./auditor.js";
+import type { Act, Auditor } from "./auditor.js";
 
 export type TableClient = Client<typeof TableService>;
 
 /** A poker table, kept up to date, and what the player can do there. */
 export class LiveTable extends Room<Table, Event> {
   readonly #api: TableClient;
+  readonly #act: Act;
   readonly #lastCheck = new Writable<(Check & { handId: string }) | undefined>(undefined);
   /** The check of the last hand that the player was dealt here. It comes just after the hand. */
   readonly lastCheck: Store<(Check & { handId: string }) | undefined> = this.#lastCheck;
@@ -38,7 +39,7 @@ export class LiveTable extends Room<Table, Event> {
   ) {
     super(id, inviteCode, parts.context, onClose);
     this.#api = parts.api;
-    parts.auditor.follow(this, (handId, check) => this.#lastCheck.set({ ...check, handId }));
+    this.#act = parts.auditor.follow(this, (handId, check) => this.#lastCheck.set({ ...check, handId }));
   }
 
   /** The player's seat, if they sit here. */
@@ -67,7 +68,7 @@ export class LiveTable extends Room<Table, Event> {
       const refusal = { code: Code.FailedPrecondition, reason: "NOT_YOUR_TURN" };
       throw new CroupierError("it is not your turn", refusal);
     }
-    await this.#api.act({ tableId: this.id, turnId, kind, amount: BigInt(amount) });
+    await this.#act({ tableId: this.id, turnId, kind, amount: BigInt(amount) });
     await this.settled((table) => table.hand?.turn?.turnId !== turnId);
   }
 

@@ -1,10 +1,11 @@
 // The sealed-deck scheme of docs/games/fairness.md.
 
+import { create } from "@bufbuild/protobuf";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
 
 import type { Card } from "../../gen/cards.js";
-import type { Entropy, Hand, Proof } from "../../gen/tables.js";
+import { type Entropy, type Hand, type HandEnded, type Proof, ProofSchema, type Salt } from "../../gen/tables.js";
 import { cardIndex, cardText, sameCard } from "../cards.js";
 import { bigEndian, type Check, consistent, failed, sameBytes, verified } from "../proofs.js";
 
@@ -46,6 +47,24 @@ export function dealOrder(
     [order[index], order[other]] = [order[other] as number, order[index] as number];
   }
   return order;
+}
+
+/**
+ * The proof of a hand that has just ended, from its stream alone. `ownSalts` came with the player's
+ * cards. Gives nothing if the stream has not had all of it: ask `getHand` then.
+ */
+export function streamedProof(hand: Hand, ownSalts: Salt[], ended: HandEnded): Proof | undefined {
+  const { commitment, entropy, players, board } = hand;
+  const salts = [...ended.salts, ...ownSalts];
+  const open = (cards: Card[], first: number) =>
+    cards.map((card, nth) => {
+      const dealIndex = first + nth;
+      return { dealIndex, card, salt: salts.find((each) => each.dealIndex === dealIndex)?.value };
+    });
+  const holes = players.flatMap(({ cards }, position) => open(cards, 2 * position));
+  const openings = [...holes, ...open(board, 2 * players.length)];
+  if (!ended.cardHashes.length || !openings.every(({ salt }) => salt)) return undefined;
+  return create(ProofSchema, { commitment, entropy, cardHashes: ended.cardHashes, openings });
 }
 
 function isWellFormed({ cardHashes, entropy, openings }: Proof): boolean {

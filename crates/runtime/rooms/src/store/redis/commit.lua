@@ -3,7 +3,7 @@
 -- roll back.
 local room, log, timers, directory = unpack(KEYS)
 local id, expected, version, sequence, field, state, record, wake_at, listing, log_length, history,
-  resumes, term = unpack(ARGV)
+  resumes, term, told = unpack(ARGV)
 
 local found, old_listing, old_history, old_term =
   unpack(redis.call('HMGET', room, 'version', 'listing', 'history', 'term'))
@@ -44,5 +44,9 @@ else
   redis.call('ZADD', timers, wake_at, id)
 end
 -- The commit has happened, so a refused message must not fail it. Viewers repair the gap.
-redis.pcall('SPUBLISH', room, record)
+if told == '' then
+  redis.pcall('SPUBLISH', room, record)
+elseif redis.pcall('PUBSUB', 'SHARDNUMSUB', room)[2] ~= tonumber(told) then
+  redis.pcall('SPUBLISH', room, record .. (field == 'state' and 'W' or 'P') .. state)
+end
 return 1

@@ -61,6 +61,7 @@ impl Keys {
     pub fn channel(&self, topic: &Topic) -> (u32, String) {
         match topic {
             Topic::Room(id) => (shard(id), self.room(id)),
+            Topic::Sweepers => (0, format!("{}:{{0}}:sweepers", self.prefix)),
             Topic::Player(id) => {
                 let shard = id.to_i64() as u32 % SHARDS;
                 (shard, format!("{}:{{{shard}}}:player:{id}", self.prefix))

@@ -118,6 +118,32 @@ impl RedisStore {
         Ok(true)
     }
 
+    /// `told` counts the subscribers who need no message. If it is empty, the record alone is published.
+    async fn write(&self, id: &RoomId, commit: &Commit, told: &str) -> Result<bool, StoreError> {
+        let (field, patch) = patch::make(commit);
+        let state = patch.as_deref().unwrap_or(&commit.state);
+        let call = |link: Arc<Link>| async move {
+            let (mut script, incarnation) = (COMMIT.key(self.keys.all(id)), link.incarnation());
+            script
+                .arg(id.as_str())
+                .arg(or_empty(commit.expected))
+                .arg(commit.version.to_string())
+                .arg(commit.version.sequence)
+                .arg(field)
+                .arg(state)
+                .arg(&commit.record[..])
+                .arg(or_empty(commit.wake_at.map(Timestamp::as_millis)))
+                .arg(&commit.listing[..])
+                .arg(LOG_LENGTH)
+                .arg(&incarnation.history)
+                .arg(commit.resumes)
+                .arg(&incarnation.term)
+                .arg(told);
+            script.invoke_async(&mut link.commands()).await
+        };
+        self.router.with(shard(id), call).await
+    }
+
     async fn query<T: FromRedisValue>(&self, shard: u32, command: &Cmd) -> Result<T, StoreError> {
         let call = |link: Arc<Link>| async move { command.query_async(&mut link.commands()).await };
         self.router.with(shard, call).await
@@ -191,27 +217,17 @@ impl Store for RedisStore {
     }
 
     async fn commit(&self, id: &RoomId, commit: &Commit) -> Result<bool, StoreError> {
-        let (field, patch) = patch::make(commit);
-        let state = patch.as_deref().unwrap_or(&commit.state);
-        let call = |link: Arc<Link>| async move {
-            let (mut script, incarnation) = (COMMIT.key(self.keys.all(id)), link.incarnation());
-            script
-                .arg(id.as_str())
-                .arg(or_empty(commit.expected))
-                .arg(commit.version.to_string())
-                .arg(commit.version.sequence)
-                .arg(field)
-                .arg(state)
-                .arg(&commit.record[..])
-                .arg(or_empty(commit.wake_at.map(Timestamp::as_millis)))
-                .arg(&commit.listing[..])
-                .arg(LOG_LENGTH)
-                .arg(&incarnation.history)
-                .arg(commit.resumes)
-                .arg(&incarnation.term);
-            script.invoke_async(&mut link.commands()).await
-        };
-        self.router.with(shard(id), call).await
+        self.write(id, commit, "").await
+    }
+
+    async fn commit_and_share(
+        &self,
+        id: &RoomId,
+        commit: &Commit,
+        is_told_here: bool,
+    ) -> Result<bool, StoreError> {
+        let told = if is_told_here { "1" } else { "0" };
+        self.write(id, commit, told).await
     }
 
     async fn confirm(&self, id: &RoomId) -> Result<(), StoreError> {
@@ -308,6 +324,13 @@ impl Store for RedisStore {
         let (shard, channel) = self.keys.channel(topic);
         self.query(shard, cmd("SPUBLISH").arg(channel).arg(&message[..]))
             .await
+    }
+
+    async fn subscribers(&self, topic: &Topic) -> Result<u32, StoreError> {
+        let (shard, channel) = self.keys.channel(topic);
+        let mut count = cmd("PUBSUB");
+        count.arg("SHARDNUMSUB").arg(channel);
+        Ok(self.query::<(String, u32)>(shard, &count).await?.1)
     }
 
     async fn subscribe(&self, topic: &Topic) -> Result<BoxStream<'static, Bytes>, StoreError> {

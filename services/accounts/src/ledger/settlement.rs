@@ -1,0 +1,200 @@
+//! Extends tables' chains with their hands and cash-outs, any number in one transaction.
+
+use croupier_api::accounts::v1::{Chain, EntryKind};
+use croupier_server::sql::{Transaction, batch};
+
+use super::chain::{self, link_id};
+use super::journal::{Leg, add};
+use super::record::{Record, fingerprint};
+use super::stakes::{self, Holdings};
+use super::{Journal, Ledger, Wager};
+use crate::error::Result;
+
+/// One entry of a table's chain.
+pub enum Link {
+    /// The results and the house's sum to zero, and name each stake once.
+    Hand {
+        hand_id: String,
+        /// Each stake, what it won, and what it put into the pots.
+        results: Vec<(String, i64, i64)>,
+        house: i64,
+    },
+    CashOut {
+        stake_id: String,
+    },
+}
+
+impl Link {
+    fn hash(&self, previous: &str) -> String {
+        match self {
+            Self::Hand {
+                hand_id,
+                results,
+                house,
+            } => fingerprint(&(previous, "hand", hand_id, results, house)),
+            Self::CashOut { stake_id } => fingerprint(&(previous, "cash_out", stake_id)),
+        }
+    }
+}
+
+pub struct Settlement {
+    pub table_id: String,
+    pub game: String,
+    pub after: Chain,
+    pub links: Vec<Link>,
+}
+
+/// What came of one table's settlement.
+pub enum Settled {
+    /// The chain as of its last link.
+    At(Chain),
+    /// Its links do not fit, and this is the ledger's head.
+    Diverged(Chain),
+}
+
+/// The transfers that one table's new links make, each with its players' sides.
+type Postings<'a> = Vec<(Record, Vec<Leg<'a>>)>;
+
+impl Settlement {
+    /// The chain's hash before the links, and after each of them.
+    fn hashes(&self) -> Vec<String> {
+        let mut hashes = vec![hex::encode(&self.after.hash)];
+        for (index, link) in self.links.iter().enumerate() {
+            hashes.push(link.hash(&hashes[index]));
+        }
+        hashes
+    }
+
+    /// How many of the links the ledger has already, or `None` if they do not fit its chain.
+    async fn repeated(
+        &self,
+        tx: &mut Transaction,
+        head: &Chain,
+        hashes: &[String],
+    ) -> Result<Option<usize>> {
+        let after = &self.after;
+        if after.epoch != head.epoch || !(0..=head.sequence).contains(&after.sequence) {
+            return Ok(None);
+        }
+        let repeated = (self.links.len()).min((head.sequence - after.sequence) as usize);
+        let joint = after.sequence + repeated as i64;
+        let found = chain::hash_at(tx, &self.table_id, head, joint).await?;
+        Ok((found.as_ref() == Some(&hashes[repeated])).then_some(repeated))
+    }
+
+    /// Applies the links after the `repeated` ones to `holdings`. Gives `None` if one names a stake
+    /// that is not open at the table, or overdraws one.
+    fn postings(
+        &self,
+        repeated: usize,
+        hashes: &[String],
+        holdings: &mut Holdings,
+    ) -> Result<Option<Postings<'_>>> {
+        let mut postings = Vec::new();
+        for (index, link) in self.links.iter().enumerate().skip(repeated) {
+            let id = link_id(&self.table_id, self.after.sequence + index as i64 + 1);
+            let record = |kind| Record {
+                fingerprint: hashes[index + 1].clone(),
+                table_id: self.table_id.clone(),
+                ..Record::new(id, kind)
+            };
+            postings.push(match link {
+                Link::Hand { hand_id, results, house } => {
+                    let mut legs = Vec::new();
+                    for &(ref stake_id, amount, staked) in results {
+                        let Some(holding) = holdings.get_mut(stake_id).filter(|it| it.open) else {
+                            return Ok(None);
+                        };
+                        holding.balance = add(holding.balance, amount)?;
+                        holding.is_changed |= amount != 0;
+                        if holding.balance < 0 {
+                            return Ok(None);
+                        }
+                        legs.push(Leg {
+                            player: holding.owner,
+                            wallet_change: 0,
+                            stake_id,
+                            stake_change: amount,
+                            wager: Wager { staked, expected: None },
+                        });
+                    }
+                    let record = Record {
+                        game: self.game.clone(),
+                        reference: hand_id.clone(),
+                        house: *house,
+                        ..record(EntryKind::Hand)
+                    };
+                    (record, legs)
+                }
+                Link::CashOut { stake_id } => {
+                    let Some(holding) = holdings.get_mut(stake_id).filter(|it| it.open) else {
+                        return Ok(None);
+                    };
+                    let paid = std::mem::take(&mut holding.balance);
+                    (holding.open, holding.is_changed) = (false, true);
+                    let leg = Leg {
+                        player: holding.owner,
+                        wallet_change: paid,
+                        stake_id,
+                        stake_change: -paid,
+                        wager: Wager::default(),
+                    };
+                    (record(EntryKind::CashOut), vec![leg])
+                }
+            });
+        }
+        Ok(Some(postings))
+    }
+}
+
+impl Ledger {
+    /// Settles different tables, each on its own terms. An error applies none of them.
+    pub async fn settle(&self, settlements: &[Settlement]) -> Result<Vec<Settled>> {
+        let ids: Vec<_> = settlements.iter().map(|it| [&*it.table_id]).collect();
+        let mut tx = self.db.write().await?;
+        let mut heads = chain::lock_all(&mut tx, &ids).await?;
+        let mut open = stakes::holdings(&mut tx, &ids).await?;
+
+        let (mut outcomes, mut postings) = (Vec::new(), Vec::new());
+        let (mut chain_rows, mut stake_rows) = (Vec::new(), Vec::new());
+        for settlement in settlements {
+            let (table_id, hashes) = (&settlement.table_id, settlement.hashes());
+            let head = heads.remove(table_id).unwrap_or_default();
+            let mut holdings = open.remove(table_id).unwrap_or_default();
+            let new = match settlement.repeated(&mut tx, &head, &hashes).await? {
+                Some(repeated) => settlement.postings(repeated, &hashes, &mut holdings)?,
+                None => None,
+            };
+            let Some(new) = new else {
+                outcomes.push(Settled::Diverged(head));
+                continue;
+            };
+            let count = settlement.links.len();
+            let (sequence, hash) = (settlement.after.sequence + count as i64, &hashes[count]);
+            outcomes.push(Settled::At(chain::from_row((head.epoch, sequence, hash.clone()))));
+            if !new.is_empty() {
+                chain_rows.push((table_id, sequence, hash.clone()));
+            }
+            postings.extend(new);
+            let changed = holdings.into_iter().filter(|(_, it)| it.is_changed);
+            stake_rows.extend(changed.map(|(id, it)| (id, it.balance, i64::from(it.open))));
+        }
+        if postings.is_empty() {
+            return Ok(outcomes);
+        }
+
+        let legs = postings.iter().flat_map(|(_, legs)| legs);
+        let owners: Vec<_> = legs.map(|leg| leg.player).collect();
+        let mut journal = Journal::open(&mut tx, &owners).await?;
+        for (record, legs) in postings {
+            journal.post(record, &legs)?;
+        }
+        let sql = "UPDATE stakes SET balance = batch.balance, open = batch.open FROM {rows} WHERE stakes.id = batch.id";
+        batch::execute(&mut tx, "id TEXT, balance BIGINT, open BIGINT", &stake_rows, sql).await?;
+        journal.write(&mut tx).await?;
+        let sql = "UPDATE chains SET sequence = batch.sequence, hash = batch.hash FROM {rows} WHERE chains.table_id = batch.id";
+        batch::execute(&mut tx, "id TEXT, sequence BIGINT, hash TEXT", &chain_rows, sql).await?;
+        tx.commit().await?;
+        Ok(outcomes)
+    }
+}
