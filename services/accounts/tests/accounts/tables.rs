@@ -8,6 +8,7 @@ on_both_databases!(
     a_sitting_is_paid_out_once,
     a_batch_applies_only_if_it_repeats_or_extends_the_chain,
     a_batch_that_does_not_fit_the_stakes_applies_nothing,
+    tables_that_are_settled_together_each_settle_or_diverge_alone,
     one_of_two_rival_histories_wins,
     recovery_fences_the_old_epoch,
     stakes_and_seats_are_capped
@@ -223,4 +224,46 @@ async fn stakes_and_seats_are_capped(mut casino: Casino) {
         }
         assert_eq!((listed.len(), page_token.as_str()), (expected, ""));
     }
+}
+
+async fn tables_that_are_settled_together_each_settle_or_diverge_alone(casino: Casino) {
+    use settle_table_response::Outcome::{Diverged, Settled};
+    let server = casino.replica().await;
+    let ada = server.guest().await;
+    for table in ["t", "u", "v", "w"] {
+        let request = FundStakeRequest {
+            table_id: table.into(),
+            ..ada.buys_in(table, 100)
+        };
+        server.fund(request).await.unwrap();
+    }
+    let at = |table: &str, entries| SettleTableRequest {
+        table_id: table.into(),
+        entries,
+        ..Default::default()
+    };
+    let repeat = hand(&[("t", 1)]);
+    let first = server.settle(&Chain::default(), std::slice::from_ref(&repeat)).await;
+    let tables = vec![
+        at("w", vec![hand(&[("w", 8)]), cash_out("w")]),
+        at("u", vec![hand(&[("u", 2)]), hand(&[("u", -103)])]),
+        at("t", vec![repeat]),
+        at("new", vec![hand(&[("v", 16)])]),
+        at("v", vec![hand(&[("v", 4)])]),
+    ];
+    let settle = async |tables| server.ledger().settle_tables(SettleTablesRequest { tables }).await;
+    let twice = settle(vec![tables[0].clone(), tables[0].clone()]).await;
+    assert_eq!(twice.unwrap_err().code(), tonic::Code::InvalidArgument);
+
+    for _ in 0..2 {
+        let answers = settle(tables.clone()).await.unwrap().into_inner().tables;
+        let heads = answers.iter().map(|it| match it.outcome.as_ref().unwrap() {
+            Settled(chain) => Ok(chain.sequence),
+            Diverged(head) => Err(head.sequence),
+        });
+        assert_eq!(Vec::from_iter(heads), [Ok(2), Err(0), Ok(1), Err(0), Ok(1)]);
+        assert_eq!(answers[2].outcome, first.clone().ok().map(Settled));
+        assert_eq!(server.chips(&ada).await.unwrap(), (GRANT - 292, 305));
+    }
+    casino.assert_balanced().await;
 }

@@ -334,7 +334,7 @@ impl Player {
             turn_id: turn_of(self.table()).expect("a turn").turn_id,
             kind: kind.into(),
             amount,
-            request_id: String::new(),
+            ..Default::default()
         }
     }
 

@@ -23,13 +23,40 @@ struct Entitlement {
     contenders: BTreeSet<i32>,
     cards: BTreeSet<Card>,
     showdowns: usize,
+    seats: Vec<i32>,
+    /// The deal indices of those cards. A salt gives its card away, as there are only 52 to try.
+    places: BTreeSet<i32>,
+    salted: BTreeSet<i32>,
 }
 
 impl Entitlement {
+    fn learn_salts(&mut self, kind: &Kind) {
+        let hole = |seat| {
+            let first = 2 * self.seats.iter().position(|it| *it == seat).expect("dealt in") as i32;
+            [first, first + 1]
+        };
+        match kind {
+            Kind::CardsDealt(dealt) => {
+                self.places.extend(hole(self.own_seat));
+                (self.salted).extend(dealt.salts.iter().map(|salt| salt.deal_index));
+            }
+            Kind::CardsShown(shown) => self.places.extend(hole(shown.seat)),
+            Kind::HandEnded(ended) => {
+                let board = (2 * self.seats.len() as i32..).take(self.cards.len() - self.places.len());
+                self.places.extend(board);
+                (self.salted).extend(ended.salts.iter().map(|salt| salt.deal_index));
+                assert_eq!(self.salted, self.places);
+            }
+            _ => {}
+        }
+    }
+
     fn learn(&mut self, kind: &Kind) {
         let (cards, count) = match kind {
             Kind::HandStarted(hand) => {
                 self.contenders = hand.players.iter().map(|player| player.seat).collect();
+                self.seats = hand.players.iter().map(|player| player.seat).collect();
+                (self.places, self.salted) = Default::default();
                 return self.cards.clear();
             }
             Kind::Acted(acted) if acted.kind() == ActionKind::Fold => {
@@ -89,6 +116,7 @@ async fn inspect(
         let mut ended = None;
         for kind in events(message) {
             known.learn(kind);
+            known.learn_salts(kind);
             assert!(cards_in_event(kind).is_subset(&known.cards), "{kind:#?}");
             if let Kind::HandEnded(hand) = kind {
                 ended = Some(hand.hand_id.clone());

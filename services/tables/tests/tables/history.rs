@@ -1,7 +1,7 @@
 //! The archive, exports and proofs.
 
 use croupier_api::tables::v1::*;
-use croupier_client::{Unverified, verify_hand};
+use croupier_client::{Unverified, streamed_proof, verify_hand};
 use croupier_server::sql::Dialect;
 
 use crate::casino::{Casino, Player, brisk, check_or_call, eventually, reason_of, turn_of};
@@ -118,4 +118,66 @@ async fn a_hand_has_no_record_until_it_ends_and_folded_cards_never_do() {
     let record = record(&winner, &id).await.unwrap();
     assert_eq!(record.proof.unwrap().openings.len(), 2);
     assert!(record.phh.contains("d dh p2 ????"), "{}", record.phh);
+}
+
+#[tokio::test]
+async fn entropy_rides_on_an_action_and_the_stream_proves_the_deal() {
+    let casino = Casino::open().await;
+    let [mut player, mut other] = casino.game(brisk(2, 0)).await;
+    let (commitment, value) = (player.table().next_commitment.clone(), b"dice".to_vec());
+    let offer = EntropyOffer {
+        commitment: commitment.clone(),
+        value: value.clone(),
+    };
+    let call = ActRequest {
+        request_id: "once".into(),
+        ..player.action(ActionKind::Call, 0)
+    };
+    let with = |entropy| ActRequest { entropy, ..call.clone() };
+    let first = player.client.act(with(Some(offer.clone()))).await.unwrap();
+    assert!(first.entropy_taken);
+    assert_eq!(player.client.act(with(Some(offer))).await.unwrap(), first);
+    // As a replica of the first release would read the retry.
+    let bare = player.client.act(with(None)).await.unwrap();
+    assert_eq!((&bare.cursor, bare.entropy_taken), (&first.cursor, false));
+    for viewer in [&mut player, &mut other] {
+        viewer.listen_for(|it| it.cursor == first.cursor).await;
+    }
+    tokio::join!(player.play(2, check_or_call), other.play(2, check_or_call));
+
+    let (mut salts, mut ended) = (&[][..], None);
+    for kind in player.events() {
+        match kind {
+            event::Kind::CardsDealt(dealt) => salts = &dealt.salts,
+            event::Kind::HandEnded(hand) => ended = Some(hand),
+            _ => {}
+        }
+    }
+    let (hand, ended) = (player.hand(), ended.unwrap());
+    let mut proof = streamed_proof(hand, salts, ended).unwrap();
+    assert_eq!(verify_hand(hand, &proof, &commitment, &value), Ok(()));
+    proof.openings.sort_by_key(|opening| opening.deal_index);
+    let archived = record(&player, &hand.hand_id).await.unwrap();
+    assert_eq!(archived.proof, Some(proof));
+}
+
+#[tokio::test]
+async fn entropy_that_cannot_be_taken_fails_no_action() {
+    let casino = Casino::open().await;
+    let mut players: [Player; 2] = casino.game(brisk(2, 0)).await;
+    let next = players[0].table().next_commitment.clone();
+    let passed = players[0].hand().commitment.clone();
+    for (commitment, size) in [(passed, 16), (vec![1], 16), (next.clone(), 0), (next, 33)] {
+        let actor = players.iter().find(|it| it.own_turn().is_some()).unwrap();
+        let value = vec![7; size];
+        let request = ActRequest {
+            entropy: Some(EntropyOffer { commitment, value }),
+            ..actor.action(check_or_call(actor.own_turn().unwrap()), 0)
+        };
+        let acted = actor.client.act(request).await.unwrap();
+        assert!(!acted.entropy_taken);
+        for player in &mut players {
+            player.listen_for(|it| it.cursor == acted.cursor).await;
+        }
+    }
 }

@@ -14,14 +14,24 @@ pub async fn sqlite() -> Arc<dyn Store> {
 }
 
 pub async fn redis() -> Arc<dyn Store> {
+    new_prefix().connect("rooms").await.unwrap().unwrap()
+}
+
+/// Two processes' connections to the same rooms.
+pub async fn redis_pair() -> [Arc<dyn Store>; 2] {
+    let args = new_prefix();
+    let connect = async || args.connect("rooms").await.unwrap().unwrap();
+    [connect().await, connect().await]
+}
+
+fn new_prefix() -> RedisArgs {
     let url = std::env::var("CROUPIER_TEST_REDIS_URL").unwrap();
     let seed = croupier_rooms::Environment::system().seed;
     let prefix = format!(
         "test-{:x}",
         u64::from_le_bytes(seed[..8].try_into().unwrap())
     );
-    let args = RedisArgs::new(&url, &prefix);
-    args.connect("rooms").await.unwrap().unwrap()
+    RedisArgs::new(&url, &prefix)
 }
 
 /// Runs each named `async fn(Arc<dyn Store>)` on each store.
@@ -67,7 +77,7 @@ fn version(sequence: u64) -> Version {
     (sequence, sequence + 100).into()
 }
 
-fn commit(sequence: u64) -> Commit {
+pub fn commit(sequence: u64) -> Commit {
     Commit {
         expected: (sequence > 1).then(|| version(sequence - 1)),
         version: version(sequence),

@@ -73,11 +73,23 @@ impl Game for Counter {
 #[derive(Default)]
 pub struct CounterHost<const FORMAT: u16 = 1> {
     pub failures_left: AtomicU32,
+    attempts: AtomicU32,
+}
+
+impl CounterHost {
+    /// How many steps this replica has run, whether or not they were committed.
+    pub fn attempts(&self) -> u32 {
+        self.attempts.load(Ordering::SeqCst)
+    }
 }
 
 impl<const FORMAT: u16> Host for CounterHost<FORMAT> {
     type Game = Counter;
     const FORMAT: u16 = FORMAT;
+
+    fn prepare(&self, _: &mut Counter) {
+        self.attempts.fetch_add(1, Ordering::SeqCst);
+    }
 
     fn encode(&self, event: String) -> Bytes {
         event.into()

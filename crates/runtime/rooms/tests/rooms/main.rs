@@ -6,3 +6,4 @@ mod counter;
 mod formats;
 mod outages;
 mod runtime;
+mod sharing;
