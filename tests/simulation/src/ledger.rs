@@ -67,8 +67,10 @@ impl Ledger {
     }
 
     pub fn fund(&mut self, request: &FundStakeRequest) -> Result<FundStakeResponse, Status> {
+        let is_closed = self.closed.contains(&request.stake_id);
         let answer = |outcome| {
             Ok(FundStakeResponse {
+                stake_closed: is_closed && matches!(outcome, Funded::Funded(_)),
                 outcome: Some(outcome),
             })
         };

@@ -21,7 +21,9 @@ fn place(chain: &Chain) -> String {
 }
 
 fn funded(response: Option<FundStakeResponse>) -> String {
+    let is_closed = response.as_ref().is_some_and(|it| it.stake_closed);
     match response.and_then(|response| response.outcome) {
+        Some(Funded::Funded(total)) if is_closed => format!("closed {total}"),
         Some(Funded::Funded(total)) => format!("funded {total}"),
         Some(Funded::Refusal(refusal)) => format!("refused {}", refusal.reason),
         Some(Funded::Fenced(head)) => format!("fenced {}", place(&head)),
@@ -138,7 +140,7 @@ async fn the_stand_in_answers_as_the_ledger_does() {
         assert_eq!(player.balance().await.unwrap().wallet, 10_000 + gained);
     }
     for outcome in [
-        "funded", "refused", "fenced", "error", "settled", "diverged",
+        "funded", "closed", "refused", "fenced", "error", "settled", "diverged",
     ] {
         assert!(outcomes.contains(outcome), "no call was {outcome}");
     }

@@ -68,6 +68,7 @@ fn exported_hands_replay_to_the_reported_result() {
     fs::write(file, text.replace("caller 2", "caller\u{3000}2")).unwrap();
     let wide = arena("agree --bot caller", &[file, "--player", "caller\u{3000}2"]);
     assert_eq!(wide["postflop"], 1.0);
+    fs::write(file, &text).unwrap();
 
     let stranger = run(&["arena", "agree", file, "--player", "Nobody"], "");
     assert!(

@@ -97,7 +97,7 @@ impl<G: Hosted> Cashier<G> {
         let answer = self.rooms.ledger().fund(id, funding).await?;
         let applied = self.rooms.apply(id, None, answer.report(funding)).await?;
         match answer {
-            Funded::Total(_) => Ok(applied.version),
+            Funded::Total(_) | Funded::SinceClosed => Ok(applied.version),
             Funded::Refused(refusal) => Err(error::refused(refusal)),
             Funded::Fenced => Err(refusal_status::<G>(Refusal::Recovering)),
         }

@@ -62,6 +62,8 @@ impl Names {
 pub(crate) enum Funded {
     /// All that the stake has now been given.
     Total(Chips),
+    /// The chips came, and have left again.
+    SinceClosed,
     Refused(pb::FundRefusal),
     Fenced,
 }
@@ -79,7 +81,7 @@ impl Funded {
                 transfer,
                 total: Some(*total),
             },
-            Self::Refused(_) => Command::Funded {
+            Self::SinceClosed | Self::Refused(_) => Command::Funded {
                 transfer,
                 total: None,
             },
@@ -144,13 +146,13 @@ impl Ledger {
             amount: funding.amount.0,
         };
         let response = self.0.clone().fund_stake(request).await.map_err(failed)?;
-        Ok(
-            match response.into_inner().outcome.ok_or_else(incomplete)? {
-                Outcome::Funded(total) => Funded::Total(Chips(total)),
-                Outcome::Refusal(refusal) => Funded::Refused(refusal),
-                Outcome::Fenced(_) => Funded::Fenced,
-            },
-        )
+        let response = response.into_inner();
+        Ok(match response.outcome.ok_or_else(incomplete)? {
+            Outcome::Funded(_) if response.stake_closed => Funded::SinceClosed,
+            Outcome::Funded(total) => Funded::Total(Chips(total)),
+            Outcome::Refusal(refusal) => Funded::Refused(refusal),
+            Outcome::Fenced(_) => Funded::Fenced,
+        })
     }
 
     /// The chain as of the last entry, or `None` if the ledger has gone another way.

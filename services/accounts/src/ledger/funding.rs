@@ -18,16 +18,24 @@ pub struct Funding {
     pub amount: i64,
 }
 
+/// What came of a [`Funding`].
+pub enum Funded {
+    Judged(Outcome),
+    /// An earlier call brought the stake's funding to this total, and it has been cashed out since.
+    SinceClosed(i64),
+    /// The epoch is not that of this chain.
+    Fenced(Chain),
+}
+
 /// A stake's table, owner, whether it is open, its balance and its funding.
 type StakeRow = (String, i64, i64, i64, i64);
 
 impl Ledger {
-    /// The outcome, or the table's chain if the epoch is not the ledger's.
-    pub async fn fund(&self, funding: &Funding) -> Result<Result<Outcome, Chain>> {
+    pub async fn fund(&self, funding: &Funding) -> Result<Funded> {
         retrying(|| self.try_fund(funding)).await
     }
 
-    async fn try_fund(&self, funding: &Funding) -> Result<Result<Outcome, Chain>> {
+    async fn try_fund(&self, funding: &Funding) -> Result<Funded> {
         let &Funding {
             ref table_id,
             ref stake_id,
@@ -49,10 +57,14 @@ impl Ledger {
             .await?
             .outcome(&record)?
         {
-            return Ok(Ok(first));
+            let open = sqlx::query_scalar("SELECT open FROM stakes WHERE id = $1").bind(stake_id);
+            return Ok(match (first, open.fetch_optional(&mut *tx).await?) {
+                (Ok(total), Some(0_i64)) => Funded::SinceClosed(total),
+                _ => Funded::Judged(first),
+            });
         }
         if head.epoch != funding.epoch {
-            return Ok(Err(head));
+            return Ok(Funded::Fenced(head));
         }
 
         let mut journal = Journal::open_for_play(&mut tx, &[player]).await?;
@@ -93,7 +105,7 @@ impl Ledger {
         journal.post(record.with_outcome(outcome), &legs)?;
         journal.write(&mut tx).await?;
         tx.commit().await?;
-        Ok(Ok(outcome))
+        Ok(Funded::Judged(outcome))
     }
 
     fn judge_funding(

@@ -18,7 +18,7 @@ use croupier_game::Chips;
 use croupier_server::sql::Database;
 
 pub use chain::{Link, Settlement};
-pub use funding::Funding;
+pub use funding::{Funded, Funding};
 pub use journal::Journal;
 pub use refusal::Refusal;
 pub use tally::Wager;

@@ -11,7 +11,7 @@ use tonic::{Request, Status};
 
 use super::{Reply, fields};
 use crate::error::Error;
-use crate::ledger::{self, Funding, Ledger, Link, Settlement, Wager, stakes};
+use crate::ledger::{self, Funded, Funding, Ledger, Link, Settlement, Wager, stakes};
 
 const MAX_ENTRIES: usize = 256;
 const MAX_TRANSFERS: usize = 1000;
@@ -32,12 +32,15 @@ impl LedgerService for LedgerRpc {
             player: fields::player("player_id", &request.player_id)?,
             amount: fields::amount("amount", request.amount, 1)?,
         };
-        let outcome = match self.0.fund(&funding).await? {
-            Ok(Ok(funded)) => Outcome::Funded(funded),
-            Ok(Err(refusal)) => Outcome::Refusal(refusal.explain(Some(funding.amount))),
-            Err(head) => Outcome::Fenced(head),
+        let funded = self.0.fund(&funding).await?;
+        let stake_closed = matches!(funded, Funded::SinceClosed(_));
+        let outcome = match funded {
+            Funded::Judged(Ok(funded)) | Funded::SinceClosed(funded) => Outcome::Funded(funded),
+            Funded::Judged(Err(refusal)) => Outcome::Refusal(refusal.explain(Some(funding.amount))),
+            Funded::Fenced(head) => Outcome::Fenced(head),
         };
         Ok(FundStakeResponse {
+            stake_closed,
             outcome: Some(outcome),
         }
         .into())

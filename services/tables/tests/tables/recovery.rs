@@ -1,14 +1,20 @@
 //! A room that is lost or rolled back is rebuilt from the ledger, with no operator.
 
+use std::sync::{Arc, OnceLock};
+
 use croupier_api::accounts::v1::FundStakeRequest;
 use croupier_api::accounts::v1::ledger_service_client::LedgerServiceClient;
 use croupier_api::tables::v1::table_admin_service_server::TableAdminService;
 use croupier_api::tables::v1::*;
-use croupier_rooms::RoomId;
+use croupier_client::{Client, Options};
 use croupier_rooms::store::{Commit, Stored};
+use croupier_rooms::{RoomId, Store};
+use croupier_server::{Defaults, InternalChannel};
+use croupier_tables::TablesArgs;
 use tonic::Request;
+use tower::{ServiceExt, service_fn};
 
-use crate::casino::{Casino, Player, brisk, check_or_call, eventually, in_time, turn_of};
+use crate::casino::{Casino, Player, brisk, check_or_call, create, eventually, in_time, turn_of};
 
 async fn chips(player: &Player) -> (i64, i64) {
     let balance = player.client.balance().await.expect("a balance");
@@ -21,6 +27,66 @@ async fn wipe(casino: &Casino, id: &RoomId) {
         casino.store.remove(id, head).await.ok()?.then_some(())
     })
     .await;
+}
+
+/// The commit that would make a room as it is now, from nothing.
+async fn as_it_is(store: &dyn Store, id: &RoomId) -> Commit {
+    let Stored { version, state, .. } = store.load(id).await.expect("a store").expect("a room");
+    let mut log = store.log(id, version.sequence).await.expect("a log");
+    Commit {
+        previous: None,
+        expected: None,
+        version,
+        state,
+        record: log.remove(0),
+        wake_at: None,
+        listing: Vec::new(),
+        resumes: false,
+    }
+}
+
+#[tokio::test]
+async fn a_rolled_back_buy_in_whose_sitting_is_over_puts_no_chips_on_the_seat() {
+    let casino = Casino::open().await;
+    let table_id = create(&casino.guest().await, brisk(2, 0)).await;
+    let (id, reserved): (RoomId, _) = (table_id.parse().unwrap(), Arc::new(OnceLock::new()));
+    let seen = (
+        casino.accounts.channel(),
+        Arc::clone(&casino.store),
+        id.clone(),
+        Arc::clone(&reserved),
+    );
+    let ledger = service_fn(move |request: http::Request<axum::body::Body>| {
+        let (accounts, store, id, reserved) = seen.clone();
+        async move {
+            if request.uri().path().ends_with("/FundStake") {
+                let _only_the_first = reserved.set(as_it_is(&*store, &id).await);
+            }
+            let answer = accounts.oneshot(request.map(tonic::body::Body::new)).await;
+            Ok(answer.expect("an answer"))
+        }
+    });
+    let ledger = InternalChannel::in_process(axum::Router::new().fallback_service(ledger).into());
+    let replica = casino.replica(&TablesArgs::defaults(), ledger).await;
+    let options = Options::split(&[&casino.url], &[&replica.url]).unwrap();
+    let player = Player::join(Client::guest(options, "").await.unwrap(), &table_id).await;
+    player.leave().await;
+    eventually(async || (chips(&player).await == (10_000, 0)).then_some(())).await;
+
+    wipe(&casino, &id).await;
+    let past = reserved.get().unwrap();
+    assert!(casino.store.commit(&id, past).await.unwrap());
+    let mut viewer = Player::watch(casino.guest().await, &table_id).await;
+    viewer
+        .until(|table| {
+            table
+                .seats
+                .iter()
+                .all(|seat| seat.status() != SeatStatus::Reserved)
+        })
+        .await;
+    assert_eq!(viewer.table().seats, []);
+    casino.audit().await;
 }
 
 #[tokio::test]
@@ -60,27 +126,11 @@ async fn a_rolled_back_room_takes_the_ledgers_stacks() {
         folder.table_id.parse().unwrap(),
         folder.hand().hand_id.clone(),
     );
-    let Stored { version, state, .. } = casino.store.load(&id).await.unwrap().unwrap();
-    let record = casino
-        .store
-        .log(&id, version.sequence)
-        .await
-        .unwrap()
-        .remove(0);
+    let past = as_it_is(&*casino.store, &id).await;
     folder.act(ActionKind::Fold, 0).await;
     eventually(async || (chips(&folder).await == (9_000, 995)).then_some(())).await;
 
     wipe(&casino, &id).await;
-    let past = Commit {
-        previous: None,
-        expected: None,
-        version,
-        state,
-        record,
-        wake_at: None,
-        listing: Vec::new(),
-        resumes: false,
-    };
     assert!(casino.store.commit(&id, &past).await.unwrap());
     casino.tables.reconcile().await.unwrap();
 
