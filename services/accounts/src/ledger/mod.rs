@@ -18,7 +18,7 @@ mod transfers;
 use croupier_game::Chips;
 use croupier_server::sql::Database;
 
-pub use funding::Funding;
+pub use funding::{Funded, Funding};
 pub use journal::Journal;
 pub use refusal::Refusal;
 pub use settlement::{Link, Settled, Settlement};
