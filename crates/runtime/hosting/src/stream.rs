@@ -4,7 +4,7 @@
 //! number: the room's id, the cursor, the server's time, and then each [`Kind`]. Field 15 is the
 //! cursor's sequence number.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::future::ready;
 use std::sync::Arc;
 use std::task::Poll;
@@ -147,11 +147,29 @@ pub async fn watch<H: Streamed>(
     let viewing = (viewer, rooms.random() as u32);
     let attend = |id| attendance.join(rooms, id, viewing);
     let attending: Vec<_> = attended.into_iter().map(attend).collect();
-    let messages = with_heartbeats(Arc::clone(rooms), stream::select_all(parts));
+    let messages = with_heartbeats(Arc::clone(rooms), in_turn(parts));
     Ok(messages.map(move |message| {
         let _until_dropped = &attending;
         Ok(message)
     }))
+}
+
+/// Merges the parts. They are few, so to poll them all costs less than to track which has woken.
+fn in_turn(parts: Vec<Part>) -> impl Stream<Item = Encoded> + Unpin {
+    let mut parts = VecDeque::from(parts);
+    stream::poll_fn(move |context| {
+        for _ in 0..parts.len() {
+            let Some(mut part) = parts.pop_front() else { break };
+            let polled = part.poll_next_unpin(context);
+            if !matches!(polled, Poll::Ready(None)) {
+                parts.push_back(part);
+            }
+            if matches!(polled, Poll::Ready(Some(_))) {
+                return polled;
+            }
+        }
+        Poll::Pending
+    })
 }
 
 /// Adds heartbeats. One that is nearly due follows the next message, and so shares its packet.

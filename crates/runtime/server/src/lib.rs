@@ -11,6 +11,8 @@ mod channel;
 pub mod clock;
 pub mod error;
 pub mod fair;
+mod connection;
+mod dispatch;
 mod guard;
 mod health;
 mod layers;

@@ -3,19 +3,25 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::middleware::from_fn_with_state;
+use futures::FutureExt;
 use futures::future::BoxFuture;
+use http::header::{CONTENT_TYPE, ORIGIN};
 use tokio_util::sync::CancellationToken;
-use tonic::service::Routes;
-use tower::Layer;
+use tonic::body::Body;
+use tonic_health::pb::health_server::SERVICE_NAME;
+use tonic_web::GrpcWebLayer;
+use tower::{Layer, ServiceExt, service_fn};
 
+use crate::connection::{Answer, Handler, Request};
+use crate::dispatch::{Dispatcher, Guarded, Services};
 use crate::fair::Places;
 use crate::health::Health;
-use crate::layers::{cors, deadline, gzip, limits, trace};
+use crate::layers::auth::Guard;
+use crate::layers::{cors, limits};
 use crate::server::MAX_PUBLIC_REQUEST_BYTES;
 use crate::socket::Socket;
 use crate::telemetry::metrics;
-use crate::{Mountable, Reason, ServeError, ServerArgs, error};
+use crate::{Mountable, ServeError, ServerArgs};
 
 /// A listener at work, which ends when it has been stopped and its calls have finished.
 pub type Serving = BoxFuture<'static, Result<(), ServeError>>;
@@ -24,7 +30,7 @@ pub struct Listener {
     pub socket: Socket,
     max_request_bytes: usize,
     pub services: Vec<&'static str>,
-    grpc: Routes,
+    grpc: Services,
     pub http: Router,
 }
 
@@ -34,82 +40,94 @@ impl Listener {
             socket,
             max_request_bytes,
             services: Vec::new(),
-            grpc: Routes::default(),
+            grpc: Services::default(),
             http: Router::new(),
         }
     }
 
-    /// A listener on the same socket, which answers every call with "not yet".
+    /// A listener on the same socket, with nothing mounted.
     pub fn stand_in(&self) -> Result<Self, ServeError> {
-        let not_yet = async || {
-            let message = "this server is starting, and is waiting for its stores; try again";
-            error::status(Reason::StoreUnavailable, message).into_http::<axum::body::Body>()
-        };
-        Ok(Self {
-            grpc: Router::new().fallback(not_yet).into(),
-            ..Self::new(self.socket.try_clone()?, self.max_request_bytes)
-        })
+        Ok(Self::new(self.socket.try_clone()?, self.max_request_bytes))
     }
 
     pub fn mount<S: Mountable>(&mut self, service: S) {
         self.services.push(S::NAME);
-        self.grpc = std::mem::take(&mut self.grpc).add_service(service);
+        self.grpc.add(service);
     }
 
-    /// Wraps what is mounted so far; health and reflection come later and stay open to all.
-    pub fn guard(mut self, args: &ServerArgs, authenticate: impl FnOnce(Router) -> Router) -> Self {
-        if !self.services.is_empty() {
-            let limits = Arc::new(limits::Limits {
-                max_request_bytes: self.max_request_bytes,
-                calls: Places::new(args.max_calls as usize),
-            });
-            let limited = self
-                .grpc
-                .into_axum_router()
-                .route_layer(from_fn_with_state(limits, limits::enforce));
-            let rpcs = Arc::new(metrics::Rpcs::of(&self.services));
-            self.grpc = authenticate(limited)
-                .route_layer(from_fn_with_state(rpcs, trace::record))
-                .into();
-        }
-        self
-    }
-
+    /// Health and reflection are open to all. With no `guard`, other calls are told "not yet".
     pub fn serve(
-        mut self,
+        self,
         args: &ServerArgs,
+        guard: Option<Guard>,
         health: &Health,
         stop: CancellationToken,
     ) -> Result<Serving, ServeError> {
-        self.mount(health.service());
+        let dispatcher = Arc::new(Dispatcher {
+            open: self.open_services(health)?,
+            guarded: guard.map(|guard| Guarded {
+                services: self.grpc,
+                rpcs: metrics::Rpcs::of(&self.services),
+                guard,
+                limits: limits::Limits {
+                    max_request_bytes: self.max_request_bytes,
+                    calls: Places::new(args.max_calls as usize),
+                },
+            }),
+            max_request_bytes: self.max_request_bytes,
+        });
+        let handler = handler(dispatcher, self.http, args);
+        Ok(Box::pin(self.socket.serve(handler, stop)))
+    }
+
+    fn open_services(&self, health: &Health) -> Result<Services, ServeError> {
+        let listed = self.services.iter().copied().chain([SERVICE_NAME]);
         let reflection = || {
             let all = tonic_reflection::server::Builder::configure()
                 .register_encoded_file_descriptor_set(croupier_api::DESCRIPTORS)
                 .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
                 .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET);
-            self.services
-                .iter()
-                .fold(all, |all, name| all.with_service_name(*name))
+            (listed.clone()).fold(all, |all, name| all.with_service_name(name))
         };
-        let grpc = self
-            .grpc
-            .add_service(
-                reflection()
-                    .build_v1()?
-                    .max_decoding_message_size(MAX_PUBLIC_REQUEST_BYTES),
-            )
-            .add_service(
-                reflection()
-                    .build_v1alpha()?
-                    .max_decoding_message_size(MAX_PUBLIC_REQUEST_BYTES),
-            )
-            .prepare();
-        let grpc = deadline::Enforce(gzip::Decompress::new(grpc, self.max_request_bytes));
-        let routes = self
-            .http
-            .fallback_service(tonic_web::GrpcWebLayer::new().layer(grpc))
-            .with_state(());
-        let cors = cors::layer(&args.allowed_origins);
-        Ok(Box::pin(self.socket.serve(routes, cors, stop)))
+        let (mut open, limit) = (Services::default(), MAX_PUBLIC_REQUEST_BYTES);
+        open.add(health.service());
+        open.add(reflection().build_v1()?.max_decoding_message_size(limit));
+        open.add(reflection().build_v1alpha()?.max_decoding_message_size(limit));
+        Ok(open)
     }
+}
+
+/// Sends each request through only the layers that it needs, as each one wraps every message of a
+/// stream.
+fn handler(dispatcher: Arc<Dispatcher>, pages: Router, args: &ServerArgs) -> Handler {
+    let plain = Arc::clone(&dispatcher);
+    let web = GrpcWebLayer::new().layer(service_fn(move |it| Arc::clone(&dispatcher).answer(it)));
+    let pages = plain_http(pages.fallback_service(web.clone()).with_state(()));
+    let others = service_fn(move |request: Request| match has_type(&request, "application/grpc") {
+        true => web.clone().oneshot(request).boxed(),
+        false => pages(request),
+    });
+    let others = cors::layer(&args.allowed_origins).layer(others);
+    Arc::new(move |request| {
+        let is_plain = request.version() == http::Version::HTTP_2
+            && has_type(&request, "application/grpc")
+            && !has_type(&request, "application/grpc-web")
+            && !request.headers().contains_key(ORIGIN);
+        match is_plain {
+            true => Arc::clone(&plain).answer(request),
+            false => others.clone().oneshot(request).boxed(),
+        }
+    })
+}
+
+fn has_type(request: &Request, prefix: &str) -> bool {
+    let found = request.headers().get(CONTENT_TYPE);
+    found.is_some_and(|it| it.as_bytes().starts_with(prefix.as_bytes()))
+}
+
+pub fn plain_http(routes: Router) -> Handler {
+    Arc::new(move |request| -> Answer {
+        let answer = routes.clone().oneshot(request);
+        Box::pin(async { Ok(answer.await?.map(Body::new)) })
+    })
 }

@@ -1,10 +1,12 @@
 //! TLS on the internal listener, and on calls to it.
 
 use std::fmt;
+use std::sync::Arc;
 
-use rustls::RootCertStore;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::{RootCertStore, ServerConfig};
+use tokio_rustls::TlsAcceptor;
 
 /// The contents of a PEM file, which `Debug` does not show.
 #[derive(Clone)]
@@ -36,6 +38,18 @@ impl Pem {
             Err(_) => Err("expected an unencrypted private key in PEM form".to_owned()),
         }
     }
+}
+
+/// What a listener with this certificate chain and key shakes hands with.
+pub(crate) fn acceptor(chain: &Pem, key: &Pem) -> anyhow::Result<TlsAcceptor> {
+    let chain = CertificateDer::pem_slice_iter(&chain.0).collect::<Result<_, _>>()?;
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let mut config = ServerConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()?
+        .with_no_client_auth()
+        .with_single_cert(chain, PrivateKeyDer::from_pem_slice(&key.0)?)?;
+    config.alpn_protocols = vec![b"h2".to_vec()];
+    Ok(Arc::new(config).into())
 }
 
 impl AsRef<[u8]> for Pem {

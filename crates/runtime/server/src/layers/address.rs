@@ -4,7 +4,8 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use http::HeaderMap;
 use ipnet::IpNet;
-use tonic::transport::server::TcpConnectInfo;
+
+use crate::connection::Peer;
 
 /// A client's address, for rate limits. All of an IPv6 /64 counts as one, as one host can use it all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,12 +20,9 @@ impl ClientAddress {
     }
 
     pub(crate) fn find<B>(request: &http::Request<B>, proxies: &[IpNet]) -> Self {
-        let peer = request
-            .extensions()
-            .get()
-            .and_then(TcpConnectInfo::remote_addr);
-        peer.map_or(Self::UNKNOWN, |peer| {
-            Self::behind(peer.ip(), request.headers(), proxies)
+        let peer = request.extensions().get();
+        peer.map_or(Self::UNKNOWN, |&Peer(peer)| {
+            Self::behind(peer, request.headers(), proxies)
         })
     }
 

@@ -3,9 +3,6 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use axum::extract::{Request, State};
-use axum::middleware::Next;
-use axum::response::Response;
 use croupier_game::PlayerId;
 use ipnet::IpNet;
 use tonic::Status;
@@ -13,6 +10,7 @@ use tonic::Status;
 use super::ClientAddress;
 use crate::Secret;
 use crate::auth::{AuthError, bearer};
+use crate::connection::{Request, Response};
 use crate::guard::Streams;
 use crate::rate::RateLimiter;
 
@@ -21,6 +19,13 @@ use crate::rate::RateLimiter;
 pub enum Principal {
     Player(PlayerId),
     Stranger(ClientAddress),
+}
+
+/// Whom a listener lets in.
+pub enum Guard {
+    Players(Door),
+    /// Those who hold this secret.
+    Services(Secret),
 }
 
 pub struct Door {
@@ -35,6 +40,16 @@ impl Door {
     fn is_public(&self, path: &str) -> bool {
         let service = path.split('/').nth(1).unwrap_or_default();
         self.public_rpcs.contains(path) || self.public_rpcs.contains(service)
+    }
+
+    /// What a sandbox answers in place of the call's own reply, if it is to lose that.
+    fn trouble(&self, request: &Request) -> Option<Status> {
+        match (&self.streams.trouble, request.extensions().get()) {
+            (Some(trouble), Some(Principal::Player(player))) => {
+                trouble.lose_reply(*player, request.uri().path())
+            }
+            _ => None,
+        }
     }
 
     async fn admit(&self, request: &mut Request) -> Result<(), Status> {
@@ -70,24 +85,26 @@ impl Door {
     }
 }
 
-pub async fn players(State(door): State<Arc<Door>>, mut request: Request, next: Next) -> Response {
-    if let Err(status) = door.admit(&mut request).await {
-        return status.into_http();
-    }
-    let lost = match (&door.streams.trouble, request.extensions().get()) {
-        (Some(trouble), Some(Principal::Player(player))) => {
-            trouble.lose_reply(*player, request.uri().path())
+impl Guard {
+    pub async fn admit<F: Future<Output = Response>>(
+        &self,
+        mut request: Request,
+        next: impl FnOnce(Request) -> F,
+    ) -> Response {
+        let admitted = match self {
+            Self::Players(door) => door.admit(&mut request).await.map(|()| door.trouble(&request)),
+            Self::Services(secret) => match bearer(request.headers()) {
+                Ok(offered) if secret.matches(offered) => Ok(None),
+                Ok(_) => Err(AuthError::Invalid.into()),
+                Err(refusal) => Err(refusal.into()),
+            },
+        };
+        match admitted {
+            Ok(lost) => {
+                let response = next(request).await;
+                lost.map_or(response, Status::into_http)
+            }
+            Err(refusal) => refusal.into_http(),
         }
-        _ => None,
-    };
-    let response = next.run(request).await;
-    lost.map_or(response, Status::into_http)
-}
-
-pub async fn services(State(secret): State<Arc<Secret>>, request: Request, next: Next) -> Response {
-    match bearer(request.headers()) {
-        Ok(offered) if secret.matches(offered) => next.run(request).await,
-        Ok(_) => Status::from(AuthError::Invalid).into_http(),
-        Err(refusal) => Status::from(refusal).into_http(),
     }
 }

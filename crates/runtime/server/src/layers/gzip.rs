@@ -3,20 +3,16 @@
 //! A service sees plain messages, so it needs no setting of its own, and the size limit counts
 //! what it will decode. Nothing is decompressed until the body is read, after authentication.
 
-use std::convert::Infallible;
-use std::future::{Ready, ready};
 use std::io::Read;
-use std::task::{Context, Poll};
 
 use bytes::{Buf, Bytes, BytesMut};
 use flate2::bufread::GzDecoder;
-use futures::future::Either;
-use futures::stream;
+use futures::{TryStreamExt, stream};
 use http::{HeaderValue, Request, Response};
-use http_body_util::BodyExt;
+use http_body_util::{BodyExt, StreamBody};
+use hyper::body::Frame;
 use tonic::Status;
 use tonic::body::Body;
-use tower::Service;
 
 use super::limits::{FRAME_HEADER_BYTES, too_large, unreadable};
 use crate::{Reason, error};
@@ -24,42 +20,20 @@ use crate::{Reason, error};
 /// Each costs a decoder, however small it is. Only reflection sends more than one.
 const MAX_MESSAGES: usize = 256;
 
-#[derive(Clone)]
-pub struct Decompress<S> {
-    inner: S,
-    limit: usize,
+/// Has the request's body decompressed as it is read. Gives `false` for an encoding other than gzip.
+pub fn decompress(request: &mut Request<Body>, limit: usize) -> bool {
+    let encoding = request.headers_mut().remove("grpc-encoding");
+    match encoding.as_ref().map(HeaderValue::as_bytes) {
+        None | Some(b"identity") => {}
+        Some(b"gzip") => {
+            *request.body_mut() = Messages::decompress(std::mem::take(request.body_mut()), limit);
+        }
+        Some(_) => return false,
+    }
+    true
 }
 
-impl<S> Decompress<S> {
-    pub fn new(inner: S, limit: usize) -> Self {
-        Self { inner, limit }
-    }
-}
-
-impl<S> Service<Request<Body>> for Decompress<S>
-where
-    S: Service<Request<Body>, Response = Response<Body>, Error = Infallible>,
-{
-    type Response = Response<Body>;
-    type Error = Infallible;
-    type Future = Either<S::Future, Ready<Result<Response<Body>, Infallible>>>;
-
-    fn poll_ready(&mut self, context: &mut Context<'_>) -> Poll<Result<(), Infallible>> {
-        self.inner.poll_ready(context)
-    }
-
-    fn call(&mut self, mut request: Request<Body>) -> Self::Future {
-        let encoding = request.headers_mut().remove("grpc-encoding");
-        let request = match encoding.as_ref().map(HeaderValue::as_bytes) {
-            None | Some(b"identity") => request,
-            Some(b"gzip") => request.map(|body| Messages::decompress(body, self.limit)),
-            Some(_) => return Either::Right(ready(Ok(unsupported()))),
-        };
-        Either::Left(self.inner.call(request))
-    }
-}
-
-fn unsupported() -> Response<Body> {
+pub fn unsupported() -> Response<Body> {
     let message = "a request may be compressed only with gzip";
     let mut response = error::status(Reason::CompressionUnsupported, message).into_http();
     let accepted = HeaderValue::from_static("gzip,identity");
@@ -89,7 +63,7 @@ impl Messages {
             let frame = messages.next().await?;
             Ok::<_, Status>(frame.map(|frame| (frame, messages)))
         });
-        Body::new(axum::body::Body::from_stream(frames))
+        Body::new(StreamBody::new(frames.map_ok(Frame::data)))
     }
 
     /// The next message, with a header that says that it is not compressed.

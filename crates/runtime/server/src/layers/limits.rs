@@ -1,19 +1,14 @@
 //! Bounds the size, the duration and the number of calls.
 
-use std::error::Error;
 use std::fmt::Display;
-use std::iter::successors;
-use std::sync::Arc;
 use std::time::Duration;
 
-use axum::body::{self, Body};
-use axum::extract::{Request, State};
-use axum::middleware::Next;
-use axum::response::Response;
-use http_body_util::LengthLimitError;
+use http_body_util::{BodyExt, Full, Limited};
+use tonic::body::Body;
 use tonic::{Code, Status};
 
 use super::deadline::timed_out;
+use crate::connection::{Request, Response};
 use crate::fair::{Claimant, Places};
 use crate::{Failure, Reason, error};
 
@@ -27,24 +22,35 @@ pub struct Limits {
 }
 
 impl Limits {
-    async fn run(&self, request: Request, next: Next) -> Result<Response, Status> {
-        // The request is read first, so that a slow sender holds no place among the calls.
-        let (head, body) = request.into_parts();
-        let body = body::to_bytes(body, self.max_request_bytes + FRAME_HEADER_BYTES).await;
-        let body = body.map_err(|failure| self.body_failure(&failure))?;
-        let claimant = Claimant::caller(&head.extensions);
-        let _place = self.calls.take(claimant).map_err(|_| error::overloaded())?;
-        Ok(next.run(Request::from_parts(head, Body::from(body))).await)
+    pub async fn enforce<F: Future<Output = Response>>(
+        &self,
+        request: Request,
+        next: impl FnOnce(Request) -> F,
+    ) -> Response {
+        let call = async {
+            // The request is read first, so that a slow sender holds no place among the calls.
+            let (head, body) = request.into_parts();
+            let body = Limited::new(body, self.max_request_bytes + FRAME_HEADER_BYTES);
+            let body = body.collect().await.map_err(|it| self.body_failure(it))?;
+            let claimant = Claimant::caller(&head.extensions);
+            let _place = self.calls.take(claimant).map_err(|_| error::overloaded())?;
+            let body = Body::new(Full::new(body.to_bytes()));
+            Ok(next(Request::from_parts(head, body)).await)
+        };
+        tokio::time::timeout(CALL_TIMEOUT, call)
+            .await
+            .unwrap_or_else(|_| Err(timed_out()))
+            .unwrap_or_else(Status::into_http)
     }
 
-    fn body_failure(&self, failure: &axum::Error) -> Status {
-        let mut causes = successors(failure.source(), |&cause| cause.source());
-        let known = causes.find_map(|cause| match cause.downcast_ref::<Status>() {
+    fn body_failure(&self, failure: tower::BoxError) -> Status {
+        match failure.downcast::<Status>() {
             // Decompression has already said what is wrong.
-            Some(status) if status.code() == Code::InvalidArgument => Some(status.clone()),
-            _ => (cause.is::<LengthLimitError>()).then(|| too_large(self.max_request_bytes)),
-        });
-        known.unwrap_or_else(|| unreadable(failure))
+            Ok(status) if status.code() == Code::InvalidArgument => *status,
+            Ok(status) => unreadable(status.message()),
+            // A body fails only with a status, so this is the limit.
+            Err(_) => too_large(self.max_request_bytes),
+        }
     }
 }
 
@@ -57,11 +63,4 @@ pub fn too_large(limit: usize) -> Status {
 pub fn unreadable(cause: impl Display) -> Status {
     let message = format!("cannot read the request: {cause}");
     error::status(Reason::RequestUnreadable, message)
-}
-
-pub async fn enforce(State(limits): State<Arc<Limits>>, request: Request, next: Next) -> Response {
-    tokio::time::timeout(CALL_TIMEOUT, limits.run(request, next))
-        .await
-        .unwrap_or_else(|_| Err(timed_out()))
-        .unwrap_or_else(Status::into_http)
 }

@@ -1,4 +1,4 @@
-//! The middleware around every mounted service, one to a file.
+//! The layers around every mounted service, one to a file.
 
 pub mod address;
 pub mod auth;

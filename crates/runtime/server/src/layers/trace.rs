@@ -4,21 +4,18 @@
 //! ends with the response's headers, so a stream is measured only until it opens.
 
 use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
 use std::time::Instant;
 
-use axum::extract::{Request, State};
-use axum::middleware::Next;
-use axum::response::Response;
 use futures::FutureExt;
 use tonic::{Code, Status};
 use tracing::{Instrument, field};
 
+use crate::connection::{Request, Response};
 use crate::error;
 use crate::telemetry::metrics::Rpcs;
 use crate::telemetry::{context, export};
 
-pub async fn record(State(rpcs): State<Arc<Rpcs>>, request: Request, next: Next) -> Response {
+pub async fn record<F: Future<Output = Response>>(rpcs: &Rpcs, request: Request, next: impl FnOnce(Request) -> F) -> Response {
     let rpc = rpcs.get(request.uri().path());
     let traced = export::is_on();
     let span = tracing::info_span!(
@@ -32,7 +29,7 @@ pub async fn record(State(rpcs): State<Arc<Rpcs>>, request: Request, next: Next)
     }
     let call = async {
         let started = Instant::now();
-        let response = AssertUnwindSafe(next.run(request)).catch_unwind().await;
+        let response = AssertUnwindSafe(next(request)).catch_unwind().await;
         let response =
             response.unwrap_or_else(|_| error::internal("the handler panicked").into_http());
         let code = response.extensions().get().map_or(Code::Ok, Status::code);

@@ -66,13 +66,10 @@ pub enum ServeError {
     },
     /// The certificate and the key do not make a pair.
     #[error("cannot use --internal-cert-file with --internal-key-file")]
-    Tls(#[source] tonic::transport::Error),
+    Tls(#[source] anyhow::Error),
     /// The descriptors are not fit for reflection.
     #[error(transparent)]
     Reflection(#[from] tonic_reflection::server::Error),
-    /// A listener failed.
-    #[error(transparent)]
-    Transport(#[from] tonic::transport::Error),
 }
 
 /// A public and an internal listener, and the services mounted on them.

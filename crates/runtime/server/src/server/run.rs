@@ -3,14 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::middleware::from_fn_with_state;
 use futures::future::{BoxFuture, LocalBoxFuture};
 use tokio_util::sync::CancellationToken;
-use tower_http::cors::CorsLayer;
 
 use super::{ServeError, Server};
 use crate::guard::Streams;
-use crate::layers::auth;
+use crate::layers::auth::{self, Guard};
+use crate::listener::plain_http;
 use crate::rate::RateLimiter;
 use crate::telemetry::{export, metrics};
 use crate::{Secret, Start};
@@ -31,7 +30,7 @@ impl Server {
             let _end_the_stand_ins = started.clone().drop_guard();
             for listener in [&self.public, &self.internal] {
                 let stand_in = listener.stand_in()?;
-                let serving = stand_in.serve(&self.args, &self.health, started.clone())?;
+                let serving = stand_in.serve(&self.args, None, &self.health, started.clone())?;
                 let started = started.clone();
                 tokio::spawn(async move {
                     let is_quick = tokio::time::timeout(QUICK_START, started.cancelled());
@@ -83,7 +82,7 @@ impl Server {
 
         let services = [&self.public.services[..], &self.internal.services[..]].concat();
         health.become_ready(&services).await;
-        let door = Arc::new(auth::Door {
+        let players = Guard::Players(auth::Door {
             public_rpcs: self.public_rpcs,
             proxies: args.trusted_proxies.clone(),
             calls: RateLimiter::new("calls", args.call_rate),
@@ -95,17 +94,12 @@ impl Server {
                 open: Default::default(),
             }),
         });
-        let players = from_fn_with_state(door, auth::players);
-        let services = from_fn_with_state(Arc::new(internal_secret), auth::services);
-        let public = (self.public)
-            .guard(&args, |routes| routes.route_layer(players))
-            .serve(&args, &health, lifecycle.draining())?;
-        let internal = (self.internal)
-            .guard(&args, |routes| routes.route_layer(services))
-            .serve(&args, &health, lifecycle.draining())?;
+        let services = Guard::Services(internal_secret);
+        let public = (self.public).serve(&args, Some(players), &health, lifecycle.draining())?;
+        let internal = (self.internal).serve(&args, Some(services), &health, lifecycle.draining())?;
         if let Some(socket) = self.metrics {
             // No page may read them.
-            let serving = socket.serve(metrics::routes(), CorsLayer::new(), lifecycle.stopping());
+            let serving = socket.serve(plain_http(metrics::routes()), lifecycle.stopping());
             lifecycle.spawn(async {
                 if let Err(error) = serving.await {
                     tracing::error!(%error, "cannot serve metrics");
