@@ -1,10 +1,11 @@
 """Tables beside Colyseus, in alternate rounds. The last argument is the peer's directory."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
-from tables_rig import RATE, ROUNDS, SECONDS, TABLES, WARM_UP, Figures, Words, address, cost, croupier, measure, median, serving, show
+from tables_rig import BINARIES, RATE, REDIS, ROUNDS, SECONDS, TABLES, WARM_UP, Figures, Words, address, cost, croupier, measure, median, output, serving, show
 
 PEER = Path(sys.argv[-1])
 # 5,004 connections.
@@ -18,17 +19,27 @@ def colyseus(tables: int, rate: int) -> Figures:
         return measure(load, tables, {"server": [server]})
 
 
-direct, peer, gateway = [], [], []
+def floor(tables: int, rate: int) -> Figures:
+    program, listener = BINARIES / "croupier-bench-floor", address()
+    output("redis-cli", "-u", os.environ["CROUPIER_REDIS_URL"], "flushall")
+    with serving([program, "serve", "--listen", listener]) as server:
+        load: Words = [program, "load", f"http://{listener}", tables, rate, WARM_UP, SECONDS]
+        return measure(load, tables, {"server": [server], "redis": [REDIS]})
+
+
+direct, peer, gateway, bare = [], [], [], []
 for _ in range(ROUNDS):
     direct.append(show("croupier", croupier(TABLES, RATE)))
     peer.append(show("colyseus", colyseus(TABLES, RATE)))
     gateway.append(show("croupier, gateway", croupier(TABLES, RATE, "--connections", "4")))
+    bare.append(show("no game", floor(TABLES, RATE)))
 first_sdk = show("croupier, first SDK", croupier(TABLES, RATE, "--sdk", "first"))
 ours, theirs = show("croupier, crowded", croupier(CROWDED_TABLES, RATE)), show("colyseus, crowded", colyseus(CROWDED_TABLES, RATE))
 ratios = {
     "cpu_per_action_vs_colyseus": cost(direct) / cost(peer),
     "gateway_cpu_per_action_vs_colyseus": cost(gateway) / cost(peer),
     "whole_cpu_per_action_vs_colyseus": cost(direct, ("server", "redis", "accounts", "postgres")) / cost(peer),
+    "floor_cpu_per_action_vs_colyseus": cost(bare) / cost(peer),
     "first_sdk_cpu_per_action_vs_colyseus": cost([first_sdk]) / cost(peer),
     "memory_per_stream_vs_colyseus": ours["kb_per_stream"] / theirs["kb_per_stream"],
     "crowded_p99_vs_colyseus": ours["p99_ms"] / theirs["p99_ms"],

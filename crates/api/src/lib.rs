@@ -14,6 +14,7 @@ mod generated {
     include!(concat!(env!("OUT_DIR"), "/packages.rs"));
 }
 
+pub use codec::LeanCodec;
 pub use encoded::Encoded;
 pub use generated::croupier::*;
 pub use mutation::Mutation;

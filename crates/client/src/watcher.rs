@@ -77,7 +77,9 @@ impl StreamMessage for WatchTablesResponse {
         channel: Authorized,
         request: Self::Request,
     ) -> Result<Response<Streaming<Self>>, Status> {
-        let request = routed(request, |it| it.tables.first().map_or("", |it| &it.table_id));
+        let request = routed(request, |it| {
+            it.tables.first().map_or("", |it| &it.table_id)
+        });
         TableServiceClient::new(channel).watch_tables(request).await
     }
 

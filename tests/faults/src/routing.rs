@@ -14,7 +14,9 @@ async fn nginx(scratch: &Scratch, port: u16, replicas: &[Replica]) -> Process {
     let server = |replica: &Replica| format!("server {};", replica.url.replace("http://", ""));
     let servers: String = replicas.iter().map(server).collect();
     let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
-    let temporary = temporary.map(|kind| format!("{kind}_temp_path {kind};")).concat();
+    let temporary = temporary
+        .map(|kind| format!("{kind}_temp_path {kind};"))
+        .concat();
     let settings = format!(
         "daemon off; master_process off; pid nginx.pid; events {{}}
          http {{
@@ -26,7 +28,13 @@ async fn nginx(scratch: &Scratch, port: u16, replicas: &[Replica]) -> Process {
          }}"
     );
     let mut command = Command::new("nginx");
-    command.args(["-e", "stderr", "-c", &scratch.write("nginx.conf", &settings), "-p"]);
+    command.args([
+        "-e",
+        "stderr",
+        "-c",
+        &scratch.write("nginx.conf", &settings),
+        "-p",
+    ]);
     command.arg(scratch.path(""));
     let mut process = Process::start(scratch, "nginx", command);
     let is_up = async |_: &_| TcpStream::connect(("127.0.0.1", port)).await.is_ok();
@@ -37,7 +45,10 @@ async fn nginx(scratch: &Scratch, port: u16, replicas: &[Replica]) -> Process {
 /// The replicas that have answered calls of `method`, by their route.
 fn answered(scratch: &Scratch, method: &str) -> BTreeMap<String, BTreeSet<String>> {
     let mut routes = BTreeMap::<_, BTreeSet<_>>::new();
-    for line in std::fs::read_to_string(scratch.path("routes.log")).unwrap().lines() {
+    for line in std::fs::read_to_string(scratch.path("routes.log"))
+        .unwrap()
+        .lines()
+    {
         if let [path, route, tried, "200"] = line.split('|').collect::<Vec<_>>()[..]
             && path.ends_with(method)
         {
@@ -56,7 +67,10 @@ async fn a_tables_players_share_a_replica_and_play_on_when_it_is_killed() {
     let mut replicas = open_tables(&scratch, &deployment, (3, TABLES), Crowd::SETTINGS).await;
     let port = free_port();
     let _nginx = nginx(&scratch, port, &replicas).await;
-    let (accounts, gateway) = (&deployment.accounts[0].url, format!("http://127.0.0.1:{port}"));
+    let (accounts, gateway) = (
+        &deployment.accounts[0].url,
+        format!("http://127.0.0.1:{port}"),
+    );
     let options = Options::split(&[accounts], &[&gateway]).unwrap();
     let crowd = Crowd::gather_with(|_| options.clone(), TABLES).await;
 
@@ -70,9 +84,13 @@ async fn a_tables_players_share_a_replica_and_play_on_when_it_is_killed() {
     victim.unwrap().process.kill();
     crowd.plays_on("with its replica killed").await;
     crowd.disperse(&deployment, false).await;
-    let moved = |method| answered(&scratch, method).into_iter().filter(|(route, _)| {
-        before.get(route).is_some_and(|replicas| replicas.contains(used[0]))
-    });
+    let moved = |method| {
+        answered(&scratch, method).into_iter().filter(|(route, _)| {
+            before
+                .get(route)
+                .is_some_and(|replicas| replicas.contains(used[0]))
+        })
+    };
     assert!(moved("/Act").any(|(_, replicas)| replicas.len() == 2));
     // A stream is logged when it ends, as those on the killed replica did.
     assert!(moved("/WatchTables").any(|(_, replicas)| replicas.contains(used[0])));

@@ -159,7 +159,9 @@ fn in_turn(parts: Vec<Part>) -> impl Stream<Item = Encoded> + Unpin {
     let mut parts = VecDeque::from(parts);
     stream::poll_fn(move |context| {
         for _ in 0..parts.len() {
-            let Some(mut part) = parts.pop_front() else { break };
+            let Some(mut part) = parts.pop_front() else {
+                break;
+            };
             let polled = part.poll_next_unpin(context);
             if !matches!(polled, Poll::Ready(None)) {
                 parts.push_back(part);

@@ -330,14 +330,22 @@ impl<H: Host> Rooms<H> {
             listing: self.host.listing(id, &room.game),
             resumes: false,
         };
-        Ok(Pending { commit, record, tallies })
+        Ok(Pending {
+            commit,
+            record,
+            tallies,
+        })
     }
 
     /// Gives `false` on a conflict.
     async fn write(
         &self,
         id: &RoomId,
-        Pending { commit, record, tallies }: Pending,
+        Pending {
+            commit,
+            record,
+            tallies,
+        }: Pending,
     ) -> Result<bool, Error> {
         let telling = (commit.expected).and_then(|parent| self.feeds.promise(id, parent));
         let writing = self.store.commit_and_share(id, &commit, telling.is_some());

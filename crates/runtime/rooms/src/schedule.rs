@@ -120,7 +120,10 @@ impl<H: Host> Rooms<H> {
     /// When the room's timer is to do its outside work.
     pub(crate) fn work_planned(&self, room: &Room<H::Game>) -> Option<Timestamp> {
         let due = self.host.work_due(&room.game)?;
-        let waiting = room.notes.work_since.zip(self.host.work_interval(&room.game));
+        let waiting = room
+            .notes
+            .work_since
+            .zip(self.host.work_interval(&room.game));
         let tick = waiting.and_then(|(since, interval)| {
             (since.as_millis()).checked_next_multiple_of(interval.as_millis() as u64)
         });
@@ -135,7 +138,11 @@ impl<H: Host> Rooms<H> {
         }
     }
 
-    async fn work_through(&self, id: &RoomId, mut room: Arc<Room<H::Game>>) -> Result<(), WorkError> {
+    async fn work_through(
+        &self,
+        id: &RoomId,
+        mut room: Arc<Room<H::Game>>,
+    ) -> Result<(), WorkError> {
         for _ in 0..MAX_WORK_ROUNDS {
             let now = self.now();
             let Some(due) = self.host.work_due(&room.game).filter(|at| *at <= now) else {
@@ -146,7 +153,9 @@ impl<H: Host> Rooms<H> {
             let Some(done) = self.host.work(id, &room.game).await? else {
                 break;
             };
-            METRICS.work_delay.observe(self.now().since(since).as_secs_f64());
+            METRICS
+                .work_delay
+                .observe(self.now().since(since).as_secs_f64());
             room = match self.apply_after(id, None, None, done).await {
                 Ok((_, room)) => room,
                 // A refusal means that another replica reported the same work first.

@@ -55,7 +55,9 @@ pub async fn serve(
         None => Either::Left(stream),
         Some(tls) => {
             let handshake = Box::pin(timeout(HANDSHAKE_TIMEOUT, tls.accept(stream)));
-            Either::Right(Box::new(stop.run_until_cancelled(handshake).await?.ok()?.ok()?))
+            Either::Right(Box::new(
+                stop.run_until_cancelled(handshake).await?.ok()?.ok()?,
+            ))
         }
     };
     let service = hyper::service::service_fn(move |mut request: http::Request<Incoming>| {

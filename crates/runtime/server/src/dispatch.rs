@@ -8,8 +8,8 @@ use std::pin::pin;
 use std::sync::Arc;
 
 use tonic::Status;
-use tower::util::BoxCloneSyncService;
 use tower::Service;
+use tower::util::BoxCloneSyncService;
 
 use crate::connection::{Answer, Request, Response};
 use crate::layers::auth::Guard;
@@ -51,10 +51,7 @@ impl Services {
     }
 }
 
-async fn call(
-    mut service: Boxed,
-    request: Request,
-) -> Response {
+async fn call(mut service: Boxed, request: Request) -> Response {
     // A generated server is always ready.
     let Ok(response) = service.call(request).await;
     response
@@ -75,7 +72,11 @@ impl Dispatcher {
         if let Some(guarded) = &self.guarded
             && let Some(service) = guarded.services.find(&request)
         {
-            let limited = |request| guarded.limits.enforce(request, |request| call(service, request));
+            let limited = |request| {
+                guarded
+                    .limits
+                    .enforce(request, |request| call(service, request))
+            };
             let admitted = |request| guarded.guard.admit(request, limited);
             return trace::record(&guarded.rpcs, request, admitted).await;
         }

@@ -92,7 +92,11 @@ impl Listener {
         let (mut open, limit) = (Services::default(), MAX_PUBLIC_REQUEST_BYTES);
         open.add(health.service());
         open.add(reflection().build_v1()?.max_decoding_message_size(limit));
-        open.add(reflection().build_v1alpha()?.max_decoding_message_size(limit));
+        open.add(
+            reflection()
+                .build_v1alpha()?
+                .max_decoding_message_size(limit),
+        );
         Ok(open)
     }
 }
@@ -103,10 +107,12 @@ fn handler(dispatcher: Arc<Dispatcher>, pages: Router, args: &ServerArgs) -> Han
     let plain = Arc::clone(&dispatcher);
     let web = GrpcWebLayer::new().layer(service_fn(move |it| Arc::clone(&dispatcher).answer(it)));
     let pages = plain_http(pages.fallback_service(web.clone()).with_state(()));
-    let others = service_fn(move |request: Request| match has_type(&request, "application/grpc") {
-        true => web.clone().oneshot(request).boxed(),
-        false => pages(request),
-    });
+    let others = service_fn(
+        move |request: Request| match has_type(&request, "application/grpc") {
+            true => web.clone().oneshot(request).boxed(),
+            false => pages(request),
+        },
+    );
     let others = cors::layer(&args.allowed_origins).layer(others);
     Arc::new(move |request| {
         let is_plain = request.version() == http::Version::HTTP_2

@@ -61,7 +61,8 @@ impl Socket {
 
     /// Accepts connections until `stop`, and then waits for their calls to finish.
     pub async fn serve(self, handler: Handler, stop: CancellationToken) -> Result<(), ServeError> {
-        let (address, log, connections) = (self.address, LogThrottle::default(), TaskTracker::new());
+        let (address, log, connections) =
+            (self.address, LogThrottle::default(), TaskTracker::new());
         let listener = tokio::net::TcpListener::from_std(self.listener);
         let incoming = TcpIncoming::from(listener.map_err(bind_error(self.flag, address))?)
             .with_nodelay(Some(true))

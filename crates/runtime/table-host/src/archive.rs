@@ -112,7 +112,15 @@ impl<Record: RoundRecord> Archive<Record> {
                 bytes = lz4_flex::block::compress_prepend_size(&bytes);
             }
             let (started_at, first) = (clock::to_sql(record.started_at()), records.len() + 1);
-            rows.push((id, table, record.revision(), format, first, bytes.len(), started_at));
+            rows.push((
+                id,
+                table,
+                record.revision(),
+                format,
+                first,
+                bytes.len(),
+                started_at,
+            ));
             records.extend(bytes);
             let people = record.players().into_iter().filter(|it| !it.is_bot());
             players.extend(people.map(|player| (player.to_i64(), started_at, id)));

@@ -118,7 +118,10 @@ fn settled(response: pb::SettleTableResponse) -> Result<Option<Chain>, Status> {
 }
 
 fn is_outage(status: &Status) -> bool {
-    matches!(status.code(), Code::Unavailable | Code::DeadlineExceeded | Code::Cancelled)
+    matches!(
+        status.code(),
+        Code::Unavailable | Code::DeadlineExceeded | Code::Cancelled
+    )
 }
 
 /// Whatever went wrong between the services is not the player's fault, nor their token's.
@@ -198,7 +201,12 @@ impl Ledger {
         }
     }
 
-    pub fn settlement(&self, table: &RoomId, after: &Chain, entries: &[Entry]) -> pb::SettleTableRequest {
+    pub fn settlement(
+        &self,
+        table: &RoomId,
+        after: &Chain,
+        entries: &[Entry],
+    ) -> pb::SettleTableRequest {
         use pb::table_entry::Kind;
         let result = |((stake, amount), staked): (&(StakeId, Chips), &Chips)| pb::StakeResult {
             staked: staked.0,

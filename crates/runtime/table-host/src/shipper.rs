@@ -54,7 +54,12 @@ impl<Record: RoundRecord> Shipper<Record> {
     }
 
     /// Settles first, so that the archive never holds a round that is later voided.
-    pub async fn ship(&self, table: &RoomId, books: &Books<Record>, is_restricted: bool) -> Shipped {
+    pub async fn ship(
+        &self,
+        table: &RoomId,
+        books: &Books<Record>,
+        is_restricted: bool,
+    ) -> Shipped {
         let head = (self.ledger.settle(table, books.head(), books.entries())).await?;
         if head.is_some() {
             let rounds: Vec<_> = rounds(table, books).collect();
@@ -101,15 +106,18 @@ impl<Record: RoundRecord> Shipper<Record> {
     async fn answer(&self, batch: Vec<Outbox<Record>>, is_restricted: bool) {
         let together = self.ship_together(&batch, is_restricted).await;
         let together = &together.map_err(|error| error.to_string());
-        let answers = batch.into_iter().enumerate().map(|(index, outbox)| async move {
-            let shipped = match together {
-                Ok(Some(heads)) => Ok(heads[index].clone()),
-                Ok(None) => (self.ship(&outbox.table, &outbox.books, is_restricted).await)
-                    .map_err(|error| error.to_string()),
-                Err(error) => Err(error.clone()),
-            };
-            let _unless_the_caller_left = outbox.answer.send(shipped);
-        });
+        let answers = batch
+            .into_iter()
+            .enumerate()
+            .map(|(index, outbox)| async move {
+                let shipped = match together {
+                    Ok(Some(heads)) => Ok(heads[index].clone()),
+                    Ok(None) => (self.ship(&outbox.table, &outbox.books, is_restricted).await)
+                        .map_err(|error| error.to_string()),
+                    Err(error) => Err(error.clone()),
+                };
+                let _unless_the_caller_left = outbox.answer.send(shipped);
+            });
         join_all(answers).await;
     }
 

@@ -46,7 +46,11 @@ pub enum Rank {
 pub trait Storage<Record>: Send + Sync {
     /// Archives rounds. It is safe to repeat in any order: only a later revision replaces a record.
     /// With `is_restricted`, it writes only what the first release can read.
-    async fn archive(&self, rounds: &[(&RoomId, &Record)], is_restricted: bool) -> Result<(), WorkError>;
+    async fn archive(
+        &self,
+        rounds: &[(&RoomId, &Record)],
+        is_restricted: bool,
+    ) -> Result<(), WorkError>;
 
     /// The table that a player's request id is pinned to, if any.
     async fn pinned(&self, key: (PlayerId, &str), now: Timestamp)
@@ -92,7 +96,11 @@ fn room_id(stored: String) -> Result<RoomId, Status> {
 
 #[tonic::async_trait]
 impl<Record: RoundRecord> Storage<Record> for SqlStorage<Record> {
-    async fn archive(&self, rounds: &[(&RoomId, &Record)], is_restricted: bool) -> Result<(), WorkError> {
+    async fn archive(
+        &self,
+        rounds: &[(&RoomId, &Record)],
+        is_restricted: bool,
+    ) -> Result<(), WorkError> {
         self.archive.store(rounds, is_restricted).await
     }
 

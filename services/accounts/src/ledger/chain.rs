@@ -45,7 +45,10 @@ impl Ledger {
 
 /// Locks a table's chain, which is first made if the table is new.
 pub(super) async fn lock(tx: &mut Transaction, table_id: &str) -> Result<Chain> {
-    Ok(lock_all(tx, &[[table_id]]).await?.remove(table_id).unwrap_or_default())
+    Ok(lock_all(tx, &[[table_id]])
+        .await?
+        .remove(table_id)
+        .unwrap_or_default())
 }
 
 /// The same for several different tables, in the order of their ids.
@@ -61,7 +64,8 @@ pub(super) async fn lock_all(
     };
     let mut rows = select().fetch_all(&mut **tx).await?;
     if rows.len() < ids.len() {
-        let sql = "INSERT INTO chains SELECT id, 0, 0, '' FROM {rows} WHERE true ON CONFLICT DO NOTHING";
+        let sql =
+            "INSERT INTO chains SELECT id, 0, 0, '' FROM {rows} WHERE true ON CONFLICT DO NOTHING";
         batch::execute(tx, "id TEXT", ids, sql).await?;
         rows = select().fetch_all(&mut **tx).await?;
     }
@@ -101,4 +105,3 @@ pub(super) async fn hash_at(
         }
     })
 }
-

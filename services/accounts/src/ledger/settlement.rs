@@ -99,7 +99,11 @@ impl Settlement {
                 ..Record::new(id, kind)
             };
             postings.push(match link {
-                Link::Hand { hand_id, results, house } => {
+                Link::Hand {
+                    hand_id,
+                    results,
+                    house,
+                } => {
                     let mut legs = Vec::new();
                     for &(ref stake_id, amount, staked) in results {
                         let Some(holding) = holdings.get_mut(stake_id).filter(|it| it.open) else {
@@ -115,7 +119,10 @@ impl Settlement {
                             wallet_change: 0,
                             stake_id,
                             stake_change: amount,
-                            wager: Wager { staked, expected: None },
+                            wager: Wager {
+                                staked,
+                                expected: None,
+                            },
                         });
                     }
                     let record = Record {
@@ -171,7 +178,11 @@ impl Ledger {
             };
             let count = settlement.links.len();
             let (sequence, hash) = (settlement.after.sequence + count as i64, &hashes[count]);
-            outcomes.push(Settled::At(chain::from_row((head.epoch, sequence, hash.clone()))));
+            outcomes.push(Settled::At(chain::from_row((
+                head.epoch,
+                sequence,
+                hash.clone(),
+            ))));
             if !new.is_empty() {
                 chain_rows.push((table_id, sequence, hash.clone()));
             }
@@ -190,10 +201,22 @@ impl Ledger {
             journal.post(record, &legs)?;
         }
         let sql = "UPDATE stakes SET balance = batch.balance, open = batch.open FROM {rows} WHERE stakes.id = batch.id";
-        batch::execute(&mut tx, "id TEXT, balance BIGINT, open BIGINT", &stake_rows, sql).await?;
+        batch::execute(
+            &mut tx,
+            "id TEXT, balance BIGINT, open BIGINT",
+            &stake_rows,
+            sql,
+        )
+        .await?;
         journal.write(&mut tx).await?;
         let sql = "UPDATE chains SET sequence = batch.sequence, hash = batch.hash FROM {rows} WHERE chains.table_id = batch.id";
-        batch::execute(&mut tx, "id TEXT, sequence BIGINT, hash TEXT", &chain_rows, sql).await?;
+        batch::execute(
+            &mut tx,
+            "id TEXT, sequence BIGINT, hash TEXT",
+            &chain_rows,
+            sql,
+        )
+        .await?;
         tx.commit().await?;
         Ok(outcomes)
     }

@@ -21,10 +21,16 @@ const DEFAULT_GAME: &str = "holdem";
 pub struct LedgerRpc(pub Ledger);
 
 impl LedgerRpc {
-    async fn settle(&self, tables: Vec<SettleTableRequest>) -> Result<Vec<SettleTableResponse>, Status> {
+    async fn settle(
+        &self,
+        tables: Vec<SettleTableRequest>,
+    ) -> Result<Vec<SettleTableResponse>, Status> {
         use settle_table_response::Outcome;
         fields::at_most("tables", &tables, MAX_TABLES)?;
-        let tables: Vec<_> = tables.into_iter().map(settlement).collect::<Result<_, _>>()?;
+        let tables: Vec<_> = tables
+            .into_iter()
+            .map(settlement)
+            .collect::<Result<_, _>>()?;
         let ids: HashSet<_> = tables.iter().map(|table| &table.table_id).collect();
         if ids.len() < tables.len() {
             return Err(invalid_field("tables", "must not name the same one twice"));
@@ -35,7 +41,13 @@ impl LedgerRpc {
                 Settled::Diverged(head) => Outcome::Diverged(head),
             }),
         };
-        Ok(self.0.settle(&tables).await?.into_iter().map(response).collect())
+        Ok(self
+            .0
+            .settle(&tables)
+            .await?
+            .into_iter()
+            .map(response)
+            .collect())
     }
 }
 
@@ -163,7 +175,11 @@ fn settlement(request: SettleTableRequest) -> Result<Settlement, Status> {
         table_id: fields::id("table_id", request.table_id)?,
         game: game.unwrap_or_else(|| DEFAULT_GAME.to_owned()),
         after: request.after.unwrap_or_default(),
-        links: request.entries.into_iter().map(link).collect::<Result<_, _>>()?,
+        links: request
+            .entries
+            .into_iter()
+            .map(link)
+            .collect::<Result<_, _>>()?,
     })
 }
 

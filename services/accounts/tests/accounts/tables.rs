@@ -243,7 +243,9 @@ async fn tables_that_are_settled_together_each_settle_or_diverge_alone(casino: C
         ..Default::default()
     };
     let repeat = hand(&[("t", 1)]);
-    let first = server.settle(&Chain::default(), std::slice::from_ref(&repeat)).await;
+    let first = server
+        .settle(&Chain::default(), std::slice::from_ref(&repeat))
+        .await;
     let tables = vec![
         at("w", vec![hand(&[("w", 8)]), cash_out("w")]),
         at("u", vec![hand(&[("u", 2)]), hand(&[("u", -103)])]),
@@ -251,7 +253,12 @@ async fn tables_that_are_settled_together_each_settle_or_diverge_alone(casino: C
         at("new", vec![hand(&[("v", 16)])]),
         at("v", vec![hand(&[("v", 4)])]),
     ];
-    let settle = async |tables| server.ledger().settle_tables(SettleTablesRequest { tables }).await;
+    let settle = async |tables| {
+        server
+            .ledger()
+            .settle_tables(SettleTablesRequest { tables })
+            .await
+    };
     let twice = settle(vec![tables[0].clone(), tables[0].clone()]).await;
     assert_eq!(twice.unwrap_err().code(), tonic::Code::InvalidArgument);
 

@@ -38,7 +38,11 @@ pub(crate) fn event(event: HandEvent) -> pb::Event {
             total_pot: total_pot.0,
             timed_out,
         }),
-        HandEvent::CardsDealt { seat, cards, openings } => Kind::CardsDealt(pb::CardsDealt {
+        HandEvent::CardsDealt {
+            seat,
+            cards,
+            openings,
+        } => Kind::CardsDealt(pb::CardsDealt {
             seat: seat.0.into(),
             salts: openings.iter().map(salt).collect(),
             cards: cards::encode(cards),
@@ -94,8 +98,12 @@ pub(crate) fn event(event: HandEvent) -> pb::Event {
         }),
         HandEvent::HandEnded(id, proof) => Kind::HandEnded(pb::HandEnded {
             hand_id: id.to_string(),
-            card_hashes: (proof.iter().flat_map(|proof| &proof.card_hashes)).map(|hash| hash.0.into()).collect(),
-            salts: (proof.iter().flat_map(|proof| &proof.openings)).map(salt).collect(),
+            card_hashes: (proof.iter().flat_map(|proof| &proof.card_hashes))
+                .map(|hash| hash.0.into())
+                .collect(),
+            salts: (proof.iter().flat_map(|proof| &proof.openings))
+                .map(salt)
+                .collect(),
         }),
         HandEvent::HandCleared => Kind::HandCleared(pb::HandCleared {}),
     };

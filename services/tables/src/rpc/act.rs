@@ -14,19 +14,27 @@ use crate::service::Tables;
 use crate::wire;
 
 impl Tables {
-    pub(super) async fn take_turn(&self, mut call: Call<ActRequest>) -> Result<ActResponse, Status> {
+    pub(super) async fn take_turn(
+        &self,
+        mut call: Call<ActRequest>,
+    ) -> Result<ActResponse, Status> {
         // The first release drops this field, and must know a retry by the same contents.
         let offer = (call.message.entropy.take())
             .and_then(|offer| Some((Digest::try_from(&offer.commitment[..]).ok()?, offer.value)));
         let (player, request) = (call.caller.player, &call.message);
         let turn = u32::try_from(request.turn_id).ok().filter(|id| *id > 0);
         let act = Play::Act {
-            turn: turn.ok_or_else(|| invalid_field("turn_id", "must be that of the hand's turn"))?,
+            turn: turn
+                .ok_or_else(|| invalid_field("turn_id", "must be that of the hand's turn"))?,
             action: wire::player_move(request)?,
         };
         let command = |play| Command::Seated(player, Request::Play(play));
-        let rider = (offer.clone())
-            .map(|(commitment, entropy)| command(Play::AddEntropy { commitment, entropy }));
+        let rider = (offer.clone()).map(|(commitment, entropy)| {
+            command(Play::AddEntropy {
+                commitment,
+                entropy,
+            })
+        });
         let (id, rooms) = (table_id(&request.table_id)?, self.host.rooms.runtime());
         let done = rooms.apply_after(&id, call.identity()?, rider, command(act));
         let (applied, room) = done.await.map_err(apply_status::<Poker>)?;

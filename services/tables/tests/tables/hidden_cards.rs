@@ -32,7 +32,11 @@ struct Entitlement {
 impl Entitlement {
     fn learn_salts(&mut self, kind: &Kind) {
         let hole = |seat| {
-            let first = 2 * self.seats.iter().position(|it| *it == seat).expect("dealt in") as i32;
+            let first = 2 * self
+                .seats
+                .iter()
+                .position(|it| *it == seat)
+                .expect("dealt in") as i32;
             [first, first + 1]
         };
         match kind {
@@ -42,7 +46,8 @@ impl Entitlement {
             }
             Kind::CardsShown(shown) => self.places.extend(hole(shown.seat)),
             Kind::HandEnded(ended) => {
-                let board = (2 * self.seats.len() as i32..).take(self.cards.len() - self.places.len());
+                let board =
+                    (2 * self.seats.len() as i32..).take(self.cards.len() - self.places.len());
                 self.places.extend(board);
                 (self.salted).extend(ended.salts.iter().map(|salt| salt.deal_index));
                 assert_eq!(self.salted, self.places);

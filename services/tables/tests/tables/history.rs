@@ -133,7 +133,10 @@ async fn entropy_rides_on_an_action_and_the_stream_proves_the_deal() {
         request_id: "once".into(),
         ..player.action(ActionKind::Call, 0)
     };
-    let with = |entropy| ActRequest { entropy, ..call.clone() };
+    let with = |entropy| ActRequest {
+        entropy,
+        ..call.clone()
+    };
     let first = player.client.act(with(Some(offer.clone()))).await.unwrap();
     assert!(first.entropy_taken);
     assert_eq!(player.client.act(with(Some(offer))).await.unwrap(), first);

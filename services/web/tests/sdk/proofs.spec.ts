@@ -1,7 +1,7 @@
 import { clone, create } from "@bufbuild/protobuf";
 import { dealOrder, memoryStorage, replay, verifyDeal, verifySpin } from "@croupier/sdk";
 import { MachineSchema, SpinSchema } from "@croupier/sdk/slots";
-import { type Hand, HandSchema, type Proof, ProofSchema } from "@croupier/sdk/tables";
+import { type Hand, HandSchema, type Proof, ProofSchema, Structure } from "@croupier/sdk/tables";
 
 import { expect, idOf, test } from "../support/fixtures";
 import { doc } from "../support/guide";
@@ -113,4 +113,36 @@ test("spins on every machine verify, and altered or scripted ones do not", async
   const symbolIds = machine.reels.map(() => "seven");
   await sandbox.setNextSpin({ playerId: idOf(casino), machineId: machine.machineId, symbolIds });
   expect((await casino.slots.verify(await casino.slots.spin(machine))).status).toBe("scripted");
+});
+
+test("a hand costs no call but its actions, each of which names its table", async ({ guest }) => {
+  const calls: { method: string; route: string | null }[] = [];
+  const plainFetch = globalThis.fetch;
+  globalThis.fetch = (url, init) => {
+    const method = typeof url === "string" ? present(url.split("/").at(-1)) : "";
+    calls.push({ method, route: new Headers(init?.headers).get("croupier-route") });
+    return plainFetch(url, init);
+  };
+  try {
+    const casino = await guest();
+    const pause = { seconds: 0n, nanos: 200_000_000 };
+    const pacing = { botDelay: { seconds: 0n }, runOutPause: { seconds: 0n }, handPause: pause };
+    const table = await casino.tables.create({ botCount: 5, structure: Structure.FIXED_LIMIT, pacing });
+    await casino.tables.join({ tableId: table.id });
+    const checks: string[] = [];
+    table.lastCheck.subscribe((check) => check && checks.push(check.status));
+    const count = (method: string) => calls.filter((call) => call.method === method).length;
+    // Until a deal has been verified whose entropy can only have come with an action.
+    while (checks.filter((status) => status === "verified").length <= count("AddEntropy")) {
+      const seen = checks.length;
+      await table.until(() => table.turn ?? checks.length > seen);
+      if (table.turn) await table.checkOrCall();
+    }
+    expect(checks).not.toContain("failed");
+    expect(count("GetHand")).toBe(0);
+    const named = calls.filter(({ method }) => ["Act", "WatchTables"].includes(method));
+    expect(new Set(named.map(({ route }) => route))).toEqual(new Set([table.id]));
+  } finally {
+    globalThis.fetch = plainFetch;
+  }
 });

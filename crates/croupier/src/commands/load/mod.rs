@@ -71,7 +71,12 @@ pub struct Args {
     routed: bool,
 
     /// The release of the SDK whose calls the players make
-    #[arg(long, env = "CROUPIER_SDK", value_name = "RELEASE", default_value = "current")]
+    #[arg(
+        long,
+        env = "CROUPIER_SDK",
+        value_name = "RELEASE",
+        default_value = "current"
+    )]
     #[arg(ignore_case = true)]
     sdk: Sdk,
 
@@ -149,7 +154,9 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             false => number * SEATS + seat,
         };
         let players = try_join_all((0..SEATS).map(|seat| guests.make(guest(seat)))).await?;
-        LoadTable::open(players, args.sdk, counts).await.inspect(|_| progress.inc(1))
+        LoadTable::open(players, args.sdk, counts)
+            .await
+            .inspect(|_| progress.inc(1))
     };
     let opening = stream::iter(0..args.tables as usize)
         .map(open)

@@ -55,7 +55,11 @@ fn turn(player: &Player) -> Option<&Turn> {
 }
 
 impl LoadTable {
-    pub async fn open(clients: Vec<Client>, sdk: Sdk, counts: &Arc<Counts>) -> Result<Self, Status> {
+    pub async fn open(
+        clients: Vec<Client>,
+        sdk: Sdk,
+        counts: &Arc<Counts>,
+    ) -> Result<Self, Status> {
         let time = |seconds| Duration::from_secs(seconds).try_into().ok();
         let settings = Settings {
             big_blind: 2,

@@ -223,9 +223,11 @@ impl Deal {
 
     fn tell_hole(&self, position: Position, cards: Hole, told: &mut Told) {
         let seat = self.record.players[position].seat;
-        let event = cards
-            .both()
-            .map(|cards| HandEvent::CardsDealt { seat, cards, openings: Vec::new() });
+        let event = cards.both().map(|cards| HandEvent::CardsDealt {
+            seat,
+            cards,
+            openings: Vec::new(),
+        });
         told.extend(self.audience(position).zip(event));
         self.tell_best_hand(position, told);
     }

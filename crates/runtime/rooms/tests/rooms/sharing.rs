@@ -32,13 +32,29 @@ async fn a_commit_is_published_only_for_those_who_have_not_been_told() {
     let mut heard_here = own.subscribe(&topic).await.unwrap();
     for (sequence, is_told_here) in [(1, true), (2, false)] {
         let commit = commit(sequence);
-        assert!(own.commit_and_share(&id, &commit, is_told_here).await.unwrap());
+        assert!(
+            own.commit_and_share(&id, &commit, is_told_here)
+                .await
+                .unwrap()
+        );
     }
-    assert!(heard_here.next().await.unwrap().starts_with(&commit(2).record));
+    assert!(
+        heard_here
+            .next()
+            .await
+            .unwrap()
+            .starts_with(&commit(2).record)
+    );
 
     let mut heard_there = other.subscribe(&topic).await.unwrap();
     assert!(own.commit_and_share(&id, &commit(3), true).await.unwrap());
-    assert!(heard_there.next().await.unwrap().starts_with(&commit(3).record));
+    assert!(
+        heard_there
+            .next()
+            .await
+            .unwrap()
+            .starts_with(&commit(3).record)
+    );
 }
 
 #[tokio::test]
@@ -57,7 +73,10 @@ async fn replicas_that_take_turns_learn_the_state_from_what_they_hear() {
     let attempts = || -> u32 { replicas.iter().map(|it| it.host().attempts()).sum() };
     let mut settled = 0;
     for count in 1..=40 {
-        let added = replicas[count % 2].apply(&id, None, Command::Add).await.unwrap();
+        let added = replicas[count % 2]
+            .apply(&id, None, Command::Add)
+            .await
+            .unwrap();
         assert_eq!(added.reply as usize, count);
         for viewer in &mut viewers {
             reach(viewer, added.version.sequence).await;

@@ -92,7 +92,10 @@ impl Guard {
         next: impl FnOnce(Request) -> F,
     ) -> Response {
         let admitted = match self {
-            Self::Players(door) => door.admit(&mut request).await.map(|()| door.trouble(&request)),
+            Self::Players(door) => door
+                .admit(&mut request)
+                .await
+                .map(|()| door.trouble(&request)),
             Self::Services(secret) => match bearer(request.headers()) {
                 Ok(offered) if secret.matches(offered) => Ok(None),
                 Ok(_) => Err(AuthError::Invalid.into()),

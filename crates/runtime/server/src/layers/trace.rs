@@ -15,7 +15,11 @@ use crate::error;
 use crate::telemetry::metrics::Rpcs;
 use crate::telemetry::{context, export};
 
-pub async fn record<F: Future<Output = Response>>(rpcs: &Rpcs, request: Request, next: impl FnOnce(Request) -> F) -> Response {
+pub async fn record<F: Future<Output = Response>>(
+    rpcs: &Rpcs,
+    request: Request,
+    next: impl FnOnce(Request) -> F,
+) -> Response {
     let rpc = rpcs.get(request.uri().path());
     let traced = export::is_on();
     let span = tracing::info_span!(

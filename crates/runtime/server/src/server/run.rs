@@ -96,7 +96,8 @@ impl Server {
         });
         let services = Guard::Services(internal_secret);
         let public = (self.public).serve(&args, Some(players), &health, lifecycle.draining())?;
-        let internal = (self.internal).serve(&args, Some(services), &health, lifecycle.draining())?;
+        let internal =
+            (self.internal).serve(&args, Some(services), &health, lifecycle.draining())?;
         if let Some(socket) = self.metrics {
             // No page may read them.
             let serving = socket.serve(plain_http(metrics::routes()), lifecycle.stopping());
