@@ -8,12 +8,16 @@ LANES=()
 
 # phase "SUITE ARGS...": prints the phase's output under its name, and records how it went.
 phase() {
-  local words line started=$SECONDS outcome=ok
+  local words line started=$SECONDS outcome=ok TIMEFORMAT='%0U %0S' user system
   read -ra words <<<"$1"
-  tests/run "${words[@]}" 2>&1 | while IFS= read -r line || [[ -n $line ]]; do
-    printf '[%s] %s\n' "$1" "$line"
-  done || outcome=FAILED
-  printf '%-6s %4d s, from %4d s  %s\n' "$outcome" $((SECONDS - started)) "$started" "$1" >>"$SCRATCH/phases"
+  {
+    time tests/run "${words[@]}" 2>&1 | while IFS= read -r line || [[ -n $line ]]; do
+      printf '[%s] %s\n' "$1" "$line"
+    done || outcome=FAILED
+  } 2>"$SCRATCH/time of $1"
+  read -r user system <"$SCRATCH/time of $1"
+  printf '%-6s %4d s, from %4d s, %4d s of CPU  %s\n' \
+    "$outcome" $((SECONDS - started)) "$started" $((user + system)) "$1" >>"$SCRATCH/phases"
 }
 
 # start_lane PHASE...: each lane is a process group, so that it can be stopped whole.

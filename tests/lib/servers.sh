@@ -1,9 +1,23 @@
 # Starts throwaway servers on free loopback ports, and stops them when the script ends.
 
-SCRATCH=$(mktemp -d "${TMPDIR:-/tmp}/croupier-tests.XXXXXX")
-chmod 755 "$SCRATCH"
+make_scratch() {
+  SCRATCH=$(mktemp -d "${TMPDIR:-/tmp}/croupier-tests.XXXXXX")
+  chmod 755 "$SCRATCH"
+}
+make_scratch
 REDIS_PID=
 SERVER_PIDS=()
+
+# Where there is room, has the tests keep their databases in memory. No test cuts the power, and
+# suites that run side by side would otherwise wait seconds for each other's writes to reach the disk.
+keep_files_in_memory() {
+  local free_kb
+  free_kb=$(df -Pk /dev/shm 2>/dev/null | awk 'NR == 2 { print $4 }') || true
+  [[ -z ${TMPDIR:-} && ${free_kb:-0} -gt 3000000 ]] || return 0
+  export TMPDIR=/dev/shm
+  rm -rf "$SCRATCH"
+  make_scratch
+}
 
 # Stops the processes in SERVER_PIDS, in order.
 stop_background_servers() {
