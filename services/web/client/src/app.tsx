@@ -17,6 +17,8 @@ import { Limits } from "./screens/limits";
 import { Menu } from "./screens/menu";
 import { Report } from "./screens/report";
 import { Slots } from "./slots/slots";
+import { t } from "./text";
+import { Footer } from "./ui/footer";
 import { Header } from "./ui/header";
 import { Loaded } from "./ui/parts";
 import { Toasts } from "./ui/toasts";
@@ -59,8 +61,8 @@ class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
     if (!error) return this.props.children;
     return (
       <div className="state" role="alert">
-        <p>This screen cannot be shown: {error.message}</p>
-        <a href="#/">Back to the menu</a>
+        <p>{t.common.broken(error.message)}</p>
+        <a href="#/">{t.common.toMenu}</a>
       </div>
     );
   }
@@ -80,20 +82,15 @@ function SignedIn({ player }: { player: Player }) {
 export function App() {
   const player = useStore(casino.session.player);
   const resumed = useQuery(() => casino.session.resume().then(() => true));
-  const info = useQuery(() => casino.api.info.getServerInfo({})).data;
   return (
     <>
-      {" "}
       <Header player={player} />
       <main>
         <Loaded query={resumed}>
           {() => (player ? <SignedIn key={player.playerId} player={player} /> : <Welcome />)}
         </Loaded>
       </main>
-      <footer>
-        The chips are worth nothing.
-        {info?.sandbox && <strong> This is a sandbox.</strong>}
-      </footer>
+      <Footer />
       <Toasts />
     </>
   );

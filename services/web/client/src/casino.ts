@@ -1,4 +1,7 @@
 import { Casino } from "@croupier/sdk";
+import type { GetServerInfoResponse } from "@croupier/sdk/accounts";
+
+import { signal } from "./stores";
 
 async function apiUrl(): Promise<string> {
   // On a static host there may be no such file, and the API is then at the page's own origin.
@@ -10,3 +13,11 @@ async function apiUrl(): Promise<string> {
 
 /** The page's one way to the server. */
 export const casino = new Casino({ url: await apiUrl() });
+
+/** What the casino offers, whether chat is on, and any maintenance. Absent until it has answered. */
+export const serverInfo = signal<GetServerInfoResponse | undefined>(undefined);
+
+/** Never fails: without an answer, the last one stays. */
+export async function refreshServerInfo(): Promise<void> {
+  await casino.api.info.getServerInfo({}).then(serverInfo.set, () => undefined);
+}

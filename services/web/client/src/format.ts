@@ -1,6 +1,13 @@
-const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-const fine = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
-const dateTime = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+// Numbers and times, in the player's language and time zone.
+
+import { locale } from "./text/language";
+
+const whole = new Intl.NumberFormat(locale, { maximumFractionDigits: 0 });
+const fine = new Intl.NumberFormat(locale, { maximumFractionDigits: 2 });
+const share = new Intl.NumberFormat(locale, { style: "percent", maximumFractionDigits: 1 });
+const dateTime = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
+const plurals = new Intl.PluralRules(locale);
+const lists = new Intl.ListFormat(locale);
 
 export function chips(amount: bigint | number): string {
   return (Math.abs(Number(amount)) < 1000 ? fine : whole).format(amount).replace("-", "−");
@@ -15,8 +22,23 @@ export function tone(amount: bigint | number): string {
   return amount > 0 ? "gain" : amount < 0 ? "loss" : "";
 }
 
-export function percent(share: number): string {
-  return `${chips(Math.round(share * 1000) / 10)}%`;
+export function percent(fraction: number): string {
+  return share.format(fraction).replace("-", "−");
+}
+
+/** A number and its noun, such as "1 table" or "2 tables", by the language's own rule. */
+export function counted(count: bigint | number, one: string, other: string): string {
+  return `${chips(count)} ${plurals.select(Number(count)) === "one" ? one : other}`;
+}
+
+/** Such as "Ann, Bo and Cy". */
+export function listed(items: string[]): string {
+  return lists.format(items);
+}
+
+/** Keeps a right-to-left name from reordering the words around it, where `<bdi>` cannot go. */
+export function isolated(name: string): string {
+  return `\u2068${name}\u2069`;
 }
 
 export function when(date: Date): string {

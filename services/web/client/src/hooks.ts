@@ -1,22 +1,7 @@
 import { CroupierError, type Store } from "@croupier/sdk";
 import { useCallback, useEffect, useEffectEvent, useState, useSyncExternalStore } from "react";
 
-/** A store that the page itself writes to. */
-export function signal<T>(value: T): Store<T> & { set: (next: T) => void } {
-  const listeners = new Set<(value: T) => void>();
-  return {
-    get: () => value,
-    set: (next) => {
-      value = next;
-      listeners.forEach((listener) => listener(next));
-    },
-    subscribe: (listener) => {
-      listeners.add(listener);
-      listener(value);
-      return () => void listeners.delete(listener);
-    },
-  };
-}
+export { remembered, signal } from "./stores";
 
 export function useStore<T>(store: Store<T>): T {
   return useSyncExternalStore(store.subscribe, store.get);
@@ -58,13 +43,23 @@ export function useTicks(ms: number): number {
   return ticks;
 }
 
-/** Single-key shortcuts, which rest while the player types or a dialog is open. */
+export function isTextBox(target: unknown): target is HTMLInputElement | HTMLTextAreaElement {
+  const box = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
+  return target instanceof Element && target.matches(box);
+}
+
+/**
+ * Single-key shortcuts. They rest while a dialog is open, and while the focus is in a text box or
+ * in anything marked `data-typing`.
+ */
 export function useKeys(keys: Record<string, (() => void) | false | undefined>): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
     const action = keys[event.key.toLowerCase()];
-    const typing = "input:not([type=range], [type=checkbox], [type=radio], [type=number]), select";
-    const busy = event.key !== "Escape" && (event.target as Element).matches(typing);
+    const target = event.target as Element;
+    // A letter is no part of a number, so it can send the amount that has just been typed.
+    const amount = target.matches("[type=number]") && event.key.length === 1;
+    const busy = (isTextBox(target) && !amount) || target.closest("select, [data-typing]");
     if (!action || busy || document.querySelector("dialog[open]")) return;
     event.preventDefault();
     action();
@@ -76,14 +71,16 @@ export function useKeys(keys: Record<string, (() => void) | false | undefined>):
   }, []);
 }
 
-/** A choice that outlasts the page, where the browser allows that. */
-export function remembered(key: string, area: "localStorage" | "sessionStorage" = "localStorage") {
-  const store = signal("");
-  try {
-    store.set(window[area].getItem(key) ?? "");
-    store.subscribe((value) => window[area].setItem(key, value));
-  } catch {
-    return signal("");
-  }
-  return store;
+/**
+ * Like `useState`, but kept with this entry of the browser's history, so that Back and a reload
+ * bring it back. For a list's page or filter.
+ */
+export function useKept<T>(name: string, initial: T): [T, (next: T) => void] {
+  const kept = () => (history.state ?? {}) as Record<string, T | undefined>;
+  const [value, setValue] = useState(kept()[name] ?? initial);
+  const keep = (next: T) => {
+    history.replaceState({ ...kept(), [name]: next }, "");
+    setValue(next);
+  };
+  return [value, keep];
 }

@@ -1,4 +1,5 @@
 import "./styles/base.css";
+import "./styles/parts.css";
 import "./styles/pages.css";
 import "./styles/felt.css";
 import "./styles/table.css";
@@ -9,6 +10,11 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 
 import { App } from "./app";
+import { refreshServerInfo } from "./casino";
+import { keepFocus } from "./ui/focus";
+
+keepFocus();
+void refreshServerInfo();
 
 createRoot(document.getElementById("root") ?? document.body).render(
   <StrictMode>

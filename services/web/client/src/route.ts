@@ -1,11 +1,20 @@
 // Routes live in the fragment, such as #/table/beginners, so any static host can serve the page.
 
-import { remembered, signal } from "./hooks";
+import { remembered, signal } from "./stores";
 
 const read = () => location.hash.replace(/^#\/?/, "");
 
 export const route = signal(read());
-addEventListener("hashchange", () => route.set(read()));
+addEventListener("hashchange", () => {
+  // A new entry of the history has no state yet.
+  if (history.state === null) history.replaceState({ cameFrom: route.get() }, "");
+  route.set(read());
+});
+
+/** Whether the browser's Back leads to `path`, as the player left it. */
+export function cameFrom(path: string): boolean {
+  return (history.state as { cameFrom?: string } | null)?.cameFrom === path;
+}
 
 /** The game that Escape goes back to. */
 export const lastGame = remembered("croupier.game", "sessionStorage");

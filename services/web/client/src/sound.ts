@@ -1,6 +1,6 @@
 // Every sound is synthesised from a few notes.
 
-import { remembered } from "./hooks";
+import { remembered } from "./stores";
 
 /** Hertz, when it starts and how long it lasts, in seconds. */
 type Note = [frequency: number, start: number, length: number];

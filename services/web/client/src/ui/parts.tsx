@@ -1,12 +1,18 @@
 // The pieces that every screen is made of.
 
 import type { Check } from "@croupier/sdk";
-import { type ReactNode, useEffect, useId, useRef } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 
 import { field } from "../format";
 import type { Query } from "../hooks";
-import { Icon, IconButton } from "./icon";
-import { explain, toast } from "./toasts";
+import { cameFrom } from "../route";
+import { t } from "../text";
+import { useRefusal } from "./action";
+import { explain } from "./explain";
+import { Icon } from "./icon";
+import { toast } from "./toasts";
+
+export { Confirm, Dialog } from "./dialog";
 
 /** A screen's heading, with the way back. It takes the focus, so that the screen is announced. */
 export function Title(props: {
@@ -17,9 +23,15 @@ export function Title(props: {
 }) {
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current?.focus({ preventScroll: true }), []);
+  const back = props.back ?? "";
+  const retrace = (event: React.MouseEvent) => {
+    if (!cameFrom(back)) return;
+    event.preventDefault();
+    history.back();
+  };
   return (
     <div className="title">
-      <a className="round" href={`#/${props.back ?? ""}`} aria-label="Back">
+      <a className="round" href={`#/${back}`} aria-label={t.common.back} onClick={retrace}>
         <Icon name="back" />
       </a>
       <div className="grow">
@@ -37,7 +49,7 @@ export function Loading() {
   return (
     <p className="state" role="status">
       <span className="spinner" />
-      Loading…
+      {t.common.loading}
     </p>
   );
 }
@@ -58,25 +70,8 @@ export function Loaded<T>({
   return (
     <div className="state" role="alert">
       <p>{explain(query.error)}</p>
-      <button onClick={query.reload}>Try again</button>
+      <button onClick={query.reload}>{t.common.tryAgain}</button>
     </div>
-  );
-}
-
-export function Dialog(props: { title: string; onClose: () => void; children: ReactNode }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const id = useId();
-  useEffect(() => dialog.current?.showModal(), []);
-  return (
-    <dialog ref={dialog} aria-labelledby={id} onClose={props.onClose}>
-      <div className="row">
-        <h2 id={id} className="grow">
-          {props.title}
-        </h2>
-        <IconButton icon="close" label="Close" onClick={() => dialog.current?.close()} />
-      </div>
-      {props.children}
-    </dialog>
   );
 }
 
@@ -85,8 +80,10 @@ export function Form(props: {
   className?: string;
   children: ReactNode;
 }) {
+  const { handlers, refusal } = useRefusal();
   return (
     <form
+      {...handlers}
       className={props.className ?? "stack"}
       onSubmit={(event) => {
         event.preventDefault();
@@ -94,6 +91,7 @@ export function Form(props: {
       }}
     >
       {props.children}
+      {refusal}
     </form>
   );
 }
@@ -141,9 +139,9 @@ export function Stat(props: { label: string; value: string; tone?: string }) {
 
 export function CheckMark({ check, of }: { check: Check; of: "Deal" | "Spin" }) {
   return (
-    <span className={`check ${check.status}`} title={check.message}>
+    <span className={`check ${check.status}`}>
       <Icon name={check.status === "verified" ? "verified" : "shield"} />
-      {of} {check.status === "failed" ? "FAILED its check" : check.status}
+      {t.common.checked(of, check.status)}
     </span>
   );
 }
@@ -154,15 +152,15 @@ export function Invite({ code, path }: { code: string; path: string }) {
   const copy = async () => navigator.clipboard.writeText(link);
   const onClick = () =>
     copy().then(
-      () => toast("The link is copied."),
-      () => toast("This page cannot copy. Give your friends the code instead."),
+      () => toast(t.common.copied),
+      () => toast(t.common.cannotCopy),
     );
   return (
     <div className="row invite">
       <span className="grow">
-        Invite code <code>{code}</code>
+        {t.common.inviteCode} <code>{code}</code>
       </span>
-      <button onClick={() => void onClick()}>Copy link</button>
+      <button onClick={() => void onClick()}>{t.common.copyLink}</button>
     </div>
   );
 }
@@ -173,12 +171,12 @@ export function JoinByCode({ busy, onJoin }: { busy: boolean; onJoin: (code: str
       <input
         className="grow"
         name="code"
-        aria-label="Invite code"
-        placeholder="Invite code or link"
+        aria-label={t.common.inviteCode}
+        placeholder={t.common.codeOrLink}
         required
         autoComplete="off"
       />
-      <button disabled={busy}>Join</button>
+      <button disabled={busy}>{t.common.join}</button>
     </Form>
   );
 }

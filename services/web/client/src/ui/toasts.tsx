@@ -1,8 +1,10 @@
-import { CroupierError } from "@croupier/sdk";
-import { useState } from "react";
+import { useEffect, useRef } from "react";
 
-import { sentence } from "../format";
-import { signal, useStore } from "../hooks";
+import { useStore } from "../hooks";
+import { signal } from "../stores";
+
+export { useAction } from "./action";
+export { explain } from "./explain";
 
 const SHOWN_MS = 6000;
 const MAX_SHOWN = 3;
@@ -20,29 +22,18 @@ export function toast(text: string, kind: Toast["kind"] = "news"): void {
   setTimeout(() => toasts.set(toasts.get().filter((old) => old !== added)), SHOWN_MS);
 }
 
-export function explain(cause: unknown): string {
-  const error = CroupierError.from(cause);
-  return !error.reason && error.transient
-    ? "The casino cannot be reached."
-    : `${sentence(error.message).replace(/\.$/, "")}.`;
-}
-
-/** Runs calls that a button starts: `busy` while one is under way, and a toast if it fails. */
-export function useAction(): [busy: boolean, run: (call: () => Promise<unknown>) => void] {
-  const [running, setRunning] = useState(0);
-  const run = (call: () => Promise<unknown>) => {
-    setRunning((count) => count + 1);
-    void (async () => call())()
-      .catch((error: unknown) => toast(explain(error), "error"))
-      .finally(() => setRunning((count) => count - 1));
-  };
-  return [running > 0, run];
-}
-
 export function Toasts() {
+  const shown = useStore(toasts);
+  const layer = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    // Showing the popover anew puts it above any open dialog.
+    if (!("showPopover" in HTMLElement.prototype)) return;
+    if (document.querySelector("dialog[open]")) layer.current?.togglePopover(false);
+    layer.current?.togglePopover(true);
+  }, [shown]);
   return (
-    <div className="toasts" aria-live="polite">
-      {useStore(toasts).map(({ text, kind }) => (
+    <div ref={layer} className="toasts" popover="manual" aria-live="polite">
+      {shown.map(({ text, kind }) => (
         <p key={text} className={`toast ${kind}`}>
           {text}
         </p>
