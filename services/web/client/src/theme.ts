@@ -1,31 +1,17 @@
 // The operator's theme.json, read as the page loads. docs/front-end/web.md describes it.
 
+import { t } from "./text";
 import { toast } from "./ui/toasts";
 
-export interface MenuItem {
-  title: string;
-  text: string;
-  /** A route such as "poker" or "arcade/gomoku", or an https link. */
+export interface MenuEntry {
+  /** A route such as "poker" or "arcade/gomoku", "arcade" for every other game, or a link. */
   to: string;
+  title?: string;
+  text?: string;
   image?: string;
 }
 
-const MENU: MenuItem[] = [
-  {
-    to: "poker",
-    title: "Texas Hold’em",
-    text: "Against people and bots, with deals you can check",
-  },
-  { to: "slots", title: "Slots", text: "The odds are on the machine" },
-  { to: "arcade/tic-tac-toe", title: "Tic-tac-toe", text: "Three in a row" },
-  { to: "arcade/gomoku", title: "Gomoku", text: "Five in a row" },
-  { to: "arcade/reflex", title: "Reflex duel", text: "Hit the square first" },
-  { to: "leaderboard", title: "Leaderboard", text: "Where you stand" },
-  { to: "hands", title: "My hands", text: "Replay and verify" },
-  { to: "report", title: "My report", text: "What play has cost you" },
-  { to: "limits", title: "My limits", text: "Cap losses, or take a break" },
-];
-
+const SCREENS = [...Object.keys(t.menu.screens), "arcade", "table", "match"];
 const COLORS = [
   "background",
   "surface",
@@ -43,29 +29,46 @@ const IMAGES = ["logo", "background", "felt", "cardBack"];
 
 export const theme = {
   name: "Croupier",
-  tagline:
-    "An honest casino. The chips are free, the deals can be checked, and the odds are on show.",
+  tagline: t.menu.tagline,
   logo: "icon.svg",
   /** Images for slot symbols, by their ids. */
   symbols: new Map<string, string>(),
   /** What each seat draws in a grid game, by the game's id. */
   marks: new Map<string, string[]>(),
-  menu: MENU,
+  menu: undefined as MenuEntry[] | undefined,
 };
 
-function entries(value: unknown, where: string, known?: string[]): [string, unknown][] {
+export function isLink(to: string): boolean {
+  return /^https?:/i.test(to);
+}
+
+const mistakes: string[] = [];
+
+/** Notes a mistake and carries on, so that it costs only the one value that holds it. */
+function attempt(read: () => unknown): void {
+  try {
+    read();
+  } catch (error) {
+    mistakes.push((error as Error).message);
+  }
+}
+
+/** Reads each member of an object apart. Keys are matched in any letter case. */
+function members(
+  value: unknown,
+  where: string,
+  known: string[] | undefined,
+  read: (key: string, item: unknown) => unknown,
+): void {
   if (typeof value !== "object" || !value || Array.isArray(value)) {
     throw new Error(`${where} must be an object`);
   }
-  // Keys are matched in any letter case.
-  return Object.entries(value).map(([given, item]) => {
-    const key = known
-      ? known.find((each) => each.toLowerCase() === given.trim().toLowerCase())
-      : given.trim();
-    if (key === undefined)
-      throw new Error(`${where} has no "${given}"; try ${known?.join(", ") ?? ""}`);
-    return [key, item];
-  });
+  for (const [given, item] of Object.entries(value)) {
+    const plain = given.trim().toLowerCase();
+    const key = known ? known.find((each) => each.toLowerCase() === plain) : plain;
+    if (key !== undefined) attempt(() => read(key, item));
+    else mistakes.push(`${where} has no "${given}"; try ${known?.join(", ") ?? ""}`);
+  }
 }
 
 function text(value: unknown, where: string): string {
@@ -84,16 +87,26 @@ function image(value: unknown, where: string): string {
   return url.href;
 }
 
-function menuItem(value: unknown, where: string): MenuItem {
-  const given = new Map(entries(value, where, ["to", "title", "text", "image"]));
-  const to = text(given.get("to"), `${where}.to`);
-  const usual = MENU.find((item) => item.to === to);
-  return {
-    to,
-    title: text(given.get("title") ?? usual?.title, `${where}.title`),
-    text: text(given.get("text") ?? usual?.text ?? "", `${where}.text`),
-    image: given.has("image") ? image(given.get("image"), `${where}.image`) : undefined,
-  };
+function destination(value: unknown, where: string): string {
+  const given = text(value, where);
+  if (isLink(given)) {
+    if (!URL.canParse(given)) throw new Error(`${where} is not a valid link`);
+    return given;
+  }
+  const route = given.toLowerCase().replace(/^[#/]+|\/+$/g, "");
+  if (SCREENS.includes(route.split("/")[0] ?? "")) return route;
+  throw new Error(`${where} leads nowhere; try ${SCREENS.join(", ")} or a link`);
+}
+
+function menuEntry(value: unknown, where: string): MenuEntry {
+  const entry: Partial<MenuEntry> = {};
+  members(value, where, ["to", "title", "text", "image"], (key, given) => {
+    const read = key === "to" ? destination : key === "image" ? image : text;
+    Object.assign(entry, { [key]: read(given, `${where}.${key}`) });
+  });
+  if (!entry.title) delete entry.title;
+  if (entry.to === undefined) throw new Error(`${where} is left out, as it has no valid "to"`);
+  return { ...entry, to: entry.to };
 }
 
 const { style } = document.documentElement;
@@ -101,57 +114,46 @@ const { style } = document.documentElement;
 const READERS: Record<string, (value: unknown) => unknown> = {
   name: (value) => (theme.name = text(value, "name")),
   tagline: (value) => (theme.tagline = text(value, "tagline")),
-  colors: (value) => {
-    for (const [key, given] of entries(value, "colors", COLORS)) {
+  colors: (value) =>
+    members(value, "colors", COLORS, (key, given) => {
       const color = text(given, `colors.${key}`);
       if (!CSS.supports("color", color)) throw new Error(`colors.${key} is not a colour`);
       style.setProperty(`--${key}`, color);
-    }
-  },
-  images: (value) => {
-    for (const [key, given] of entries(value, "images", IMAGES)) {
+    }),
+  images: (value) =>
+    members(value, "images", IMAGES, (key, given) => {
       const url = image(given, `images.${key}`);
       if (key === "logo") theme.logo = url;
       else style.setProperty(`--${key}Image`, `url("${url}")`);
       if (key === "cardBack") style.setProperty("--cardBackSize", "cover");
+    }),
+  symbols: (value) =>
+    members(value, "symbols", undefined, (id, given) =>
+      theme.symbols.set(id, image(given, `symbols.${id}`)),
+    ),
+  marks: (value) =>
+    members(value, "marks", undefined, (id, given) => {
+      const marks = list(given, `marks.${id}`).map((mark) => text(mark, `marks.${id}`));
+      theme.marks.set(id, marks);
+    }),
+  menu: (value) => {
+    const menu: MenuEntry[] = [];
+    const all = list(value, "menu");
+    for (const [index, given] of all.entries()) {
+      attempt(() => menu.push(menuEntry(given, `menu[${index}]`)));
     }
+    if (menu.length > 0 || all.length === 0) theme.menu = menu;
   },
-  symbols: (value) => {
-    for (const [id, given] of entries(value, "symbols")) {
-      theme.symbols.set(id.toLowerCase(), image(given, `symbols.${id}`));
-    }
-  },
-  marks: (value) => {
-    for (const [id, given] of entries(value, "marks")) {
-      const where = `marks.${id}`;
-      theme.marks.set(
-        id.toLowerCase(),
-        list(given, where).map((mark) => text(mark, where)),
-      );
-    }
-  },
-  menu: (value) =>
-    (theme.menu = list(value, "menu").map((item, i) => menuItem(item, `menu[${i}]`))),
 };
-
-function complain(error: unknown): void {
-  toast(`theme.json: ${(error as Error).message}`, "error");
-}
 
 try {
   const response = await fetch("theme/theme.json");
   const given: unknown = response.ok ? await response.json() : {};
-  // A mistake in one section leaves the others working.
-  for (const section of entries(given, "the theme")) {
-    try {
-      const known = entries(Object.fromEntries([section]), "the theme", Object.keys(READERS));
-      for (const [key, value] of known) READERS[key]?.(value);
-    } catch (error) {
-      complain(error);
-    }
-  }
+  members(given, "the theme", Object.keys(READERS), (key, value) => READERS[key]?.(value));
 } catch (error) {
-  complain(error);
+  mistakes.push((error as Error).message);
 }
+// These are for the operator, and name the file's own keys, so they are not translated.
+if (mistakes.length > 0) toast(`theme.json: ${mistakes.join(". ")}`, "error");
 document.title = theme.name;
 document.querySelector("link[rel=icon]")?.setAttribute("href", theme.logo);

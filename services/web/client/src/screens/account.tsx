@@ -1,107 +1,59 @@
 import { toDate } from "@croupier/sdk";
-import type { Player } from "@croupier/sdk/accounts";
+import type { BlockedPlayer, Player } from "@croupier/sdk/accounts";
 import { useState } from "react";
 
 import { casino } from "../casino";
-import { field, when } from "../format";
-import { useQuery } from "../hooks";
-import { blocked } from "../poker/speaker";
+import { when } from "../format";
+import { useQuery, useStore } from "../hooks";
 import { quitTo } from "../route";
-import { theme } from "../theme";
-import { Dialog, Field, Form, Segments, Title } from "../ui/parts";
-import { explain, useAction } from "../ui/toasts";
-import { Fan } from "./art";
+import { t } from "../text";
+import { useAction } from "../ui/action";
+import { Avatar, AVATAR_KEYS, ownAvatar } from "../ui/avatar";
+import { Button } from "../ui/button";
+import { Title } from "../ui/parts";
+import { blocked, Report } from "../ui/person";
+import { ChangePassword, DeleteAccount, ResetPassword } from "./account-dialogs";
+import { Credentials, LeaveGuest } from "./credentials";
+import { download } from "./download";
 
-type Mode = "register" | "logIn";
-const MODES = [
-  ["register", "Register"],
-  ["logIn", "Log in"],
-] as const;
+const words = t.account;
+const { people } = casino.api;
+/** The most that a player may block. */
+const MAX_BLOCKED = 500;
 
-function Credentials({ first, guest }: { first: Mode; guest?: boolean }) {
-  const [mode, setMode] = useState(first);
-  const [problem, setProblem] = useState("");
+function Pictures({ name }: { name: string }) {
+  const chosen = useStore(ownAvatar);
   const [busy, run] = useAction();
-  const registering = mode === "register";
-  const submit = (form: FormData) =>
-    run(() =>
-      casino.session[mode](field(form, "name"), field(form, "password")).catch((error: unknown) =>
-        setProblem(explain(error)),
-      ),
-    );
+  const choose = async (avatarKey: string) => {
+    // An update replaces the whole profile, and another app may keep its own metadata there.
+    const { profile } = await people.getProfile({});
+    await people.updateProfile({ profile: { avatarKey, metadata: profile?.metadata } });
+    ownAvatar.set(avatarKey);
+  };
   return (
-    <Form onSubmit={submit}>
-      <Segments
-        label="Register or log in"
-        options={MODES}
-        value={mode}
-        onChange={(next) => {
-          setMode(next);
-          setProblem("");
-        }}
-      />
-      {guest && (
-        <p className="muted">
-          {registering
-            ? "Register to keep your chips on any device, and to join the leaderboard."
-            : "Logging in leaves this guest, and their chips, behind for good."}
-        </p>
-      )}
-      <Field label="Name" name="name" required autoComplete="username" />
-      <Field
-        label={registering ? "Password, of 8 characters or more" : "Password"}
-        name="password"
-        type="password"
-        required
-        autoComplete={registering ? "new-password" : "current-password"}
-      />
-      {problem && (
-        <p className="loss" role="alert">
-          {problem}
-        </p>
-      )}
-      <button className="primary" disabled={busy}>
-        {registering ? "Create my account" : "Enter"}
-      </button>
-    </Form>
-  );
-}
-
-export function Welcome() {
-  const [mode, setMode] = useState<Mode>();
-  const [busy, run] = useAction();
-  return (
-    <div className="welcome">
-      <Fan />
-      <h1>{theme.name}</h1>
-      <p className="muted">{theme.tagline}</p>
-      <button
-        className="primary big"
-        disabled={busy}
-        onClick={() => run(() => casino.session.playAsGuest())}
-      >
-        Play as a guest
-      </button>
-      <div className="row">
-        {MODES.map(([each, text]) => (
-          <button key={each} onClick={() => setMode(each)}>
-            {text}
+    <section className="panel stack">
+      <h2>{words.avatar}</h2>
+      <div className="row wrap pictures">
+        {(["", ...AVATAR_KEYS] as const).map((key) => (
+          <button
+            key={key}
+            aria-label={key ? t.common.avatars[key] : words.initial}
+            aria-pressed={key === chosen}
+            onClick={() => busy || run(() => choose(key))}
+          >
+            <Avatar name={name} avatarKey={key} />
           </button>
         ))}
       </div>
-      {mode && (
-        <Dialog title="Your account" onClose={() => setMode(undefined)}>
-          <Credentials first={mode} />
-        </Dialog>
-      )}
-    </div>
+      <p className="muted small">{words.aboutAvatar}</p>
+    </section>
   );
 }
 
 function Blocked() {
-  const { people } = casino.api;
-  const { data, reload } = useQuery(() => people.listBlockedPlayers({}));
+  const { data, reload } = useQuery(() => people.listBlockedPlayers({ pageSize: MAX_BLOCKED }));
   const [busy, run] = useAction();
+  const [reporting, setReporting] = useState<BlockedPlayer>();
   const unblock = async (playerId: string) => {
     await people.unblockPlayer({ playerId });
     blocked.set(blocked.get().filter((other) => other !== playerId));
@@ -110,42 +62,69 @@ function Blocked() {
   if (!data?.players.length) return null;
   return (
     <section className="stack">
-      <h2>Blocked players</h2>
+      <h2>{words.blocked}</h2>
       <ul className="list">
-        {data.players.map(({ playerId, name }) => (
-          <li key={playerId}>
-            <bdi className="grow">{name}</bdi>
-            <button disabled={busy} onClick={() => run(() => unblock(playerId))}>
-              Unblock
-            </button>
+        {data.players.map((player) => (
+          <li key={player.playerId} className="entry">
+            <bdi className="grow">{player.name}</bdi>
+<button onClick={() => setReporting(player)}>{words.report}</button>
+            <Button
+              disabled={busy}
+              meaning={data.players.length}
+              onClick={() => run(() => unblock(player.playerId))}
+            >
+              {words.unblock}
+            </Button>
           </li>
         ))}
       </ul>
+{reporting && <Report playerId={reporting.playerId} name={reporting.name} onClose={() => setReporting(undefined)} />}
     </section>
   );
 }
 
 export function Account({ player }: { player: Player }) {
+  const [dialog, setDialog] = useState<"password" | "reset" | "delete">();
+  const close = () => setDialog(undefined);
   const [busy, run] = useAction();
-  const logOut = () => run(() => casino.session.logOut().then(() => quitTo("")));
+  const logOut = () => casino.session.logOut().then(() => quitTo(""));
+  const exportData = async () =>
+    download("account.json", JSON.stringify(await casino.session.exportAccount(), null, 2));
   return (
     <div className="page narrow">
-      <Title text={player.name} detail={`Here since ${when(toDate(player.createTime))}`} />
+      <Title text={player.name} detail={words.since(when(toDate(player.createTime)))} />
       <section className="panel stack">
         {player.guest ? (
           <Credentials first="register" guest />
         ) : (
           <>
-            <p>
-              You are registered. Log in with this name on any device to find your chips and seats.
-            </p>
-            <button disabled={busy} onClick={logOut}>
-              Log out
-            </button>
+            <p>{words.registered}</p>
+            <button onClick={() => setDialog("password")}>{words.changePassword}</button>
+            <button onClick={() => setDialog("reset")}>{words.haveCode}</button>
+            <Button disabled={busy} onClick={() => run(logOut)}>
+              {words.logOut}
+            </Button>
           </>
         )}
       </section>
+      <Pictures name={player.name} />
       <Blocked />
+      <section className="panel stack">
+        <h2>{words.data}</h2>
+        <a className="button" href="#/statement">
+          {t.menu.screens.statement.title}
+        </a>
+        <Button disabled={busy} onClick={() => run(exportData)}>
+          {words.export}
+        </Button>
+        <button className="loss" onClick={() => setDialog("delete")}>
+          {words.delete}
+        </button>
+      </section>
+      {player.guest && <LeaveGuest guest={player} />}
+      {dialog === "password" && <ChangePassword onClose={close} />}
+      {dialog === "reset" && <ResetPassword onClose={close} />}
+      {dialog === "delete" && <DeleteAccount guest={player.guest} onClose={close} />}
     </div>
   );
 }

@@ -50,7 +50,7 @@ export const ART = new Map<string, React.ReactNode>(
   Object.entries({
     poker: <Fan />,
     slots: <Reels />,
-    "arcade/tic-tac-toe": (
+    grid: (
       <Board lines="M30 2v86M60 2v86M2 30h86M2 60h86">
         <g fill="none" strokeWidth="4" strokeLinecap="round">
           <path
@@ -62,7 +62,7 @@ export const ART = new Map<string, React.ReactNode>(
         </g>
       </Board>
     ),
-    "arcade/gomoku": (
+    "large-grid": (
       <Board lines={MESH}>
         {[9, 27, 45, 63, 81].map((at) => (
           <circle key={at} cx={at} cy={90 - at} r="7.5" fill="var(--accent)" />
@@ -77,7 +77,7 @@ export const ART = new Map<string, React.ReactNode>(
         ))}
       </Board>
     ),
-    "arcade/reflex": (
+    reflex: (
       <Board lines={MESH}>
         <rect x="45" y="27" width="18" height="18" rx="3" fill="var(--loss)" />
         <circle

@@ -1,35 +1,44 @@
-import { toDate, toDuration } from "@croupier/sdk";
-import { LimitPeriod, type LossLimit } from "@croupier/sdk/accounts";
+import { toDate, toDuration, toMs } from "@croupier/sdk";
+import { LimitPeriod, type Limits as InForce, type LossLimit } from "@croupier/sdk/accounts";
 import { useState } from "react";
 
 import { casino } from "../casino";
 import { chips, field, sentence, when } from "../format";
 import { useQuery } from "../hooks";
-import { Dialog, Field, Form, Loaded, Title } from "../ui/parts";
-import { useAction } from "../ui/toasts";
+import { t } from "../text";
+import { useAction } from "../ui/action";
+import { Button } from "../ui/button";
+import { Confirm } from "../ui/dialog";
+import { Field, Form, Loaded, Title } from "../ui/parts";
+
+const words = t.limits;
+const api = casino.api.limits;
 
 const PERIODS = [
-  [LimitPeriod.DAY, "Daily"],
-  [LimitPeriod.WEEK, "Weekly"],
-  [LimitPeriod.MONTH, "Monthly"],
-] as const;
-const BREAKS = [
-  [1, "a day"],
-  [7, "a week"],
-  [30, "30 days"],
+  [LimitPeriod.DAY, words.daily],
+  [LimitPeriod.WEEK, words.weekly],
+  [LimitPeriod.MONTH, words.monthly],
 ] as const;
 const DAY_MS = 86_400_000;
+const BREAKS = [
+  { ms: DAY_MS, name: words.day },
+  { ms: 7 * DAY_MS, name: words.week },
+  { ms: 30 * DAY_MS, name: words.month },
+];
+type Break = (typeof BREAKS)[number];
 
 function Usage({ limit: { amount, remaining, resetTime, pending } }: { limit: LossLimit }) {
+  const changeTime = when(toDate(pending?.effectiveTime));
   return (
     <>
-      <progress aria-label="Used" max={Number(amount)} value={Number(amount - remaining)} />
+      <progress aria-label={words.used} max={Number(amount)} value={Number(amount - remaining)} />
       <p className="small">
-        {chips(remaining)} of {chips(amount)} left, until {when(toDate(resetTime))}.{" "}
+        {words.left(chips(remaining), chips(amount), when(toDate(resetTime)))}{" "}
         {pending && (
           <strong>
-            It {pending.amount === undefined ? "ends" : `becomes ${chips(pending.amount)}`} on{" "}
-            {when(toDate(pending.effectiveTime))}.
+            {pending.amount === undefined
+              ? words.ends(changeTime)
+              : words.becomes(chips(pending.amount), changeTime)}
           </strong>
         )}
       </p>
@@ -37,10 +46,55 @@ function Usage({ limit: { amount, remaining, resetTime, pending } }: { limit: Lo
   );
 }
 
+/** What choosing a break would do, which depends on the one under way. */
+function question({ ms, name }: Break, limits: InForce | undefined) {
+  const end = new Date(toMs(limits?.serverTime) + ms);
+  if (!limits?.breakEndTime) {
+    return { ms, title: words.askStart(name), text: words.starts(when(end)), action: words.start };
+  }
+  const current = toDate(limits.breakEndTime);
+  const text = words.moves(when(current), when(end));
+  return end < current
+    ? { ms, title: words.askShorten, text, action: words.shorten }
+    : { ms, title: words.askLengthen, text, action: words.lengthen };
+}
+
+function Breaks({ limits, onChange }: { limits?: InForce; onChange: () => void }) {
+  const [asked, setAsked] = useState<ReturnType<typeof question>>();
+  const [, run] = useAction();
+  // A break may have been started elsewhere since this screen was loaded.
+  const ask = async (length: Break) => setAsked(question(length, (await api.getLimits({})).limits));
+  return (
+    <section className="panel stack">
+      <h2>{words.breaks}</h2>
+      {limits?.breakEndTime && <p>{words.onBreak(when(toDate(limits.breakEndTime)))}</p>}
+      <p className="muted">{words.aboutBreaks}</p>
+      <div className="row wrap">
+        {BREAKS.map((length) => (
+          <button key={length.ms} onClick={() => run(() => ask(length))}>
+            {sentence(length.name)}
+          </button>
+        ))}
+      </div>
+      {asked && (
+        <Confirm
+          title={asked.title}
+          action={asked.action}
+          onConfirm={() => api.takeBreak({ duration: toDuration(asked.ms) })}
+          onClose={() => {
+            setAsked(undefined);
+            onChange();
+          }}
+        >
+          <p>{asked.text}</p>
+        </Confirm>
+      )}
+    </section>
+  );
+}
+
 export function Limits() {
-  const api = casino.api.limits;
   const query = useQuery(() => api.getLimits({}));
-  const [asked, setAsked] = useState<(typeof BREAKS)[number]>();
   const [busy, run] = useAction();
   const set = (period: LimitPeriod, amount?: string) =>
     run(() =>
@@ -48,68 +102,45 @@ export function Limits() {
         .setLossLimit({ period, amount: amount ? BigInt(Number(amount)) : undefined })
         .then(query.reload),
     );
-  const rest = (days: number) => {
-    setAsked(undefined);
-    run(() => api.takeBreak({ duration: toDuration(days * DAY_MS) }).then(query.reload));
-  };
   return (
     <div className="page">
-      <Title text="My limits" detail="Tightening is immediate. Loosening waits 24 hours." />
+      <Title text={t.menu.screens.limits.title} detail={words.detail} />
       <Loaded query={query}>
         {({ limits }) => (
           <>
             {PERIODS.map(([period, name]) => {
               const limit = limits?.lossLimits.find((each) => each.period === period);
               return (
-                <section key={period} className="panel stack" aria-label={`${name} loss limit`}>
-                  <h2>{name} loss limit</h2>
+                <section key={period} className="panel stack" aria-label={name}>
+                  <h2>{name}</h2>
                   {limit && <Usage limit={limit} />}
-                  <Form className="row end" onSubmit={(form) => set(period, field(form, "amount"))}>
+                  <Form
+                    className="row wrap end limit"
+                    onSubmit={(form) => set(period, field(form, "amount"))}
+                  >
                     <Field
-                      label="The most I may lose"
+                      label={words.most}
                       name="amount"
                       type="number"
                       min={0}
                       max={1e12}
                       required
-                      placeholder={limit ? String(limit.amount) : "No limit"}
+                      placeholder={limit ? String(limit.amount) : words.none}
                     />
-                    <button disabled={busy}>Set</button>
+                    <Button disabled={busy}>{words.set}</Button>
                     {limit && (
-                      <button type="button" disabled={busy} onClick={() => set(period)}>
-                        Remove
-                      </button>
+                      <Button type="button" disabled={busy} onClick={() => set(period)}>
+                        {words.remove}
+                      </Button>
                     )}
                   </Form>
                 </section>
               );
             })}
-            <section className="panel stack">
-              <h2>Take a break</h2>
-              <p className={limits?.breakEndTime ? "" : "muted"}>
-                {limits?.breakEndTime
-                  ? `You are on a break until ${when(toDate(limits.breakEndTime))}.`
-                  : "During a break you cannot spin or buy in. You can always cash out."}
-              </p>
-              <div className="row wrap">
-                {BREAKS.map((each) => (
-                  <button key={each[0]} disabled={busy} onClick={() => setAsked(each)}>
-                    {sentence(each[1])}
-                  </button>
-                ))}
-              </div>
-            </section>
+            <Breaks limits={limits} onChange={query.reload} />
           </>
         )}
       </Loaded>
-      {asked && (
-        <Dialog title={`Stop for ${asked[1]}?`} onClose={() => setAsked(undefined)}>
-          <p>It starts now, and cannot be cut to less than 24 hours.</p>
-          <button className="primary" onClick={() => rest(asked[0])}>
-            Start my break
-          </button>
-        </Dialog>
-      )}
     </div>
   );
 }

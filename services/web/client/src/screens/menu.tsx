@@ -1,20 +1,24 @@
 import type { Player } from "@croupier/sdk/accounts";
 
-import { useStore } from "../hooks";
-import { MyTables } from "../poker/my-tables";
+import { casino, serverInfo } from "../casino";
+import { classes } from "../format";
+import { useQuery, useStore } from "../hooks";
 import { lastGame } from "../route";
-import { type MenuItem, theme } from "../theme";
+import { t } from "../text";
+import { isLink, theme } from "../theme";
 import { Icon, isIcon } from "../ui/icon";
+import { MaintenanceBanner } from "../ui/maintenance";
 import { ART } from "./art";
+import { type Offer, type Tile, tiles } from "./tiles";
 
-function Tile({ to, title, text, image }: MenuItem) {
-  const art = image ? <img src={image} alt="" /> : ART.get(to);
+function TileLink({ tile: { to, title, text, image, art } }: { tile: Tile }) {
+  const picture = image ? <img src={image} alt="" /> : ART.get(art);
   return (
     <a
-      className={art ? `tile ${to === "poker" ? "featured" : ""}` : "tile plain"}
-      href={/^https?:/.test(to) ? to : `#/${to}`}
+      className={classes("tile", !picture && "plain", to === "poker" && "featured")}
+      href={isLink(to) ? to : `#/${to}`}
     >
-      {art ? <div className="art">{art}</div> : <Icon name={isIcon(to) ? to : "next"} />}
+      {picture ? <div className="art">{picture}</div> : <Icon name={isIcon(to) ? to : "next"} />}
       <div>
         <h2>{title}</h2>
         <p>{text}</p>
@@ -23,27 +27,57 @@ function Tile({ to, title, text, image }: MenuItem) {
   );
 }
 
+/** The last answers, so that the tiles do not move each time that the menu opens. */
+const known: Omit<Offer, "features"> = { games: [], machines: [] };
+
+/** The arcade and the slots answer apart, so that the menu works while either is down. */
+function useOffer() {
+  const features = useStore(serverInfo)?.features;
+  const hasArcade = features?.includes("arcade") ?? true;
+  const arcade = useQuery(async () => {
+    known.games = hasArcade ? (await casino.api.arcade.listGames({ pageSize: 100 })).games : [];
+  }, Number(hasArcade));
+  useQuery(async () => {
+    if (!theme.menu?.some(({ to }) => to.startsWith("slots/"))) return;
+    known.machines = (await casino.api.slots.listMachines({ pageSize: 100 })).machines;
+  });
+  return { offer: { ...known, features }, arcade };
+}
+
 export function Menu({ player }: { player: Player }) {
   const game = useStore(lastGame);
-  const pictured = (item: MenuItem) => item.image !== undefined || ART.has(item.to);
-  const tiles = (items: MenuItem[]) => items.map((item, index) => <Tile key={index} {...item} />);
+  const { offer, arcade } = useOffer();
+  const all = tiles(offer);
+  const pictured = all.filter(({ image, art }) => image ?? ART.has(art));
+  const groups = [pictured, all.filter((tile) => !pictured.includes(tile))];
   return (
     <div className="page wide">
       <div className="row wrap">
         <h1 className="grow greeting">
-          Welcome, <bdi>{player.name}</bdi>
+          {t.menu.welcome}
+          <bdi>{player.name}</bdi>
         </h1>
         {game && (
           <a className="button primary" href={`#/${game}`}>
-            Back to the game <kbd>Esc</kbd>
+            {t.menu.backToGame} <kbd>{t.menu.escape}</kbd>
           </a>
         )}
       </div>
-      <MyTables />
-      <nav className="stack" aria-label="Menu">
-        <div className="tiles">{tiles(theme.menu.filter(pictured))}</div>
-        <div className="tiles">{tiles(theme.menu.filter((item) => !pictured(item)))}</div>
+      <MaintenanceBanner />
+      <nav className="stack" aria-label={t.menu.label}>
+        {groups.map((group, index) => (
+          <div key={index} className="tiles">
+            {group.map((tile) => (
+              <TileLink key={tile.to + tile.title} tile={tile} />
+            ))}
+          </div>
+        ))}
       </nav>
+      {arcade.error && (
+        <p className="row wrap muted" role="alert">
+          {t.menu.noArcade} <button onClick={arcade.reload}>{t.common.tryAgain}</button>
+        </p>
+      )}
     </div>
   );
 }

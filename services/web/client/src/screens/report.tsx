@@ -1,17 +1,20 @@
 import { toDate, toMs } from "@croupier/sdk";
 import type { BalancePoint, GameReport } from "@croupier/sdk/accounts";
-import { useState } from "react";
 
 import { casino } from "../casino";
-import { chips, gameName, signed, span, tone, when } from "../format";
-import { useQuery } from "../hooks";
+import { chips, signed, span, tone, when } from "../format";
+import { useKept, useQuery } from "../hooks";
+import { t } from "../text";
 import { Empty, Loaded, Segments, Stat, Title } from "../ui/parts";
+import { gameName } from "./game-name";
+
+const words = t.report;
 
 const SPANS = [
-  [1, "Today"],
-  [7, "7 days"],
-  [30, "30 days"],
-  [0, "All time"],
+  [1, t.leaderboard.today],
+  [7, words.days(7)],
+  [30, words.days(30)],
+  [0, t.leaderboard.allTime],
 ] as const;
 
 function Worth({ points }: { points: BalancePoint[] }) {
@@ -32,7 +35,7 @@ function Worth({ points }: { points: BalancePoint[] }) {
         viewBox="0 0 100 100"
         preserveAspectRatio="none"
         role="img"
-        aria-label={`Your chips went from ${chips(first)} to ${chips(last)}`}
+        aria-label={words.went(chips(first), chips(last))}
       >
         <polygon points={`0,100 ${line} 100,100`} />
         <line x2="100" y1={y(first)} y2={y(first)} />
@@ -49,10 +52,10 @@ function Worth({ points }: { points: BalancePoint[] }) {
 /** Bars to either side of zero: what happened, against what the odds said. */
 function Luck({ games }: { games: GameReport[] }) {
   const bars = games.flatMap(({ game, net, expectedNet }) => [
-    { label: `${gameName(game)}, actual`, value: Number(net), kind: tone(net) },
+    { label: words.actual(gameName(game)), value: Number(net), kind: tone(net) },
     ...(expectedNet === undefined
       ? []
-      : [{ label: `${gameName(game)}, expected`, value: expectedNet, kind: "expected" }]),
+      : [{ label: words.expected(gameName(game)), value: expectedNet, kind: "expected" }]),
   ]);
   const values = bars.map((bar) => bar.value);
   const low = Math.min(0, ...values);
@@ -75,36 +78,37 @@ function Luck({ games }: { games: GameReport[] }) {
 }
 
 export function Report() {
-  const [days, setDays] = useState<number>(0);
+  const [days, setDays] = useKept<number>("days", 0);
   const report = useQuery(() => casino.api.reports.getReport({ days }), days);
   const house = useQuery(() => casino.api.reports.getHouseTake({})).data;
   return (
     <div className="page">
-      <Title text="My report" />
-      <Segments label="Period" options={SPANS} value={days} onChange={setDays} />
+      <Title text={t.menu.screens.report.title}>
+<a href="#/statement">{t.menu.screens.statement.title}</a>
+</Title>
+      <Segments label={t.leaderboard.period} options={SPANS} value={days} onChange={setDays} />
       <Loaded query={report}>
         {({ games, total, balances }) =>
           !total?.rounds ? (
-            <Empty>You have not played for chips in this time, so you have lost none.</Empty>
+            <Empty>{words.empty}</Empty>
           ) : (
             <>
               <dl className="stats panel">
-                <Stat label="Net result" value={signed(total.net)} tone={tone(total.net)} />
-                <Stat label="Staked" value={chips(total.staked)} />
-                <Stat label="Hands and spins" value={chips(total.rounds)} />
-                <Stat label="Time played" value={span(toMs(total.timePlayed))} />
+                <Stat label={words.net} value={signed(total.net)} tone={tone(total.net)} />
+                <Stat label={words.staked} value={chips(total.staked)} />
+                <Stat label={words.rounds} value={chips(total.rounds)} />
+                <Stat label={words.time} value={span(toMs(total.timePlayed))} />
               </dl>
               <section className="panel stack">
-                <h2>Actual against expected</h2>
+                <h2>{words.luck}</h2>
                 <Luck games={games} />
                 <p className="muted small">
-                  The longer you play a game of chance, the nearer your average result comes to the
-                  expected one. Poker has no fixed odds.
+                  {words.aboutLuck}
                 </p>
               </section>
               {balances.length > 1 && (
                 <section className="panel stack">
-                  <h2>Your chips, play by play</h2>
+                  <h2>{words.worth}</h2>
                   <Worth points={balances} />
                 </section>
               )}
@@ -115,11 +119,11 @@ export function Report() {
       {house && house.games.length > 0 && (
         <section className="panel stack">
           <h2>
-            The house is {house.take < 0 ? "down" : "up"} {chips(Math.abs(Number(house.take)))}
+            {house.take < 0 ? words.houseDown(chips(-house.take)) : words.houseUp(chips(house.take))}
           </h2>
           {house.games.map(({ game, players, playersAhead }) => (
             <p key={game} className="muted">
-              Players who are ahead at {gameName(game)}: {chips(playersAhead)} of {chips(players)}.
+              {words.ahead(gameName(game), chips(playersAhead), chips(players))}
             </p>
           ))}
         </section>

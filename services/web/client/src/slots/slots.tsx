@@ -1,131 +1,41 @@
-import type { Check } from "@croupier/sdk";
-import type { Line, Machine, Spin } from "@croupier/sdk/slots";
+import type { Seed } from "@croupier/sdk/slots";
 import { useState } from "react";
 
 import { casino } from "../casino";
-import { chips, percent, signed, tone } from "../format";
-import { useQuery, useStore } from "../hooks";
+import { useQuery } from "../hooks";
 import { go } from "../route";
-import { suspense } from "../ui/header";
-import { CheckMark, Empty, Loaded, Segments, Stat, Title } from "../ui/parts";
-import { useAction } from "../ui/toasts";
+import { t } from "../text";
+import { Pager, usePages } from "../ui/pager";
+import { Empty, Loaded, Segments, Title } from "../ui/parts";
+import { playedSpins, SpinRow } from "./history";
 import { Cabinet } from "./machine";
-import { SymbolArt } from "./symbols";
+import { Odds } from "./odds";
+import { SeedPanel } from "./seed";
 
-const RECENT_SPINS = 5;
-
-function Symbols({ ids, machine }: { ids: string[]; machine?: Machine }) {
-  return (
-    <span className="symbols">
-      {ids.map((id, index) => (
-        <SymbolArt
-          key={index}
-          symbol={
-            machine?.symbols.find(({ symbolId }) => symbolId === id) ?? {
-              symbolId: id,
-              name: id,
-              icon: "",
-            }
-          }
-        />
-      ))}
-    </span>
-  );
-}
-
-/** One way to make a line. */
-function example({ symbolIds, count, mixed }: Line): string[] {
-  return Array.from(
-    { length: count },
-    (_, index) => symbolIds[mixed ? index % symbolIds.length : 0] ?? "",
-  );
-}
-
-function Odds({ machine }: { machine: Machine }) {
-  const { odds, lines } = machine;
-  if (!odds) return null;
-  return (
-    <section className="panel stack">
-      <h2>The odds</h2>
-      <dl className="stats">
-        <Stat label="Average spin" value={signed(odds.expectedNet)} tone={tone(odds.expectedNet)} />
-        <Stat label="Spins that win" value={percent(odds.winProbability)} />
-        <Stat label="Return" value={percent(odds.returnToPlayer)} />
-      </dl>
-      <table className="pay-table">
-        <caption className="muted small">Only the first line that matches counts.</caption>
-        <thead>
-          <tr>
-            <th>Line</th>
-            <th className="number">Pays</th>
-            <th className="number">Chance</th>
-          </tr>
-        </thead>
-        <tbody>
-          {lines.map((line) => (
-            <tr key={line.lineId}>
-              <td>
-                <span className="row">
-                  <span aria-hidden className="example">
-                    <Symbols ids={example(line)} machine={machine} />
-                  </span>
-                  {line.name}
-                </span>
-              </td>
-              <td className={`number ${line.pays < 0 ? "loss" : ""}`}>{chips(line.pays)}</td>
-              <td className="number muted">
-                {line.ways > 0
-                  ? `1 in ${chips(Math.round((10 * Number(odds.outcomes)) / Number(line.ways)) / 10)}`
-                  : "Never"}
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </section>
-  );
-}
-
-function SpinRow({ spin, machine }: { spin: Spin; machine?: Machine }) {
-  const [check, setCheck] = useState<Check>();
-  const [busy, run] = useAction();
-  const turning = useStore(suspense);
-  const { reels = [], net = 0n } = spin.result ?? {};
-  return (
-    <li className="row">
-      <Symbols ids={reels.map((reel) => reel.symbolId)} machine={machine} />
-      <b className={`grow ${tone(net)}`}>{signed(net)}</b>
-      <span aria-live="polite">
-        {check ? (
-          <CheckMark check={check} of="Spin" />
-        ) : (
-          <button
-            disabled={busy || turning}
-            onClick={() => run(() => casino.slots.verify(spin).then(setCheck))}
-          >
-            Verify
-          </button>
-        )}
-      </span>
-    </li>
-  );
-}
+const words = t.slots;
+const api = casino.api.slots;
 
 export function Slots({ machineId }: { machineId: string }) {
-  const { slots } = casino.api;
-  const offer = useQuery(() => slots.listMachines({ pageSize: 100 }));
-  const history = useQuery(() => slots.listSpins({ pageSize: RECENT_SPINS }));
+  const pages = usePages();
+  const offer = useQuery(() => api.listMachines({ pageSize: 100 }));
+  const history = useQuery(() => playedSpins(pages.token), pages.token);
+  const seed = useQuery(() => api.getSeed({}));
+  const [revealed, setRevealed] = useState<Seed>();
+  const reload = () => [history, seed].forEach((query) => query.reload());
+  const reveal = async (commitment: Uint8Array) => {
+    setRevealed((await casino.slots.revealSeed(commitment)).revealed);
+    reload();
+  };
   const machines = offer.data?.machines ?? [];
-  const machine =
-    machines.find((each) => each.machineId === (machineId || "classic")) ?? machines[0];
-  const spins = history.data?.spins.filter((spin) => spin.result) ?? [];
+  const find = (id: string) => machines.find((each) => each.machineId === id);
+  const machine = find(machineId || "classic") ?? machines[0];
   return (
-    <div className="page wide">
-      <Title text="Slots">
+    <div className="page wide slots">
+      <Title text={t.menu.screens.slots.title}>
         {machine && machines.length > 1 && (
           <Segments
-            label="Machine"
-            options={machines.map((each) => [each.machineId, each.name])}
+            label={words.machine}
+            options={machines.map((each) => [each.machineId, words.nameOf(each)])}
             value={machine.machineId}
             onChange={(id) => go(`slots/${id}`)}
           />
@@ -134,32 +44,45 @@ export function Slots({ machineId }: { machineId: string }) {
       <Loaded query={offer}>
         {() =>
           !machine ? (
-            <Empty>This casino has no slot machines.</Empty>
+            <Empty>{words.none}</Empty>
           ) : (
             <div className="columns">
               <div className="stack">
                 <Cabinet
                   key={machine.version}
                   machine={machine}
-                  onSpun={history.reload}
+                  onDone={reload}
                   onChanged={offer.reload}
                 />
-                {spins.length > 0 && (
-                  <section className="panel stack">
-                    <h2>Your last spins</h2>
-                    <ul className="stack spins">
-                      {spins.map((spin) => (
-                        <SpinRow
-                          key={spin.spinId}
-                          spin={spin}
-                          machine={machines.find((each) => each.machineId === spin.machineId)}
-                        />
-                      ))}
-                    </ul>
-                  </section>
-                )}
+                <Loaded query={history}>
+                  {({ spins, next }) =>
+                    (spins.length > 0 || pages.token) && (
+                      <section className="panel stack">
+                        <h2>{words.history}</h2>
+                        <ul className="stack spins">
+                          {spins.map((spin) => (
+                            <SpinRow
+                              key={spin.spinId}
+                              spin={spin}
+                              machine={find(spin.machineId)}
+                              reveal={reveal}
+                            />
+                          ))}
+                        </ul>
+                        <Pager pages={pages} next={next} />
+                      </section>
+                    )
+                  }
+                </Loaded>
               </div>
-              <Odds machine={machine} />
+              <div className="stack">
+                <Odds machine={machine} />
+                <Loaded query={seed}>
+                  {({ seed }) =>
+                    seed && <SeedPanel seed={seed} revealed={revealed} reveal={reveal} />
+                  }
+                </Loaded>
+              </div>
             </div>
           )
         }

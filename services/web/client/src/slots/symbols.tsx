@@ -1,6 +1,7 @@
 import type { Symbol } from "@croupier/sdk/slots";
 import type { ReactNode } from "react";
 
+import { t } from "../text";
 import { theme } from "../theme";
 
 const LEAF = "#2f9e55";
@@ -151,10 +152,11 @@ const DRAWINGS = new Map<string, ReactNode>(
 /** The theme's image for a symbol, or else a drawing, or else the machine's own characters. */
 export function SymbolArt({ symbol }: { symbol: Pick<Symbol, "symbolId" | "name" | "icon"> }) {
   const image = theme.symbols.get(symbol.symbolId);
-  if (image) return <img className="symbol" src={image} alt={symbol.name} />;
-  const text = symbol.icon || symbol.name;
+  const name = t.slots.nameOf(symbol);
+  if (image) return <img className="symbol" src={image} alt={name} />;
+  const text = symbol.icon || name;
   return (
-    <svg className="symbol" viewBox="0 0 64 64" role="img" aria-label={symbol.name}>
+    <svg className="symbol" viewBox="0 0 64 64" role="img" aria-label={name}>
       {DRAWINGS.get(symbol.symbolId) ?? (
         <text
           x="32"
