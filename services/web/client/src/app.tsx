@@ -3,6 +3,7 @@ import { Component, type ReactNode } from "react";
 
 import { ArcadeLobby } from "./arcade/lobby";
 import { MatchScreen } from "./arcade/match";
+import { useMyMatches } from "./arcade/my-matches";
 import { casino } from "./casino";
 import { useKeys, useQuery, useStore } from "./hooks";
 import { Hands } from "./poker/hands";
@@ -11,15 +12,18 @@ import { useMyTables } from "./poker/my-tables";
 import { Replayer } from "./poker/replayer";
 import { TableScreen } from "./poker/table";
 import { go, lastGame, route } from "./route";
-import { Account, Welcome } from "./screens/account";
+import { Account } from "./screens/account";
 import { Leaderboard } from "./screens/leaderboard";
 import { Limits } from "./screens/limits";
 import { Menu } from "./screens/menu";
 import { Report } from "./screens/report";
+import { Statement } from "./screens/statement";
+import { Welcome } from "./screens/welcome";
 import { Slots } from "./slots/slots";
 import { t } from "./text";
 import { Footer } from "./ui/footer";
 import { Header } from "./ui/header";
+import { Notices } from "./ui/notices";
 import { Loaded } from "./ui/parts";
 import { Toasts } from "./ui/toasts";
 
@@ -42,6 +46,8 @@ function Screen({ path, player }: { path: string; player: Player }) {
       return <Leaderboard player={player} />;
     case "report":
       return <Report />;
+    case "statement":
+      return <Statement />;
     case "limits":
       return <Limits />;
     case "account":
@@ -71,11 +77,15 @@ class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
 function SignedIn({ player }: { player: Player }) {
   const path = useStore(route);
   useMyTables();
+  useMyMatches();
   useKeys({ escape: () => go(path === "" ? lastGame.get() : "") });
   return (
-    <Boundary key={path}>
-      <Screen path={path} player={player} />
-    </Boundary>
+    <>
+      <Notices />
+      <Boundary key={path}>
+        <Screen path={path} player={player} />
+      </Boundary>
+    </>
   );
 }
 

@@ -45,18 +45,20 @@ export function when(date: Date): string {
   return dateTime.format(date);
 }
 
+function units(count: number, unit: string): string {
+  return new Intl.NumberFormat(locale, { style: "unit", unit }).format(count);
+}
+
+/** A length of time, such as "1 hr 5 min". */
 export function span(ms: number): string {
   const minutes = Math.floor(ms / 60_000);
-  if (minutes < 1) return `${Math.round(ms / 1000)} s`;
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  if (minutes < 1) return units(Math.round(ms / 1000), "second");
+  const rest = units(minutes % 60, "minute");
+  return minutes < 60 ? rest : `${units(Math.floor(minutes / 60), "hour")} ${rest}`;
 }
 
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-export function gameName(game: string): string {
-  return game === "holdem" ? "Hold’em" : sentence(game);
 }
 
 export function classes(...names: (string | false | undefined)[]): string {

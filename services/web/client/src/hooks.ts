@@ -1,8 +1,6 @@
 import { CroupierError, type Store } from "@croupier/sdk";
 import { useCallback, useEffect, useEffectEvent, useState, useSyncExternalStore } from "react";
 
-export { remembered, signal } from "./stores";
-
 export function useStore<T>(store: Store<T>): T {
   return useSyncExternalStore(store.subscribe, store.get);
 }

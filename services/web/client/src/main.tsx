@@ -1,8 +1,15 @@
 import "./styles/base.css";
+import "./styles/controls.css";
 import "./styles/parts.css";
+import "./styles/header.css";
 import "./styles/pages.css";
+import "./styles/menu.css";
+import "./styles/results.css";
+import "./styles/lobby.css";
 import "./styles/felt.css";
+import "./styles/seat.css";
 import "./styles/table.css";
+import "./styles/chat.css";
 import "./styles/slots.css";
 import "./styles/arcade.css";
 

@@ -38,3 +38,9 @@ export function roomPath(
 ): string {
   return [kind, room.id, room.inviteCode].filter(Boolean).join("/");
 }
+
+/** Whether the table or match at `path` is on screen, with or without its invite code. */
+export function isShowing(path: string): boolean {
+  const room = (full: string) => full.toLowerCase().split("/", 2).join("/");
+  return room(route.get()) === room(path);
+}

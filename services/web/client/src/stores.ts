@@ -28,3 +28,21 @@ export function remembered(key: string, area: "localStorage" | "sessionStorage" 
   }
   return store;
 }
+
+/** A set of words that lasts as long as the tab. */
+export function rememberedSet(key: string) {
+  const store = remembered(key, "sessionStorage");
+  const items = () => store.get().split(" ").filter(Boolean);
+  const without = (item: string) => items().filter((each) => each !== item);
+  return {
+    store,
+    items,
+    has: (item: string) => items().includes(item),
+    add: (item: string) => store.set([...without(item), item].join(" ")),
+    delete: (item: string) => store.set(without(item).join(" ")),
+  };
+}
+
+/** A hidden tab lets go of streams that it can do without: a browser allows six to a host. */
+export const visible = signal(!document.hidden);
+document.addEventListener("visibilitychange", () => visible.set(!document.hidden));

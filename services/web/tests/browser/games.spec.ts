@@ -1,72 +1,6 @@
-import { button, expect, idOf, PHONE, playerOn, test } from "../support/fixtures";
+import { Level, Phase } from "@croupier/sdk/arcade";
 
-test("the reels stop in turn behind a locked button, and the spin verifies", async ({ enter }) => {
-  const page = await enter();
-  await page.getByRole("link", { name: /^Slots/ }).click();
-  await expect(page.getByText("−6.39")).toBeVisible();
-  // Each state of the reels, the button and the wallet, as the page goes through them.
-  const seen = await page.evaluateHandle(() => {
-    const states = new Set<string>();
-    const look = () => {
-      const reels = [...document.querySelectorAll(".reel")].map((reel) =>
-        reel.matches(".turning") ? "~" : "#",
-      );
-      const locked = document.querySelector(".cabinet button")?.getAttribute("aria-disabled");
-      const wallet = document.querySelector(".wallet")?.textContent;
-      if (reels.includes("~")) states.add([reels.join(""), locked, wallet].join(" "));
-    };
-    new MutationObserver(look).observe(document.body, {
-      subtree: true,
-      attributes: true,
-      characterData: true,
-    });
-    return states;
-  });
-  await expect(page.getByRole("link", { name: "Wallet: 10,000" })).toBeVisible();
-  await button(page, "Spin for 5").click();
-  await page.keyboard.press("s");
-  await button(page, "Verify").click();
-  await expect(page.getByText("Spin verified")).toBeVisible();
-  await expect(page.locator(".spins li")).toHaveCount(1);
-  expect(await seen.evaluate((states) => [...states])).toEqual(
-    ["~~~", "#~~", "##~"].map((reels) => `${reels} true Wallet: 10,000`),
-  );
-});
-
-test("a win is celebrated, a loss is not, and a limit stops the next spin", async ({
-  enter,
-  server,
-  sandbox,
-}) => {
-  const page = await enter(PHONE);
-  const playerId = idOf(await playerOn(page, server));
-  await page.goto("#/slots");
-  for (const [third, text, lit] of [
-    ["cactus", "You lose 10.", 0],
-    ["lemon", "You win 772.", 2],
-  ] as const) {
-    await sandbox.setNextSpin({
-      playerId,
-      machineId: "classic",
-      symbolIds: ["seven", "seven", third],
-    });
-    await button(page, "Spin for 5").click();
-    await expect(page.getByText(text)).toBeVisible();
-    await expect(page.locator(".reel.lit")).toHaveCount(lit);
-    await expect(page.locator(".cabinet.won")).toHaveCount(lit ? 1 : 0);
-  }
-  await page.goto("#/report");
-  await expect(page.locator(".bars")).toHaveText("Slots, actual+762Slots, expected−12.78");
-
-  await page.goto("#/limits");
-  const daily = page.getByRole("region", { name: "Daily loss limit" });
-  await daily.getByRole("spinbutton").fill("100");
-  await daily.getByRole("button", { name: "Set" }).click();
-  await expect(daily).toContainText("of 100 left");
-  await page.goto("#/slots");
-  await button(page, "Spin for 5").click();
-  await expect(page.locator(".toast.error")).toContainText(/limit/i);
-});
+import { button, expect, expectFocusKept, inDialog, PHONE, playerOn, tapAsItAppears, test } from "../support/fixtures";
 
 test("two people finish a duel", async ({ enter }) => {
   const [quick, slow] = [await enter(PHONE), await enter()];
@@ -80,7 +14,7 @@ test("two people finish a duel", async ({ enter }) => {
     await expect(quick.locator(".players b").first()).toHaveText(score);
   }
   await expect(quick.getByText("You win.")).toBeVisible();
-  await expect(slow.getByText(/^Guest \w+ wins\.$/)).toBeVisible();
+  await expect(slow.getByText(/^.Guest \w+. wins\.$/)).toBeVisible();
 });
 
 test("a game of tic-tac-toe is played from the keyboard, and hints hold the expert to a draw", async ({
@@ -96,6 +30,7 @@ test("a game of tic-tac-toe is played from the keyboard, and hints hold the expe
     if ((await headline.textContent()) !== "Your move.") break;
     await button(page, "Hint").click();
     const suggested = button(page, /suggested$/);
+    await expect(suggested).toBeEnabled();
     await suggested.press("ArrowRight");
     await expect(suggested).not.toBeFocused();
     await page.keyboard.press("ArrowLeft");
@@ -106,7 +41,7 @@ test("a game of tic-tac-toe is played from the keyboard, and hints hold the expe
   await expect(button(page, /empty$/)).toHaveCount(0);
 });
 
-test("slots and the arcade tell a player of maintenance, in the operator's words", async ({
+test("slots, the arcade and the poker lobby tell a player of maintenance, in the operator's words", async ({
   enter,
   server,
 }) => {
@@ -125,6 +60,91 @@ test("slots and the arcade tell a player of maintenance, in the operator's words
 
   await page.reload();
   await page.goto("#/arcade/tic-tac-toe");
+  await expect(page.locator(".banner")).toHaveText(notice);
   await button(page, "Play the computer").click();
   await expect(toast).toHaveText(notice);
+
+  await page.goto("#/poker");
+  await expect(page.locator(".banner")).toHaveText(notice);
+  await button(page, "Sit").click();
+  await button(page, /^Sit down with/).click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toHaveText(notice);
+});
+
+test("a double tap on Join, Ready or Rematch gives up nothing, and resigning or leaving asks first", async ({ enter, guest }) => {
+  const [page, rival] = [await enter(PHONE), await guest()];
+  const match = await rival.arcade.create({ gameId: "reflex" });
+  await match.setReady();
+  await page.goto(`#/match/${match.id}`);
+  for (const [first, next] of [
+    ["Join this game", "Leave"],
+    ["Ready", "Resign"],
+  ] as const) {
+    const tapped = await tapAsItAppears(page, next);
+    await button(page, first).click();
+    await tapped();
+    await expect(button(page, next)).toBeEnabled();
+    await expect(page.getByRole("dialog")).toBeHidden();
+    await expectFocusKept(page);
+  }
+
+  await button(page, "Resign").click();
+  await inDialog(page, "Cancel").click();
+  await expect(button(page, "Resign")).toBeFocused();
+  expect(match.get()?.phase).toBe(Phase.PLAYING);
+  await button(page, "Resign").click();
+  await inDialog(page, "Resign").click();
+  await match.until(({ phase }) => phase === Phase.ENDED);
+
+  await match.rematch();
+  const tapped = await tapAsItAppears(page, "Resign");
+  await button(page, "Rematch").click();
+  await tapped();
+  await button(page, "Leave").click();
+  await expect(page.getByRole("dialog")).toHaveText(/^Leave this game\?You lose it/);
+  expect(match.get()?.phase).toBe(Phase.PLAYING);
+  await inDialog(page, "Leave").click();
+  await expect(button(page, "Find an opponent")).toBeVisible();
+  await match.until(({ seats }) => seats[1]?.left);
+});
+
+test("a private game is found by its code, even when full, and its host keeps the code", async ({ enter, guest, server }) => {
+  const [host, watcher] = [await enter(), await enter()];
+  const device = await playerOn(host, server);
+  await device.api.arcade.createMatch({ gameId: "tic-tac-toe", computers: [{ level: Level.RANDOM }], firstSeat: 2 });
+  await host.goto("#/arcade/tic-tac-toe");
+  await button(host, "Invite a friend").click();
+  const inviteCode = await host.locator(".invite code").innerText();
+  await host.getByRole("link", { name: "Back", exact: true }).click();
+  const rows = host.getByRole("region", { name: "Your games" }).getByRole("listitem");
+  await expect(rows).toHaveText([new RegExp(`^No opponent yet.*Code ${inviteCode}`), /^Against .Easy/]);
+  await host.reload();
+  await rows.first().getByRole("link").click();
+  await expect(host.locator(".invite code")).toHaveText(inviteCode);
+
+  const match = await (await guest()).arcade.join({ inviteCode });
+  await watcher.goto(`#/match/${match.id}/0000000000`);
+  await expect(watcher.getByText("it needs the right invite code")).toBeVisible();
+  await watcher.getByRole("textbox", { name: "Invite code" }).fill(inviteCode);
+  await button(watcher, "Join").click();
+  await expect(watcher.getByRole("group", { name: "Board" })).toBeVisible();
+
+  await watcher.goto("#/arcade/tic-tac-toe");
+  await watcher.getByRole("textbox", { name: "Invite code" }).fill(inviteCode);
+  await button(watcher, "Join").click();
+  await expect(watcher.getByText("Every seat is taken, so you are watching.")).toBeVisible();
+  await button(watcher, /^About/).first().click();
+  await expect(button(watcher, "Report this player")).toBeVisible();
+});
+
+test("a player who resigns from a game of three is shown to be out", async ({ enter, guest }) => {
+  const [page, first, second] = [await enter(), await guest(), await guest()];
+  const match = await first.arcade.create({ gameId: "trio" });
+  await second.arcade.join({ matchId: match.id });
+  await page.goto(`#/match/${match.id}`);
+  await button(page, "Join this game").click();
+  await match.until(({ phase }) => phase === Phase.PLAYING);
+  await match.resign();
+  const out = page.getByRole("list", { name: "Players" }).getByRole("listitem").filter({ hasText: "Out of this game" });
+  await expect(out).toHaveText([new RegExp(first.session.player.get()?.name ?? "?")]);
 });

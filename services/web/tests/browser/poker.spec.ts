@@ -2,19 +2,25 @@ import { toDuration } from "@croupier/sdk";
 import { ActionKind } from "@croupier/sdk/tables";
 
 import { button, expect, PHONE, playerOn, test } from "../support/fixtures";
-import { callDown, CHECK_OR_CALL, ownCards } from "../support/poker";
+import { callDown, CHECK_OR_CALL, headsUp, ownCards, sitDown } from "../support/poker";
 
 test("two people and a bot play to a showdown, and both verify the deal", async ({ enter }) => {
   const [host, friend] = [await enter(), await enter(PHONE)];
   await host.getByRole("link", { name: /Hold’em/ }).click();
   await button(host, "Open a table").click();
   await host.getByRole("spinbutton", { name: "Bots" }).fill("0");
-  await button(host, "Open and sit down").click();
+  await button(host, "Open the table").click();
+  await sitDown(host);
   await button(host, "Invite friends").click();
   await friend.goto(host.url());
   await button(friend, "Take a seat").click();
+  await host.getByRole("combobox", { name: "Level of the bots" }).selectOption("Beginner");
   await button(host, "Add a bot").click();
   await button(friend, /^Sit down with/).click();
+
+  await host.getByRole("group", { name: /^Seat/ }).filter({ hasText: "bot" }).getByRole("button").click();
+  await expect(host.getByRole("dialog")).toContainText("Level: Beginner.");
+  await host.keyboard.press("Escape");
 
   // Neither person folds, so any hand that both are dealt reaches a showdown.
   const dealtIn = host.locator(".seat .hole");
@@ -39,6 +45,7 @@ test("a reload, the menu and a crash of the server all keep the seat and the car
   const page = await enter();
   await page.goto("#/poker");
   await button(page, "Sit").click();
+  await sitDown(page);
   await expect(button(page, CHECK_OR_CALL)).toBeVisible();
   const cards = await ownCards(page);
   expect(cards).toHaveLength(2);
@@ -89,19 +96,7 @@ test("ten tables are open at once over HTTP/1.1", async ({ enter, server }) => {
 
 test("bet sizes, hints and choices in advance reach the table", async ({ enter, guest }) => {
   const [page, rival] = [await enter(), await guest()];
-  const table = await rival.tables.create({
-    seatCount: 2,
-    bigBlind: 10n,
-    allowHints: true,
-    pacing: { turnTimeout: toDuration(600_000) },
-  });
-  await rival.tables.join({ tableId: table.id });
-  await page.goto(`#/table/${table.id}`);
-  await button(page, "Sit in seat 2").click();
-  await button(page, "Sit down with 1,000").click();
-  await table.until(({ hand }) => hand?.turn);
-  if (table.turn) await table.checkOrCall();
-
+  const table = await headsUp(page, rival, { allowHints: true });
   await button(page, "Hint").click();
   await expect(page.getByText("The expert would")).toBeVisible();
   // From either blind, the pot is 20 once the bet of 10 is matched.
@@ -130,11 +125,26 @@ test("markup in names and chat stays text, and its author can be reported and bl
   await expect(page.getByRole("log")).toContainText(`<b>Bold</b> ${markup}`);
   await expect(page.locator("main img")).toHaveCount(0);
 
-  for (const remedy of ["Report this message", "Block their chat"]) {
-    await button(page, "<b>Bold</b>").click();
-    await button(page, remedy).click();
-  }
+  await button(page, "<b>Bold</b>").click();
+  await button(page, "Report this message").click();
+  await button(page, "Send the report").click();
+  await button(page, "<b>Bold</b>").click();
+  await button(page, "Block their chat").click();
   await expect(page.getByRole("log")).not.toContainText(markup);
+
+  // Their seat is still a way to report them.
+  await button(page, /^About .<b>Bold/).click();
+  await expect(button(page, "Unblock their chat")).toBeVisible();
+  await button(page, "Report this player").click();
+  await page.getByRole("combobox", { name: "What happened" }).selectOption("Cheating");
+  await page.getByRole("textbox", { name: /^Comment/ }).fill("Signals to a friend");
+  // Escape leaves the box before it closes the dialog.
+  await page.keyboard.press("Escape");
+  const sent = page.waitForResponse(/ReportPlayer$/);
+  await button(page, "Send the report").click();
+  expect((await sent).request().postDataBuffer()?.toString()).toContain("Signals to a friend");
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await expect(button(page, /^About .<b>Bold/)).toBeFocused();
   await page.goto("#/account");
   await button(page, "Unblock").click();
   await expect(page.getByText("Blocked players")).toBeHidden();

@@ -24,7 +24,7 @@ interface Fixtures {
   /** Makes a client of the SDK, signed in as a guest. */
   guest: (options?: Partial<CasinoOptions>) => Promise<Casino>;
   /** Opens the page in a browser of its own. */
-  visit: (viewport?: typeof PHONE) => Promise<Page>;
+  visit: (viewport?: typeof PHONE, place?: { locale: string; timezoneId?: string }) => Promise<Page>;
   /** Opens it and plays as a guest. */
   enter: (viewport?: typeof PHONE) => Promise<Page>;
 }
@@ -53,8 +53,8 @@ export const test = base.extend<Fixtures, { project: string }>({
   visit: async ({ browser, server }, use) => {
     const contexts: BrowserContext[] = [];
     const faults: string[] = [];
-    await use(async (viewport = DESKTOP) => {
-      const context = await browser.newContext({ viewport, baseURL: server.url });
+    await use(async (viewport = DESKTOP, place) => {
+      const context = await browser.newContext({ viewport, baseURL: server.url, ...place });
       contexts.push(context);
       if (CLIENT) {
         await context.route(/:\d+\/(assets\/.*|icon\.svg)?$/, (route) => {
@@ -123,4 +123,43 @@ export async function playerOn(page: Page, server: Server): Promise<Casino> {
 
 export function idOf(casino: Casino): string {
   return casino.session.player.get()?.playerId ?? "";
+}
+
+/** A button of the open dialog. */
+export function inDialog(page: Page, name: string | RegExp) {
+  return page.getByRole("dialog").getByRole("button", { name, exact: true });
+}
+
+/**
+ * Plays the second half of a double tap: presses the next button with this text in the instant that
+ * it appears, and `key` with it. Call the result to wait until that has happened.
+ */
+export async function tapAsItAppears(page: Page, text: string, key = "") {
+  const watch = await page.evaluateHandle(
+    ([text, key]) => {
+      const matching = () =>
+        [...document.querySelectorAll("button")].filter((each) => each.innerText.startsWith(text));
+      const old = matching();
+      const tapped = new Promise<void>((resolve) => {
+        const observer = new MutationObserver(() => {
+          const fresh = matching().find((each) => !old.includes(each) && !each.role);
+          if (!fresh) return;
+          observer.disconnect();
+          setTimeout(() => {
+            fresh.click();
+            fresh.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+            resolve();
+          });
+        });
+        observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+      });
+      return { tapped };
+    },
+    [text, key] as const,
+  );
+  return () => watch.evaluate(({ tapped }) => tapped);
+}
+
+export async function expectFocusKept(page: Page): Promise<void> {
+  await expect(page.locator("body :focus")).toHaveCount(1);
 }

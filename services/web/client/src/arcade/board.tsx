@@ -1,5 +1,7 @@
 import { type CSSProperties, type KeyboardEvent, type ReactNode, useState } from "react";
 
+import { t } from "../text";
+
 const STEPS: Partial<Record<string, [row: number, column: number]>> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -37,7 +39,7 @@ export function Board({ width, height, className, cell, onPick, eager }: Props) 
         className={`grid ${className}`}
         style={{ "--columns": width, "--rows": height } as CSSProperties}
         role="group"
-        aria-label="Board"
+        aria-label={t.arcade.board}
         onKeyDown={move}
       >
         {Array.from({ length: width * height }, (_, index) => {
@@ -50,7 +52,7 @@ export function Board({ width, height, className, cell, onPick, eager }: Props) 
               className={className}
               tabIndex={index === focus ? 0 : -1}
               aria-disabled={!open}
-              aria-label={`Row ${row + 1}, column ${column + 1}: ${label}`}
+              aria-label={t.arcade.cell(row + 1, column + 1, label)}
               onFocus={() => setFocus(index)}
               onPointerDown={eager ? pick : undefined}
               onClick={(event) => (!eager || event.detail === 0) && pick()}

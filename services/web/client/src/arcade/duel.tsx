@@ -1,7 +1,8 @@
 import { hasReason, type LiveMatch } from "@croupier/sdk";
 import type { ReflexRules, ReflexState } from "@croupier/sdk/arcade";
 
-import { useAction } from "../ui/toasts";
+import { t } from "../text";
+import { useAction } from "../ui/action";
 import { Board } from "./board";
 
 export function Duel({
@@ -22,13 +23,13 @@ export function Duel({
   const cell = (row: number, column: number) =>
     square?.cell?.row === row && square.cell.column === column
       ? {
-          label: "the square",
+          label: t.arcade.square,
           content: (
             <i key={square.squareId} className="square" style={{ background: square.color }} />
           ),
-          open: match.seat !== undefined,
+          open: match.seat?.out === false,
         }
-      : { label: "empty", open: false };
+      : { label: t.arcade.empty, open: false };
   return (
     <Board
       width={rules.width}

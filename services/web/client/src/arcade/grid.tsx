@@ -2,8 +2,10 @@ import type { LiveMatch } from "@croupier/sdk";
 import type { Cell, Game, GridRules, GridState, Match } from "@croupier/sdk/arcade";
 
 import { classes } from "../format";
+import { t } from "../text";
 import { theme } from "../theme";
-import { useAction } from "../ui/toasts";
+import { useAction } from "../ui/action";
+import { useSettled } from "../ui/button";
 import { Board } from "./board";
 
 /** Boards wider than this are drawn with stones on the crossings. */
@@ -43,21 +45,22 @@ export function Grid(props: {
 }) {
   const { match, state, rules, grid, hint } = props;
   const [busy, run] = useAction();
+  const settled = useSettled(state.bout);
   const cell = (row: number, column: number) => {
     const here = (other?: Cell) => other?.row === row && other.column === column;
     const mark = grid.marks.find((each) => here(each.cell));
     const winning = state.result?.winningLine.some(here);
     return {
       label:
-        (mark ? markOf(state.game, mark.seat) : here(hint) ? "empty, suggested" : "empty") +
-        (winning ? ", in the winning line" : ""),
+        (mark ? markOf(state.game, mark.seat) : here(hint) ? t.arcade.suggested : t.arcade.empty) +
+        (winning ? t.arcade.winningLine : ""),
       className: classes(
         winning && "winning",
         here(hint) && "hinted",
         mark && mark === grid.marks.at(-1) && "last",
       ),
       content: mark && <Mark game={state.game} seat={mark.seat} />,
-      open: !mark && !busy && match.turn !== undefined,
+      open: settled && !mark && !busy && match.turn !== undefined,
     };
   };
   return (

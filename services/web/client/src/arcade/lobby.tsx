@@ -1,52 +1,31 @@
-import type { LiveMatch } from "@croupier/sdk";
-import { type Game, Level, type MatchSummary, Phase } from "@croupier/sdk/arcade";
+import { hasReason, type LiveMatch } from "@croupier/sdk";
+import { type Game, Level } from "@croupier/sdk/arcade";
 import { useState } from "react";
 
 import { casino } from "../casino";
 import { useQuery } from "../hooks";
 import { go, roomPath } from "../route";
+import { t } from "../text";
+import { useAction } from "../ui/action";
+import { Button } from "../ui/button";
+import { MaintenanceBanner } from "../ui/maintenance";
 import { Empty, JoinByCode, Loaded, Segments, Title } from "../ui/parts";
-import { useAction } from "../ui/toasts";
+import { toast } from "../ui/toasts";
+import { OtherMatches, OwnMatches } from "./match-lists";
 
-const LEVELS = [
-  [Level.RANDOM, "Easy"],
-  [Level.REGULAR, "Regular"],
-  [Level.EXPERT, "Expert"],
-] as const;
+const LEVELS = ([Level.RANDOM, Level.REGULAR, Level.EXPERT] as const).map(
+  (level) => [level, t.arcade.levels[level]] as const,
+);
 
-export function rulesOf({ rules }: Game): string {
-  if (rules.case === "grid") return `${rules.value.inARow} in a row wins.`;
-  return rules.case === "reflex" ? `The first to hit ${rules.value.targetScore} squares wins.` : "";
-}
-
-function Matches({
-  title,
-  matches,
-  verb,
-}: {
-  title: string;
-  matches: MatchSummary[];
-  verb: string;
-}) {
-  if (matches.length === 0) return null;
-  return (
-    <section className="stack">
-      <h2>{title}</h2>
-      <ul className="list">
-        {matches.map(({ matchId, seats, phase }) => (
-          <li key={matchId}>
-            <span className="grow">
-              {seats.map(({ name }) => name).join(" against ")}
-              {phase === Phase.WAITING && <span className="muted">, waiting</span>}
-            </span>
-            <a className="button" href={`#/match/${matchId}`}>
-              {verb}
-            </a>
-          </li>
-        ))}
-      </ul>
-    </section>
-  );
+async function joinOrWatch(inviteCode: string): Promise<LiveMatch> {
+  try {
+    return await casino.arcade.join({ inviteCode });
+  } catch (error) {
+    if (!hasReason(error, "MATCH_FULL", "ALREADY_SEATED")) throw error;
+    const match = await casino.arcade.watchInvite(inviteCode);
+    if (!match.seat) toast(t.arcade.onlyWatching);
+    return match;
+  }
 }
 
 function Ways({ game }: { game: Game }) {
@@ -61,38 +40,38 @@ function Ways({ game }: { game: Game }) {
     <>
       {game.rules.case === "grid" && (
         <section className="panel stack">
-          <h2>Against the computer</h2>
+          <h2>{t.arcade.againstComputer}</h2>
           <div className="row wrap">
-            <button
+            <Button
               className="primary"
               disabled={busy}
               onClick={() => enter(() => arcade.create({ gameId, computers }))}
             >
-              Play the computer
-            </button>
-            <Segments label="Level" options={LEVELS} value={level} onChange={setLevel} />
+              {t.arcade.playComputer}
+            </Button>
+            <Segments label={t.arcade.level} options={LEVELS} value={level} onChange={setLevel} />
           </div>
         </section>
       )}
       <section className="panel stack">
-        <h2>Against people</h2>
+        <h2>{t.arcade.againstPeople}</h2>
         <div className="row wrap">
-          <button
+          <Button
             className={game.rules.case === "grid" ? "" : "primary"}
             disabled={busy}
             onClick={() => enter(() => arcade.quickMatch(gameId))}
           >
-            Find an opponent
-          </button>
-          <button
+            {t.arcade.findOpponent}
+          </Button>
+          <Button
             disabled={busy}
             onClick={() => enter(() => arcade.create({ gameId, inviteOnly: true }))}
           >
-            Invite a friend
-          </button>
+            {t.arcade.inviteFriend}
+          </Button>
           <JoinByCode
             busy={busy}
-            onJoin={(inviteCode) => enter(() => arcade.join({ inviteCode }))}
+            onJoin={(inviteCode) => enter(() => joinOrWatch(inviteCode))}
           />
         </div>
       </section>
@@ -100,36 +79,43 @@ function Ways({ game }: { game: Game }) {
   );
 }
 
-export function ArcadeLobby({ gameId }: { gameId: string }) {
+async function load(gameId: string) {
   const api = casino.api.arcade;
-  const query = useQuery(async () => {
-    const [{ games }, all, own] = await Promise.all([
-      api.listGames({ pageSize: 100 }),
-      api.listMatches({ gameId, pageSize: 10 }),
-      api.listMyMatches({}),
-    ]);
-    const mine = own.matches.filter((match) => match.gameId === gameId);
-    const others = all.matches.filter(
-      ({ matchId }) => !mine.some((match) => match.matchId === matchId),
-    );
-    return { game: games.find((game) => game.gameId === gameId), mine, others };
-  });
+  const game = (await api.listGames({ pageSize: 100 })).games.find((each) => each.gameId === gameId);
+  if (!game) return { game, mine: [], others: [] };
+  const [all, own] = await Promise.all([
+    api.listMatches({ gameId, pageSize: 10 }),
+    api.listMyMatches({}),
+  ]);
+  const ids = own.matches.filter((each) => each.gameId === gameId).map(({ matchId }) => matchId);
+  // A match may close between the two calls.
+  const found = await Promise.allSettled(ids.map((matchId) => api.getMatch({ matchId })));
+  return {
+    game,
+    mine: found.flatMap((each) => (each.status === "fulfilled" ? [each.value] : [])),
+    others: all.matches.filter(({ matchId }) => !ids.includes(matchId)),
+  };
+}
+
+export function ArcadeLobby({ gameId }: { gameId: string }) {
+  const query = useQuery(() => load(gameId));
   const game = query.data?.game;
   return (
     <div className="page">
       <Title
-        text={game?.name ?? "Arcade"}
-        detail={game && `${rulesOf(game)} No chips are at stake.`}
+        text={game ? t.arcade.gameName(game) : t.arcade.title}
+        detail={game && `${t.arcade.rules(game)} ${t.arcade.noStakes}`}
       />
+      <MaintenanceBanner />
       <Loaded query={query}>
         {({ mine, others }) =>
           !game ? (
-            <Empty>This casino does not offer that game.</Empty>
+            <Empty>{t.arcade.notOffered}</Empty>
           ) : (
             <>
               <Ways game={game} />
-              <Matches title="Your games" matches={mine} verb="Carry on" />
-              <Matches title="Other games" matches={others} verb="Watch" />
+              <OwnMatches matches={mine} />
+              <OtherMatches matches={others} />
             </>
           )
         }

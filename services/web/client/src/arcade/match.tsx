@@ -1,67 +1,95 @@
 import type { LiveMatch } from "@croupier/sdk";
-import {
-  type Cell,
-  EndReason,
-  Level,
-  type Match,
-  Phase,
-  type Turn,
-  Verdict,
-} from "@croupier/sdk/arcade";
+import { type Cell, type Game, type Match, Phase, Verdict } from "@croupier/sdk/arcade";
 import { useEffect, useState } from "react";
 
 import { casino } from "../casino";
-import { classes, sentence } from "../format";
-import { useStore, useTicks } from "../hooks";
-import { quitTo, roomPath, route } from "../route";
+import { classes } from "../format";
+import { useQuery, useStore } from "../hooks";
+import { quitTo, roomPath } from "../route";
 import { play } from "../sound";
-import { Empty, Invite, Loading, Title } from "../ui/parts";
-import { useAction } from "../ui/toasts";
+import { t } from "../text";
+import { useAction } from "../ui/action";
+import { Button } from "../ui/button";
+import { Confirm } from "../ui/dialog";
+import { Missing } from "../ui/missing";
+import { Empty, Invite, Loaded, Loading, Title } from "../ui/parts";
 import { Duel } from "./duel";
-import { Grid, Mark } from "./grid";
-import { rulesOf } from "./lobby";
+import { Grid } from "./grid";
+import { quitting } from "./my-matches";
+import { hasVacancy, headline } from "./names";
+import { Players } from "./players";
 
-const ENDINGS: Partial<Record<EndReason, string>> = {
-  [EndReason.RESIGNED]: " by resignation",
-  [EndReason.TIMED_OUT]: " on time",
-  [EndReason.DISCONNECTED]: " by disconnection",
-};
-
-// A match stays open behind the menu, as its stream is what shows that the player is still there.
-route.subscribe((path) => {
-  if (path === "") return;
-  for (const match of casino.arcade.open.get()) {
-    if (!path.toLowerCase().startsWith(`match/${match.id}`)) match.close();
-  }
-});
-
-function headline(match: LiveMatch, { phase, seats, game, state, result, verdict }: Match): string {
-  const name = (seat?: number) => sentence(seats.find((each) => each.seat === seat)?.name ?? "");
-  if (result) {
-    const who = verdict === Verdict.WON ? "You win" : `${name(result.winnerSeat)} wins`;
-    if (result.winnerSeat) return `${who}${ENDINGS[result.reason] ?? ""}.`;
-    return result.reason === EndReason.DRAWN ? "It is a draw." : "The game was stopped.";
-  }
-  if (phase === Phase.CLOSED) return "This game has closed.";
-  if (phase === Phase.WAITING) {
-    return seats.length < (game?.seatCount ?? 0)
-      ? "Waiting for an opponent…"
-      : "It starts when everyone is ready.";
-  }
-  if (state.case === "reflex")
-    return state.value.countdown
-      ? `Get ready: ${state.value.countdown.secondsLeft}`
-      : "Hit the square!";
-  return match.turn ? "Your move." : `${name(state.value?.turn?.seat)} is thinking…`;
+interface Props {
+  match: LiveMatch;
+  state: Match;
+  game: Game;
 }
 
-function Seconds({ turn }: { turn: Turn }) {
-  useTicks(250);
-  return <span role="timer">{Math.ceil(casino.clock.until(turn.deadline) / 1000)} s</span>;
-}
-
-function Bout({ match, state }: { match: LiveMatch; state: Match }) {
+function Controls({ match, state, game, onHint }: Props & { onHint: () => Promise<void> }) {
   const [busy, run] = useAction();
+  const [asking, setAsking] = useState<{ to: "resign" | "leave"; stage: string }>();
+  const { phase, seats, bout } = state;
+  const { seat, inviteCode } = match;
+  // Each stage has its own buttons, in the places of the last one's.
+  const stage = [phase, bout, seat?.seat, seat?.out].join();
+  const button = (text: string, onClick: () => void, className?: string, off = false) => (
+    <Button {...{ className, onClick }} meaning={stage + text} disabled={busy || off}>
+      {text}
+    </Button>
+  );
+  const does = (call: () => Promise<unknown>) => () => run(call);
+  const asks = (to: "resign" | "leave") => () => setAsking({ to, stage });
+  if (!seat) {
+    const join = does(() => casino.arcade.join({ matchId: match.id, inviteCode }));
+    return <div className="controls">{hasVacancy(state) && button(t.arcade.join, join, "primary")}</div>;
+  }
+  const playing = phase === Phase.PLAYING && !seat.out;
+  const hints = game.rules.case === "grid" && game.rules.value.allowHints;
+  const leave = async () => {
+    quitting.add(match);
+    await match.leave();
+    quitTo(`arcade/${game.gameId}`);
+  };
+  const onClose = () => setAsking(undefined);
+  return (
+    <div className="controls">
+      {game.rules.case === "reflex" &&
+        phase === Phase.WAITING &&
+        button(
+          seat.ready ? t.arcade.notReady : t.arcade.ready,
+          does(() => match.setReady(!seat.ready)),
+          seat.ready ? "" : "primary",
+        )}
+      {phase === Phase.ENDED &&
+        button(
+          seat.ready ? t.arcade.askedRematch : t.arcade.rematch,
+          does(() => match.rematch()),
+          "primary",
+          seat.ready || seats.some((each) => each.left),
+        )}
+      {playing && hints && button(t.arcade.hint, does(onHint), "", !match.turn)}
+      {playing && button(t.arcade.resign, asks("resign"))}
+      {phase !== Phase.CLOSED && button(t.arcade.leave, asks("leave"))}
+      {asking?.to === "resign" && asking.stage === stage && (
+        <Confirm
+          title={t.arcade.resignTitle}
+          action={t.arcade.resign}
+          onConfirm={() => match.resign()}
+          onClose={onClose}
+        >
+          <p>{t.arcade.resignCost}</p>
+        </Confirm>
+      )}
+      {asking?.to === "leave" && (
+        <Confirm title={t.arcade.leaveTitle} action={t.arcade.leave} onConfirm={leave} onClose={onClose}>
+          <p>{playing ? t.arcade.leaveLoses : t.arcade.leaveCost}</p>
+        </Confirm>
+      )}
+    </div>
+  );
+}
+
+function Bout({ match, state, game }: Props) {
   const [hint, setHint] = useState<{ cell?: Cell; turnId?: number }>({});
   useEffect(
     () =>
@@ -73,118 +101,67 @@ function Bout({ match, state }: { match: LiveMatch; state: Match }) {
       }),
     [match],
   );
-  const { game, phase, seats } = state;
-  const { seat, inviteCode } = match;
-  const grid = state.state.case === "grid" ? state.state.value : undefined;
-  const duel = state.state.case === "reflex" ? state.state.value : undefined;
-  const rules = game?.rules;
-  const lobby = `arcade/${game?.gameId ?? ""}`;
-  const vacant = phase === Phase.WAITING && seats.length < (game?.seatCount ?? 0);
+  const { rules } = game;
   const turnId = match.turn?.turnId;
-  const button = (text: string, call: () => Promise<unknown>, className?: string, off = false) => (
-    <button className={className} disabled={busy || off} onClick={() => run(call)}>
-      {text}
-    </button>
-  );
   return (
     <div className="bout">
-      <Title text={game?.name ?? ""} detail={game && rulesOf(game)} back={lobby} />
-      <ul className="players" aria-label="Players">
-        {seats.map((each) => (
-          <li key={each.seat} className={classes(grid?.turn?.seat === each.seat && "acting")}>
-            {grid && <Mark game={game} seat={each.seat} />}
-            <span className="grow">
-              <bdi>
-                {each === seat
-                  ? "You"
-                  : each.level === Level.UNSPECIFIED
-                    ? each.name
-                    : sentence(each.name)}
-              </bdi>
-              <small className="muted">
-                {each.left ? (
-                  "Left"
-                ) : each.level !== Level.UNSPECIFIED ? (
-                  "Computer"
-                ) : each.disconnected ? (
-                  "Offline"
-                ) : grid?.turn?.seat === each.seat && grid.turn.deadline ? (
-                  <Seconds turn={grid.turn} />
-                ) : each.ready && phase !== Phase.PLAYING ? (
-                  "Ready"
-                ) : (
-                  ""
-                )}
-              </small>
-            </span>
-            <b>{duel ? (duel.scores[each.seat - 1] ?? 0) : each.wins}</b>
-          </li>
-        ))}
-      </ul>
+      <Title text={t.arcade.gameName(game)} detail={t.arcade.rules(game)} back={`arcade/${game.gameId}`} />
+      <Players {...{ match, state }} />
       <p className={classes("headline", state.verdict === Verdict.WON && "won")} role="status">
-        {headline(match, state)}
+        {headline(state)}
       </p>
-      {vacant && inviteCode && <Invite code={inviteCode} path={roomPath("match", match)} />}
-      {grid && rules?.case === "grid" && (
+      {hasVacancy(state) && match.inviteCode && (
+        <Invite code={match.inviteCode} path={roomPath("match", match)} />
+      )}
+      {state.state.case === "grid" && rules.case === "grid" && (
         <Grid
-          {...{ match, state, grid }}
+          {...{ match, state }}
+          grid={state.state.value}
           rules={rules.value}
           hint={hint.turnId === turnId ? hint.cell : undefined}
         />
       )}
-      {duel && rules?.case === "reflex" && <Duel {...{ match, duel }} rules={rules.value} />}
-      <div className="row centred">
-        {!seat &&
-          vacant &&
-          button(
-            "Join this game",
-            () => casino.arcade.join({ matchId: match.id, inviteCode }),
-            "primary",
-          )}
-        {seat &&
-          duel &&
-          phase === Phase.WAITING &&
-          button(
-            seat.ready ? "Not ready" : "Ready",
-            () => match.setReady(!seat.ready),
-            seat.ready ? "" : "primary",
-          )}
-        {seat &&
-          phase === Phase.ENDED &&
-          button(
-            seat.ready ? "Asked for a rematch" : "Rematch",
-            () => match.rematch(),
-            "primary",
-            seat.ready || seats.some((each) => each.left),
-          )}
-        {seat &&
-          phase === Phase.PLAYING &&
-          rules?.case === "grid" &&
-          rules.value.allowHints &&
-          button(
-            "Hint",
-            async () => setHint({ cell: await match.hint(), turnId }),
-            "",
-            turnId === undefined,
-          )}
-        {seat && phase === Phase.PLAYING && button("Resign", () => match.resign(), "", seat.out)}
-        {seat &&
-          phase !== Phase.CLOSED &&
-          button("Leave", () => match.leave().then(() => quitTo(lobby)))}
-      </div>
+      {state.state.case === "reflex" && rules.case === "reflex" && (
+        <Duel match={match} duel={state.state.value} rules={rules.value} />
+      )}
+      <Controls
+        {...{ match, state, game }}
+        onHint={async () => setHint({ cell: await match.hint(), turnId })}
+      />
     </div>
   );
 }
 
-export function MatchScreen({ id, inviteCode }: { id: string; inviteCode: string }) {
-  const [match] = useState(() => casino.arcade.watch(id, inviteCode));
+function Following({ match }: { match: LiveMatch }) {
   const state = useStore(match);
   if (useStore(match.status) !== "gone")
-    return state ? <Bout match={match} state={state} /> : <Loading />;
-  return (
+    return state?.game ? <Bout {...{ match, state }} game={state.game} /> : <Loading />;
+  const toMenu = <button onClick={() => quitTo("")}>{t.common.toMenu}</button>;
+  return state ? (
     <Empty>
-      <h1>This game is over</h1>
-      <button onClick={() => quitTo("")}>Back to the menu</button>
+      <h1>{t.arcade.over}</h1>
+      {toMenu}
     </Empty>
+  ) : (
+    <Missing
+      title={t.arcade.notFound}
+      text={t.arcade.needsCode}
+      find={async (code) => roomPath("match", await casino.arcade.watchInvite(code))}
+    >
+      {toMenu}
+    </Missing>
   );
+}
+
+export function MatchScreen({ id, inviteCode }: { id: string; inviteCode: string }) {
+  const query = useQuery(async () => {
+    const match = casino.arcade.watch(id, inviteCode);
+    // A seated player gets in with no code, or a wrong one, and needs the right one for friends.
+    if ((await match.until(() => true).catch(() => undefined))?.inviteOnly) {
+      const known = await casino.api.arcade.getMatch({ matchId: id, inviteCode: match.inviteCode });
+      match.inviteCode = known.inviteCode;
+    }
+    return match;
+  });
+  return <Loaded query={query}>{(match) => <Following match={match} />}</Loaded>;
 }

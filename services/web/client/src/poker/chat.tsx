@@ -2,40 +2,100 @@ import type { LiveTable } from "@croupier/sdk";
 import { useEffect, useRef, useState } from "react";
 
 import { casino } from "../casino";
-import { classes, field } from "../format";
+import { chips, classes } from "../format";
 import { useStore } from "../hooks";
+import { t } from "../text";
+import { useAction } from "../ui/action";
+import { Dialog } from "../ui/dialog";
+import { IconButton } from "../ui/icon";
 import { Form } from "../ui/parts";
-import { useAction } from "../ui/toasts";
-import { type Line, logOf } from "./my-tables";
-import { blocked, Speaker } from "./speaker";
+import { blocked } from "../ui/person";
+import { Cards } from "./card";
+import { Emotes, useChatEnabled } from "./emotes";
+import { logOf } from "./log";
+import type { Someone } from "./neighbour";
 
 /** How near the end the reader must be for the log to follow new lines, in pixels. */
 const FOLLOW_WITHIN = 160;
 
-export function Chat({ table, open }: { table: LiveTable; open: boolean }) {
+function Compose({ table }: { table: LiveTable }) {
+  const [text, setText] = useState("");
+  const [emoting, setEmoting] = useState(false);
+  const box = useRef<HTMLInputElement>(null);
+  const [, run] = useAction();
+  const send = () => {
+    // The next letters belong to the next line, and must not be taken for moves.
+    box.current?.focus();
+    if (!text.trim()) return;
+    setText("");
+    run(() =>
+      table.chat(text).catch((error: unknown) => {
+        setText((typed) => typed || text);
+        throw error;
+      }),
+    );
+  };
+  const off = !table.seat;
+  return (
+    <>
+      <Form className="row" onSubmit={send}>
+        <input
+          ref={box}
+          className="grow"
+          aria-label={t.play.message}
+          maxLength={200}
+          autoComplete="off"
+          enterKeyHint="send"
+          disabled={off}
+          placeholder={off ? t.play.sitToChat : t.play.saySomething}
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+        />
+        <IconButton icon="send" label={t.play.send} type="submit" disabled={off} />
+        <IconButton icon="smile" label={t.play.emote} disabled={off} onClick={() => setEmoting(true)} />
+      </Form>
+      {emoting && (
+        <Dialog title={t.play.emote} onClose={() => setEmoting(false)}>
+          <Emotes table={table} onSent={() => setEmoting(false)} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+export function Chat(props: { table: LiveTable; open: boolean; onPick: (who: Someone) => void }) {
+  const { table, open, onPick } = props;
+  const enabled = useChatEnabled();
   const hidden = useStore(blocked);
   const log = useStore(logOf(table));
   const lines = log.filter(({ speaker }) => !speaker || !hidden.includes(speaker.playerId));
-  const [picked, setPicked] = useState<Line>();
+  const hand = table.get()?.hand;
   const list = useRef<HTMLDivElement>(null);
   const following = useRef(true);
-  const [busy, run] = useAction();
   useEffect(() => {
     if (following.current) list.current?.scrollTo(0, list.current.scrollHeight);
   }, [log, open]);
+  const label = enabled ? t.play.chatAndPlay : t.play.playOnly;
   return (
-    <aside className={classes("chat", open && "open")} aria-label="Chat and play">
+    <aside className={classes("chat", open && "open")} aria-label={label} data-typing>
+      {/* On a phone the chat lies over the board, so it repeats it. */}
+      {open && hand && (
+        <p className="row wrap glance" aria-hidden>
+          <Cards cards={hand.board} />
+          {hand.totalPot > 0 && `${t.play.pot} ${chips(hand.totalPot)}`}
+        </p>
+      )}
       <div
         ref={list}
         className="log"
         role="log"
-        aria-label="Chat and play"
+        aria-label={label}
         tabIndex={0}
         onScroll={({ currentTarget: log }) =>
           (following.current = log.scrollHeight - log.scrollTop - log.clientHeight < FOLLOW_WITHIN)
         }
       >
-        {lines.length === 0 && <p>The play and the chat appear here.</p>}
+        {lines.length === 0 && <p>{t.play.logEmpty}</p>}
         {lines.map(({ id, text, speaker, heading }) => (
           <p key={id} className={classes(speaker !== undefined && "said", heading && "heading")}>
             {speaker === undefined ? (
@@ -45,8 +105,7 @@ export function Chat({ table, open }: { table: LiveTable; open: boolean }) {
                 <button
                   className="bare"
                   disabled={speaker.playerId === casino.session.player.get()?.playerId}
-                  title="Block or report"
-                  onClick={() => setPicked({ id, text, speaker })}
+                  onClick={() => onPick({ ...speaker, quote: text })}
                 >
                   <bdi>{speaker.name}</bdi>
                 </button>{" "}
@@ -56,27 +115,7 @@ export function Chat({ table, open }: { table: LiveTable; open: boolean }) {
           </p>
         ))}
       </div>
-      <Form
-        className="row"
-        onSubmit={(form, element) =>
-          run(() => table.chat(field(form, "text")).then(() => element.reset()))
-        }
-      >
-        <input
-          className="grow"
-          name="text"
-          aria-label="Message"
-          required
-          maxLength={200}
-          autoComplete="off"
-          disabled={!table.seat}
-          placeholder={table.seat ? "Say something" : "Sit down to chat"}
-        />
-        <button disabled={busy || !table.seat}>Send</button>
-      </Form>
-      {picked?.speaker && (
-        <Speaker {...picked.speaker} text={picked.text} onClose={() => setPicked(undefined)} />
-      )}
+      {enabled && <Compose table={table} />}
     </aside>
   );
 }

@@ -1,10 +1,12 @@
 import { sameCard } from "@croupier/sdk";
 import type { Card } from "@croupier/sdk/cards";
-import type { Event, Hand, Table } from "@croupier/sdk/tables";
+import type { Event, Hand, Seat, Table } from "@croupier/sdk/tables";
 import type { ReactNode } from "react";
 
 import { chips } from "../format";
+import { t } from "../text";
 import { PlayingCard, shortName } from "./card";
+import type { Bubble } from "./emotes";
 import { at, BOARD, places, POT } from "./layout";
 import { SeatView } from "./seat";
 
@@ -60,6 +62,9 @@ interface Props {
   flights: Flight[];
   /** Offers the free seats. */
   onSit?: (seat: number) => void;
+  /** Makes the other players' seats buttons. */
+  onPick?: (seat: Seat) => void;
+  bubbles?: Bubble[];
   /** Shown in the middle while there is no hand. */
   children?: ReactNode;
 }
@@ -70,6 +75,8 @@ export function Felt({
   viewerId,
   flights,
   onSit,
+  onPick,
+  bubbles = [],
   children,
 }: Props) {
   // The record of a hand does not say how many seats its table had.
@@ -92,19 +99,19 @@ export function Felt({
 
   return (
     <div className="felt-frame">
-      <div className="felt" role="group" aria-label="Poker table">
+      <div className="felt" role="group" aria-label={t.play.table}>
         <div className="cloth" />
         {hand && hand.totalPot > 0 && (
           <div className="at pot" style={at(POT)}>
             {middle > 0 && <Stack amount={middle} />}
             <span>
-              Pot <b>{chips(hand.totalPot)}</b>
+              {t.play.pot} <b>{chips(hand.totalPot)}</b>
             </span>
           </div>
         )}
         <div className="at middle" style={at(BOARD)}>
           {hand ? (
-            <div className="board" role="group" aria-label="Community cards" key={hand.handId}>
+            <div className="board" role="group" aria-label={t.play.board} key={hand.handId}>
               {hand.board.map((card) => (
                 <PlayingCard
                   key={shortName(card)}
@@ -119,10 +126,10 @@ export function Felt({
           ) : (
             children
           )}
-          {winning && <p className="caption strong">{winning.description}</p>}
+          {winning && <p className="caption strong">{t.cards.hand(winning)}</p>}
           {hand && hand.pots.length > 1 && !winning && (
             <p className="caption">
-              {hand.pots.map((pot, i) => `${i ? "Side" : "Main"} ${chips(pot.amount)}`).join(" · ")}
+              {hand.pots.map((pot, i) => `${i ? t.play.sidePot : t.play.mainPot} ${chips(pot.amount)}`).join(" · ")}
             </p>
           )}
         </div>
@@ -137,10 +144,10 @@ export function Felt({
                 key={number}
                 className="at free"
                 style={at(place(number).seat)}
-                aria-label={`Sit in seat ${number}`}
+                aria-label={t.play.sitIn(number)}
                 onClick={() => onSit(number)}
               >
-                Sit
+                {t.play.sit}
               </button>
             ) : (
               settings && <span key={number} className="at free" style={at(place(number).seat)} />
@@ -155,6 +162,8 @@ export function Felt({
               player={player}
               own={seat.playerId === viewerId}
               point={place(number).seat}
+              onPick={onPick}
+              bubble={bubbles.findLast((each) => each.seat === number)?.text}
               mark={
                 player?.won && !holdsBest
                   ? () => undefined
@@ -178,7 +187,7 @@ export function Felt({
           ))}
         {hand && (
           <span className="at dealer" style={at(place(hand.buttonSeat).button)} aria-hidden>
-            D
+            {t.play.dealer}
           </span>
         )}
         {flights.map(({ key, seat, amount, won }) => (

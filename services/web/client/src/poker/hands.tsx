@@ -1,27 +1,28 @@
 import { toDate } from "@croupier/sdk";
-import { useState } from "react";
 
 import { casino } from "../casino";
 import { chips, signed, tone, when } from "../format";
 import { useQuery } from "../hooks";
+import { t } from "../text";
+import { Pager, usePages } from "../ui/pager";
 import { Empty, Loaded, Title } from "../ui/parts";
 import { Cards } from "./card";
 
 export function Hands() {
-  const [tokens, setTokens] = useState<string[]>([]);
-  const pageToken = tokens.at(-1);
+  const pages = usePages();
+  const pageToken = pages.token;
   const query = useQuery(() => casino.api.tables.listHands({ pageSize: 20, pageToken }), pageToken);
   return (
     <div className="page">
-      <Title text="My hands" />
+      <Title text={t.poker.myHands} />
       <Loaded query={query}>
         {({ hands, nextPageToken }) => (
           <>
             {hands.length === 0 ? (
               <Empty>
-                <p>You have not played a hand yet.</p>
+                <p>{t.poker.noHands}</p>
                 <a className="button primary" href="#/poker">
-                  Find a table
+                  {t.poker.findTable}
                 </a>
               </Empty>
             ) : (
@@ -30,10 +31,10 @@ export function Hands() {
                   <li key={handId}>
                     <a href={`#/hands/${handId}`}>
                       <span className="grow">
-                        <bdi>{tableName}</bdi>, hand {chips(number)}
+                        <bdi>{tableName}</bdi>{t.poker.handNumber(chips(number))}
                         <small className="muted">{when(toDate(startTime))}</small>
                       </span>
-                      <span className="row dealt">
+                      <span className="row wrap dealt">
                         <Cards cards={cards} />
                         <Cards cards={board} />
                       </span>
@@ -43,12 +44,7 @@ export function Hands() {
                 ))}
               </ul>
             )}
-            <div className="row centred">
-              {pageToken && <button onClick={() => setTokens(tokens.slice(0, -1))}>Newer</button>}
-              {nextPageToken && nextPageToken !== pageToken && (
-                <button onClick={() => setTokens([...tokens, nextPageToken])}>Older</button>
-              )}
-            </div>
+            <Pager pages={pages} next={nextPageToken} />
           </>
         )}
       </Loaded>

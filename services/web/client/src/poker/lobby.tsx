@@ -1,23 +1,28 @@
-import type { LiveTable } from "@croupier/sdk";
 import type { TableSummary } from "@croupier/sdk/tables";
 import { useState } from "react";
 
 import { casino } from "../casino";
 import { useStore } from "../hooks";
 import { go, roomPath } from "../route";
+import { t } from "../text";
+import { useAction } from "../ui/action";
+import { Button } from "../ui/button";
+import { MaintenanceBanner } from "../ui/maintenance";
 import { Empty, JoinByCode, Loading, Title } from "../ui/parts";
-import { useAction } from "../ui/toasts";
-import { NewTable, stakes } from "./dialogs";
-import { MyTables } from "./my-tables";
+import { BuyIn, PlayNow } from "./buy-in";
+import { approach } from "./my-tables";
+import { NewTable } from "./new-table";
+import { Colluding, stakes } from "./stakes";
 
 function Seats({ row: { people, bots, settings } }: { row: TableSummary }) {
   const count = settings?.seatCount ?? 0;
+  const label = t.poker.occupancy(people, bots, count);
   return (
     <span
       className="dots"
       role="img"
-      aria-label={`${people} people and ${bots} bots in ${count} seats`}
-      title={`${people} people, ${bots} bots`}
+      aria-label={label}
+      title={label}
     >
       {Array.from({ length: count }, (_, i) => (
         <i key={i} className={i < people ? "person" : i < people + bots ? "bot" : ""} />
@@ -26,68 +31,81 @@ function Seats({ row: { people, bots, settings } }: { row: TableSummary }) {
   );
 }
 
-export function Lobby() {
-  const lobby = useStore(casino.tables.lobby);
-  const open = useStore(casino.tables.open);
-  const [creating, setCreating] = useState(false);
+function Row({ row, onSit }: { row: TableSummary; onSit: () => void }) {
+  const { tableId, settings, freeSeats, waiting } = row;
+  const open = useStore(casino.tables.open).find((table) => table.id === tableId);
+  const mine = open?.seat ?? open?.waiter;
   const [busy, run] = useAction();
-  const enter = (join: () => Promise<LiveTable>) =>
-    run(async () => go(roomPath("table", await join())));
+  const queue = async () => {
+    await casino.api.tables.joinWaitingList({ tableId });
+    go(`table/${tableId}`);
+  };
+  return (
+    <li className="entry">
+      <div className="grow">
+        <h2>
+          <bdi>{settings?.name}</bdi>
+        </h2>
+        <p className="row wrap muted small">
+          <Seats row={row} /> {stakes(settings)}
+          {waiting > 0 && ` · ${t.poker.waitingCount(waiting)}`}
+        </p>
+        <Colluding settings={settings} />
+      </div>
+      <div className="row wrap">
+        <a className="button" href={`#/table/${tableId}`}>
+          {mine ? t.poker.return : t.poker.watch}
+        </a>
+        {!mine && (
+          <Button className="accent" disabled={busy} onClick={freeSeats > 0 ? onSit : () => run(queue)}>
+            {freeSeats > 0 ? t.poker.sit : t.poker.queue}
+          </Button>
+        )}
+      </div>
+    </li>
+  );
+}
+
+export function Lobby() {
+  const tables = useStore(casino.tables.lobby)?.tables;
+  const [dialog, setDialog] = useState<"new" | "quick" | TableSummary>();
+  const onClose = () => setDialog(undefined);
+  const [busy, run] = useAction();
   return (
     <div className="page">
-      <Title text="Texas Hold’em" />
-      <MyTables />
+      <Title text={t.poker.title} />
+      <MaintenanceBanner news={tables?.[0]?.maintenance?.message} />
       <div className="row wrap">
-        <button
-          className="primary"
-          disabled={busy}
-          onClick={() => enter(() => casino.tables.quickJoin())}
-        >
-          Play now
+        <button className="primary" disabled={!tables} onClick={() => setDialog("quick")}>
+          {t.poker.playNow}
         </button>
-        <button onClick={() => setCreating(true)}>Open a table</button>
+        <button onClick={() => setDialog("new")}>{t.poker.openTable}</button>
         <JoinByCode
           busy={busy}
-          onJoin={(inviteCode) => enter(() => casino.tables.join({ inviteCode }))}
+          onJoin={(code) => run(async () => approach(await casino.tables.watchInvite(code)))}
         />
       </div>
-      {!lobby ? (
+      {!tables ? (
         <Loading />
-      ) : lobby.tables.length === 0 ? (
-        <Empty>No table is open. Why not open one?</Empty>
+      ) : tables.length === 0 ? (
+        <Empty>{t.poker.noTables}</Empty>
       ) : (
-        <ul className="list" aria-label="Tables">
-          {lobby.tables.map((row) => {
-            const { tableId, settings, freeSeats } = row;
-            const seated = open.some((table) => table.id === tableId && table.seat);
-            return (
-              <li key={tableId}>
-                <div className="grow">
-                  <h2>
-                    <bdi>{settings?.name}</bdi>
-                  </h2>
-                  <p className="row wrap muted small">
-                    <Seats row={row} /> {stakes(settings)}
-                  </p>
-                </div>
-                <a className="button" href={`#/table/${tableId}`}>
-                  {seated ? "Return" : "Watch"}
-                </a>
-                {!seated && (
-                  <button
-                    className="accent"
-                    disabled={busy || freeSeats === 0}
-                    onClick={() => enter(() => casino.tables.join({ tableId }))}
-                  >
-                    {freeSeats === 0 ? "Full" : "Sit"}
-                  </button>
-                )}
-              </li>
-            );
-          })}
+        <ul className="list" aria-label={t.poker.tables}>
+          {tables.map((row) => (
+            <Row key={row.tableId} row={row} onSit={() => setDialog(row)} />
+          ))}
         </ul>
       )}
-      {creating && <NewTable onClose={() => setCreating(false)} />}
+      {dialog === "new" && <NewTable onClose={onClose} />}
+      {dialog === "quick" && <PlayNow tables={tables ?? []} onClose={onClose} />}
+      {typeof dialog === "object" && dialog.settings && (
+        <BuyIn
+          settings={dialog.settings}
+          where={{ tableId: dialog.tableId }}
+          onSeated={(table) => go(roomPath("table", table))}
+          onClose={onClose}
+        />
+      )}
     </div>
   );
 }

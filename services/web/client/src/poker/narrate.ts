@@ -1,52 +1,40 @@
-import { ActionKind, type Event, Street, type Table } from "@croupier/sdk/tables";
+import type { Card } from "@croupier/sdk/cards";
+import { ActionKind, type Event, type Table } from "@croupier/sdk/tables";
 
-import { chips, sentence } from "../format";
+import { chips, isolated } from "../format";
+import { t } from "../text";
+import { wordFor } from "../text/language";
 import { shortName } from "./card";
 
-const POSTS: Partial<Record<ActionKind, string>> = {
-  [ActionKind.CALL]: "calls",
-  [ActionKind.BET]: "bets",
-  [ActionKind.ANTE]: "antes",
-  [ActionKind.SMALL_BLIND]: "posts",
-  [ActionKind.BIG_BLIND]: "posts",
-  [ActionKind.POST]: "posts",
-  [ActionKind.STRADDLE]: "straddles",
-};
+const faces = (cards: Card[]) => cards.map(shortName).join(" ");
 
 /** An event in words, for the log and for screen readers. Most have none. */
 export function narrate({ kind }: Event, table: Table): string | undefined {
-  // The marks keep a right-to-left name from reordering the words around it.
-  const isolated = (name: string) => `\u2068${name}\u2069`;
   const name = (seat: number) =>
-    isolated(table.seats.find((each) => each.seat === seat)?.name ?? `Seat ${seat}`);
+    isolated(table.seats.find((each) => each.seat === seat)?.name ?? t.play.seat(seat));
   switch (kind.case) {
     case "seatTaken":
-      return `${isolated(kind.value.name)} sits down`;
+      return t.play.sitsDown(isolated(kind.value.name));
     case "handStarted":
-      return `Hand ${chips(kind.value.number)}`;
+      return t.play.hand(chips(kind.value.number));
     case "cardsDealt":
-      return `You hold ${kind.value.cards.map(shortName).join(" ")}`;
+      return t.play.youHold(faces(kind.value.cards));
     case "boardDealt":
-      return `${sentence(Street[kind.value.street].toLowerCase())}: ${kind.value.cards.map(shortName).join(" ")}`;
+      return `${wordFor(t.play.streets, kind.value.street) ?? ""} ${faces(kind.value.cards)}`;
     case "acted": {
       const { seat, kind: action, amount, bet, allIn, timedOut } = kind.value;
-      const post = POSTS[action];
-      const deed = post
-        ? `${post} ${chips(amount)}`
-        : action === ActionKind.RAISE
-          ? `raises to ${chips(bet)}`
-          : action === ActionKind.FOLD
-            ? "folds"
-            : "checks";
-      return `${name(seat)} ${timedOut ? "runs out of time and " : ""}${deed}${allIn ? ", all-in" : ""}`;
+      const verb = wordFor(t.play.deeds, action) ?? t.play.posts;
+      const free = action === ActionKind.FOLD || action === ActionKind.CHECK;
+      const deed = free ? verb : `${verb} ${chips(action === ActionKind.RAISE ? bet : amount)}`;
+      return t.play.acted(name(seat), deed, timedOut, allIn);
     }
     case "cardsShown":
-      return `${name(kind.value.seat)} shows ${kind.value.cards.map(shortName).join(" ")}`;
+      return t.play.shows(name(kind.value.seat), faces(kind.value.cards));
     case "cardsMucked":
-      return `${name(kind.value.seat)} mucks`;
+      return t.play.mucks(name(kind.value.seat));
     case "potAwarded": {
       const { seat, amount, hand } = kind.value;
-      return `${name(seat)} wins ${chips(amount)}${hand ? `: ${hand.description}` : ""}`;
+      return t.play.won(name(seat), chips(amount), hand ? t.cards.hand(hand) : "");
     }
     default:
       return undefined;

@@ -5,8 +5,11 @@ import { useEffect, useMemo, useState } from "react";
 import { casino } from "../casino";
 import { chips } from "../format";
 import { useKeys, useQuery } from "../hooks";
+import { lastGame } from "../route";
+import { t } from "../text";
+import { Dialog } from "../ui/dialog";
 import { IconButton } from "../ui/icon";
-import { CheckMark, Dialog, Loaded, Title } from "../ui/parts";
+import { CheckMark, Loaded, Title } from "../ui/parts";
 import { Felt, type Flight, flightsOf } from "./felt";
 import { narrate } from "./narrate";
 
@@ -26,7 +29,7 @@ function stepsOf(record: HandRecord) {
   return steps;
 }
 
-function Player({ record }: { record: HandRecord }) {
+function Player({ record, back }: { record: HandRecord; back: string }) {
   const steps = useMemo(() => stepsOf(record), [record]);
   const check = useMemo(() => casino.tables.verify(record), [record]);
   const [{ index, playing }, setPosition] = useState({ index: 0, playing: true });
@@ -46,11 +49,10 @@ function Player({ record }: { record: HandRecord }) {
   const { summary, proof, phh } = record;
   return (
     <div className="room replay">
-      <div className="play">
         <Title
-          text={`Hand ${chips(summary?.number ?? 0)}`}
+          text={t.play.hand(chips(summary?.number ?? 0))}
           detail={summary?.tableName}
-          back="hands"
+          back={back}
         >
           <button className="bare" onClick={() => setExplaining(true)}>
             <CheckMark check={check} of="Deal" />
@@ -63,57 +65,56 @@ function Player({ record }: { record: HandRecord }) {
             flights={step.flights}
           />
         )}
-        <section className="actions" aria-label="Replay">
+        <section className="actions" aria-label={t.poker.replay}>
           <div className="row status">
             <p className="grow" role="status">
               {step?.text}
             </p>
           </div>
-          <div className="row">
+          <div className="row wrap">
             <IconButton
               icon="back"
-              label="Step back"
+              label={t.poker.stepBack}
               disabled={index === 0}
               onClick={() => seek(index - 1)}
             />
             <IconButton
               icon={running ? "pause" : "play"}
-              label={running ? "Pause" : "Play"}
+              label={running ? t.poker.pause : t.poker.play}
               className="primary"
               onClick={() => setPosition({ index: index === last ? 0 : index, playing: !running })}
             />
             <IconButton
               icon="next"
-              label="Step forward"
+              label={t.poker.stepForward}
               disabled={index === last}
               onClick={() => seek(index + 1)}
             />
             <input
               className="grow"
               type="range"
-              aria-label="Position in the hand"
+              aria-label={t.poker.position}
               max={last}
               value={index}
               onChange={(event) => seek(event.target.valueAsNumber)}
             />
           </div>
         </section>
-      </div>
       {explaining && (
-        <Dialog title="The proof of this deal" onClose={() => setExplaining(false)}>
-          <p>{check.message} Your browser worked this out itself.</p>
+        <Dialog title={t.poker.proof} onClose={() => setExplaining(false)}>
+          <p>{check.reason ? t.common.checkReasons[check.reason] : t.poker.verified} {t.poker.workedOut}</p>
           <p className="muted small">
-            The sealed deck’s commitment: <code>{proof && toHex(proof.commitment)}</code>
+            {t.poker.commitment} <code>{proof && toHex(proof.commitment)}</code>
           </p>
           <p className="muted small">
-            It says nothing of cards that you did not see, nor of who else may have looked at them.
+            {t.poker.proofLimits}
           </p>
           <a
             className="button"
             download={`hand-${summary?.handId ?? ""}.phh`}
             href={`data:application/toml,${encodeURIComponent(phh)}`}
           >
-            Download the hand and its proof
+            {t.poker.download}
           </a>
         </Dialog>
       )}
@@ -123,5 +124,7 @@ function Player({ record }: { record: HandRecord }) {
 
 export function Replayer({ handId, tableId }: { handId: string; tableId: string }) {
   const query = useQuery(() => casino.api.tables.getHand({ handId, tableId }));
-  return <Loaded query={query}>{({ hand }) => hand && <Player record={hand} />}</Loaded>;
+  const fromTable = lastGame.get().startsWith(`table/${tableId}`) && tableId !== "";
+  const back = fromTable ? lastGame.get() : "hands";
+  return <Loaded query={query}>{({ hand }) => hand && <Player record={hand} back={back} />}</Loaded>;
 }

@@ -11,26 +11,13 @@ import {
 import { useState } from "react";
 
 import { casino } from "../casino";
-import { chips, classes } from "../format";
+import { chips, classes, isolated, span } from "../format";
 import { useTicks } from "../hooks";
+import { t } from "../text";
+import { wordFor } from "../text/language";
+import { Avatar } from "../ui/avatar";
 import { PlayingCard, shortName } from "./card";
 import { at, BOARD, type Point } from "./layout";
-
-const ACTIONS: Partial<Record<ActionKind, string>> = {
-  [ActionKind.CHECK]: "Check",
-  [ActionKind.CALL]: "Call",
-  [ActionKind.BET]: "Bet",
-  [ActionKind.RAISE]: "Raise",
-  [ActionKind.STRADDLE]: "Straddle",
-};
-
-const STATUSES: Partial<Record<SeatStatus, string>> = {
-  [SeatStatus.RESERVED]: "Buying in",
-  [SeatStatus.WAITING]: "Waiting",
-  [SeatStatus.SITTING_OUT]: "Sitting out",
-  [SeatStatus.TIMED_OUT]: "Timed out",
-  [SeatStatus.BUSTED]: "No chips",
-};
 
 /** The seconds at which the clock starts to show a number. */
 const HURRY = 10;
@@ -47,7 +34,7 @@ function TurnClock({ turn }: { turn: Turn }) {
     <span
       className={classes("clock", banking && "banking")}
       role="timer"
-      aria-label={`${seconds} seconds to act`}
+      aria-label={t.play.toAct(span(seconds * 1000))}
     >
       <i style={{ scale: `${Math.min(1, share)} 1` }} />
       {(banking || seconds <= HURRY) && <b>{seconds}</b>}
@@ -60,12 +47,19 @@ function tagOf(
   player: HandPlayer | undefined,
   ended: boolean,
 ): [string, string] | undefined {
-  if (player?.won) return [`Wins ${chips(player.won)}`, "won"];
-  if (player?.allIn) return ["All-in", "strong"];
-  if (seat.disconnected) return ["Offline", ""];
-  if (player?.folded) return ["Fold", ""];
-  const text = player ? !ended && ACTIONS[player.lastAction] : STATUSES[seat.status];
-  return text ? [text, text === "Bet" || text === "Raise" ? "strong" : ""] : undefined;
+  if (player?.won) return [t.play.wins(chips(player.won)), "won"];
+  if (player?.allIn) return [t.play.allIn, "strong"];
+  if (seat.leaving) return [t.play.leaving, ""];
+  if (seat.disconnected) return [t.play.offline, ""];
+  // A new street clears the last action, so one who is out with another on record has mucked.
+  const action = player?.lastAction ?? ActionKind.UNSPECIFIED;
+  const mucked = action !== ActionKind.UNSPECIFIED && action !== ActionKind.FOLD;
+  if (player?.folded) return [mucked ? t.play.mucked : t.play.actions[ActionKind.FOLD], ""];
+  const text = player
+    ? !ended && wordFor(t.play.actions, action)
+    : wordFor(t.play.statuses, seat.status);
+  const strong = action === ActionKind.BET || action === ActionKind.RAISE;
+  return text ? [text, strong ? "strong" : ""] : undefined;
 }
 
 interface Props {
@@ -75,9 +69,11 @@ interface Props {
   own: boolean;
   point: Point;
   mark: (card: Card) => "winning" | "spare" | undefined;
+  onPick?: (seat: Seat) => void;
+  bubble?: string;
 }
 
-export function SeatView({ seat, hand, player, own, point, mark }: Props) {
+export function SeatView({ seat, hand, player, own, point, mark, onPick, bubble }: Props) {
   const turn = hand?.turn?.seat === seat.seat ? hand.turn : undefined;
   const out = player ? player.folded : hand !== undefined || seat.status !== SeatStatus.PLAYING;
   const tag = turn && !seat.disconnected ? undefined : tagOf(seat, player, hand?.ended ?? false);
@@ -93,7 +89,7 @@ export function SeatView({ seat, hand, player, own, point, mark }: Props) {
       )}
       style={at(point, BOARD)}
       role="group"
-      aria-label={own ? "Your seat" : `Seat ${seat.seat}`}
+      aria-label={own ? t.play.yourSeat : t.play.seat(seat.seat)}
     >
       {player && (
         <div className={classes("hole", open && "open")} key={hand?.handId}>
@@ -109,19 +105,23 @@ export function SeatView({ seat, hand, player, own, point, mark }: Props) {
       )}
       <div className="plate">
         <span className="name">
+          {!seat.bot && <Avatar name={seat.name} avatarKey={seat.profile?.avatarKey} />}
           <bdi>{seat.name}</bdi>
-          {seat.bot && <small>bot</small>}
+          {seat.bot && <small>{t.play.bot}</small>}
         </span>
         <b>
           {chips(seat.stack)}
           {seat.pendingChips > 0 && ` +${chips(seat.pendingChips)}`}
         </b>
         <span className="unseen">
-          chips{player?.bet ? `, with ${chips(player.bet)} bet` : ""}
-          {hand?.buttonSeat === seat.seat && ", on the button"}
+          {t.play.chipsAnd(player?.bet ? chips(player.bet) : "", hand?.buttonSeat === seat.seat)}
         </span>
         {turn && <TurnClock key={[turn.turnId, toMs(turn.deadline)].join()} turn={turn} />}
       </div>
+      {onPick && !own && (
+        <button className="cover" aria-label={t.people.about(isolated(seat.name))} onClick={() => onPick(seat)} />
+      )}
+      {bubble && <span className="bubble">{bubble}</span>}
       {tag && (
         <span key={tag[0]} className={`tag ${tag[1]}`}>
           {tag[0]}

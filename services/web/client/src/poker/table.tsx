@@ -1,17 +1,27 @@
 import type { LiveTable } from "@croupier/sdk";
-import { ActionKind, type Table } from "@croupier/sdk/tables";
+import { ActionKind, type Settings, type Table } from "@croupier/sdk/tables";
 import { useEffect, useState } from "react";
 
-import { casino } from "../casino";
+import { casino, refreshServerInfo } from "../casino";
 import { useQuery, useStore } from "../hooks";
+import { roomPath } from "../route";
 import { play } from "../sound";
+import { t } from "../text";
+import { maintenanceText } from "../ui/explain";
 import { IconButton } from "../ui/icon";
+import { Missing } from "../ui/missing";
 import { CheckMark, Empty, Loaded, Loading, Title } from "../ui/parts";
-import { Actions } from "./actions";
+import { Actions, canDeal, hasRoom } from "./actions";
+import { BuyIn, TopUp } from "./buy-in";
 import { Chat } from "./chat";
-import { BuyIn, Options, stakes } from "./dialogs";
+import { useBubbles, useChatEnabled } from "./emotes";
 import { Felt, type Flight, flightsOf } from "./felt";
-import { logOf, MyTables } from "./my-tables";
+import { Pending } from "./leaving";
+import { logOf } from "./log";
+import { approaching } from "./my-tables";
+import { Neighbour, type Someone } from "./neighbour";
+import { Options } from "./options";
+import { Colluding, stakes } from "./stakes";
 
 /** Turns a table's live events into sounds and flying chips. */
 function useEffects(table: LiveTable): Flight[] {
@@ -37,65 +47,83 @@ function useEffects(table: LiveTable): Flight[] {
   return flights;
 }
 
-function Room({ table, state }: { table: LiveTable; state: Table }) {
+type Open = "options" | "rebuy" | { sit: number } | { who: Someone } | undefined;
+
+function Room({ table, state, settings }: { table: LiveTable; state: Table; settings: Settings }) {
   const flights = useEffects(table);
+  const bubbles = useBubbles(table);
   const check = useStore(table.lastCheck);
+  const chatEnabled = useChatEnabled();
   const lastSaid = useStore(logOf(table)).findLast((line) => line.speaker !== undefined)?.id ?? 0;
   const [chat, setChat] = useState({ open: false, seen: lastSaid });
-  const [dialog, setDialog] = useState<"options" | { seat: number }>();
-  const parts = { table, state, onClose: () => setDialog(undefined) };
-  const [name, detail] = [state.settings?.name ?? "", stakes(state.settings)];
+  const [dialog, setDialog] = useState<Open>(
+    approaching.get() === table.id && !table.seat && hasRoom(state) ? { sit: 0 } : undefined,
+  );
+  useEffect(() => {
+    approaching.set("");
+    void refreshServerInfo();
+  }, []);
+  const onClose = () => setDialog(undefined);
+  const onPick = (who: Someone) => setDialog({ who });
+  const detail = stakes(settings);
   const unread = !chat.open && lastSaid > chat.seen;
   return (
     <div className="room">
-      <div className="play">
-        <Title text={name} detail={name === detail ? undefined : detail} back="poker">
-          {check && (
-            <a
-              className="bare"
-              href={`#/hands/${check.handId}/${table.id}`}
-              aria-label={`Replay the last hand: deal ${check.status}`}
-            >
-              <CheckMark check={check} of="Deal" />
-            </a>
-          )}
-          <IconButton
-            icon={chat.open ? "close" : "chat"}
-            className={unread ? "chat-toggle unread" : "chat-toggle"}
-            label={unread ? "Chat, with new messages" : "Chat"}
-            aria-expanded={chat.open}
-            onClick={() => setChat({ open: !chat.open, seen: lastSaid })}
-          />
-          <IconButton icon="more" label="Table options" onClick={() => setDialog("options")} />
-        </Title>
-        <MyTables current={table} />
-        <Felt
-          table={state}
-          viewerId={casino.session.player.get()?.playerId ?? ""}
-          flights={flights}
-          onSit={table.seat ? undefined : (seat) => setDialog({ seat })}
-        >
-          <p className="caption">
-            {state.maintenance
-              ? `Paused for maintenance. ${state.maintenance.message}`
-              : state.seats.length < 2
-                ? "Waiting for players"
-                : "Shuffling…"}
-          </p>
-          {state.seats.length < 2 && table.inviteCode && (
-            <button onClick={() => setDialog("options")}>Invite friends</button>
-          )}
-        </Felt>
-        <section className="actions" aria-label="Your moves">
-          <Actions table={table} state={state} onSit={() => setDialog({ seat: 0 })} />
-        </section>
+      <Title text={settings.name} detail={settings.name === detail ? undefined : detail} back="poker">
+        {check && (
+          <a
+            className="bare"
+            href={`#/hands/${check.handId}/${table.id}`}
+            aria-label={t.poker.replayLast(t.common.checked("Deal", check.status).toLowerCase())}
+          >
+            <CheckMark check={check} of="Deal" />
+          </a>
+        )}
+        <IconButton
+          icon={chat.open ? "close" : chatEnabled ? "chat" : "hands"}
+          className={unread ? "chat-toggle unread" : "chat-toggle"}
+          label={!chatEnabled ? t.play.playOnly : unread ? t.play.chatUnread : t.play.chat}
+          aria-expanded={chat.open}
+          data-typing={chat.open ? "" : undefined}
+          onClick={() => setChat({ open: !chat.open, seen: lastSaid })}
+        />
+        <IconButton icon="more" label={t.poker.options} onClick={() => setDialog("options")} />
+      </Title>
+      <div className="remarks">
+        <Colluding settings={settings} />
+        {state.maintenance && <p className="banner">{maintenanceText(state.maintenance)}</p>}
+        <Pending table={table} />
       </div>
-      <Chat table={table} open={chat.open} />
-      {dialog === "options" ? (
-        <Options {...parts} />
-      ) : (
-        dialog && <BuyIn {...parts} seat={dialog.seat} />
-      )}
+      <Felt
+        table={state}
+        viewerId={casino.session.player.get()?.playerId ?? ""}
+        {...{ flights, bubbles, onPick }}
+        onSit={table.seat ? undefined : (sit) => setDialog({ sit })}
+      >
+        {!state.maintenance && (
+          <p className="caption">{canDeal(state) ? t.poker.shuffling : t.poker.waitingForPlayers}</p>
+        )}
+        {state.seats.length < 2 && table.inviteCode && (
+          <button onClick={() => setDialog("options")}>{t.poker.invite}</button>
+        )}
+      </Felt>
+      <section className="actions" aria-label={t.play.moves}>
+        <Actions {...{ table, state }} onSit={() => setDialog(table.seat ? "rebuy" : { sit: 0 })} />
+      </section>
+      <Chat table={table} open={chat.open} onPick={onPick} />
+      {dialog === "options" && <Options {...{ table, state, settings, onClose }} />}
+      {dialog === "rebuy" && <TopUp {...{ table, settings, onClose }} />}
+      {typeof dialog === "object" &&
+        ("who" in dialog ? (
+          <Neighbour {...{ table, state, onClose }} who={dialog.who} />
+        ) : (
+          <BuyIn
+            settings={settings}
+            where={{ tableId: table.id, inviteCode: table.inviteCode, seat: dialog.sit }}
+            onSeated={onClose}
+            onClose={onClose}
+          />
+        ))}
     </div>
   );
 }
@@ -103,23 +131,36 @@ function Room({ table, state }: { table: LiveTable; state: Table }) {
 function Following({ table }: { table: LiveTable }) {
   const state = useStore(table);
   if (useStore(table.status) !== "gone")
-    return state ? <Room table={table} state={state} /> : <Loading />;
-  return (
+    return state?.settings ? <Room {...{ table, state }} settings={state.settings} /> : <Loading />;
+  const another = (
+    <a className="button" href="#/poker">
+      {t.poker.findAnother}
+    </a>
+  );
+  return state ? (
     <Empty>
-      <h1>This table has closed</h1>
-      <a className="button" href="#/poker">
-        Find another
-      </a>
+      <h1>{t.poker.closed}</h1>
+      {another}
     </Empty>
+  ) : (
+    <Missing
+      title={t.poker.notFound}
+      text={t.poker.needsCode}
+      find={async (code) => roomPath("table", await casino.tables.watchInvite(code))}
+    >
+      {another}
+    </Missing>
   );
 }
 
 export function TableScreen({ id, inviteCode }: { id: string; inviteCode: string }) {
   const query = useQuery(async () => {
     const table = casino.tables.watch(id, inviteCode);
-    // After a reload, a seated player's link may have no code to pass on to friends.
-    if ((await table.until(() => true).catch(() => undefined))?.settings?.inviteOnly) {
-      table.inviteCode ||= (await casino.api.tables.getTable({ tableId: id })).inviteCode;
+    // A host or a seated player gets in with no code, or a wrong one, and needs the right one for friends.
+    const state = await table.until(() => true).catch(() => undefined);
+    if (state?.settings?.inviteOnly) {
+      const known = await casino.api.tables.getTable({ tableId: id, inviteCode: table.inviteCode });
+      table.inviteCode = known.inviteCode;
     }
     return table;
   });

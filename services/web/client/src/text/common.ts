@@ -13,6 +13,9 @@ export const common = translated({
     tryAgain: "Try again",
     newer: "Newer",
     older: "Older",
+    dismiss: "Dismiss",
+    at: (place: string, news: string) => `${place}: ${news}`,
+    myGames: "My tables and games",
     toMenu: "Back to the menu",
     broken: (cause: string) => `This screen cannot be shown: ${cause}`,
     worthless: "The chips are worth nothing.",
@@ -33,6 +36,18 @@ export const common = translated({
     cannotCopy: "This page cannot copy. Give your friends the code instead.",
     checked: (of: "Deal" | "Spin", status: Status) =>
       `${of} ${status === "failed" ? "FAILED its check" : status}`,
+    checkReasons: {
+      NOT_WITNESSED: "The proof holds, but this device added no randomness of its own to check it by.",
+      ENTROPY_REPLACED: "The proof holds, but with other randomness for your seat than this device’s.",
+      COUNTER_UNEXPECTED: "The proof holds, but other spins were made that this device did not see.",
+      SCRIPTED: "The sandbox arranged this, so it has no proof.",
+      MALFORMED: "The proof is malformed.",
+      COMMITMENT_WRONG: "The proof does not match what the server committed to.",
+      ENTROPY_MISSING: "Your randomness was left out.",
+      CARD_WRONG: "A card that was dealt is not the one that the sealed deck held there.",
+      MACHINE_WRONG: "The machine’s rules are not those that you were shown.",
+      RESULT_WRONG: "The seeds give another result than the one that you were shown.",
+    },
     avatars: {
       spade: "Spade",
       heart: "Heart",
@@ -52,6 +67,9 @@ export const common = translated({
     tryAgain: "Réessayer",
     newer: "Plus récent",
     older: "Plus ancien",
+    dismiss: "Masquer",
+    at: (place, news) => `${place} : ${news}`,
+    myGames: "Mes tables et parties",
     toMenu: "Retour au menu",
     broken: (cause) => `Cet écran ne peut pas s’afficher : ${cause}`,
     worthless: "Les jetons n’ont aucune valeur.",
@@ -74,6 +92,18 @@ export const common = translated({
       const [noun, e] = of === "Deal" ? ["Donne", "e"] : ["Tirage", ""];
       if (status === "failed") return `${noun} NON CONFORME`;
       return `${noun} ${status === "verified" ? "" : "non "}vérifié${e}`;
+    },
+    checkReasons: {
+      NOT_WITNESSED: "La preuve tient, mais cet appareil n’a pas ajouté son propre aléa.",
+      ENTROPY_REPLACED: "La preuve tient, mais avec un autre aléa que celui de cet appareil.",
+      COUNTER_UNEXPECTED: "La preuve tient, mais cet appareil n’a pas vu tous les tirages.",
+      SCRIPTED: "Le bac à sable a arrangé ce résultat : il n’a donc pas de preuve.",
+      MALFORMED: "La preuve est mal formée.",
+      COMMITMENT_WRONG: "La preuve ne correspond pas à l’engagement du serveur.",
+      ENTROPY_MISSING: "Votre aléa n’a pas été pris en compte.",
+      CARD_WRONG: "Une carte distribuée n’est pas celle que contenait le paquet scellé.",
+      MACHINE_WRONG: "Les règles de la machine ne sont pas celles qui vous ont été montrées.",
+      RESULT_WRONG: "Les graines donnent un autre résultat que celui qui vous a été montré.",
     },
     avatars: {
       spade: "Pique",

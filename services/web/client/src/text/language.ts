@@ -26,3 +26,8 @@ export function chooseLanguage(next: Language): void {
 export function translated<T>(texts: { en: T } & Record<Exclude<Language, "en">, NoInfer<T>>): T {
   return texts[language];
 }
+
+/** The entry for one of an enum's values, if it has one. A newer server may send others. */
+export function wordFor(words: Partial<Record<number, string>>, value: number): string | undefined {
+  return words[value];
+}

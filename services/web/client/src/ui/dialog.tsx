@@ -5,6 +5,7 @@ import { t } from "../text";
 import { useAction, useRefusal } from "./action";
 import { Button, uncovered } from "./button";
 import { IconButton } from "./icon";
+import { UrgentTab } from "./notices";
 
 export function Dialog(props: { title: string; onClose: () => void; children: ReactNode }) {
   const dialog = useRef<HTMLDialogElement>(null);
@@ -41,6 +42,7 @@ export function Dialog(props: { title: string; onClose: () => void; children: Re
       </div>
       {props.children}
       {refusal}
+      <UrgentTab onFollow={() => dialog.current?.close()} />
     </dialog>
   );
 }

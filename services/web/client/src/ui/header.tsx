@@ -5,7 +5,7 @@ import { casino } from "../casino";
 import { chips } from "../format";
 import { useStore } from "../hooks";
 import { muted } from "../sound";
-import { signal } from "../stores";
+import { signal, visible } from "../stores";
 import { t } from "../text";
 import { theme } from "../theme";
 import { Avatar, useOwnAvatar } from "./avatar";
@@ -14,10 +14,6 @@ import { IconButton } from "./icon";
 
 /** While the reels turn, the wallet must not give the result away. */
 export const suspense = signal(false);
-
-/** A hidden tab lets go of streams that it can do without: a browser allows six to a host. */
-export const visible = signal(!document.hidden);
-document.addEventListener("visibilitychange", () => visible.set(!document.hidden));
 
 function Wallet() {
   const [wallet, setWallet] = useState<bigint>();

@@ -6,6 +6,8 @@ const PATHS = {
   muted: "M4 10v4h4l5 4V6l-5 4zM17 9.5l5 5M22 9.5l-5 5",
   user: "M12 12a4 4 0 1 0 0-8 4 4 0 0 0 0 8zM4.5 20a7.5 6 0 0 1 15 0",
   chat: "M4 5h16v11H10l-4 4v-4H4z",
+  smile: "M12 21a9 9 0 1 0 0-18 9 9 0 0 0 0 18zM8 14a4.6 4.6 0 0 0 8 0M9 9v1M15 9v1",
+  send: "M4 12L3 4l18 8-18 8zM4 12h8",
   more: "M4 7h16M4 12h16M4 17h16",
   shield: "M12 3l7 3v6c0 4-3 7-7 9-4-2-7-5-7-9V6z",
   verified: "M12 3l7 3v6c0 4-3 7-7 9-4-2-7-5-7-9V6zM9 12l2 2 4-4",
@@ -15,6 +17,8 @@ const PATHS = {
   leaderboard: "M3 20v-8h6v8M9 20V6h6v14M15 20v-5h6v5M2 20h20",
   hands: "M4 12a8 8 0 1 0 2.5-5.8M4 4v4h4M12 8v4l3 2",
   report: "M4 4v16h16M8 9l4 4 3-2 4 5",
+  statement: "M6 3h12v18l-3-2-3 2-3-2-3 2zM9 8h6M9 12h6",
+  download: "M12 4v11M7 10l5 5 5-5M5 20h14",
   limits: "M4 17a8.5 8.5 0 1 1 16 0M12 14l4-5",
 };
 

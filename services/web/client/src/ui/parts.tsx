@@ -12,7 +12,6 @@ import { explain } from "./explain";
 import { Icon } from "./icon";
 import { toast } from "./toasts";
 
-export { Confirm, Dialog } from "./dialog";
 
 /** A screen's heading, with the way back. It takes the focus, so that the screen is announced. */
 export function Title(props: {
@@ -101,6 +100,39 @@ export function Field({ label, ...input }: { label: string } & React.ComponentPr
     <label className="field">
       {label}
       <input {...input} />
+    </label>
+  );
+}
+
+/** One choice among many, or among long ones. */
+export function Select<T extends string | number>(props: {
+  label: string;
+  options: readonly (readonly [T, string])[];
+  value: T;
+  onChange: (value: T) => void;
+}) {
+  const { options } = props;
+  return (
+    <label className="field">
+      {props.label}
+      <select
+        value={props.value}
+        onChange={({ target }) => props.onChange(options[target.selectedIndex]?.[0] ?? props.value)}
+      >
+        {options.map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function Checkbox({ label, ...input }: { label: string } & React.ComponentProps<"input">) {
+  return (
+    <label className="row">
+      <input type="checkbox" {...input} /> {label}
     </label>
   );
 }

@@ -3,9 +3,6 @@ import { useEffect, useRef } from "react";
 import { useStore } from "../hooks";
 import { signal } from "../stores";
 
-export { useAction } from "./action";
-export { explain } from "./explain";
-
 const SHOWN_MS = 6000;
 const MAX_SHOWN = 3;
 
