@@ -1,5 +1,6 @@
 import type { DescService } from "@bufbuild/protobuf";
 import { type Client, createClient, type Transport } from "@connectrpc/connect";
+import { createGrpcWebTransport } from "@connectrpc/connect-web";
 
 import * as accounts from "../gen/accounts.js";
 import { ArcadeService } from "../gen/arcade.js";
@@ -10,30 +11,35 @@ import { Arcade } from "./arcade/arcade.js";
 import { Clock } from "./clock.js";
 import type { Connection } from "./resume.js";
 import type { Context } from "./rooms.js";
+import { type Fetch, type GetRandomValues, randomSource, streamingFetch } from "./runtime.js";
 import { Session } from "./session.js";
 import { Slots } from "./slots/slots.js";
 import { defaultStorage, type KeyValueStorage, type TokenStore, tokenStoreIn } from "./storage.js";
 import { type Store, Writable } from "./store.js";
 import { Tables } from "./tables/tables.js";
-import { grpcWeb } from "./transport.js";
 import { watchWallet } from "./wallet.js";
 
 export type CasinoOptions = (
   | {
       /** Where the casino speaks gRPC-Web, such as `http://127.0.0.1:7777`. */
       url: string;
+      /** In place of the global `fetch`, where that cannot stream, as in React Native. */
+      fetch?: Fetch;
       transport?: undefined;
     }
   | {
       /** Any Connect transport, such as native gRPC from `@connectrpc/connect-node`. */
       transport: Transport;
       url?: undefined;
+      fetch?: undefined;
     }
 ) & {
   /** For the refresh token and for notes on deals and spins. `localStorage`, or else memory. */
   storage?: KeyValueStorage;
   /** Keeps the refresh token somewhere other than `storage`, such as a keychain. */
   tokenStore?: TokenStore;
+  /** In place of `crypto.getRandomValues`, where that is missing, as in React Native. */
+  getRandomValues?: GetRandomValues;
   /** How long one attempt at a call may take. 10 s by default. */
   timeoutMs?: number;
   /** How long a call is retried for. 30 s by default. */
@@ -85,10 +91,11 @@ export class Casino {
     const storage = options.storage ?? defaultStorage();
     // One page may talk to several casinos, and a token must go to no other than its own.
     const prefix = `croupier:${baseUrl}:`;
+    const randomBytes = randomSource(options.getRandomValues);
     this.session = new Session(
-      options.transport ?? grpcWeb(baseUrl),
+      options.transport ?? createGrpcWebTransport({ baseUrl, fetch: streamingFetch(options.fetch) }),
       options.tokenStore ?? tokenStoreIn(storage, `${prefix}session`),
-      { timeoutMs, patienceMs },
+      { timeoutMs, patienceMs, randomBytes },
     );
     const playerId = this.#playerId;
     this.#stopFollowingSession = this.session.player.subscribe((player) =>
@@ -96,7 +103,7 @@ export class Casino {
     );
 
     const { transport } = this.session;
-    const context: Context = { transport, clock: this.clock, storage, prefix, silenceMs, playerId };
+    const context: Context = { transport, clock: this.clock, storage, prefix, silenceMs, playerId, randomBytes };
     const clients = Object.entries(SERVICES).map(([name, service]) => [name, this.client(service)]);
     this.api = Object.fromEntries(clients) as Api;
     this.tables = new Tables(context);

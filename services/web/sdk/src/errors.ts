@@ -14,7 +14,7 @@ export class CroupierError extends Error {
   override readonly name = "CroupierError";
   /** The gRPC status code. */
   readonly code: Code;
-  /** Stable, so branch and translate by it. Absent if the server was not reached. */
+  /** Stable, so branch and translate by it. Absent if the network failed. */
   readonly reason: Reason | undefined;
   /** The values that a translated message needs, such as the `field` that was refused. */
   readonly parameters: Readonly<Record<string, string>>;
@@ -56,6 +56,7 @@ export class CroupierError extends Error {
   static from(cause: unknown): CroupierError {
     if (cause instanceof CroupierError) return cause;
     const error = ConnectError.from(cause);
+    if (error.cause instanceof CroupierError) return error.cause;
     const detail = (type: string) => {
       const found = error.details.find((each) => "type" in each && each.type === type);
       return found?.value instanceof Uint8Array ? found.value : new Uint8Array();

@@ -1,3 +1,5 @@
+import "./globals.js";
+
 export { Code, type Transport } from "@connectrpc/connect";
 
 export { applyMatchEvent } from "./arcade/apply.js";
@@ -9,6 +11,7 @@ export { CroupierError, hasReason, type Reason } from "./errors.js";
 export { type Check, toHex } from "./proofs.js";
 export type { Connection } from "./resume.js";
 export type { EventContext, RoomStatus } from "./rooms.js";
+export type { Fetch, GetRandomValues } from "./runtime.js";
 export type { Session } from "./session.js";
 export type { Slots } from "./slots/slots.js";
 export { spinOutcome, verifySpin } from "./slots/verify.js";

@@ -21,6 +21,8 @@ export interface Context {
   /** Starts the keys in `storage`. */
   prefix: string;
   silenceMs: number;
+  /** Makes 16 bytes that nobody can guess. */
+  randomBytes: () => Uint8Array;
   /** Empty when nobody is signed in. */
   playerId: Store<string>;
 }

@@ -1,10 +1,11 @@
+import { type JsonObject, toJson } from "@bufbuild/protobuf";
 import { type Client, Code, createClient, type Transport } from "@connectrpc/connect";
 
-import { AccountService, type Player, type Session as Tokens } from "../gen/accounts.js";
+import { AccountService, ExportAccountResponseSchema, type Player, type Session as Tokens } from "../gen/accounts.js";
 import { CroupierError } from "./errors.js";
 import type { TokenStore } from "./storage.js";
 import { type Store, Writable } from "./store.js";
-import { ANONYMOUS, type Credentials, type Patience, resilient } from "./transport.js";
+import { ANONYMOUS, type CallSettings, type Credentials, resilient } from "./transport.js";
 
 /** The part of its life after which an access token is replaced. */
 const RENEW_AFTER = 0.8;
@@ -19,6 +20,9 @@ export class Session {
   readonly #player = new Writable<Player | undefined>(undefined);
   /** The player, or `undefined` before signing in and after the session has ended. */
   readonly player: Store<Player | undefined> = this.#player;
+  readonly #endReason = new Writable<CroupierError | undefined>(undefined);
+  /** Why the session ended, such as ACCOUNT_BANNED, unless this client ended it or began another. */
+  readonly endReason: Store<CroupierError | undefined> = this.#endReason;
   /** Calls as the player, with retries. Pass it to `createClient` for any service. */
   readonly transport: Transport;
 
@@ -30,7 +34,7 @@ export class Session {
   /** Counts sign-ins and sign-outs, so that a slow refresh cannot undo one. */
   #generation = 0;
 
-  constructor(inner: Transport, store: TokenStore, limits: Patience) {
+  constructor(inner: Transport, store: TokenStore, settings: CallSettings) {
     const credentials: Credentials = {
       accessToken: () => this.accessToken(),
       refused: (token) => {
@@ -38,9 +42,9 @@ export class Session {
       },
     };
     this.#store = store;
-    this.transport = resilient(inner, credentials, limits);
+    this.transport = resilient(inner, credentials, settings);
     this.#signedIn = createClient(AccountService, this.transport);
-    this.#anonymous = createClient(AccountService, resilient(inner, ANONYMOUS, limits));
+    this.#anonymous = createClient(AccountService, resilient(inner, ANONYMOUS, settings));
   }
 
   /** Carries on the stored session, if there is one that is still good. */
@@ -90,6 +94,23 @@ export class Session {
     await this.#end();
   }
 
+  /** Erases the account for good, and ends the session. A guest needs no password. */
+  async deleteAccount(password = ""): Promise<void> {
+    await this.#signedIn.deleteAccount({ password });
+    await this.#end();
+  }
+
+  /** All that the accounts service holds about the player, ready for `JSON.stringify`. */
+  async exportAccount(): Promise<JsonObject> {
+    let whole;
+    for await (const part of this.#signedIn.exportAccount({})) {
+      if (whole) whole.entries.push(...part.entries);
+      else whole = part;
+    }
+    if (!whole) throw new CroupierError("no export came", { code: Code.Internal });
+    return toJson(ExportAccountResponseSchema, whole, { alwaysEmitImplicit: true }) as JsonObject;
+  }
+
   /** A fresh access token, such as for your own back end. */
   async accessToken(): Promise<string | undefined> {
     if (this.#access && Date.now() >= this.#access.expiresAt) await this.#refresh();
@@ -108,17 +129,24 @@ export class Session {
     // Another tab may have moved the token on, and using an old one ends the session.
     const refreshToken = await this.#store.load();
     let grant: Grant | undefined;
+    let refusal: CroupierError | undefined;
     try {
       if (refreshToken) grant = await this.#anonymous.refreshSession({ refreshToken });
     } catch (cause) {
-      const { code, reason } = CroupierError.from(cause);
+      refusal = CroupierError.from(cause);
+      const { code, reason } = refusal;
       // A proxy's 401 has no reason, and must not cost a guest their only way back.
       if (!reason || (code !== Code.Unauthenticated && code !== Code.PermissionDenied)) throw cause;
     }
     const stored = await this.#store.load();
     if (generation !== this.#generation) return;
     if (stored !== refreshToken && stored !== grant?.session?.refreshToken) return this.#renew();
-    await (grant ? this.#begin(grant) : this.#end());
+    if (grant) await this.#begin(grant);
+    else if (refusal) await this.#end(refusal);
+    else if (this.player.get()) {
+      const details = { code: Code.Unauthenticated, reason: "SESSION_ENDED" };
+      await this.#end(new CroupierError("the session was ended in another tab", details));
+    }
   }
 
   async #begin({ player, session }: Grant): Promise<Player> {
@@ -128,12 +156,14 @@ export class Session {
     const life = session.expiresInSeconds * 1000;
     const [renewAt, expiresAt] = [Date.now() + life * RENEW_AFTER, Date.now() + life];
     this.#access = { token: session.accessToken, renewAt, expiresAt };
+    this.#endReason.set(undefined);
     this.#player.set(player);
     return player;
   }
 
-  async #end(): Promise<void> {
+  async #end(reason?: CroupierError): Promise<void> {
     this.#generation++;
+    this.#endReason.set(reason);
     this.#access = undefined;
     this.#player.set(undefined);
     await this.#store.save(undefined);

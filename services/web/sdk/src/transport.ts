@@ -1,15 +1,14 @@
 import { create } from "@bufbuild/protobuf";
 import { Code, type Transport } from "@connectrpc/connect";
-import { createGrpcWebTransport } from "@connectrpc/connect-web";
-import { randomBytes } from "@noble/hashes/utils.js";
 
 import { CroupierError, hasReason } from "./errors.js";
 import { toHex } from "./proofs.js";
 import { persist } from "./retry.js";
 
-export interface Patience {
+export interface CallSettings {
   timeoutMs: number;
   patienceMs: number;
+  randomBytes: () => Uint8Array;
 }
 
 /** Where access tokens come from. */
@@ -25,23 +24,13 @@ export const ANONYMOUS: Credentials = {
   refused: () => undefined,
 };
 
-/** gRPC-Web over `fetch`. It follows no redirect. */
-export function grpcWeb(baseUrl: string): Transport {
-  return createGrpcWebTransport({
-    baseUrl,
-    // With Connect's `redirect: "error"`, Node's fetch ignores an abort once garbage has been
-    // collected, and the stream stays open for good.
-    fetch: (url, init) => fetch(url, { ...init, redirect: "manual" }),
-  });
-}
-
 /** Whether a new access token might get past `error`. */
 export function needsNewToken(error: unknown): boolean {
   return hasReason(error, "TOKEN_EXPIRED", "TOKEN_INVALID", "TOKEN_REVOKED");
 }
 
 /** Adds tokens, request ids, time-outs, retries and typed errors to any transport. */
-export function resilient(inner: Transport, credentials: Credentials, limits: Patience): Transport {
+export function resilient(inner: Transport, credentials: Credentials, settings: CallSettings): Transport {
   async function authorized<T>(
     header: HeadersInit | undefined,
     call: (header: Headers, token: string | undefined) => Promise<T>,
@@ -65,7 +54,9 @@ export function resilient(inner: Transport, credentials: Credentials, limits: Pa
       yield* messages;
     } catch (cause) {
       const error = CroupierError.from(cause);
-      if (token && needsNewToken(error)) credentials.refused(token);
+      // A stream that has only reached its greatest age opens again with the same token.
+      const aged = "stream_aged" in error.parameters;
+      if (token && needsNewToken(error) && !aged) credentials.refused(token);
       throw error;
     }
   }
@@ -74,12 +65,12 @@ export function resilient(inner: Transport, credentials: Credentials, limits: Pa
     unary(method, signal, timeoutMs, header, input, context) {
       const request = { ...create(method.input, input) };
       if ("requestId" in request && !request.requestId) {
-        Object.assign(request, { requestId: toHex(randomBytes(16)) });
+        Object.assign(request, { requestId: toHex(settings.randomBytes()) });
       }
-      const limitMs = timeoutMs ?? limits.timeoutMs;
+      const limitMs = timeoutMs ?? settings.timeoutMs;
       const attempt = (headers: Headers) =>
         inner.unary(method, signal, limitMs, headers, request, context);
-      return persist(() => authorized(header, attempt), limits.patienceMs, signal);
+      return persist(() => authorized(header, attempt), settings.patienceMs, signal);
     },
 
     // A stream is not retried here: only its reader knows the cursor to resume from.

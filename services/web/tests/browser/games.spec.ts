@@ -1,6 +1,15 @@
 import { Level, Phase } from "@croupier/sdk/arcade";
 
-import { button, expect, expectFocusKept, inDialog, PHONE, playerOn, tapAsItAppears, test } from "../support/fixtures";
+import {
+  button,
+  expect,
+  expectFocusKept,
+  inDialog,
+  PHONE,
+  playerOn,
+  tapAsItAppears,
+  test,
+} from "../support/fixtures";
 
 test("two people finish a duel", async ({ enter }) => {
   const [quick, slow] = [await enter(PHONE), await enter()];
@@ -71,7 +80,10 @@ test("slots, the arcade and the poker lobby tell a player of maintenance, in the
   await expect(page.getByRole("dialog").getByRole("alert")).toHaveText(notice);
 });
 
-test("a double tap on Join, Ready or Rematch gives up nothing, and resigning or leaving asks first", async ({ enter, guest }) => {
+test("a double tap on Join, Ready or Rematch gives up nothing, and resigning or leaving asks first", async ({
+  enter,
+  guest,
+}) => {
   const [page, rival] = [await enter(PHONE), await guest()];
   const match = await rival.arcade.create({ gameId: "reflex" });
   await match.setReady();
@@ -108,16 +120,27 @@ test("a double tap on Join, Ready or Rematch gives up nothing, and resigning or 
   await match.until(({ seats }) => seats[1]?.left);
 });
 
-test("a private game is found by its code, even when full, and its host keeps the code", async ({ enter, guest, server }) => {
+test("a private game is found by its code, even when full, and its host keeps the code", async ({
+  enter,
+  guest,
+  server,
+}) => {
   const [host, watcher] = [await enter(), await enter()];
   const device = await playerOn(host, server);
-  await device.api.arcade.createMatch({ gameId: "tic-tac-toe", computers: [{ level: Level.RANDOM }], firstSeat: 2 });
+  await device.api.arcade.createMatch({
+    gameId: "tic-tac-toe",
+    computers: [{ level: Level.RANDOM }],
+    firstSeat: 2,
+  });
   await host.goto("#/arcade/tic-tac-toe");
   await button(host, "Invite a friend").click();
   const inviteCode = await host.locator(".invite code").innerText();
   await host.getByRole("link", { name: "Back", exact: true }).click();
   const rows = host.getByRole("region", { name: "Your games" }).getByRole("listitem");
-  await expect(rows).toHaveText([new RegExp(`^No opponent yet.*Code ${inviteCode}`), /^Against .Easy/]);
+  await expect(rows).toHaveText([
+    new RegExp(`^No opponent yet.*Code ${inviteCode}`),
+    /^Against .Easy/,
+  ]);
   await host.reload();
   await rows.first().getByRole("link").click();
   await expect(host.locator(".invite code")).toHaveText(inviteCode);
@@ -133,7 +156,9 @@ test("a private game is found by its code, even when full, and its host keeps th
   await watcher.getByRole("textbox", { name: "Invite code" }).fill(inviteCode);
   await button(watcher, "Join").click();
   await expect(watcher.getByText("Every seat is taken, so you are watching.")).toBeVisible();
-  await button(watcher, /^About/).first().click();
+  await button(watcher, /^About/)
+    .first()
+    .click();
   await expect(button(watcher, "Report this player")).toBeVisible();
 });
 
@@ -145,6 +170,9 @@ test("a player who resigns from a game of three is shown to be out", async ({ en
   await button(page, "Join this game").click();
   await match.until(({ phase }) => phase === Phase.PLAYING);
   await match.resign();
-  const out = page.getByRole("list", { name: "Players" }).getByRole("listitem").filter({ hasText: "Out of this game" });
+  const out = page
+    .getByRole("list", { name: "Players" })
+    .getByRole("listitem")
+    .filter({ hasText: "Out of this game" });
   await expect(out).toHaveText([new RegExp(first.session.player.get()?.name ?? "?")]);
 });

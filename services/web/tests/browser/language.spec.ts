@@ -5,7 +5,11 @@ import { button, expect, idOf, PHONE, playerOn, test } from "../support/fixtures
 import { inspect } from "../support/inspect";
 import { BRISK } from "../support/poker";
 
-test("a French browser gets French, with refusals in its own time zone, until English is chosen", async ({ visit, server, sandbox }) => {
+test("a French browser gets French, with refusals in its own time zone, until English is chosen", async ({
+  visit,
+  server,
+  sandbox,
+}) => {
   const [locale, timeZone] = ["fr-FR", "Asia/Tokyo"];
   const page = await visit(PHONE, { locale, timezoneId: timeZone });
   await page.emulateMedia({ reducedMotion: "reduce" });

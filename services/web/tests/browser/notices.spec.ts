@@ -4,7 +4,11 @@ import { SeatStatus } from "@croupier/sdk/tables";
 import { button, expect, PHONE, test } from "../support/fixtures";
 import { alwaysCall, BRISK, headsUp } from "../support/poker";
 
-test("a turn shows on every screen and in the title, and so does why the seat was lost", async ({ enter, guest, sandbox }) => {
+test("a turn shows on every screen and in the title, and so does why the seat was lost", async ({
+  enter,
+  guest,
+  sandbox,
+}) => {
   const [page, rival] = [await enter(PHONE), await guest()];
   const pacing = { ...BRISK, maxAbsence: toDuration(3_000_000) };
   const table = await headsUp(page, rival, { pacing });
@@ -16,7 +20,8 @@ test("a turn shows on every screen and in the title, and so does why the seat wa
     await expect(page).toHaveTitle("Your turn · Croupier");
   }
 
-  const wait = (ms: number) => sandbox.advanceClock({ tableId: table.id, duration: toDuration(ms) });
+  const wait = (ms: number) =>
+    sandbox.advanceClock({ tableId: table.id, duration: toDuration(ms) });
   const timedOut = () => table.get()?.seats[1]?.status === SeatStatus.TIMED_OUT;
   for (let turn = 0; turn < 2; turn++) {
     const { hand } = await table.until(({ hand }) => hand?.turn?.seat === 2);
@@ -37,7 +42,10 @@ test("a turn shows on every screen and in the title, and so does why the seat wa
   await expect(news).toBeHidden();
 });
 
-test("an opponent's arrival, a move and a result reach a player who is elsewhere", async ({ enter, guest }) => {
+test("an opponent's arrival, a move and a result reach a player who is elsewhere", async ({
+  enter,
+  guest,
+}) => {
   const [page, rival] = [await enter(), await guest()];
   await page.goto("#/arcade/reflex");
   await button(page, "Find an opponent").click();

@@ -3,7 +3,16 @@
 import { toDuration } from "@croupier/sdk";
 import { ActionKind, SeatStatus, Street } from "@croupier/sdk/tables";
 
-import { button, expect, expectFocusKept, inDialog, PHONE, playerOn, tapAsItAppears, test } from "../support/fixtures";
+import {
+  button,
+  expect,
+  expectFocusKept,
+  inDialog,
+  PHONE,
+  playerOn,
+  tapAsItAppears,
+  test,
+} from "../support/fixtures";
 import { alwaysCall, BRISK, CHECK_OR_CALL, headsUp, sitDown } from "../support/poker";
 
 test("a double tap plays one turn, and typing in the chat plays none", async ({ enter, guest }) => {
@@ -33,7 +42,9 @@ test("a double tap plays one turn, and typing in the chat plays none", async ({ 
   expect(table.get()?.hand?.street).toBe(Street.FLOP);
 });
 
-test("Play now, Sit, Open and Top up each show their cost, and charge just that", async ({ enter }) => {
+test("Play now, Sit, Open and Top up each show their cost, and charge just that", async ({
+  enter,
+}) => {
   const page = await enter(PHONE);
   const dialog = page.getByRole("dialog");
   const wallet = page.locator(".wallet");
@@ -74,7 +85,10 @@ test("Play now, Sit, Open and Top up each show their cost, and charge just that"
   await expect(wallet).toHaveText("Wallet: 9,820");
 });
 
-test("a pending sit-out or leave is shown and can be undone, and leaving now asks first", async ({ enter, guest }) => {
+test("a pending sit-out or leave is shown and can be undone, and leaving now asks first", async ({
+  enter,
+  guest,
+}) => {
   const [page, rival] = [await enter(), await guest()];
   const table = await headsUp(page, rival);
   const choose = async (option: string) => {
@@ -108,7 +122,12 @@ test("a pending sit-out or leave is shown and can be undone, and leaving now ask
   await table.until(({ seats }) => seats.length === 1);
 });
 
-test("a muck is not called a fold, and Shuffling shows only when a hand is coming", async ({ enter, guest, sandbox, server }) => {
+test("a muck is not called a fold, and Shuffling shows only when a hand is coming", async ({
+  enter,
+  guest,
+  sandbox,
+  server,
+}) => {
   const [page, rival] = [await enter(), await guest()];
   const pacing = { ...BRISK, handPause: toDuration(60_000) };
   const table = await rival.tables.create({ seatCount: 2, pacing });
@@ -151,7 +170,10 @@ test("My hands keeps its page on the way back from a hand", async ({ enter, serv
   await page.goto("#/hands");
   await button(page, "Older").click();
   const first = page.getByRole("link", { name: /, hand 1\D/ });
-  for (const back of [() => page.goBack(), () => page.getByRole("link", { name: "Back", exact: true }).click()]) {
+  for (const back of [
+    () => page.goBack(),
+    () => page.getByRole("link", { name: "Back", exact: true }).click(),
+  ]) {
     await first.click();
     await expect(page.getByRole("heading", { name: "Hand 1" })).toBeFocused();
     await back();

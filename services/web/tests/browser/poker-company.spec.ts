@@ -5,7 +5,9 @@ import { ActionKind, BotStyle, Emote } from "@croupier/sdk/tables";
 import { button, expect, inDialog, test } from "../support/fixtures";
 import { BRISK, headsUp, sitDown } from "../support/poker";
 
-test("a host who goes back keeps the code, a guest is asked for it, and can be removed", async ({ enter }) => {
+test("a host who goes back keeps the code, a guest is asked for it, and can be removed", async ({
+  enter,
+}) => {
   const [host, friend] = [await enter(), await enter()];
   await host.goto("#/poker");
   await button(host, "Open a table").click();
@@ -43,11 +45,15 @@ test("a host who goes back keeps the code, a guest is asked for it, and can be r
   );
 });
 
-test("the lobby labels colluding bots, and a full table has a waiting list", async ({ enter, guest }) => {
+test("the lobby labels colluding bots, and a full table has a waiting list", async ({
+  enter,
+  guest,
+}) => {
   const [page, first, second] = [await enter(), await guest(), await guest()];
   await first.tables.create({ name: "Sharks", botCount: 2, botStyle: BotStyle.TEAM });
   const table = await first.tables.create({ name: "Duo", seatCount: 2, pacing: BRISK });
-  for (const each of [first, second]) await (await each.tables.join({ tableId: table.id })).sitOut();
+  for (const each of [first, second])
+    await (await each.tables.join({ tableId: table.id })).sitOut();
   await page.goto("#/poker");
   const row = (name: string) => page.getByRole("listitem").filter({ hasText: name });
   await expect(row("Its bots cheat as a team")).toHaveText([/^Sharks/]);
@@ -70,7 +76,11 @@ test("the lobby labels colluding bots, and a full table has a waiting list", asy
   await sitDown(page);
 });
 
-test("avatars, emotes and automatic top-up reach the table, and chat goes when it is off", async ({ enter, guest, server }) => {
+test("avatars, emotes and automatic top-up reach the table, and chat goes when it is off", async ({
+  enter,
+  guest,
+  server,
+}) => {
   const [page, rival] = [await enter(), await guest()];
   await rival.api.people.updateProfile({ profile: { avatarKey: "crown" } });
   const table = await headsUp(page, rival);
@@ -81,7 +91,9 @@ test("avatars, emotes and automatic top-up reach the table, and chat goes when i
   await expect(theirs).toContainText("Good luck!");
   await expect(page.getByRole("log")).toContainText("Good luck! (to ");
   const heard = new Promise((resolve) =>
-    table.onEvent(({ kind }) => kind.case === "emoteSent" && kind.value.seat === 2 && resolve(kind.value.emote)),
+    table.onEvent(
+      ({ kind }) => kind.case === "emoteSent" && kind.value.seat === 2 && resolve(kind.value.emote),
+    ),
   );
   await button(page, "Send a gesture").click();
   await button(page, "Thanks!").click();

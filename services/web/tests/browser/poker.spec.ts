@@ -18,7 +18,11 @@ test("two people and a bot play to a showdown, and both verify the deal", async 
   await button(host, "Add a bot").click();
   await button(friend, /^Sit down with/).click();
 
-  await host.getByRole("group", { name: /^Seat/ }).filter({ hasText: "bot" }).getByRole("button").click();
+  await host
+    .getByRole("group", { name: /^Seat/ })
+    .filter({ hasText: "bot" })
+    .getByRole("button")
+    .click();
   await expect(host.getByRole("dialog")).toContainText("Level: Beginner.");
   await host.keyboard.press("Escape");
 

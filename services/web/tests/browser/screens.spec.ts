@@ -1,130 +1,95 @@
-// Visits every screen at two sizes. Set CROUPIER_TEST_SCREENSHOTS to a directory to keep pictures.
+// Visits every screen outside poker and the arcade at each size, with the longest name and large sums.
 
-import { join } from "node:path";
-
-import { AxeBuilder } from "@axe-core/playwright";
 import { toDuration } from "@croupier/sdk";
-import { Scenario } from "@croupier/sdk/sandbox";
+import { LimitPeriod } from "@croupier/sdk/accounts";
 import type { Page } from "@playwright/test";
 
-import { button, DESKTOP, expect, idOf, PHONE, playerOn, test } from "../support/fixtures";
-import { callDown, CHECK_OR_CALL } from "../support/poker";
+import { button, expect, idOf, playerOn, test } from "../support/fixtures";
+import { inspect } from "../support/inspect";
 
-const PICTURES = process.env.CROUPIER_TEST_SCREENSHOTS;
+const LONG_NAME = "W".repeat(32);
 
-/** At each size, nothing spills sideways and axe finds nothing serious. */
-async function inspect(page: Page, name: string): Promise<void> {
-  await expect(page.getByText("Loading…")).toBeHidden();
-  for (const [size, viewport] of Object.entries({ phone: PHONE, desktop: DESKTOP })) {
-    await page.setViewportSize(viewport);
-    if (PICTURES)
-      await page.screenshot({ path: join(PICTURES, `${name}-${size}.png`), fullPage: true });
-    const width = await page.evaluate(() => document.documentElement.scrollWidth);
-    expect.soft(width, `the width of ${name} on a ${size}`).toBe(viewport.width);
-    const { violations } = await new AxeBuilder({ page })
-      .setLegacyMode()
-      .options({ resultTypes: ["violations"] })
-      .analyze();
-    const serious = violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-    expect.soft(serious, `${name} on a ${size}`).toEqual([]);
-  }
+const WORDS = {
+  en: { guest: "Play as a guest", logIn: "Log in", verify: "Verify", day: "A day" },
+  fr: { guest: "Jouer en invité", logIn: "Se connecter", verify: "Vérifier", day: "Un jour" },
+};
+const HEADINGS = {
+  slots: { en: "Slots", fr: "Machines à sous" },
+  statement: { en: "My statement", fr: "Mon relevé" },
+  report: { en: "My report", fr: "Mon bilan" },
+  leaderboard: { en: "Leaderboard", fr: "Classement" },
+  limits: { en: "My limits", fr: "Mes limites" },
+};
+
+/** Words that any English sentence soon has, and French has not. */
+const ENGLISH = /\b(the|you|your|my|of|and|is|are|for|spins?|chips|two|three)\b/i;
+
+async function spokenText(page: Page): Promise<string> {
+  const tree = await page.locator("main").ariaSnapshot();
+  return tree.replace(/^\s*- \/url:.*$/gm, "");
 }
 
-test.slow();
+for (const language of ["en", "fr"] as const) {
+  test(`the pages are accessible and fit, in ${language}`, async ({ visit, server, guest }) => {
+    test.slow();
+    const words = WORDS[language];
+    const page = await visit();
+    const look = async (name: string) => {
+      await inspect(page, `${name}-${language}`);
+      if (language === "fr") expect.soft(await spokenText(page), name).not.toMatch(ENGLISH);
+    };
+    const lookAtDialog = async (name: string) => {
+      await page.getByRole("dialog").waitFor();
+      await look(name);
+      await page.keyboard.press("Escape");
+    };
+    await page.emulateMedia({ reducedMotion: "reduce" });
+    await page.locator("footer select").selectOption(language);
+    await button(page, words.guest).waitFor();
+    await look("welcome");
+    await button(page, words.logIn).click();
+    await lookAtDialog("log-in");
+    await button(page, words.guest).click();
+    await page.locator(".tile").first().waitFor();
+    await page.goto("#/account");
+    await look("guest");
 
-test("the pages are accessible and fit", async ({ visit, server, guest }) => {
-  const page = await visit();
-  await page.emulateMedia({ reducedMotion: "reduce" });
-  await button(page, "Play as a guest").waitFor();
-  await inspect(page, "welcome");
-  await button(page, "Play as a guest").click();
-  await page.getByRole("navigation", { name: "Menu" }).waitFor();
-  await inspect(page, "menu");
+    await page.locator("[name=name]").fill(LONG_NAME);
+    await page.locator("[name=password]").fill("correct horse");
+    await page.keyboard.press("Enter");
+    await page.getByRole("heading", { name: LONG_NAME }).waitFor();
+    const player = await playerOn(page, server);
+    const { slots, limits, people } = player.api;
+    server.admin("grant", idOf(player), "123456789", "--reason", "M".repeat(60));
+    for (let count = 0; count < 12; count++) await slots.spin({ machineId: "classic" });
+    await slots.rotateSeed({});
+    await slots.spin({ machineId: "bells" });
+    await limits.setLossLimit({ period: LimitPeriod.DAY, amount: 1_000_000n });
+    await limits.takeBreak({ duration: toDuration(30 * 86_400_000) });
+    for (const name of ["Zoë", "M".repeat(32)]) {
+      const { playerId } = await (await guest()).session.register(name, "correct horse");
+      await people.blockPlayer({ playerId });
+    }
 
-  const player = await playerOn(page, server);
-  for (let count = 0; count < 30; count++) await player.api.slots.spin({ machineId: "classic" });
-  for (const name of ["Player one", "Player two", "W".repeat(32)]) {
-    await (await guest()).session.register(name, "correct horse");
-  }
-  for (const screen of ["account", "slots", "report", "limits", "leaderboard", "arcade/gomoku"]) {
-    await page.goto(`#/${screen}`);
-    await inspect(page, screen.replace("/", "-"));
-  }
-  await button(page, "Play the computer").click();
-  for (let move = 0; move < 3; move++) {
-    await page.getByText("Your move.").waitFor();
-    await button(page, "Hint").click();
-    await page.locator(".hinted").click();
-    await page.locator(".hinted").waitFor({ state: "hidden" });
-  }
-  await inspect(page, "gomoku");
-  await page.goto("#/arcade/tic-tac-toe");
-  await button(page, "Play the computer").click();
-  await page.getByText("Your move.").waitFor();
-  await button(page, /empty$/)
-    .first()
-    .click();
-  await inspect(page, "tic-tac-toe");
-  await page.goto("#/arcade/reflex");
-  await button(page, "Invite a friend").click();
-  await button(page, "Ready").waitFor();
-  await inspect(page, "duel");
-});
-
-test("the poker screens are accessible and fit", async ({ enter, server, sandbox }) => {
-  const page = await enter();
-  await page.emulateMedia({ reducedMotion: "reduce" });
-  const player = await playerOn(page, server);
-  await page.goto("#/poker");
-  await inspect(page, "lobby");
-  await button(page, "Open a table").click();
-  await inspect(page, "new-table");
-  await page.keyboard.press("Escape");
-
-  const brisk = {
-    botDelay: toDuration(1),
-    runOutPause: toDuration(1),
-    turnTimeout: toDuration(600_000),
-  };
-  const settings = {
-    name: "Main game",
-    seatCount: 9,
-    botCount: 8,
-    allowHints: true,
-    pacing: brisk,
-  };
-  const { table } = await player.api.tables.createTable({ settings });
-  await player.api.tables.joinTable({ tableId: table?.tableId });
-  await page.goto(`#/table/${table?.tableId ?? ""}`);
-
-  await button(page, CHECK_OR_CALL).waitFor();
-  await inspect(page, "preflop");
-  await callDown([page], () =>
-    page.getByRole("link", { name: /Replay the last hand/ }).isVisible(),
-  );
-
-  await button(page, "Table options").click();
-  await inspect(page, "options");
-  await button(page, "Leave now").click();
-  await button(page, "Play now").waitFor();
-
-  const pacing = { ...brisk, handPause: toDuration(60_000) };
-  const { tableId } = await sandbox.startScenario({
-    scenario: Scenario.SIDE_POTS,
-    playerId: idOf(player),
-    pacing,
+    await page.goto("#/");
+    await page.locator("[href='#/arcade/gomoku']").waitFor();
+    await look("menu");
+    await page.goto("#/account");
+    await page.getByText("Zoë").waitFor();
+    await look("account");
+    await page.locator("button.loss").click();
+    await lookAtDialog("delete");
+    for (const [screen, heading] of Object.entries(HEADINGS)) {
+      await page.goto(`#/${screen}`);
+      await expect(page.getByRole("heading", { level: 1 })).toHaveText(heading[language]);
+      if (screen === "slots") {
+        await button(page, words.verify).first().click();
+        await page.getByRole("dialog").locator(".primary").click();
+        await page.locator(".check").waitFor();
+      }
+      await look(screen);
+    }
+    await button(page, words.day).click();
+    await lookAtDialog("break");
   });
-  await page.goto(`#/table/${tableId}`);
-  await page.getByRole("group", { name: "Your seat" }).waitFor();
-  if (await page.getByText("Shuffling").isVisible())
-    await sandbox.advanceClock({ tableId, duration: pacing.handPause });
-  await page.getByRole("link", { name: /deal scripted/ }).waitFor();
-  await inspect(page, "showdown");
-  await page.goto("#/hands");
-  await inspect(page, "hands");
-  await page.locator(".hands a").last().click();
-  await page.getByRole("slider").press("End");
-  await inspect(page, "replay");
-});
+}

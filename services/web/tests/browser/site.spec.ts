@@ -7,43 +7,6 @@ import { button, expect, test } from "../support/fixtures";
 import { aimedAt, examples } from "../support/guide";
 import { WEB } from "../support/server";
 
-test("a guest registers, finds their place on the leaderboard, and logs in again", async ({
-  enter,
-  guest,
-  sandbox,
-}) => {
-  for (let number = 1; number <= 11; number++) {
-    const rich = await guest();
-    await rich.session.adopt(await sandbox.createPlayer({ chips: BigInt(20_000 + number) }));
-    await rich.session.register(`Player ${number}`, "correct horse");
-  }
-  const page = await enter();
-  await page.getByRole("link", { name: /^Leaderboard/ }).click();
-  await page.getByRole("link", { name: "Register" }).click();
-  await page.getByLabel("Name").fill("Zoë");
-  await page.getByLabel("Password").fill("correct horse");
-  await button(page, "Create my account").click();
-  await button(page, "Log out").click();
-
-  await button(page, "Log in").click();
-  await page.getByLabel("Name").fill(" ZOË ");
-  await page.getByLabel("Password").fill("wrong horse");
-  await button(page, "Enter").click();
-  await expect(page.getByRole("alert")).toContainText(/password/);
-  await page.getByLabel("Password").fill("correct horse");
-  await button(page, "Enter").click();
-  await expect(page.getByRole("heading", { name: "Welcome, Zoë" })).toBeVisible();
-
-  await page.goto("#/leaderboard");
-  await expect(async () => {
-    await page.reload();
-    await expect(page.getByText("You are number 12 of 12.")).toBeVisible({ timeout: 3000 });
-  }).toPass();
-  await button(page, "Show my place").click();
-  await expect(page.getByText("Page 2 of 2")).toBeVisible();
-  await expect(page.getByRole("row").last()).toHaveText("12Zoë10,000");
-});
-
 test("a theme changes the page with no rebuild, and its mistakes are named", async ({
   server,
   enter,
@@ -76,6 +39,45 @@ test("a theme changes the page with no rebuild, and its mistakes are named", asy
   await expect(page.getByText("theme.json: colors.felt is not a colour")).toBeVisible();
   await expect(page).toHaveTitle("Quay Club");
   await expect(page.locator(".players .mark")).toHaveText(["A", "B"]);
+  // This colour comes after the bad one.
+  await expect(page.locator("html")).toHaveCSS("--accent", "#7fd6ff");
+
+  const menu = [
+    { to: "slots/bells" },
+    { title: "No destination" },
+    { to: " Arcade/Gomoku ", image: 7 },
+    { to: "https://example.com/help" },
+    { to: "pokre" },
+    { to: "arcade/chess" },
+    { to: "account", titel: "Me" },
+    { to: "arcade" },
+  ];
+  writeFileSync(file, JSON.stringify({ menu }));
+  await page.goto("#/");
+  await page.reload();
+  await expect(page.locator(".toast.error")).toHaveText(
+    /menu\[1\] is left out.*menu\[2\].image must be text.*menu\[4\].to leads nowhere.*no "titel"/,
+  );
+  await expect(page.locator(".tile h2")).toHaveText([
+    ...["Bells and Bars", "Gomoku", "Reflex duel", "Tic-tac-toe", "Trio"],
+    ...["example.com", "My account"],
+  ]);
+});
+
+test("the menu has the games of the games file, and nothing that the casino lacks", async ({
+  server,
+  enter,
+}, info) => {
+  const file = info.outputPath("games.toml");
+  const rules = 'width = 7\nheight = 6\nin_a_row = 4\nmarks = ["X", "O"]';
+  writeFileSync(file, `[grid.four]\nname = "Line of four"\n${rules}\n`);
+  await server.kill();
+  await server.start("--games-file", file, "--features", "holdem,arcade");
+  const page = await enter();
+  await expect(page.locator(".tile:has(.art) h2")).toHaveText(["Texas Hold’em", "Line of four"]);
+  await page.getByRole("link", { name: "Line of four 4 in a row wins." }).click();
+  await button(page, "Play the computer").click();
+  await expect(button(page, /empty$/).first()).toBeVisible();
 });
 
 for (const { heading, code } of examples("html")) {

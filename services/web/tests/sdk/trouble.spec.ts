@@ -126,6 +126,8 @@ test("tabs share a session through many refreshes, and all see it end", async ({
   await first.session.logOut();
   await expect.poll(() => second.session.player.get()).toBeUndefined();
   expect(table.status.get()).toBe("gone");
+  const reasons = [first, second].map(({ session }) => session.endReason.get()?.reason);
+  expect(reasons).toEqual([undefined, "SESSION_ENDED"]);
 });
 
 test("an outage does not cost a guest their session", async ({ guest, server }) => {
@@ -215,4 +217,56 @@ test("calls go on while an ageing token cannot be replaced", async ({ guest, ser
     Date.now = now;
   }
   expect(refreshes).toBe(1);
+});
+
+test("a spin with no answer is looked up, and never played by the look-up", async ({ guest }) => {
+  let lose: "request" | "reply" = "request";
+  const casino = await guest({
+    patienceMs: 0,
+    fetch: async (url, init) => {
+      if (!url.endsWith("/Spin")) return fetch(url, init);
+      if (lose === "reply") await (await fetch(url, init)).arrayBuffer();
+      throw new TypeError("the network is down");
+    },
+  });
+  const { machine } = await casino.api.slots.getMachine({ machineId: "bells" });
+  if (!machine) throw new Error("there is no machine");
+  await expect(casino.slots.spin(machine)).rejects.toMatchObject({ transient: true });
+  expect(await casino.slots.findUnanswered()).toBeUndefined();
+
+  lose = "reply";
+  await expect(casino.slots.spin(machine)).rejects.toMatchObject({ transient: true });
+  const spin = await casino.slots.findUnanswered();
+  expect(spin && (await casino.slots.verify(spin)).status).toBe("verified");
+  expect((await casino.api.slots.listSpins({})).spins).toHaveLength(1);
+});
+
+test("a stream that has only aged opens again with the same token", async ({ guest, server }) => {
+  const real = createGrpcWebTransport({ baseUrl: server.url });
+  const calls: string[] = [];
+  const aged = new CroupierError("the stream has aged", {
+    code: Code.Unauthenticated,
+    reason: "TOKEN_EXPIRED",
+    parameters: { stream_aged: "true" },
+  });
+  const transport: Transport = {
+    unary(method, ...rest) {
+      calls.push(method.name);
+      return real.unary(method, ...rest);
+    },
+    async stream(method, ...rest) {
+      const first = !calls.includes(method.name);
+      calls.push(method.name);
+      const response = await real.stream(method, ...rest);
+      const ageing = async function* () {
+        for await (const message of response.message) {
+          yield message;
+          if (first) throw aged;
+        }
+      };
+      return { ...response, message: ageing() };
+    },
+  };
+  (await guest({ transport })).balance.subscribe(() => undefined);
+  await expect.poll(() => calls).toEqual(["CreateGuest", "WatchBalance", "WatchBalance"]);
 });

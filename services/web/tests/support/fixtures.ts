@@ -24,7 +24,10 @@ interface Fixtures {
   /** Makes a client of the SDK, signed in as a guest. */
   guest: (options?: Partial<CasinoOptions>) => Promise<Casino>;
   /** Opens the page in a browser of its own. */
-  visit: (viewport?: typeof PHONE, place?: { locale: string; timezoneId?: string }) => Promise<Page>;
+  visit: (
+    viewport?: typeof PHONE,
+    place?: { locale: string; timezoneId?: string },
+  ) => Promise<Page>;
   /** Opens it and plays as a guest. */
   enter: (viewport?: typeof PHONE) => Promise<Page>;
 }

@@ -20,8 +20,9 @@ export class Server {
       ...["serve", "--sandbox", "--log", "error", "--data-dir", this.#data],
       ...["--listen", this.url ? new URL(this.url).host : "127.0.0.1:0"],
       ...["--tables-file", join(import.meta.dirname, "tables.toml")],
-      ...["--games-file", join(import.meta.dirname, "games.toml")],
     ];
+    if (!flags.includes("--games-file"))
+      args.push("--games-file", join(import.meta.dirname, "games.toml"));
     const child = spawn(BINARY, [...args, ...flags], { stdio: ["ignore", "pipe", "inherit"] });
     this.#process = child;
     this.url = await new Promise((resolve, reject) => {
@@ -34,8 +35,9 @@ export class Server {
     return this;
   }
 
-  admin(...words: string[]): void {
-    execFileSync(BINARY, ["admin", ...words, "--data-dir", this.#data]);
+  /** Runs `croupier admin`, and gives what it printed. */
+  admin(...words: string[]): string {
+    return execFileSync(BINARY, ["admin", ...words, "--data-dir", this.#data]).toString();
   }
 
   async kill(): Promise<void> {

@@ -69,10 +69,7 @@ function Ways({ game }: { game: Game }) {
           >
             {t.arcade.inviteFriend}
           </Button>
-          <JoinByCode
-            busy={busy}
-            onJoin={(inviteCode) => enter(() => joinOrWatch(inviteCode))}
-          />
+          <JoinByCode busy={busy} onJoin={(inviteCode) => enter(() => joinOrWatch(inviteCode))} />
         </div>
       </section>
     </>
@@ -81,7 +78,9 @@ function Ways({ game }: { game: Game }) {
 
 async function load(gameId: string) {
   const api = casino.api.arcade;
-  const game = (await api.listGames({ pageSize: 100 })).games.find((each) => each.gameId === gameId);
+  const game = (await api.listGames({ pageSize: 100 })).games.find(
+    (each) => each.gameId === gameId,
+  );
   if (!game) return { game, mine: [], others: [] };
   const [all, own] = await Promise.all([
     api.listMatches({ gameId, pageSize: 10 }),

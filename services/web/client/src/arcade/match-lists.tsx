@@ -13,7 +13,10 @@ function Thumbnail({ match: { game, state } }: { match: Match }) {
   return (
     <span className="thumbnail" style={size} aria-hidden>
       {state.value.marks.map(({ seat, cell }, index) => (
-        <span key={index} style={{ gridArea: `${(cell?.row ?? 0) + 1} / ${(cell?.column ?? 0) + 1}` }}>
+        <span
+          key={index}
+          style={{ gridArea: `${(cell?.row ?? 0) + 1} / ${(cell?.column ?? 0) + 1}` }}
+        >
           <Mark game={game} seat={seat} />
         </span>
       ))}
@@ -24,7 +27,11 @@ function Thumbnail({ match: { game, state } }: { match: Match }) {
 function OwnRow({ match, inviteCode }: { match: Match; inviteCode: string }) {
   const rivals = match.seats.filter((seat) => !isMe(seat)).map((seat) => isolated(nameOf(seat)));
   const moves = match.state.case === "grid" ? match.state.value.marks.length : 0;
-  const facts = [headline(match), moves > 0 && t.arcade.moves(moves), inviteCode && t.arcade.code(inviteCode)];
+  const facts = [
+    headline(match),
+    moves > 0 && t.arcade.moves(moves),
+    inviteCode && t.arcade.code(inviteCode),
+  ];
   return (
     <li className="entry">
       <Thumbnail match={match} />
@@ -46,7 +53,8 @@ export function OwnMatches({ matches }: { matches: GetMatchResponse[] }) {
       <h2>{t.arcade.yourGames}</h2>
       <ul className="list">
         {matches.map(
-          ({ match, inviteCode }) => match && <OwnRow key={match.matchId} {...{ match, inviteCode }} />,
+          ({ match, inviteCode }) =>
+            match && <OwnRow key={match.matchId} {...{ match, inviteCode }} />,
         )}
       </ul>
     </section>

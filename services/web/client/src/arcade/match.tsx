@@ -41,7 +41,9 @@ function Controls({ match, state, game, onHint }: Props & { onHint: () => Promis
   const asks = (to: "resign" | "leave") => () => setAsking({ to, stage });
   if (!seat) {
     const join = does(() => casino.arcade.join({ matchId: match.id, inviteCode }));
-    return <div className="controls">{hasVacancy(state) && button(t.arcade.join, join, "primary")}</div>;
+    return (
+      <div className="controls">{hasVacancy(state) && button(t.arcade.join, join, "primary")}</div>
+    );
   }
   const playing = phase === Phase.PLAYING && !seat.out;
   const hints = game.rules.case === "grid" && game.rules.value.allowHints;
@@ -81,7 +83,12 @@ function Controls({ match, state, game, onHint }: Props & { onHint: () => Promis
         </Confirm>
       )}
       {asking?.to === "leave" && (
-        <Confirm title={t.arcade.leaveTitle} action={t.arcade.leave} onConfirm={leave} onClose={onClose}>
+        <Confirm
+          title={t.arcade.leaveTitle}
+          action={t.arcade.leave}
+          onConfirm={leave}
+          onClose={onClose}
+        >
           <p>{playing ? t.arcade.leaveLoses : t.arcade.leaveCost}</p>
         </Confirm>
       )}
@@ -105,7 +112,11 @@ function Bout({ match, state, game }: Props) {
   const turnId = match.turn?.turnId;
   return (
     <div className="bout">
-      <Title text={t.arcade.gameName(game)} detail={t.arcade.rules(game)} back={`arcade/${game.gameId}`} />
+      <Title
+        text={t.arcade.gameName(game)}
+        detail={t.arcade.rules(game)}
+        back={`arcade/${game.gameId}`}
+      />
       <Players {...{ match, state }} />
       <p className={classes("headline", state.verdict === Verdict.WON && "won")} role="status">
         {headline(state)}

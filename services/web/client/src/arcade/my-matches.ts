@@ -64,7 +64,10 @@ function attach(match: LiveMatch): void {
 
 const changed = followRooms(casino.arcade.open, attach, (matches) => {
   for (const match of matches.filter(inSight)) arrivals.delete(match);
-  setSittings("arcade", matches.flatMap((match) => sittingIn(match) ?? []));
+  setSittings(
+    "arcade",
+    matches.flatMap((match) => sittingIn(match) ?? []),
+  );
 });
 visible.subscribe(changed);
 

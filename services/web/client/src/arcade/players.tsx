@@ -53,7 +53,11 @@ export function Players({ match, state }: { match: LiveMatch; state: Match }) {
         ))}
       </ul>
       {picked && (
-        <Person playerId={picked.playerId} name={picked.name} onClose={() => setPicked(undefined)} />
+        <Person
+          playerId={picked.playerId}
+          name={picked.name}
+          onClose={() => setPicked(undefined)}
+        />
       )}
     </>
   );

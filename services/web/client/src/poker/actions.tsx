@@ -103,7 +103,11 @@ function Onlooker({ table, state, onSit }: Props & { onSit: () => void }) {
         </Button>
       )}
       {!waiter && !room && (
-        <Button className="primary" disabled={busy} onClick={() => run(() => table.joinWaitingList())}>
+        <Button
+          className="primary"
+          disabled={busy}
+          onClick={() => run(() => table.joinWaitingList())}
+        >
           {t.poker.queue}
         </Button>
       )}

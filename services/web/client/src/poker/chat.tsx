@@ -52,7 +52,12 @@ function Compose({ table }: { table: LiveTable }) {
           onChange={(event) => setText(event.target.value)}
         />
         <IconButton icon="send" label={t.play.send} type="submit" disabled={off} />
-        <IconButton icon="smile" label={t.play.emote} disabled={off} onClick={() => setEmoting(true)} />
+        <IconButton
+          icon="smile"
+          label={t.play.emote}
+          disabled={off}
+          onClick={() => setEmoting(true)}
+        />
       </Form>
       {emoting && (
         <Dialog title={t.play.emote} onClose={() => setEmoting(false)}>

@@ -129,7 +129,9 @@ export function Felt({
           {winning && <p className="caption strong">{t.cards.hand(winning)}</p>}
           {hand && hand.pots.length > 1 && !winning && (
             <p className="caption">
-              {hand.pots.map((pot, i) => `${i ? t.play.sidePot : t.play.mainPot} ${chips(pot.amount)}`).join(" · ")}
+              {hand.pots
+                .map((pot, i) => `${i ? t.play.sidePot : t.play.mainPot} ${chips(pot.amount)}`)
+                .join(" · ")}
             </p>
           )}
         </div>

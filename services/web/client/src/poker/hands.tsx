@@ -31,7 +31,8 @@ export function Hands() {
                   <li key={handId}>
                     <a href={`#/hands/${handId}`}>
                       <span className="grow">
-                        <bdi>{tableName}</bdi>{t.poker.handNumber(chips(number))}
+                        <bdi>{tableName}</bdi>
+                        {t.poker.handNumber(chips(number))}
                         <small className="muted">{when(toDate(startTime))}</small>
                       </span>
                       <span className="row wrap dealt">

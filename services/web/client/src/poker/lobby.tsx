@@ -18,12 +18,7 @@ function Seats({ row: { people, bots, settings } }: { row: TableSummary }) {
   const count = settings?.seatCount ?? 0;
   const label = t.poker.occupancy(people, bots, count);
   return (
-    <span
-      className="dots"
-      role="img"
-      aria-label={label}
-      title={label}
-    >
+    <span className="dots" role="img" aria-label={label} title={label}>
       {Array.from({ length: count }, (_, i) => (
         <i key={i} className={i < people ? "person" : i < people + bots ? "bot" : ""} />
       ))}
@@ -57,7 +52,11 @@ function Row({ row, onSit }: { row: TableSummary; onSit: () => void }) {
           {mine ? t.poker.return : t.poker.watch}
         </a>
         {!mine && (
-          <Button className="accent" disabled={busy} onClick={freeSeats > 0 ? onSit : () => run(queue)}>
+          <Button
+            className="accent"
+            disabled={busy}
+            onClick={freeSeats > 0 ? onSit : () => run(queue)}
+          >
             {freeSeats > 0 ? t.poker.sit : t.poker.queue}
           </Button>
         )}

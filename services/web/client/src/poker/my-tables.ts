@@ -76,7 +76,10 @@ const changed = followRooms(casino.tables.open, attach, (tables) => {
     if (table.waiter && !kept.has(pathOf(table))) keep(table);
     leaveIfDue(table);
   }
-  setSittings("poker", tables.flatMap((table) => sittingAt(table) ?? []));
+  setSittings(
+    "poker",
+    tables.flatMap((table) => sittingAt(table) ?? []),
+  );
 });
 for (const store of [visible, leavers.store, kept.store]) store.subscribe(changed);
 

@@ -55,7 +55,10 @@ export function Neighbour({ table, state, who, onClose }: Props & { state: Table
       <Dialog title={who.name} onClose={onClose}>
         <p>{t.poker.botOfLevel(wordFor(t.poker.levels, bot.botLevel) ?? "?")}</p>
         {removable && (
-          <Button disabled={busy} onClick={() => run(() => table.removeBot(seat.seat).then(onClose))}>
+          <Button
+            disabled={busy}
+            onClick={() => run(() => table.removeBot(seat.seat).then(onClose))}
+          >
             {t.poker.removeBot}
           </Button>
         )}

@@ -31,7 +31,13 @@ export function NewTable({ onClose }: { onClose: () => void }) {
     approach(table);
   };
   const count = (name: "bigBlind" | "seats" | "bots", min: number, max: number, usual: number) => (
-    <Field label={t.poker[name]} type="number" required defaultValue={usual} {...{ name, min, max }} />
+    <Field
+      label={t.poker[name]}
+      type="number"
+      required
+      defaultValue={usual}
+      {...{ name, min, max }}
+    />
   );
   return (
     <Dialog title={t.poker.openTable} onClose={onClose}>
@@ -43,8 +49,18 @@ export function NewTable({ onClose }: { onClose: () => void }) {
           {count("bots", 0, 8, 1)}
         </div>
         <div className="fields">
-          <Select label={t.poker.betting} options={STRUCTURES} value={structure} onChange={setStructure} />
-          <Select label={t.poker.botLevel} options={BOT_LEVELS} value={botLevel} onChange={setBotLevel} />
+          <Select
+            label={t.poker.betting}
+            options={STRUCTURES}
+            value={structure}
+            onChange={setStructure}
+          />
+          <Select
+            label={t.poker.botLevel}
+            options={BOT_LEVELS}
+            value={botLevel}
+            onChange={setBotLevel}
+          />
         </div>
         <Checkbox label={t.poker.inviteOnly} name="inviteOnly" defaultChecked />
         <Checkbox label={t.poker.allowHints} name="allowHints" />

@@ -45,7 +45,8 @@ export function reportOn(table: LiveTable): void {
     if (is.seat && before?.choices?.autoTopUp && !state.choices?.autoTopUp)
       toast(t.poker.autoTopUpOff);
     const hold = was?.waiter?.holdExpireTime;
-    if (hold && !is.waiter && !table.seat && casino.clock.until(hold) < 1000) say(t.poker.holdLapsed);
+    if (hold && !is.waiter && !table.seat && casino.clock.until(hold) < 1000)
+      say(t.poker.holdLapsed);
     before = state;
   };
   table.onEvent(({ kind }, { state, live }) => {

@@ -53,7 +53,10 @@ export function Options({ table, state, settings, onClose }: Props) {
         <div key={waiter.playerId} className="row wrap">
           <bdi className="grow">{waiter.name}</bdi>
           {isHost(state) && waiter !== table.waiter && (
-            <button aria-label={t.poker.removeTitle(isolated(waiter.name))} onClick={() => setStep(waiter)}>
+            <button
+              aria-label={t.poker.removeTitle(isolated(waiter.name))}
+              onClick={() => setStep(waiter)}
+            >
               {t.poker.remove}
             </button>
           )}

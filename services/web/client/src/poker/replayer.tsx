@@ -49,66 +49,67 @@ function Player({ record, back }: { record: HandRecord; back: string }) {
   const { summary, proof, phh } = record;
   return (
     <div className="room replay">
-        <Title
-          text={t.play.hand(chips(summary?.number ?? 0))}
-          detail={summary?.tableName}
-          back={back}
-        >
-          <button className="bare" onClick={() => setExplaining(true)}>
-            <CheckMark check={check} of="Deal" />
-          </button>
-        </Title>
-        {step && (
-          <Felt
-            table={step.table}
-            viewerId={casino.session.player.get()?.playerId ?? ""}
-            flights={step.flights}
+      <Title
+        text={t.play.hand(chips(summary?.number ?? 0))}
+        detail={summary?.tableName}
+        back={back}
+      >
+        <button className="bare" onClick={() => setExplaining(true)}>
+          <CheckMark check={check} of="Deal" />
+        </button>
+      </Title>
+      {step && (
+        <Felt
+          table={step.table}
+          viewerId={casino.session.player.get()?.playerId ?? ""}
+          flights={step.flights}
+        />
+      )}
+      <section className="actions" aria-label={t.poker.replay}>
+        <div className="row status">
+          <p className="grow" role="status">
+            {step?.text}
+          </p>
+        </div>
+        <div className="row wrap">
+          <IconButton
+            icon="back"
+            label={t.poker.stepBack}
+            disabled={index === 0}
+            onClick={() => seek(index - 1)}
           />
-        )}
-        <section className="actions" aria-label={t.poker.replay}>
-          <div className="row status">
-            <p className="grow" role="status">
-              {step?.text}
-            </p>
-          </div>
-          <div className="row wrap">
-            <IconButton
-              icon="back"
-              label={t.poker.stepBack}
-              disabled={index === 0}
-              onClick={() => seek(index - 1)}
-            />
-            <IconButton
-              icon={running ? "pause" : "play"}
-              label={running ? t.poker.pause : t.poker.play}
-              className="primary"
-              onClick={() => setPosition({ index: index === last ? 0 : index, playing: !running })}
-            />
-            <IconButton
-              icon="next"
-              label={t.poker.stepForward}
-              disabled={index === last}
-              onClick={() => seek(index + 1)}
-            />
-            <input
-              className="grow"
-              type="range"
-              aria-label={t.poker.position}
-              max={last}
-              value={index}
-              onChange={(event) => seek(event.target.valueAsNumber)}
-            />
-          </div>
-        </section>
+          <IconButton
+            icon={running ? "pause" : "play"}
+            label={running ? t.poker.pause : t.poker.play}
+            className="primary"
+            onClick={() => setPosition({ index: index === last ? 0 : index, playing: !running })}
+          />
+          <IconButton
+            icon="next"
+            label={t.poker.stepForward}
+            disabled={index === last}
+            onClick={() => seek(index + 1)}
+          />
+          <input
+            className="grow"
+            type="range"
+            aria-label={t.poker.position}
+            max={last}
+            value={index}
+            onChange={(event) => seek(event.target.valueAsNumber)}
+          />
+        </div>
+      </section>
       {explaining && (
         <Dialog title={t.poker.proof} onClose={() => setExplaining(false)}>
-          <p>{check.reason ? t.common.checkReasons[check.reason] : t.poker.verified} {t.poker.workedOut}</p>
+          <p>
+            {check.reason ? t.common.checkReasons[check.reason] : t.poker.verified}{" "}
+            {t.poker.workedOut}
+          </p>
           <p className="muted small">
             {t.poker.commitment} <code>{proof && toHex(proof.commitment)}</code>
           </p>
-          <p className="muted small">
-            {t.poker.proofLimits}
-          </p>
+          <p className="muted small">{t.poker.proofLimits}</p>
           <a
             className="button"
             download={`hand-${summary?.handId ?? ""}.phh`}
@@ -126,5 +127,7 @@ export function Replayer({ handId, tableId }: { handId: string; tableId: string 
   const query = useQuery(() => casino.api.tables.getHand({ handId, tableId }));
   const fromTable = lastGame.get().startsWith(`table/${tableId}`) && tableId !== "";
   const back = fromTable ? lastGame.get() : "hands";
-  return <Loaded query={query}>{({ hand }) => hand && <Player record={hand} back={back} />}</Loaded>;
+  return (
+    <Loaded query={query}>{({ hand }) => hand && <Player record={hand} back={back} />}</Loaded>
+  );
 }

@@ -119,7 +119,11 @@ export function SeatView({ seat, hand, player, own, point, mark, onPick, bubble 
         {turn && <TurnClock key={[turn.turnId, toMs(turn.deadline)].join()} turn={turn} />}
       </div>
       {onPick && !own && (
-        <button className="cover" aria-label={t.people.about(isolated(seat.name))} onClick={() => onPick(seat)} />
+        <button
+          className="cover"
+          aria-label={t.people.about(isolated(seat.name))}
+          onClick={() => onPick(seat)}
+        />
       )}
       {bubble && <span className="bubble">{bubble}</span>}
       {tag && (

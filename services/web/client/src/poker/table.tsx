@@ -69,7 +69,11 @@ function Room({ table, state, settings }: { table: LiveTable; state: Table; sett
   const unread = !chat.open && lastSaid > chat.seen;
   return (
     <div className="room">
-      <Title text={settings.name} detail={settings.name === detail ? undefined : detail} back="poker">
+      <Title
+        text={settings.name}
+        detail={settings.name === detail ? undefined : detail}
+        back="poker"
+      >
         {check && (
           <a
             className="bare"
@@ -101,7 +105,9 @@ function Room({ table, state, settings }: { table: LiveTable; state: Table; sett
         onSit={table.seat ? undefined : (sit) => setDialog({ sit })}
       >
         {!state.maintenance && (
-          <p className="caption">{canDeal(state) ? t.poker.shuffling : t.poker.waitingForPlayers}</p>
+          <p className="caption">
+            {canDeal(state) ? t.poker.shuffling : t.poker.waitingForPlayers}
+          </p>
         )}
         {state.seats.length < 2 && table.inviteCode && (
           <button onClick={() => setDialog("options")}>{t.poker.invite}</button>

@@ -135,7 +135,12 @@ export function MyTurn(props: { table: LiveTable; hand: Hand; turn: Turn; holdin
         )}
       </div>
       <div className="moves">
-        <Button className="fold" aria-keyshortcuts="f" disabled={busy || !fold} onClick={fold || undefined}>
+        <Button
+          className="fold"
+          aria-keyshortcuts="f"
+          disabled={busy || !fold}
+          onClick={fold || undefined}
+        >
           {t.play.fold} <kbd aria-hidden>F</kbd>
         </Button>
         <Button className="call" aria-keyshortcuts="c" disabled={busy} onClick={call}>

@@ -37,9 +37,12 @@ export const common = translated({
     checked: (of: "Deal" | "Spin", status: Status) =>
       `${of} ${status === "failed" ? "FAILED its check" : status}`,
     checkReasons: {
-      NOT_WITNESSED: "The proof holds, but this device added no randomness of its own to check it by.",
-      ENTROPY_REPLACED: "The proof holds, but with other randomness for your seat than this device’s.",
-      COUNTER_UNEXPECTED: "The proof holds, but other spins were made that this device did not see.",
+      NOT_WITNESSED:
+        "The proof holds, but this device added no randomness of its own to check it by.",
+      ENTROPY_REPLACED:
+        "The proof holds, but with other randomness for your seat than this device’s.",
+      COUNTER_UNEXPECTED:
+        "The proof holds, but other spins were made that this device did not see.",
       SCRIPTED: "The sandbox arranged this, so it has no proof.",
       MALFORMED: "The proof is malformed.",
       COMMITMENT_WRONG: "The proof does not match what the server committed to.",

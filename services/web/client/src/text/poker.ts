@@ -130,7 +130,8 @@ export const poker = translated({
     verified: "Every card that you saw was sealed before your randomness shuffled the deck.",
     workedOut: "Your browser worked this out itself.",
     commitment: "The sealed deck’s commitment:",
-    proofLimits: "It says nothing of cards that you did not see, nor of who else may have looked at them.",
+    proofLimits:
+      "It says nothing of cards that you did not see, nor of who else may have looked at them.",
     download: "Download the hand and its proof",
   },
   fr: {
@@ -201,7 +202,13 @@ export const poker = translated({
     leaveAllIn: "Vous êtes à tapis : votre main est d’abord jouée jusqu’au bout.",
     leaveReturns: (amount) => `Vos ${amount} jetons retournent dans votre portefeuille.`,
     leave: "Quitter",
-    keys: { F: "passer", C: "checker ou suivre", R: "miser ou relancer", H: "conseil", Esc: "menu" },
+    keys: {
+      F: "passer",
+      C: "checker ou suivre",
+      R: "miser ou relancer",
+      H: "conseil",
+      Esc: "menu",
+    },
 
     shuffling: "Mélange des cartes…",
     waitingForPlayers: "En attente de joueurs",
@@ -237,7 +244,8 @@ export const poker = translated({
       [LeaveReason.RECOVERY]: "Votre place a été libérée après une panne du serveur.",
     },
     seatGone: "Vous avez perdu votre place pendant une coupure. Ses jetons vous ont été rendus.",
-    holdLapsed: "Vous n’êtes plus en attente : la place n’a pas été prise à temps, ou a été retirée.",
+    holdLapsed:
+      "Vous n’êtes plus en attente : la place n’a pas été prise à temps, ou a été retirée.",
     autoTopUpOff: "La recave automatique est désactivée.",
     voided: "Après une panne du serveur, la main en cours a été annulée et les mises rendues.",
     dealFailed: "Une donne a échoué à sa vérification.",
@@ -257,7 +265,8 @@ export const poker = translated({
     verified: "Chaque carte vue a été scellée avant que votre aléa ne mélange le paquet.",
     workedOut: "Votre navigateur l’a calculé lui-même.",
     commitment: "L’engagement du paquet scellé :",
-    proofLimits: "Elle ne dit rien des cartes que vous n’avez pas vues, ni de qui a pu les regarder.",
+    proofLimits:
+      "Elle ne dit rien des cartes que vous n’avez pas vues, ni de qui a pu les regarder.",
     download: "Télécharger la main et sa preuve",
   },
 });

@@ -27,7 +27,9 @@ function aboutField(given: Partial<Record<string, string>>): string {
 }
 
 /** The operator's notice, from the server's info or from a table. */
-export function maintenanceText(notice: Notice | undefined = serverInfo.get()?.maintenance): string {
+export function maintenanceText(
+  notice: Notice | undefined = serverInfo.get()?.maintenance,
+): string {
   const until = notice?.endTime ? ` ${words.backAt(when(toDate(notice.endTime)))}` : "";
   return words.maintenance(notice?.message ?? "") + until;
 }

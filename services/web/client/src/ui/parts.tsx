@@ -12,7 +12,6 @@ import { explain } from "./explain";
 import { Icon } from "./icon";
 import { toast } from "./toasts";
 
-
 /** A screen's heading, with the way back. It takes the focus, so that the screen is announced. */
 export function Title(props: {
   text: string;

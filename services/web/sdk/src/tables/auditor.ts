@@ -1,4 +1,4 @@
-import { hexToBytes, randomBytes } from "@noble/hashes/utils.js";
+import { hexToBytes } from "@noble/hashes/utils.js";
 
 import { type Hand, type HandRecord, SeatStatus, type Table } from "../../gen/tables.js";
 import { type Check, failed, SCRIPTED, toHex } from "../proofs.js";
@@ -74,7 +74,7 @@ export class Auditor {
   async #contribute({ tableId, nextCommitment: commitment }: Table, seat: number): Promise<void> {
     const key = this.#key(commitment);
     // Tabs send the same bytes, or each would replace the other's.
-    const entropy = this.#notes.get(key)?.entropy ?? toHex(randomBytes(16));
+    const entropy = this.#notes.get(key)?.entropy ?? toHex(this.context.randomBytes());
     this.#notes.set(key, { entropy, seat, accepted: false });
     await this.api.addEntropy({ tableId, commitment, entropy: hexToBytes(entropy) });
     this.#notes.set(key, { entropy, seat, accepted: true });
