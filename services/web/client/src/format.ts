@@ -1,6 +1,13 @@
-const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-const fine = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
-const dateTime = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+// Numbers and times, in the player's language and time zone.
+
+import { locale } from "./text/language";
+
+const whole = new Intl.NumberFormat(locale, { maximumFractionDigits: 0 });
+const fine = new Intl.NumberFormat(locale, { maximumFractionDigits: 2 });
+const share = new Intl.NumberFormat(locale, { style: "percent", maximumFractionDigits: 1 });
+const dateTime = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
+const plurals = new Intl.PluralRules(locale);
+const lists = new Intl.ListFormat(locale);
 
 export function chips(amount: bigint | number): string {
   return (Math.abs(Number(amount)) < 1000 ? fine : whole).format(amount).replace("-", "−");
@@ -15,26 +22,43 @@ export function tone(amount: bigint | number): string {
   return amount > 0 ? "gain" : amount < 0 ? "loss" : "";
 }
 
-export function percent(share: number): string {
-  return `${chips(Math.round(share * 1000) / 10)}%`;
+export function percent(fraction: number): string {
+  return share.format(fraction).replace("-", "−");
+}
+
+/** A number and its noun, such as "1 table" or "2 tables", by the language's own rule. */
+export function counted(count: bigint | number, one: string, other: string): string {
+  return `${chips(count)} ${plurals.select(Number(count)) === "one" ? one : other}`;
+}
+
+/** Such as "Ann, Bo and Cy". */
+export function listed(items: string[]): string {
+  return lists.format(items);
+}
+
+/** Keeps a right-to-left name from reordering the words around it, where `<bdi>` cannot go. */
+export function isolated(name: string): string {
+  return `\u2068${name}\u2069`;
 }
 
 export function when(date: Date): string {
   return dateTime.format(date);
 }
 
+function units(count: number, unit: string): string {
+  return new Intl.NumberFormat(locale, { style: "unit", unit }).format(count);
+}
+
+/** A length of time, such as "1 hr 5 min". */
 export function span(ms: number): string {
   const minutes = Math.floor(ms / 60_000);
-  if (minutes < 1) return `${Math.round(ms / 1000)} s`;
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  if (minutes < 1) return units(Math.round(ms / 1000), "second");
+  const rest = units(minutes % 60, "minute");
+  return minutes < 60 ? rest : `${units(Math.floor(minutes / 60), "hour")} ${rest}`;
 }
 
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-export function gameName(game: string): string {
-  return game === "holdem" ? "Hold’em" : sentence(game);
 }
 
 export function classes(...names: (string | false | undefined)[]): string {

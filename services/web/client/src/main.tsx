@@ -1,7 +1,15 @@
 import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/parts.css";
+import "./styles/header.css";
 import "./styles/pages.css";
+import "./styles/menu.css";
+import "./styles/results.css";
+import "./styles/lobby.css";
 import "./styles/felt.css";
+import "./styles/seat.css";
 import "./styles/table.css";
+import "./styles/chat.css";
 import "./styles/slots.css";
 import "./styles/arcade.css";
 
@@ -9,6 +17,11 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 
 import { App } from "./app";
+import { refreshServerInfo } from "./casino";
+import { keepFocus } from "./ui/focus";
+
+keepFocus();
+void refreshServerInfo();
 
 createRoot(document.getElementById("root") ?? document.body).render(
   <StrictMode>

@@ -1,4 +1,4 @@
-import { hexToBytes, randomBytes } from "@noble/hashes/utils.js";
+import { hexToBytes } from "@noble/hashes/utils.js";
 
 import { type ActRequest, type Hand, type HandRecord, type Proof, type Salt, SeatStatus } from "../../gen/tables.js";
 import { type Check, failed, SCRIPTED, toHex } from "../proofs.js";
@@ -126,7 +126,7 @@ export class Auditor {
   #offer(commitment: Uint8Array, seat: number): Offer {
     const key = this.#key(commitment);
     // Tabs send the same bytes, or each would replace the other's.
-    const entropy = this.#notes.get(key)?.entropy ?? toHex(randomBytes(16));
+    const entropy = this.#notes.get(key)?.entropy ?? toHex(this.context.randomBytes());
     this.#notes.set(key, { entropy, seat, accepted: false });
     const accept = () => this.#notes.set(key, { entropy, seat, accepted: true });
     return { commitment, value: hexToBytes(entropy), accept };
