@@ -11,6 +11,7 @@ x-settings: &settings
   CROUPIER_ACCOUNTS_URL: http://accounts:7778
   CROUPIER_DATABASE_URL: postgres://croupier:${POSTGRES_PASSWORD}@postgres:5432/croupier
   CROUPIER_REDIS_URL: redis://:${REDIS_PASSWORD}@redis:6379
+  CROUPIER_MAX_STREAM_AGE: 5m
   CROUPIER_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   OTEL_EXPORTER_OTLP_ENDPOINT: http://jaeger:4317
 
@@ -41,6 +42,12 @@ services:
     environment:
       <<: *settings
       CROUPIER_ACCOUNTS_SECRET: ${ACCOUNTS_SECRET}
+      # The gateway sends reflection here, so it lists what the other routes lead to.
+      CROUPIER_ALSO_LIST_SERVICES: >-
+        croupier.arcade.v1.ArcadeService,
+        croupier.evaluator.v1.EvaluatorService,
+        croupier.slots.v1.SlotsService,
+        croupier.tables.v1.TableService
     deploy: {replicas: 2}
 
   tables:

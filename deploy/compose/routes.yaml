@@ -2,7 +2,7 @@
 http:
   routers:
     accounts:
-      rule: PathPrefix(`/croupier.accounts.`) || Path(`/.well-known/jwks.json`)
+      rule: PathPrefix(`/croupier.accounts.`) || PathPrefix(`/grpc.reflection.`) || Path(`/.well-known/jwks.json`)
       service: accounts
     arcade:
       rule: PathPrefix(`/croupier.arcade.`)

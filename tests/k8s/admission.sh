@@ -33,47 +33,70 @@ start_api_server() {
   done
 }
 
-# The API server only stores Gateway API objects; gateway.mjs checks them against their schemas.
-define_gateway_kinds() {
-  local kind
-  for kind in Gateway:gateways HTTPRoute:httproutes; do
-    kubectl create --filename - >/dev/null <<YAML
+# stand_in_kind KIND PLURAL.GROUP VERSION: the API server then stores such objects, and checks nothing.
+stand_in_kind() {
+  kubectl create --filename - >/dev/null <<YAML
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
-  name: ${kind#*:}.gateway.networking.k8s.io
+  name: $2
   annotations: {api-approved.kubernetes.io: "unapproved, a stand-in for tests"}
 spec:
-  group: gateway.networking.k8s.io
+  group: ${2#*.}
   scope: Namespaced
-  names: {kind: ${kind%:*}, plural: ${kind#*:}}
+  names: {kind: $1, plural: ${2%%.*}}
   versions:
-    - name: v1
+    - name: $3
       served: true
       storage: true
       schema:
         openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
 YAML
-  done
+}
+
+# schemas.mjs checks all but Envoy Gateway's policy, with or without the real definitions.
+define_kinds() {
+  local file folder=${CROUPIER_TEST_KUBERNETES_DEFINITIONS:-}
+  if [[ -n $folder ]]; then
+    for file in "$folder"/gateway-api/*_{gateways,httproutes}.yaml "$folder"/envoy-gateway/*_backendtrafficpolicies.yaml; do
+      kubectl create --filename "$file" >/dev/null
+    done
+  else
+    skipped "the real definitions of Gateway API and Envoy Gateway need CROUPIER_TEST_KUBERNETES_DEFINITIONS"
+    stand_in_kind Gateway gateways.gateway.networking.k8s.io v1
+    stand_in_kind HTTPRoute httproutes.gateway.networking.k8s.io v1
+    stand_in_kind BackendTrafficPolicy backendtrafficpolicies.gateway.envoyproxy.io v1alpha1
+  fi
+  stand_in_kind PodMonitor podmonitors.monitoring.coreos.com v1
   kubectl wait --for condition=Established customresourcedefinitions --all >/dev/null
 }
 
+# is_refused EDIT WORDS: the dev overlay, after this edit by sed, is refused with these words.
+is_refused() {
+  local refusal
+  refusal=$(kubectl kustomize deploy/k8s/overlays/dev | sed "$1" |
+    kubectl --warnings-as-errors apply --dry-run=server --filename - 2>&1) && fail "admitted after $1"
+  [[ $refusal == *"$2"* ]] || fail "$refusal"
+}
+
 check_admission() {
-  local admit=(kubectl --warnings-as-errors) overlay refusal
+  local admit=(kubectl --warnings-as-errors) overlay
   start_api_server
-  define_gateway_kinds
+  define_kinds
+  cp -R deploy "$SCRATCH"
   "${admit[@]}" apply --filename deploy/k8s/base/namespace.yaml >/dev/null
   for overlay in dev production; do
     CROUPIER_DATABASE_URL=postgres://db CROUPIER_REDIS_URL=redis://redis deploy/secrets "$overlay" |
       "${admit[@]}" create --dry-run=server --filename - >/dev/null
-    "${admit[@]}" apply --dry-run=server --validate=strict --kustomize "deploy/k8s/overlays/$overlay" \
-      --output json | node tests/k8s/gateway.mjs
-    echo "the API server admits the $overlay overlay"
+    sed 's|# - ../../components/|- ../../components/|' "deploy/k8s/overlays/$overlay/kustomization.yaml" \
+      >"$SCRATCH/deploy/k8s/overlays/$overlay/kustomization.yaml"
+    "${admit[@]}" apply --dry-run=server --validate=strict --kustomize "$SCRATCH/deploy/k8s/overlays/$overlay" \
+      --output json | node tests/k8s/schemas.mjs
+    echo "the API server admits the $overlay overlay, with every component"
   done
 
-  refusal=$(kubectl kustomize deploy/k8s/overlays/dev | sed 's/runAsNonRoot: true/runAsNonRoot: false/' |
-    "${admit[@]}" apply --dry-run=server --filename - 2>&1) && fail "a pod that may run as root was admitted"
-  [[ $refusal == *'violate PodSecurity'* ]] || fail "$refusal"
+  is_refused 's/runAsNonRoot: true/runAsNonRoot: false/' 'violate PodSecurity'
+  [[ -z ${CROUPIER_TEST_KUBERNETES_DEFINITIONS:-} ]] || is_refused 's/type: Headers/type: Cookie/' 'the cookie field must be set'
   stop_background_servers
 }
 

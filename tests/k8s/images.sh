@@ -10,18 +10,31 @@ contain() {
   exec runc --root "$SCRATCH/runc" run --bundle "$bundle" --pid-file "$SCRATCH/$1.pid" "croupier-$1-$BASHPID" </dev/null
 }
 
+# Runs buildah on images that last only as long as this run.
+in_image_store() {
+  buildah --root "$SCRATCH/images/storage" --runroot "$SCRATCH/images/run" --storage-driver vfs "$@"
+}
+
+# lay_out_images BINARIES: stands in for the stage that compiles.
+lay_out_images() {
+  deploy/assemble-image "$1" "$SCRATCH/images/build/image"
+  sed -n '/^FROM scratch/,$p' deploy/Dockerfile | sed 's/--from=build //' >"$SCRATCH/images/Dockerfile"
+}
+
+# build_image STAGE
+build_image() {
+  in_image_store build --quiet --isolation chroot --file "$SCRATCH/images/Dockerfile" --target "$1" \
+    --tag "$1" "$SCRATCH/images/build" >/dev/null
+}
+
 check_images() {
   local home=$SCRATCH/images stage port container
-  local buildah=(buildah --root "$home/storage" --runroot "$home/run" --storage-driver vfs)
-  mkdir -p "$home"
-  deploy/assemble-image "$1" "$home/build/image"
-  sed -n '/^FROM scratch/,$p' deploy/Dockerfile | sed 's/--from=build //' >"$home/Dockerfile"
+  lay_out_images "$1"
   for stage in $(basename -a services/*/) croupier; do
-    "${buildah[@]}" build --quiet --isolation chroot --file "$home/Dockerfile" --target "$stage" \
-      --tag "$stage" "$home/build" >/dev/null
-    "${buildah[@]}" inspect --type image "$stage" >"$home/$stage.json"
-    container=$("${buildah[@]}" from --pull-never "$stage")
-    ln -s "$("${buildah[@]}" mount "$container")" "$home/$stage"
+    build_image "$stage"
+    in_image_store inspect --type image "$stage" >"$home/$stage.json"
+    container=$(in_image_store from --pull-never "$stage")
+    ln -s "$(in_image_store mount "$container")" "$home/$stage"
     (contain "$stage" --version)
   done
 

@@ -1,7 +1,7 @@
 # The programs that only the k8s suite needs.
 
 KUBERNETES_VERSION=1.34
-GATEWAY_MODELS=@kubernetes-models/gateway-api@2.0.0
+MODELS=(gateway-api@2.0.0 prometheus-operator@6.0.0)
 
 # Debian does not package the API server, so it comes from conda-forge. Fails if it cannot.
 need_kubernetes() {
@@ -31,12 +31,12 @@ need_promtool() {
   command -v promtool >/dev/null
 }
 
-# Exports GATEWAY_SCHEMAS, where the validators generated from the Gateway API's schemas are.
-need_gateway_schemas() {
-  export GATEWAY_SCHEMAS=$TOOLS/${GATEWAY_MODELS##*/}
-  [[ -d $GATEWAY_SCHEMAS/node_modules ]] && return
+# Exports KUBERNETES_SCHEMAS, where the validators generated from the custom kinds' schemas are.
+need_schemas() {
+  export KUBERNETES_SCHEMAS=$TOOLS/$(IFS=+ && echo "${MODELS[*]}")
+  [[ -d $KUBERNETES_SCHEMAS/node_modules ]] && return
   need_npm
-  npm install --silent --no-save --prefix "$GATEWAY_SCHEMAS" "$GATEWAY_MODELS" >&2
+  npm install --silent --no-save --prefix "$KUBERNETES_SCHEMAS" "${MODELS[@]/#/@kubernetes-models/}" >&2
 }
 
 can_run_images() {
@@ -51,7 +51,7 @@ need_k8s_tools() {
   need_postgres
   need_redis
   need_openssl
-  need_gateway_schemas
+  need_schemas
   if can_run_images; then
     command -v runc >/dev/null || system_install runc runc
     command -v buildah >/dev/null || system_install buildah buildah

@@ -23,6 +23,13 @@ spec:
               valueFrom: {secretKeyRef: {name: croupier, key: database-url}}
             - name: CROUPIER_ACCOUNTS_SECRET
               valueFrom: {secretKeyRef: {name: croupier, key: accounts-secret}}
+            # The gateway sends reflection here, so it lists what the other routes lead to.
+            - name: CROUPIER_ALSO_LIST_SERVICES
+              value: >-
+                croupier.arcade.v1.ArcadeService,
+                croupier.evaluator.v1.EvaluatorService,
+                croupier.slots.v1.SlotsService,
+                croupier.tables.v1.TableService
 ---
 apiVersion: v1
 kind: Service
@@ -40,6 +47,16 @@ metadata:
   name: accounts-internal
 spec:
   clusterIP: None
+  selector: {app.kubernetes.io/name: accounts}
+  ports:
+    - {name: internal, port: 7778, targetPort: internal}
+---
+# Callers dial this while cached DNS gives them only pods that have gone.
+apiVersion: v1
+kind: Service
+metadata:
+  name: accounts-fallback
+spec:
   selector: {app.kubernetes.io/name: accounts}
   ports:
     - {name: internal, port: 7778, targetPort: internal}

@@ -42,6 +42,16 @@ spec:
   ports:
     - {name: internal, port: 7778, targetPort: internal}
 ---
+# Callers dial this while cached DNS gives them only pods that have gone.
+apiVersion: v1
+kind: Service
+metadata:
+  name: evaluator-fallback
+spec:
+  selector: {app.kubernetes.io/name: evaluator}
+  ports:
+    - {name: internal, port: 7778, targetPort: internal}
+---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata:

@@ -30,6 +30,8 @@ spec:
         - path: {type: PathPrefix, value: /croupier.accounts.v1.PeopleService}
         - path: {type: PathPrefix, value: /croupier.accounts.v1.ReportService}
         - path: {type: PathPrefix, value: /croupier.accounts.v1.WalletService}
+        - path: {type: PathPrefix, value: /grpc.reflection.v1.ServerReflection}
+        - path: {type: PathPrefix, value: /grpc.reflection.v1alpha.ServerReflection}
         - path: {type: Exact, value: /.well-known/jwks.json}
       backendRefs: [{name: accounts, port: 7777}]
       timeouts: {request: 0s}

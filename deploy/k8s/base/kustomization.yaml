@@ -36,6 +36,8 @@ configMapGenerator:
       - CROUPIER_LOG_FORMAT=json
       - CROUPIER_SHUTDOWN_DELAY=5s
       - CROUPIER_SHUTDOWN_GRACE=10s
+      - CROUPIER_MAX_STREAM_AGE=5m
+      - CROUPIER_INTERNAL_FALLBACKS=accounts-internal=accounts-fallback,evaluator-internal=evaluator-fallback
       # Where the gateway calls from. Narrow it to the gateway's own range if you can.
       - CROUPIER_TRUSTED_PROXIES=10.0.0.0/8,100.64.0.0/10,172.16.0.0/12,192.168.0.0/16
   - name: addresses

@@ -122,7 +122,7 @@ impl EvaluatorService for Evaluator {
 
         let stream = ReceiverStream::new(receiver);
         Ok(Response::new(match guard {
-            Some(guard) => guard.wrap(stream),
+            Some(guard) => guard.wrap_finite(stream),
             None => Box::pin(stream),
         }))
     }

@@ -1,12 +1,15 @@
 //! The real binaries, run as the Kubernetes manifests say, so that the two cannot drift apart.
 #![allow(clippy::unwrap_used)]
 
+mod apart;
 mod backup;
+mod components;
 mod manifests;
 mod metrics;
 mod overlays;
 mod pods;
 mod traces;
+mod wiring;
 
 use croupier_api::tables::v1::*;
 use croupier_client::Client;

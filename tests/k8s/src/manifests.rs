@@ -1,21 +1,16 @@
 //! An overlay as `kubectl` renders it, with the secrets that `deploy/secrets` makes for it.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use base64::prelude::*;
 use serde_json::Value;
 
+pub use croupier_rig::repository;
 use croupier_rig::{Scratch, output};
 
 pub struct Manifests(Vec<Value>);
-
-pub fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../..")
-        .join(path)
-}
 
 pub fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
@@ -46,7 +41,7 @@ pub fn port(workload: &Value, port: &Value) -> Option<u64> {
         .as_u64()
 }
 
-fn selects(selector: &Value, workload: &Value) -> bool {
+pub fn selects(selector: &Value, workload: &Value) -> bool {
     let labels = &workload["spec"]["template"]["metadata"]["labels"];
     let mut pairs = selector["matchLabels"].as_object().into_iter().flatten();
     pairs.all(|(key, value)| labels[key] == *value)
@@ -60,13 +55,17 @@ impl Manifests {
     pub fn render(scratch: &Scratch, overlay: &str, environment: &[(&str, String)]) -> Self {
         let mut secrets = Command::new(repository("deploy/secrets"));
         let secrets = output(secrets.arg(overlay).envs(environment.iter().cloned())).unwrap();
+        let folder = repository("deploy/k8s/overlays").join(overlay);
+        Self::of_folder(scratch, &folder, &secrets)
+    }
+
+    /// Any kustomization, and the objects in `secrets`.
+    pub fn of_folder(scratch: &Scratch, folder: &Path, secrets: &str) -> Self {
         let mut kustomize = Command::new("kubectl");
-        kustomize
-            .arg("kustomize")
-            .arg(repository("deploy/k8s/overlays").join(overlay));
+        kustomize.arg("kustomize").arg(folder);
         let file = scratch.write(
             "manifests.yaml",
-            &(output(&mut kustomize).unwrap() + &secrets),
+            &(output(&mut kustomize).unwrap() + secrets),
         );
         let to_json = "annotate --local --output json unused- --filename".split(' ');
         let json = output(Command::new("kubectl").args(to_json).arg(file)).unwrap();

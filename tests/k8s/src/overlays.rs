@@ -198,6 +198,7 @@ async fn every_setting_exists_and_a_wrong_one_is_named() {
     let read = |path| std::fs::read_to_string(repository(path)).unwrap();
     let files = read("deploy/compose/compose.yaml")
         + &read("docs/operators/operations.md")
+        + &read("docs/operators/gateway.md")
         + &std::fs::read_to_string(production.scratch.path("manifests.yaml")).unwrap();
     assert_eq!(&variables(&files) - &variables(&all_help), BTreeSet::new());
 
@@ -227,6 +228,17 @@ async fn every_setting_exists_and_a_wrong_one_is_named() {
             "CROUPIER_METRICS_LISTEN",
             &*pods.address("tables", 9090),
             "--metrics-listen",
+        ),
+        ("CROUPIER_MAX_STREAM_AGE", "0s", "--max-stream-age"),
+        (
+            "CROUPIER_INTERNAL_FALLBACKS",
+            "a=b:1",
+            "--internal-fallbacks",
+        ),
+        (
+            "CROUPIER_ALSO_LIST_SERVICES",
+            "TableService",
+            "--also-list-services",
         ),
         ("CROUPIER_ACCOUNTS_URL", "ftp://accounts", "--accounts-url"),
         ("CROUPIER_DATABASE_URL", "mysql://db", "--database-url"),

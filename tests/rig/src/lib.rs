@@ -3,6 +3,7 @@
 
 pub mod crowd;
 mod deployment;
+pub mod manual;
 mod pgbouncer;
 mod port;
 mod postgres;
@@ -12,7 +13,7 @@ mod redis;
 
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -28,6 +29,13 @@ pub use self::redis::{Cluster, Redis, Sentinel, Tls};
 
 /// Only a broken test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A path from the root of the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .join(path)
+}
 
 pub struct Scratch(TempDir);
 

@@ -96,6 +96,14 @@ impl Process {
         }
     }
 
+    /// Sends SIGTERM and blocks until it has ended, however it does.
+    pub fn terminate(&mut self) {
+        if let Some(Ok(None)) = self.child.as_mut().map(Child::try_wait) {
+            self.signal("TERM");
+            let _ = self.child.as_mut().map(Child::wait);
+        }
+    }
+
     /// Sends a signal that asks for a shutdown, and waits for a clean exit.
     pub async fn stop(&mut self, signal: &str) {
         self.signal(signal);

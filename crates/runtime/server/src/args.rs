@@ -6,9 +6,11 @@ use std::time::Duration;
 use clap::{Args, FromArgMatches};
 use http::{HeaderValue, Uri};
 use ipnet::IpNet;
+use prost::Message;
+use prost_types::FileDescriptorSet;
 
 use crate::rate::Rate;
-use crate::{InternalChannel, Pem, Secret};
+use crate::{Fallback, InternalChannel, Pem, Secret};
 
 /// Listeners, limits and shutdown.
 #[derive(Args, Clone, Debug)]
@@ -83,6 +85,18 @@ pub struct ServerArgs {
         default_value_t = 32
     )]
     pub max_streams_per_player: usize,
+
+    /// Ends each stream after between half and all of this time, so that new replicas get their
+    /// share. Clients resume it as they do when a token expires [default: no limit]
+    #[arg(long, env = "CROUPIER_MAX_STREAM_AGE", value_name = "TIME")]
+    #[arg(value_parser = stream_age)]
+    pub max_stream_age: Option<Duration>,
+
+    /// Services that reflection lists besides this server's own: those that a gateway routes to
+    /// other servers, such as croupier.tables.v1.TableService
+    #[arg(long, env = "CROUPIER_ALSO_LIST_SERVICES", value_name = "NAMES")]
+    #[arg(value_delimiter = ',', value_parser = service_name)]
+    pub also_list_services: Vec<String>,
 
     /// How long to go on serving after SIGTERM has failed readiness
     #[arg(
@@ -163,7 +177,7 @@ impl AccountsArgs {
     }
 }
 
-/// Whom a process trusts when it calls an internal listener over TLS.
+/// How a process calls internal listeners: whom it trusts, and where else it tries.
 #[derive(Args, Clone, Debug)]
 #[command(about = None, long_about = None)]
 pub struct TrustArgs {
@@ -176,13 +190,39 @@ pub struct TrustArgs {
     )]
     #[arg(value_parser = Pem::certificates)]
     pub internal_ca_file: Option<Pem>,
+
+    /// For the host of an internal URL, another name to dial when its addresses are dead, such as
+    /// accounts-internal=accounts-fallback
+    #[arg(long, env = "CROUPIER_INTERNAL_FALLBACKS", value_name = "HOST=HOST")]
+    #[arg(value_delimiter = ',')]
+    pub internal_fallbacks: Vec<Fallback>,
 }
 
 impl TrustArgs {
     /// A channel to the internal listener at `url`.
     pub fn connect(&self, url: Uri, secret: &Secret) -> InternalChannel {
-        InternalChannel::trusting(url, secret, self.internal_ca_file.as_ref())
+        let authorities = self.internal_ca_file.as_ref();
+        InternalChannel::remote(url, secret, authorities, &self.internal_fallbacks)
     }
+}
+
+fn stream_age(text: &str) -> Result<Duration, &'static str> {
+    let allowed = Duration::from_secs(1)..=Duration::from_hours(24);
+    let age = humantime::parse_duration(text.trim()).ok();
+    age.filter(|age| allowed.contains(age))
+        .ok_or("expected a time from 1s to 24h, such as 5m")
+}
+
+fn service_name(text: &str) -> Result<String, &'static str> {
+    let name = text.trim();
+    let api = FileDescriptorSet::decode(croupier_api::DESCRIPTORS).unwrap_or_default();
+    let exists = api.file.iter().any(|file| {
+        let mut services = file.service.iter();
+        services.any(|service| name == format!("{}.{}", file.package(), service.name()))
+    });
+    exists
+        .then(|| name.to_owned())
+        .ok_or("expected a service of the API, such as croupier.tables.v1.TableService")
 }
 
 fn origin(text: &str) -> Result<HeaderValue, &'static str> {

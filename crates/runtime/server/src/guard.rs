@@ -5,16 +5,21 @@ use std::future::pending;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::Poll;
+use std::time::Duration;
 
 use futures::future::{BoxFuture, OptionFuture};
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, Stream, StreamExt, stream};
 use parking_lot::Mutex;
+use tokio::time::sleep;
 use tonic::{Request, Status};
 
 use crate::layers::Principal;
 use crate::telemetry::metrics::OPEN_STREAMS;
-use crate::{Caller, Failure, Lifecycle, Reason, Trouble, Verifier, auth, error};
+use crate::{Caller, Failure, Lifecycle, Reason, Trouble, Verifier, auth, error, random};
+
+/// How long a client has to open its next stream before anyone is told that the last has closed.
+const HANDOVER: Duration = Duration::from_secs(3);
 
 /// The type of a guarded response stream.
 pub type GuardedStream<T> = Pin<Box<dyn Stream<Item = Result<T, Status>> + Send>>;
@@ -25,6 +30,7 @@ pub(crate) struct Streams {
     pub verifier: Verifier,
     pub lifecycle: Lifecycle,
     pub max_each: usize,
+    pub max_age: Option<Duration>,
     pub open: Mutex<HashMap<Principal, usize>>,
 }
 
@@ -70,28 +76,52 @@ impl StreamGuard {
         })
     }
 
-    /// Passes `inner` on until it ends, the caller's token expires or is revoked (UNAUTHENTICATED),
-    /// or the server shuts down (UNAVAILABLE).
+    /// Passes `inner` on until it ends, the caller's token expires or is revoked, it reaches its
+    /// greatest age (all UNAUTHENTICATED), or the server shuts down (UNAVAILABLE).
     pub fn wrap<T: Send + 'static>(
         self,
         inner: impl Stream<Item = Result<T, Status>> + Send + 'static,
     ) -> GuardedStream<T> {
+        let max_age = self.streams.max_age;
+        self.wrap_until(max_age, inner)
+    }
+
+    /// [`Self::wrap`] with no greatest age, for a stream that ends by itself and has no cursor.
+    pub fn wrap_finite<T: Send + 'static>(
+        self,
+        inner: impl Stream<Item = Result<T, Status>> + Send + 'static,
+    ) -> GuardedStream<T> {
+        self.wrap_until(None, inner)
+    }
+
+    fn wrap_until<T: Send + 'static>(
+        self,
+        max_age: Option<Duration>,
+        inner: impl Stream<Item = Result<T, Status>> + Send + 'static,
+    ) -> GuardedStream<T> {
+        let streams = Arc::clone(&self.streams);
         // In this set it is polled only when it has been woken, and not for every message.
-        let cut_off = FuturesUnordered::from_iter([self.cut_off()]);
+        let cut_off = FuturesUnordered::from_iter([self.cut_off(max_age)]);
         let mut both = Some((cut_off, Box::pin(inner)));
         Box::pin(stream::poll_fn(move |context| {
             let Some((cut_off, inner)) = &mut both else {
                 return Poll::Ready(None);
             };
             if let Poll::Ready(status) = cut_off.poll_next_unpin(context) {
-                both = None;
+                let ended = both.take();
+                if status.as_ref().is_some_and(is_expiry) {
+                    // Dropping a stream tells its rooms that the player has gone.
+                    streams
+                        .lifecycle
+                        .spawn(sleep(HANDOVER).map(|()| drop(ended)));
+                }
                 return Poll::Ready(status.map(Err));
             }
             inner.poll_next_unpin(context)
         }))
     }
 
-    async fn cut_off(mut self) -> Status {
+    async fn cut_off(mut self, max_age: Option<Duration>) -> Status {
         let (trouble, caller, streams) = (self.trouble.take(), &self.caller, &self.streams);
         let lapsed = async {
             match caller {
@@ -99,14 +129,35 @@ impl StreamGuard {
                 None => pending().await,
             }
         };
+        let aged = (max_age.filter(|_| caller.is_some())).map(|age| aged(age, &streams.verifier));
         tokio::select! {
             lapse = lapsed => lapse.into(),
+            Some(status) = OptionFuture::from(aged) => status,
             Some(status) = OptionFuture::from(trouble) => status,
             () = streams.lifecycle.draining().cancelled_owned() => {
                 error::status(Reason::ShuttingDown, "this server is shutting down; connect again")
             }
         }
     }
+}
+
+/// Resolves when a stream is old enough to end.
+///
+/// TOKEN_EXPIRED is the one ending that every released client resumes across without showing it.
+/// Some refresh their session first, so no stream ends while accounts could not do that.
+async fn aged(max_age: Duration, verifier: &Verifier) -> Status {
+    loop {
+        sleep(random::jittered(max_age)).await;
+        if verifier.is_in_touch() {
+            let message = "the stream has reached its greatest age; open it again";
+            let failure = Failure::new(Reason::TokenExpired, message);
+            return failure.with("stream_aged", true).into();
+        }
+    }
+}
+
+fn is_expiry(status: &Status) -> bool {
+    croupier_api::error::reason(status).as_deref() == Some(Reason::TokenExpired.name())
 }
 
 impl Drop for StreamGuard {

@@ -35,7 +35,7 @@ mod wait;
 
 pub use args::{AccountsArgs, Defaults, ServerArgs, TrustArgs};
 pub use auth::{Caller, Verifier};
-pub use channel::InternalChannel;
+pub use channel::{Fallback, InternalChannel};
 pub use error::{Failure, Reason};
 pub use guard::{GuardedStream, StreamGuard};
 pub use health::Need;

@@ -1,5 +1,6 @@
 //! One socket, and what is served on it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use axum::Router;
@@ -24,6 +25,8 @@ pub struct Listener {
     pub socket: Socket,
     max_request_bytes: usize,
     pub services: Vec<&'static str>,
+    /// Other servers' services, which reflection lists too.
+    pub also_listed: Vec<String>,
     grpc: Routes,
     pub http: Router,
 }
@@ -34,6 +37,7 @@ impl Listener {
             socket,
             max_request_bytes,
             services: Vec::new(),
+            also_listed: Vec::new(),
             grpc: Routes::default(),
             http: Router::new(),
         }
@@ -82,12 +86,14 @@ impl Listener {
         stop: CancellationToken,
     ) -> Result<Serving, ServeError> {
         self.mount(health.service());
+        let others = self.also_listed.iter().map(String::as_str);
+        let listed: BTreeSet<_> = others.chain(self.services.iter().copied()).collect();
         let reflection = || {
             let all = tonic_reflection::server::Builder::configure()
                 .register_encoded_file_descriptor_set(croupier_api::DESCRIPTORS)
                 .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
                 .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET);
-            self.services
+            listed
                 .iter()
                 .fold(all, |all, name| all.with_service_name(*name))
         };

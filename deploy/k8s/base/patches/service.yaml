@@ -22,6 +22,7 @@ spec:
           startupProbe:
             grpc: {port: 7777, service: liveness}
             periodSeconds: 2
+            timeoutSeconds: 3
             failureThreshold: 150
           # Fails until then, from SIGTERM on, and for accounts and slots while PostgreSQL is down.
           readinessProbe:

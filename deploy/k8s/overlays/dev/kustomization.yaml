@@ -8,6 +8,12 @@ resources:
   - postgres.yaml
   - redis.yaml
 
+components:
+  # Take this out if your gateway is not Envoy Gateway.
+  - ../../components/envoy-gateway
+  # - ../../components/pod-monitor
+  # - ../../components/stream-autoscaling
+
 images:
   - {name: croupier/accounts, newTag: dev}
   - {name: croupier/arcade, newTag: dev}

@@ -37,9 +37,13 @@ spec:
             - {name: POSTGRES_USER, value: croupier}
             - name: POSTGRES_PASSWORD
               valueFrom: {secretKeyRef: {name: croupier, key: postgres-password}}
+          # Starting a program in a busy pod can take seconds, and while this fails nothing can connect.
           readinessProbe:
             exec:
-              command: [pg_isready, --host, 127.0.0.1, --username, croupier]
+              command: [pg_isready, --host, 127.0.0.1, --username, croupier, --timeout, "8"]
+            periodSeconds: 5
+            timeoutSeconds: 10
+            failureThreshold: 6
           volumeMounts:
             - {name: data, mountPath: /data}
             - {name: scratch, mountPath: /var/run/postgresql}

@@ -37,6 +37,8 @@ spec:
               valueFrom: {secretKeyRef: {name: croupier, key: redis-password}}
           readinessProbe:
             tcpSocket: {port: redis}
+            periodSeconds: 5
+            timeoutSeconds: 3
           volumeMounts:
             - {name: data, mountPath: /data}
   volumeClaimTemplates:

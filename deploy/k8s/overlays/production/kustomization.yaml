@@ -7,6 +7,12 @@ namespace: croupier
 resources:
   - ../../base
 
+components:
+  # Take this out if your gateway is not Envoy Gateway.
+  - ../../components/envoy-gateway
+  # - ../../components/pod-monitor
+  # - ../../components/stream-autoscaling
+
 images:
   - {name: croupier/accounts, newName: registry.example.com/croupier/accounts, newTag: 0.1.0}
   - {name: croupier/arcade, newName: registry.example.com/croupier/arcade, newTag: 0.1.0}

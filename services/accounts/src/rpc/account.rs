@@ -216,7 +216,7 @@ impl AccountService for AccountRpc {
     ) -> Reply<Self::ExportAccountStream> {
         let guard = StreamGuard::of(&request)?;
         let parts = export::export(self.db.clone(), Caller::of(&request)?.player).await?;
-        Ok(guard.wrap(parts.map_err(Status::from)).into())
+        Ok(guard.wrap_finite(parts.map_err(Status::from)).into())
     }
 
     async fn delete_account(

@@ -149,6 +149,26 @@ async fn a_disconnection_stops_the_duel_and_the_other_is_told() {
 }
 
 #[tokio::test]
+async fn streams_that_reach_their_age_disconnect_nobody() {
+    let hall = Hall::aging(std::time::Duration::from_millis(200)).await;
+    let [mut a, mut b] = hall.pair("touchy").await;
+    let follow = async |player: &mut Player, resumptions: usize| {
+        let (watcher, mut resumed) = (player.watcher.as_mut().unwrap(), 0);
+        while resumed < resumptions {
+            let kind = watcher.next().await.unwrap().kind;
+            assert!(!matches!(kind, Some(Kind::Snapshot(_))));
+            resumed += usize::from(matches!(kind, Some(Kind::CaughtUp(_))));
+            let seats = &watcher.state().unwrap().seats;
+            assert!(seats.iter().all(|seat| !seat.disconnected));
+        }
+    };
+    tokio::select! {
+        () = in_time(follow(&mut a, 6)) => {}
+        () = follow(&mut b, usize::MAX) => {}
+    }
+}
+
+#[tokio::test]
 async fn a_replica_that_stops_disconnects_nobody_and_streams_resume() {
     let hall = Hall::open().await;
     let [mut a, mut b] = started(&hall, "touchy").await;

@@ -54,13 +54,19 @@ impl Hall {
 
     pub async fn with_games(games: &str) -> Self {
         let store: Arc<dyn Store> = Arc::new(SqliteStore::in_memory().await.expect("a store"));
-        Self::over(games, [Arc::clone(&store), store], None).await
+        Self::over(games, [Arc::clone(&store), store], None, None).await
     }
 
     /// The replicas follow an accounts service, but for its keys and revocations.
     pub async fn beside(accounts: InternalChannel) -> Self {
         let store: Arc<dyn Store> = Arc::new(SqliteStore::in_memory().await.expect("a store"));
-        Self::over(GAMES, [Arc::clone(&store), store], Some(accounts)).await
+        Self::over(GAMES, [Arc::clone(&store), store], Some(accounts), None).await
+    }
+
+    /// Each stream ends at this age.
+    pub async fn aging(age: Duration) -> Self {
+        let store: Arc<dyn Store> = Arc::new(SqliteStore::in_memory().await.expect("a store"));
+        Self::over(GAMES, [Arc::clone(&store), store], None, Some(age)).await
     }
 
     /// Each replica has its own connection.
@@ -76,13 +82,14 @@ impl Hall {
                 .expect("Redis")
                 .expect("CROUPIER_TEST_REDIS_URL")
         };
-        Self::over(GAMES, [connect().await, connect().await], None).await
+        Self::over(GAMES, [connect().await, connect().await], None, None).await
     }
 
     async fn over(
         games: &str,
         stores: [Arc<dyn Store>; 2],
         accounts: Option<InternalChannel>,
+        max_stream_age: Option<Duration>,
     ) -> Self {
         let file = tempfile::NamedTempFile::new().expect("a file");
         std::fs::write(&file, games).expect("written");
@@ -100,14 +107,25 @@ impl Hall {
         for store in stores {
             let listening = ServerArgs {
                 call_rate: "off".parse().expect("a rate"),
+                max_stream_age,
                 ..ServerArgs::ephemeral()
             };
             let mut server = Server::bind(listening).await.expect("a port");
-            let keys = vec![hall.key.verifying_key()];
-            server.verifier().update(PollAccessResponse {
-                keys,
+            let news = PollAccessResponse {
+                keys: vec![hall.key.verifying_key()],
                 ..Default::default()
-            });
+            };
+            let verifier = server.verifier().clone();
+            verifier.update(news.clone());
+            if let Some(age) = max_stream_age {
+                // Streams age only while news keeps coming.
+                server.lifecycle().spawn(async move {
+                    loop {
+                        tokio::time::sleep(age).await;
+                        verifier.update(news.clone());
+                    }
+                });
+            }
             let skipped = Arc::clone(&hall.skipped_ms);
             let clock = Arc::new(move || {
                 clock::now() + Duration::from_millis(skipped.load(Ordering::SeqCst))

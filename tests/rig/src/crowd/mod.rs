@@ -2,8 +2,10 @@
 
 mod player;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use croupier_client::{Client, Options};
 use futures::future::join_all;
@@ -28,6 +30,8 @@ pub struct Tally {
     pub missing: usize,
     /// Comparisons of a table as built from events with the server's own.
     comparisons: usize,
+    /// By player's number, the longest time between two pieces of news from their table.
+    pub pauses: BTreeMap<usize, Duration>,
     problems: Vec<String>,
 }
 
@@ -79,7 +83,7 @@ impl Crowd {
         let guests = join_all((0..tables * PEOPLE_PER_TABLE).map(guest)).await;
         for (number, guest) in guests.into_iter().enumerate() {
             let (tally, closing) = (Arc::clone(&crowd.tally), Arc::clone(&crowd.closing));
-            let player = Player::new(guest.unwrap(), number / PEOPLE_PER_TABLE, tally, closing);
+            let player = Player::new(guest.unwrap(), number, tally, closing);
             crowd.players.spawn(player.play());
         }
         crowd.plays_on("at the start").await;
@@ -114,7 +118,17 @@ impl Crowd {
 
     /// Sends everyone home, and checks the books. If no write was lost, no hand may have been
     /// voided, and each wallet must be just what its owner was told.
-    pub async fn disperse(mut self, deployment: &Deployment<'_>, writes_were_lost: bool) {
+    pub async fn disperse(self, deployment: &Deployment<'_>, writes_were_lost: bool) {
+        self.disperse_with(|| deployment.audit(), writes_were_lost)
+            .await;
+    }
+
+    /// The same, where `audit` gives the report of `croupier audit --json`.
+    pub async fn disperse_with(
+        mut self,
+        audit: impl Fn() -> Result<serde_json::Value, String>,
+        writes_were_lost: bool,
+    ) {
         let has_compared = async || self.tally.lock().comparisons > 0;
         until("events have been compared with a snapshot", has_compared).await;
         self.closing.store(true, Ordering::Relaxed);
@@ -126,8 +140,7 @@ impl Crowd {
         .await;
         self.check();
         let is_settled = async || {
-            deployment
-                .audit()
+            audit()
                 .inspect_err(|found| println!("{found}"))
                 .is_ok_and(|report| report["at_tables"] == 0)
         };

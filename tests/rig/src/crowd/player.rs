@@ -14,7 +14,7 @@ use rand::{random_bool, random_range};
 use tokio::time::{Instant, timeout_at};
 use tonic::Status;
 
-use super::{Tally, table_id};
+use super::{PEOPLE_PER_TABLE, Tally, table_id};
 
 const GRANT: i64 = 10_000;
 const BUY_IN: i64 = 300;
@@ -35,6 +35,7 @@ pub struct Player {
     id: String,
     watcher: Watcher,
     cursor: String,
+    last_news: Option<Instant>,
     tally: Arc<Mutex<Tally>>,
     closing: Arc<AtomicBool>,
     /// What the wallet should hold, going by replies and events.
@@ -53,13 +54,14 @@ impl Player {
         tally: Arc<Mutex<Tally>>,
         closing: Arc<AtomicBool>,
     ) -> Self {
-        let id = table_id(number);
+        let id = table_id(number / PEOPLE_PER_TABLE);
         Self {
             watcher: client.watch_table(&id),
             client,
             number,
             id,
             cursor: String::new(),
+            last_news: None,
             tally,
             closing,
             wallet: GRANT,
@@ -109,6 +111,13 @@ impl Player {
         if !message.cursor.is_empty() {
             self.cursor = message.cursor;
         }
+        if matches!(message.kind, Some(Kind::Events(_) | Kind::Snapshot(_)))
+            && let Some(last) = self.last_news.replace(Instant::now())
+        {
+            let mut tally = self.tally.lock();
+            let longest = tally.pauses.entry(self.number).or_default();
+            *longest = last.elapsed().max(*longest);
+        }
         match message.kind {
             Some(Kind::Events(batch)) => batch
                 .events
@@ -128,7 +137,9 @@ impl Player {
 
     fn hear(&mut self, kind: event::Kind) {
         match kind {
-            event::Kind::HandEnded(_) => self.tally.lock().hands[self.number] += 1,
+            event::Kind::HandEnded(_) => {
+                self.tally.lock().hands[self.number / PEOPLE_PER_TABLE] += 1
+            }
             event::Kind::HandsVoided(_) => {
                 (self.heard, self.is_seated) = (HashMap::new(), false);
                 self.tally.lock().recoveries += 1;

@@ -17,6 +17,8 @@ const MAX_TOKEN_BYTES: usize = 2048;
 const CACHED_TOKENS: usize = 50_000;
 /// After this long without news, an unknown key may be one that we have missed.
 const KEYS_STALE_AFTER: Duration = Duration::from_secs(20);
+/// After this long without news, the accounts service may be down.
+const OUT_OF_TOUCH_AFTER: Duration = Duration::from_secs(2);
 /// How long a call with an unknown key waits for news of it.
 const NEWS_TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -152,6 +154,12 @@ impl Verifier {
             let left = caller.expires_at.since(clock::now());
             let _check_either_way = tokio::time::timeout(left, revoked.changed()).await;
         }
+    }
+
+    /// Whether the accounts service has answered lately, and so could refresh a session.
+    pub(crate) fn is_in_touch(&self) -> bool {
+        let updated = self.0.state.read().updated;
+        updated.is_some_and(|at| at.elapsed() < OUT_OF_TOUCH_AFTER)
     }
 
     fn knows_key(&self, id: &str) -> bool {

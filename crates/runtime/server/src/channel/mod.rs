@@ -1,5 +1,7 @@
 //! Calls from one service to another.
 
+mod dial;
+mod fallback;
 mod remote;
 mod replicas;
 
@@ -15,6 +17,7 @@ use tonic::service::Routes;
 use tower::Service;
 use tracing::Instrument;
 
+pub use self::fallback::Fallback;
 use self::remote::Remote;
 use crate::telemetry::context;
 use crate::{Pem, Secret};
@@ -39,11 +42,17 @@ impl InternalChannel {
     /// A channel to an internal listener, at every address of its name. It connects on first use,
     /// and again after a failure. An https:// URL trusts the system's authorities.
     pub fn connect(url: Uri, secret: &Secret) -> Self {
-        Self::trusting(url, secret, None)
+        Self::remote(url, secret, None, &[])
     }
 
-    pub(crate) fn trusting(url: Uri, secret: &Secret, authorities: Option<&Pem>) -> Self {
-        let remote = Remote::new(url, secret, authorities);
+    pub(crate) fn remote(
+        url: Uri,
+        secret: &Secret,
+        authorities: Option<&Pem>,
+        fallbacks: &[Fallback],
+    ) -> Self {
+        let fallback = fallbacks.iter().find_map(|fallback| fallback.of(&url));
+        let remote = Remote::new(url, secret, authorities, fallback);
         Self(Transport::Remote(Arc::new(remote)))
     }
 

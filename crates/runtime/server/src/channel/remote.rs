@@ -36,7 +36,12 @@ pub struct Remote {
 }
 
 impl Remote {
-    pub fn new(url: Uri, secret: &Secret, authorities: Option<&Pem>) -> Self {
+    pub fn new(
+        url: Uri,
+        secret: &Secret,
+        authorities: Option<&Pem>,
+        fallback: Option<&str>,
+    ) -> Self {
         let endpoint = Endpoint::from(url.clone())
             .connect_timeout(CONNECT_TIMEOUT)
             .http2_keep_alive_interval(PING_AFTER)
@@ -52,7 +57,7 @@ impl Remote {
         credential.set_sensitive(true);
         Self {
             url,
-            replicas: endpoint.map(Replicas::new),
+            replicas: endpoint.map(|endpoint| Replicas::new(endpoint, fallback)),
             credential,
             log: LogThrottle::default(),
         }

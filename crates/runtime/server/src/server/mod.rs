@@ -96,8 +96,10 @@ impl Server {
         let metrics = args
             .metrics_listen
             .map(|address| Socket::bind("--metrics-listen", address));
+        let mut public = Listener::new(public, MAX_PUBLIC_REQUEST_BYTES);
+        public.also_listed.clone_from(&args.also_list_services);
         Ok(Self {
-            public: Listener::new(public, MAX_PUBLIC_REQUEST_BYTES),
+            public,
             internal: Listener::new(internal, MAX_INTERNAL_REQUEST_BYTES),
             metrics: metrics.transpose()?,
             health: Health::new().await,

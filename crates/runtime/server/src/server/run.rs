@@ -92,6 +92,7 @@ impl Server {
                 verifier: self.verifier,
                 lifecycle: lifecycle.clone(),
                 max_each: args.max_streams_per_player,
+                max_age: args.max_stream_age,
                 open: Default::default(),
             }),
         });

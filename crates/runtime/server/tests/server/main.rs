@@ -11,4 +11,5 @@ mod secrets;
 mod shutdown;
 mod sql;
 mod stand_in;
+mod stream_age;
 mod web_call;

@@ -17,7 +17,31 @@ const AGES: Duration = Duration::from_hours(1);
 
 #[tokio::test]
 async fn reflection_lists_what_is_mounted_to_anyone() {
-    let server = Running::start(ServerArgs::ephemeral()).await;
+    assert_eq!(
+        listed(ServerArgs::ephemeral()).await,
+        [
+            "croupier.accounts.v1.WalletService",
+            "grpc.health.v1.Health"
+        ]
+    );
+}
+
+#[tokio::test]
+async fn reflection_also_lists_the_services_that_it_is_told_of_once_each() {
+    let names = [
+        "croupier.accounts.v1.WalletService",
+        "croupier.tables.v1.TableService",
+        "grpc.health.v1.Health",
+    ];
+    let args = ServerArgs {
+        also_list_services: vec![names[1].into(), names[0].into()],
+        ..ServerArgs::ephemeral()
+    };
+    assert_eq!(listed(args).await, names);
+}
+
+async fn listed(args: ServerArgs) -> Vec<String> {
+    let server = Running::start(args).await;
     let request = ServerReflectionRequest {
         host: String::new(),
         message_request: Some(MessageRequest::ListServices(String::new())),
@@ -33,14 +57,10 @@ async fn reflection_lists_what_is_mounted_to_anyone() {
     else {
         panic!("no list of services");
     };
-    let names: Vec<_> = list.service.iter().map(|service| &service.name).collect();
-    assert_eq!(
-        names,
-        [
-            "croupier.accounts.v1.WalletService",
-            "grpc.health.v1.Health"
-        ]
-    );
+    list.service
+        .into_iter()
+        .map(|service| service.name)
+        .collect()
 }
 
 #[tokio::test]

@@ -1,0 +1,68 @@
+//! A dump taken during play, and restored into empty stores.
+
+use croupier_api::tables::v1::{JoinTableRequest, LeaveTableRequest};
+use croupier_client::Client;
+
+use crate::kubectl::{ensure, eventually};
+use crate::operator::{Operator, commands};
+
+pub struct Backup {
+    /// Has chips on a table in the dump.
+    seated: Client,
+    wallet: i64,
+    /// How many players the ledger had.
+    players: serde_json::Value,
+}
+
+pub async fn take(operator: &Operator) -> Backup {
+    let seated = operator.guest().await;
+    let wallet = seated.balance().await.unwrap().wallet;
+    let table_id = "added".to_owned();
+    let join = JoinTableRequest {
+        table_id: table_id.clone(),
+        ..Default::default()
+    };
+    seated.join_table(join).await.unwrap();
+    assert!(seated.balance().await.unwrap().at_tables > 0);
+    let players =
+        eventually("the books balance", async || operator.audit()).await["players"].clone();
+    operator.administers(&commands("pg_dump")).unwrap();
+
+    // What happens after the dump must be gone once it is restored.
+    operator.guest().await;
+    let leave = LeaveTableRequest {
+        table_id,
+        ..Default::default()
+    };
+    seated.leave_table(leave).await.unwrap();
+    Backup {
+        seated,
+        wallet,
+        players,
+    }
+}
+
+impl Backup {
+    pub async fn restore(self, operator: &Operator) {
+        let steps = commands("pg_restore").replace("overlays/production", "overlays/dev");
+        let (stop, rest) = steps.split_once('\n').unwrap();
+        let steps = [stop, &commands("FLUSHALL"), rest].join("\n");
+        operator
+            .administers(&steps)
+            .unwrap_or_else(|error| panic!("{steps}\n{error}"));
+
+        let report = eventually("the chips on tables are back in wallets", async || {
+            let report = operator.audit()?;
+            ensure(report["at_tables"] == 0, &report).map(|()| report)
+        })
+        .await;
+        assert_eq!(report["players"], self.players);
+        assert_eq!(self.seated.balance().await.unwrap().wallet, self.wallet);
+        let listed = eventually("the house tables are open", async || {
+            let listed = operator.administers("croupier admin tables list")?;
+            ensure(listed.contains("added"), &listed).map(|()| listed)
+        });
+        listed.await;
+        println!("the dump is restored, and the books balance");
+    }
+}
