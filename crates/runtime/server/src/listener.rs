@@ -1,5 +1,6 @@
 //! One socket, and what is served on it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use axum::Router;
@@ -30,6 +31,8 @@ pub struct Listener {
     pub socket: Socket,
     max_request_bytes: usize,
     pub services: Vec<&'static str>,
+    /// Other servers' services, which reflection lists too.
+    pub also_listed: Vec<String>,
     grpc: Services,
     pub http: Router,
 }
@@ -40,6 +43,7 @@ impl Listener {
             socket,
             max_request_bytes,
             services: Vec::new(),
+            also_listed: Vec::new(),
             grpc: Services::default(),
             http: Router::new(),
         }
@@ -81,13 +85,17 @@ impl Listener {
     }
 
     fn open_services(&self, health: &Health) -> Result<Services, ServeError> {
-        let listed = self.services.iter().copied().chain([SERVICE_NAME]);
+        let own = self.services.iter().copied().chain([SERVICE_NAME]);
+        let others = self.also_listed.iter().map(String::as_str);
+        let listed: BTreeSet<_> = own.chain(others).collect();
         let reflection = || {
             let all = tonic_reflection::server::Builder::configure()
                 .register_encoded_file_descriptor_set(croupier_api::DESCRIPTORS)
                 .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
                 .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET);
-            (listed.clone()).fold(all, |all, name| all.with_service_name(name))
+            listed
+                .iter()
+                .fold(all, |all, name| all.with_service_name(*name))
         };
         let (mut open, limit) = (Services::default(), MAX_PUBLIC_REQUEST_BYTES);
         open.add(health.service());
