@@ -75,7 +75,7 @@ pub struct Rooms<H: Host> {
 enum Attempt<H: Host, R> {
     /// Nothing to write. The answer stands if that version is still the latest.
     Answer(Result<Applied<R>, ApplyError<Refusal<H>>>),
-    Write(Box<Room<H::Game>>, Pending, R),
+    Write(Arc<Room<H::Game>>, Box<Pending>, R),
 }
 
 /// A commit, and what to count if it goes through.
@@ -222,8 +222,7 @@ impl<H: Host> Rooms<H> {
                     }
                 }
                 Attempt::Write(next, commit, reply) => {
-                    if self.write(id, commit).await? {
-                        let next: Arc<Room<_>> = next.into();
+                    if self.write(id, *commit).await? {
                         cached.room = Some(Arc::clone(&next));
                         let version = next.version;
                         return Ok((Applied { reply, version }, next));
@@ -284,7 +283,7 @@ impl<H: Host> Rooms<H> {
             step.events,
             step.now,
         )?;
-        Ok(Attempt::Write(Box::new(next), commit, reply))
+        Ok(Attempt::Write(next.into(), commit.into(), reply))
     }
 
     fn notes(&self, before: Notes, game: &H::Game, now: Timestamp) -> Notes {

@@ -43,9 +43,7 @@ impl Pem {
 /// What a listener with this certificate chain and key shakes hands with.
 pub(crate) fn acceptor(chain: &Pem, key: &Pem) -> anyhow::Result<TlsAcceptor> {
     let chain = CertificateDer::pem_slice_iter(&chain.0).collect::<Result<_, _>>()?;
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let mut config = ServerConfig::builder_with_provider(provider)
-        .with_safe_default_protocol_versions()?
+    let mut config = ServerConfig::builder()
         .with_no_client_auth()
         .with_single_cert(chain, PrivateKeyDer::from_pem_slice(&key.0)?)?;
     config.alpn_protocols = vec![b"h2".to_vec()];

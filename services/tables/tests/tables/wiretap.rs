@@ -177,6 +177,7 @@ fn a_card_is_found_however_it_is_sent() {
     let dealt = event(event::Kind::CardsDealt(CardsDealt {
         seat: 1,
         cards: vec![king.into()],
+        salts: Vec::new(),
     }));
     let packed = event(event::Kind::DeckSealed(DeckSealed {
         commitment: dealt.clone(),

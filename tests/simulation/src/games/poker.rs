@@ -411,7 +411,8 @@ async fn at_seat(
                     turn_id,
                     kind,
                     amount,
-                    request_id
+                    request_id,
+                    entropy: None
                 }
             )
             .cursor
