@@ -93,7 +93,8 @@ export class Casino {
     const prefix = `croupier:${baseUrl}:`;
     const randomBytes = randomSource(options.getRandomValues);
     this.session = new Session(
-      options.transport ?? createGrpcWebTransport({ baseUrl, fetch: streamingFetch(options.fetch) }),
+      options.transport ??
+        createGrpcWebTransport({ baseUrl, fetch: streamingFetch(options.fetch) }),
       options.tokenStore ?? tokenStoreIn(storage, `${prefix}session`),
       { timeoutMs, patienceMs, randomBytes },
     );
@@ -103,7 +104,15 @@ export class Casino {
     );
 
     const { transport } = this.session;
-    const context: Context = { transport, clock: this.clock, storage, prefix, silenceMs, playerId, randomBytes };
+    const context: Context = {
+      transport,
+      clock: this.clock,
+      storage,
+      prefix,
+      silenceMs,
+      playerId,
+      randomBytes,
+    };
     const clients = Object.entries(SERVICES).map(([name, service]) => [name, this.client(service)]);
     this.api = Object.fromEntries(clients) as Api;
     this.tables = new Tables(context);

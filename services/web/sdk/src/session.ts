@@ -1,7 +1,12 @@
 import { type JsonObject, toJson } from "@bufbuild/protobuf";
 import { type Client, Code, createClient, type Transport } from "@connectrpc/connect";
 
-import { AccountService, ExportAccountResponseSchema, type Player, type Session as Tokens } from "../gen/accounts.js";
+import {
+  AccountService,
+  ExportAccountResponseSchema,
+  type Player,
+  type Session as Tokens,
+} from "../gen/accounts.js";
 import { CroupierError } from "./errors.js";
 import type { TokenStore } from "./storage.js";
 import { type Store, Writable } from "./store.js";

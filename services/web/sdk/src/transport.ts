@@ -38,7 +38,11 @@ function routed(header: HeadersInit | undefined, request: object): Headers {
 }
 
 /** Adds tokens, request ids, time-outs, retries and typed errors to any transport. */
-export function resilient(inner: Transport, credentials: Credentials, settings: CallSettings): Transport {
+export function resilient(
+  inner: Transport,
+  credentials: Credentials,
+  settings: CallSettings,
+): Transport {
   async function authorized<T>(
     header: HeadersInit | undefined,
     call: (header: Headers, token: string | undefined) => Promise<T>,
@@ -78,7 +82,11 @@ export function resilient(inner: Transport, credentials: Credentials, settings: 
       const limitMs = timeoutMs ?? settings.timeoutMs;
       const attempt = (headers: Headers) =>
         inner.unary(method, signal, limitMs, headers, request, context);
-      return persist(() => authorized(routed(header, request), attempt), settings.patienceMs, signal);
+      return persist(
+        () => authorized(routed(header, request), attempt),
+        settings.patienceMs,
+        signal,
+      );
     },
 
     // A stream is not retried here: only its reader knows the cursor to resume from.

@@ -134,7 +134,11 @@ test("logging in from a second tab asks before it leaves a guest behind", async 
   await expect(second.getByText("You were signed out.")).toBeHidden();
 });
 
-test("someone who is blocked can still be reported, and unblocked", async ({ enter, guest, server }) => {
+test("someone who is blocked can still be reported, and unblocked", async ({
+  enter,
+  guest,
+  server,
+}) => {
   const page = await enter();
   const playerId = idOf(await guest());
   const { people } = (await playerOn(page, server)).api;

@@ -82,7 +82,8 @@ test("the seed changes only when asked, and the history pages past refused spins
 }) => {
   const page = await enter();
   const { slots, limits } = (await playerOn(page, server)).api;
-  const commitment = async () => toHex((await slots.getSeed({})).seed?.commitment ?? Uint8Array.of());
+  const commitment = async () =>
+    toHex((await slots.getSeed({})).seed?.commitment ?? Uint8Array.of());
   const nets = [];
   for (let count = 0; count < 7; count++) {
     nets.unshift((await slots.spin({ machineId: "bells" })).spin?.result?.net);

@@ -127,7 +127,11 @@ test("a hand costs no call but its actions, each of which names its table", asyn
     const casino = await guest();
     const pause = { seconds: 0n, nanos: 200_000_000 };
     const pacing = { botDelay: { seconds: 0n }, runOutPause: { seconds: 0n }, handPause: pause };
-    const table = await casino.tables.create({ botCount: 5, structure: Structure.FIXED_LIMIT, pacing });
+    const table = await casino.tables.create({
+      botCount: 5,
+      structure: Structure.FIXED_LIMIT,
+      pacing,
+    });
     await casino.tables.join({ tableId: table.id });
     const checks: string[] = [];
     table.lastCheck.subscribe((check) => check && checks.push(check.status));

@@ -16,7 +16,10 @@ import { WEB } from "../support/server";
 declare const app: { casino: Casino; Casino: typeof Casino };
 declare const expo: Pick<CasinoOptions, "fetch" | "getRandomValues">;
 
-const LIBRARIES = ["whatwg-fetch/dist/fetch.umd.js", "abort-controller/dist/abort-controller.umd.js"];
+const LIBRARIES = [
+  "whatwg-fetch/dist/fetch.umd.js",
+  "abort-controller/dist/abort-controller.umd.js",
+];
 
 const RUNTIME = `{
   const real = { fetch, AbortController, crypto, localStorage };
@@ -87,7 +90,8 @@ test("the recipe for React Native plays, proves, resumes and keeps its guest", a
     }
     const { machines } = await api.slots.listMachines({});
     const statuses = [];
-    for (const machine of machines) statuses.push((await slots.verify(await slots.spin(machine))).status);
+    for (const machine of machines)
+      statuses.push((await slots.verify(await slots.spin(machine))).status);
     return statuses;
   });
   expect(checks).toEqual(["verified", "verified"]);
@@ -96,7 +100,11 @@ test("the recipe for React Native plays, proves, resumes and keeps its guest", a
   expect(await page.evaluate(() => app.casino.session.resume())).toMatchObject({ playerId });
 });
 
-test("without the recipe, the first call says what is missing", async ({ page, project, server }) => {
+test("without the recipe, the first call says what is missing", async ({
+  page,
+  project,
+  server,
+}) => {
   const path = await bundle(project, server.url);
   const failure = (...options: (keyof typeof expo)[]) =>
     page.evaluate(
@@ -116,7 +124,9 @@ test("without the recipe, the first call says what is missing", async ({ page, p
 
   await launch(page, server.url, path);
   expect(await failure("fetch")).toMatchObject(names(/no crypto.getRandomValues.*expo-crypto/));
-  expect(await failure("getRandomValues")).toMatchObject(names(/no fetch that streams.*expo\/fetch/));
+  expect(await failure("getRandomValues")).toMatchObject(
+    names(/no fetch that streams.*expo\/fetch/),
+  );
   await launch(page, server.url, path, "ReadableStream");
   expect(await failure("fetch", "getRandomValues")).toMatchObject(names(/no ReadableStream/));
 

@@ -1,5 +1,5 @@
 import type { LiveTable } from "@croupier/sdk";
-import type { Emote } from "@croupier/sdk/tables";
+import { Emote } from "@croupier/sdk/tables";
 import { useEffect, useState } from "react";
 
 import { serverInfo } from "../casino";
@@ -10,6 +10,7 @@ import { useAction } from "../ui/action";
 import { Button } from "../ui/button";
 
 const SHOWN_MS = 4000;
+const EMOTES = Object.values(Emote).filter((each) => typeof each === "number");
 
 /** Emotes count as chat, so this covers both. */
 export function useChatEnabled(): boolean {
@@ -23,9 +24,9 @@ export function Emotes(props: { table: LiveTable; targetSeat?: number; onSent: (
   if (!useChatEnabled() || !table.seat) return null;
   return (
     <div className="row wrap choices" role="group" aria-label={t.play.emote}>
-      {Object.entries(t.play.emotes).map(([emote, text]) => (
-        <Button key={emote} disabled={busy} onClick={() => send(Number(emote))}>
-          {text}
+      {EMOTES.filter((emote) => wordFor(t.play.emotes, emote)).map((emote) => (
+        <Button key={emote} disabled={busy} onClick={() => send(emote)}>
+          {wordFor(t.play.emotes, emote)}
         </Button>
       ))}
     </div>

@@ -67,7 +67,7 @@ function Blocked() {
         {data.players.map((player) => (
           <li key={player.playerId} className="entry">
             <bdi className="grow">{player.name}</bdi>
-<button onClick={() => setReporting(player)}>{words.report}</button>
+            <button onClick={() => setReporting(player)}>{words.report}</button>
             <Button
               disabled={busy}
               meaning={data.players.length}
@@ -78,7 +78,13 @@ function Blocked() {
           </li>
         ))}
       </ul>
-{reporting && <Report playerId={reporting.playerId} name={reporting.name} onClose={() => setReporting(undefined)} />}
+      {reporting && (
+        <Report
+          playerId={reporting.playerId}
+          name={reporting.name}
+          onClose={() => setReporting(undefined)}
+        />
+      )}
     </section>
   );
 }

@@ -84,8 +84,8 @@ export function Report() {
   return (
     <div className="page">
       <Title text={t.menu.screens.report.title}>
-<a href="#/statement">{t.menu.screens.statement.title}</a>
-</Title>
+        <a href="#/statement">{t.menu.screens.statement.title}</a>
+      </Title>
       <Segments label={t.leaderboard.period} options={SPANS} value={days} onChange={setDays} />
       <Loaded query={report}>
         {({ games, total, balances }) =>
@@ -102,9 +102,7 @@ export function Report() {
               <section className="panel stack">
                 <h2>{words.luck}</h2>
                 <Luck games={games} />
-                <p className="muted small">
-                  {words.aboutLuck}
-                </p>
+                <p className="muted small">{words.aboutLuck}</p>
               </section>
               {balances.length > 1 && (
                 <section className="panel stack">
@@ -119,7 +117,9 @@ export function Report() {
       {house && house.games.length > 0 && (
         <section className="panel stack">
           <h2>
-            {house.take < 0 ? words.houseDown(chips(-house.take)) : words.houseUp(chips(house.take))}
+            {house.take < 0
+              ? words.houseDown(chips(-house.take))
+              : words.houseUp(chips(house.take))}
           </h2>
           {house.games.map(({ game, players, playersAhead }) => (
             <p key={game} className="muted">

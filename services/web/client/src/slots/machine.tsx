@@ -39,12 +39,7 @@ function Reel(props: { symbols: Symbol[]; showing: number; turning: boolean; lit
 }
 
 function outcome({ net, line }: SpinResult): string {
-  const sum =
-    net > 0
-      ? words.win(chips(net))
-      : net < 0
-        ? words.lose(chips(-net))
-        : words.even;
+  const sum = net > 0 ? words.win(chips(net)) : net < 0 ? words.lose(chips(-net)) : words.even;
   return line ? `${words.nameOf(line)}. ${sum}` : sum;
 }
 
@@ -131,8 +126,7 @@ export function Cabinet(props: {
         {words.spin(chips(machine.price))} <kbd aria-hidden>S</kbd>
       </Button>
       <p className="muted small session">
-        {shown &&
-          words.session(signed(shown.sessionNet), span(toMs(shown.sessionElapsed)))}
+        {shown && words.session(signed(shown.sessionNet), span(toMs(shown.sessionElapsed)))}
       </p>
     </section>
   );

@@ -22,7 +22,11 @@ export function Odds({ machine }: { machine: Machine }) {
     <section className="panel stack">
       <h2>{words.odds}</h2>
       <dl className="stats">
-        <Stat label={words.average} value={signed(odds.expectedNet)} tone={tone(odds.expectedNet)} />
+        <Stat
+          label={words.average}
+          value={signed(odds.expectedNet)}
+          tone={tone(odds.expectedNet)}
+        />
         <Stat label={words.winning} value={percent(odds.winProbability)} />
         <Stat label={words.returned} value={percent(odds.returnToPlayer)} />
       </dl>
@@ -49,7 +53,9 @@ export function Odds({ machine }: { machine: Machine }) {
               <td className={`number ${line.pays < 0 ? "loss" : ""}`}>{chips(line.pays)}</td>
               <td className="number muted">
                 {line.ways > 0
-                  ? words.oneIn(chips(Math.round((10 * Number(odds.outcomes)) / Number(line.ways)) / 10))
+                  ? words.oneIn(
+                      chips(Math.round((10 * Number(odds.outcomes)) / Number(line.ways)) / 10),
+                    )
                   : words.never}
               </td>
             </tr>

@@ -28,7 +28,8 @@ export const account = translated({
     aboutCode: "If you have forgotten your password, ask the casino’s staff for a reset code.",
     resetCode: "Reset code",
     setPassword: "Set my password",
-    registered: "You are registered. Log in with this name on any device to find your chips and seats.",
+    registered:
+      "You are registered. Log in with this name on any device to find your chips and seats.",
     logOut: "Log out",
     changePassword: "Change my password",
     save: "Save",

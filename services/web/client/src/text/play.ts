@@ -45,7 +45,7 @@ export const play = translated({
     yourTurn: "Your turn",
     fold: "Fold",
     check: "Check",
-    call: (amount: string, allIn = false) => `Call ${amount}${allIn ? ", all-in" : ""}`,
+    call: (amount: string, allIn?: boolean) => `Call ${amount}${allIn ? ", all-in" : ""}`,
     bet: (amount: string) => `Bet ${amount}`,
     raise: "Raise",
     raiseTo: (amount: string) => `Raise to ${amount}`,

@@ -5,10 +5,12 @@ import type { KnownReason, ReasonParameters } from "@croupier/sdk/reasons";
 import { chips, counted, when } from "../format";
 import { translated } from "./language";
 
-type Wording<R extends KnownReason> = string | ((given: ReasonParameters[R]) => string);
+type Wordings<R extends KnownReason> = {
+  [K in R]: string | ((given: ReasonParameters[K]) => string);
+};
 
 /** Keeps the reasons that English lists, so that every other language must have them too. */
-function reasons<R extends KnownReason>(texts: { [K in R]: Wording<K> }) {
+function reasons<R extends KnownReason>(texts: Wordings<R>): Wordings<R> {
   return texts;
 }
 

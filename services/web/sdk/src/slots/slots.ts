@@ -81,7 +81,8 @@ export class Slots {
   /** Checks a settled spin. If its seed is still in use, the seed is replaced and revealed. */
   async verify(spin: Spin): Promise<Check> {
     let { serverSeed } = spin;
-    if (serverSeed.length === 0) ({ serverSeed } = (await this.revealSeed(spin.commitment)).revealed);
+    if (serverSeed.length === 0)
+      ({ serverSeed } = (await this.revealSeed(spin.commitment)).revealed);
     const { machineId, machineVersion: version } = spin;
     const { machine } = await this.#api.getMachine({ machineId, version });
     if (!machine) return failed("MALFORMED");

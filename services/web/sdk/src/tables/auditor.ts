@@ -1,6 +1,13 @@
 import { hexToBytes } from "@noble/hashes/utils.js";
 
-import { type ActRequest, type Hand, type HandRecord, type Proof, type Salt, SeatStatus } from "../../gen/tables.js";
+import {
+  type ActRequest,
+  type Hand,
+  type HandRecord,
+  type Proof,
+  type Salt,
+  SeatStatus,
+} from "../../gen/tables.js";
 import { type Check, failed, SCRIPTED, toHex } from "../proofs.js";
 import type { Context, Fields } from "../rooms.js";
 import { Notebook } from "../storage.js";

@@ -39,7 +39,9 @@ export class LiveTable extends Room<Table, Event> {
   ) {
     super(id, inviteCode, parts.context, onClose);
     this.#api = parts.api;
-    this.#act = parts.auditor.follow(this, (handId, check) => this.#lastCheck.set({ ...check, handId }));
+    this.#act = parts.auditor.follow(this, (handId, check) =>
+      this.#lastCheck.set({ ...check, handId }),
+    );
   }
 
   /** The player's seat, if they sit here. */

@@ -5,7 +5,14 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
 
 import type { Card } from "../../gen/cards.js";
-import { type Entropy, type Hand, type HandEnded, type Proof, ProofSchema, type Salt } from "../../gen/tables.js";
+import {
+  type Entropy,
+  type Hand,
+  type HandEnded,
+  type Proof,
+  ProofSchema,
+  type Salt,
+} from "../../gen/tables.js";
 import { cardIndex, cardText, sameCard } from "../cards.js";
 import { bigEndian, type Check, consistent, failed, sameBytes, verified } from "../proofs.js";
 
