@@ -48,6 +48,6 @@ pub use process::{Process, Start};
 pub use secret::Secret;
 pub use server::{MAX_PUBLIC_REQUEST_BYTES, Mountable, ServeError, Server};
 pub use telemetry::{ExportError, LogArgs};
-pub use tls::Pem;
+pub use tls::{Pem, crypto_provider};
 pub use trouble::Trouble;
 pub use wait::wait_for;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::{RootCertStore, ServerConfig};
@@ -40,10 +41,20 @@ impl Pem {
     }
 }
 
+/// The cryptography for any TLS that a service sets up itself.
+#[allow(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but it is the one crypto library here"
+)]
+pub fn crypto_provider() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
 /// What a listener with this certificate chain and key shakes hands with.
 pub(crate) fn acceptor(chain: &Pem, key: &Pem) -> anyhow::Result<TlsAcceptor> {
     let chain = CertificateDer::pem_slice_iter(&chain.0).collect::<Result<_, _>>()?;
-    let mut config = ServerConfig::builder()
+    let mut config = ServerConfig::builder_with_provider(crypto_provider())
+        .with_safe_default_protocol_versions()?
         .with_no_client_auth()
         .with_single_cert(chain, PrivateKeyDer::from_pem_slice(&key.0)?)?;
     config.alpn_protocols = vec![b"h2".to_vec()];

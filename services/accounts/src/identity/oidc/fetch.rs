@@ -1,7 +1,6 @@
 //! Downloads an issuer's documents, through redirects and a proxy. It blocks.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Instant;
 
 use http::Uri;
@@ -22,10 +21,6 @@ pub struct Fetcher {
 
 impl Fetcher {
     /// It trusts the authorities in `ca_file`, or else the public ones and the system's.
-    #[allow(
-        deprecated,
-        reason = "ring has no post-quantum key exchange, but it is the one crypto library here"
-    )]
     pub fn new(ca_file: Option<&Path>) -> Result<Self, String> {
         let authorities = match ca_file {
             Some(path) => read_pem(path).map_err(|cause| format!("{}: {cause}", path.display()))?,
@@ -39,7 +34,7 @@ impl Fetcher {
         let authorities = authorities.map(|der| Certificate::from_der(der).to_owned());
         let tls = TlsConfig::builder()
             .root_certs(authorities.into())
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+            .unversioned_rustls_crypto_provider(croupier_server::crypto_provider())
             .build();
         let proxy = Proxy::try_from_env();
         Ok(Self { tls, proxy })
