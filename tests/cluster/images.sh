@@ -6,7 +6,7 @@
 copy_programs() {
   local file
   for file in "${@:2}" $(ldd "${@:2}" 2>/dev/null | grep -oP '\s\K/\S+' | sort -u); do
-    install -D "$file" "$1$file"
+    command install -D "$file" "$1$file"
   done
 }
 
@@ -29,9 +29,9 @@ build_stand_ins() {
   copy_programs "$roots/postgres" "$busybox" "$postgres"/{initdb,pg_isready,postgres} \
     "${postgres%/bin}"/lib/{dict_snowball,plpgsql}.so
   cp --recursive --parents /usr/share/postgresql /usr/share/zoneinfo "$roots/postgres"
-  install -D "$busybox" "$roots/postgres/bin/sh"
-  install tests/cluster/node/postgres-entrypoint "$roots/postgres/entrypoint"
-  install -D --mode 644 <(echo postgres:x:70:70::/:/bin/sh) "$roots/postgres/etc/passwd"
+  command install -D "$busybox" "$roots/postgres/bin/sh"
+  command install tests/cluster/node/postgres-entrypoint "$roots/postgres/entrypoint"
+  command install -D --mode 644 <(echo postgres:x:70:70::/:/bin/sh) "$roots/postgres/etc/passwd"
   stand_in postgres "ENV PATH=$postgres:/bin" 'STOPSIGNAL SIGINT' 'ENTRYPOINT ["/entrypoint"]'
 }
 

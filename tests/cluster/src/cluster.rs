@@ -34,14 +34,15 @@ async fn the_manual_works_on_a_cluster_with_people_playing() {
     failures::kill_pods(operator, &mut players).await;
     install::no_probe_has_timed_out(operator);
     failures::restart_postgres(operator, &mut players).await;
-    players.disperse(operator).await;
+    let mut misses = players.disperse(operator).await;
 
     let mut players = Players::gather(operator).await;
     failures::restart_redis(operator, &mut players).await;
     let backup = backup::take(operator).await;
-    players.disperse(operator).await;
+    misses.extend(players.disperse(operator).await);
     backup.restore(operator).await;
     Players::gather(operator).await.disperse(operator).await;
 
+    assert!(misses.is_empty(), "{misses:#?}");
     install::uninstall(operator);
 }

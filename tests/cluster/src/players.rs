@@ -34,6 +34,8 @@ pub struct Players {
     /// By player, in planned changes and in failures.
     longest: BTreeMap<String, [Duration; 2]>,
     hands_may_be_void: bool,
+    /// Changes that cost too much. They fail the run at its end, so that one run shows them all.
+    misses: Vec<String>,
 }
 
 impl Players {
@@ -54,6 +56,7 @@ impl Players {
             web,
             longest: BTreeMap::new(),
             hands_may_be_void: false,
+            misses: Vec::new(),
         }
     }
 
@@ -78,21 +81,28 @@ impl Players {
 
         self.hands_may_be_void |= expect == Expect::VoidHands;
         let voided = tally.recoveries + seen.voided;
-        assert!(
+        let mut check = |holds: bool, miss: String| {
+            if !holds {
+                println!("  MISSED: {miss}");
+                self.misses.push(format!("{change}: {miss}"));
+            }
+        };
+        check(
             self.hands_may_be_void || voided == 0,
-            "{change} voided a hand"
+            "a hand was voided".to_owned(),
         );
         if expect <= Expect::Brief {
-            assert!(*pause <= LONGEST_PAUSE, "{change}: {:#?}", seen.pauses);
-            assert_eq!(seen.failed_pages, 0, "{change}");
+            check(*pause <= LONGEST_PAUSE, format!("{:.1?}", seen.pauses));
+            check(seen.failed_pages == 0, "the page did not load".to_owned());
         }
         if expect == Expect::Unseen {
-            assert!(seen.banners.is_empty(), "{change}: {:#?}", seen.banners);
+            check(seen.banners.is_empty(), format!("{:?}", seen.banners));
         }
     }
 
-    /// Sends everyone home, audits the books, and prints each player's longest pauses.
-    pub async fn disperse(self, operator: &Operator) {
+    /// Sends everyone home, audits the books, and prints each player's longest pauses. Gives
+    /// the misses.
+    pub async fn disperse(self, operator: &Operator) -> Vec<String> {
         self.web.leave().await;
         (self
             .crowd
@@ -112,5 +122,6 @@ impl Players {
             });
             println!("{who:<24}{planned:>10}{failures:>10}");
         }
+        self.misses
     }
 }
