@@ -61,7 +61,7 @@ build_cluster_suite() {
   cargo build --locked --workspace --bins --test cluster
   # Clippy turns some optimisations off.
   [[ $CROUPIER_TEST_PROFILE == debug ]] ||
-    RUSTC_WORKSPACE_WRAPPER="" cargo build --locked --profile "$CROUPIER_TEST_PROFILE" --workspace --bins
+    env -u RUSTC_WORKSPACE_WRAPPER cargo build --locked --profile "$CROUPIER_TEST_PROFILE" --workspace --bins
   npm --prefix services/web run --silent build --workspace sdk
 }
 

@@ -10,7 +10,7 @@ build_release() {
     fail "the commit $RELEASED_COMMIT is not in this clone; run git fetch --unshallow"
   mkdir -p "$home"
   git archive "$RELEASED_COMMIT" | tar -x -C "$home"
-  RUSTC_WORKSPACE_WRAPPER="" cargo build --locked --manifest-path "$home/Cargo.toml" --target-dir "$home/target" --bins \
+  env -u RUSTC_WORKSPACE_WRAPPER cargo build --locked --manifest-path "$home/Cargo.toml" --target-dir "$home/target" --bins \
     --package croupier-accounts --package croupier-arcade --package croupier-tables
   CROUPIER_TEST_RELEASED_BINARIES=$home/target/debug
 }
