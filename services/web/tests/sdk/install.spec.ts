@@ -18,7 +18,7 @@ function shell(line: string, cwd: string) {
     ([name]) => !/^npm_config_(loglevel|prefix|local_prefix)$/.test(name),
   );
   const env = { ...Object.fromEntries(own), npm_config_prefer_offline: "true" };
-  return promisify(execFile)("sh", ["-c", `(${line}) 2>&1`], { cwd, env });
+  return promisify(execFile)("sh", ["-c", `exec 2>&1; ${line}`], { cwd, env });
 }
 
 test("the guide's commands pack the SDK in a fresh clone and install it, with no warning", async () => {

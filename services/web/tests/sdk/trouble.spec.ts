@@ -241,32 +241,32 @@ test("a spin with no answer is looked up, and never played by the look-up", asyn
   expect((await casino.api.slots.listSpins({})).spins).toHaveLength(1);
 });
 
-test("a stream that has only aged opens again with the same token", async ({ guest, server }) => {
-  const real = createGrpcWebTransport({ baseUrl: server.url });
+test("a stream that has only aged opens again from its cursors, with the same token and no banner", async ({
+  guest,
+  server,
+}) => {
+  await server.kill();
+  await server.start("--max-stream-age", "1s");
   const calls: string[] = [];
-  const aged = new CroupierError("the stream has aged", {
-    code: Code.Unauthenticated,
-    reason: "TOKEN_EXPIRED",
-    parameters: { stream_aged: "true" },
+  const count = (method: string) => calls.filter((url) => url.endsWith(`/${method}`)).length;
+  const casino = await guest({
+    fetch: (url, init) => {
+      calls.push(url);
+      return fetch(url, init);
+    },
   });
-  const transport: Transport = {
-    unary(method, ...rest) {
-      calls.push(method.name);
-      return real.unary(method, ...rest);
-    },
-    async stream(method, ...rest) {
-      const first = !calls.includes(method.name);
-      calls.push(method.name);
-      const response = await real.stream(method, ...rest);
-      const ageing = async function* () {
-        for await (const message of response.message) {
-          yield message;
-          if (first) throw aged;
-        }
-      };
-      return { ...response, message: ageing() };
-    },
-  };
-  (await guest({ transport })).balance.subscribe(() => undefined);
-  await expect.poll(() => calls).toEqual(["CreateGuest", "WatchBalance", "WatchBalance"]);
+  const { table, heard } = await quietTable(casino);
+  const states = new Set<string>();
+  casino.connection.subscribe(({ state }) => states.add(state));
+  let snapshots = 0;
+  table.onSnapshot(() => snapshots++);
+
+  for (const text of ["one", "two"]) {
+    const opened = count("WatchTables");
+    await table.chat(text);
+    await expect.poll(() => count("WatchTables"), { intervals: [50] }).toBeGreaterThan(opened);
+  }
+  await table.chat("three");
+  await expect.poll(() => heard).toEqual(["one", "two", "three"]);
+  expect([count("RefreshSession"), snapshots, [...states]]).toEqual([0, 0, ["live"]]);
 });
