@@ -12,6 +12,8 @@ export default defineConfig(
     rules: {
       // The compiler checks names, in JavaScript too.
       "no-undef": "off",
+      // French has a no-break space before some punctuation.
+      "no-irregular-whitespace": ["error", { skipTemplates: true }],
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
@@ -31,6 +33,13 @@ export default defineConfig(
         {
           selector: "JSXAttribute[name.name='dangerouslySetInnerHTML']",
           message: "Players' text stays text.",
+        },
+        {
+          selector: [
+            "JSXText[value=/[a-z]{2}/i]",
+            "JSXAttribute[name.name=/^(aria-label|label|placeholder|text|title)$/] > Literal",
+          ].join(),
+          message: "Put it in the catalogue, in client/src/text.",
         },
       ],
     },

@@ -3,46 +3,16 @@
 import { toDuration } from "@croupier/sdk";
 import { Scenario } from "@croupier/sdk/sandbox";
 import { BotStyle } from "@croupier/sdk/tables";
-import type { Locator, Page } from "@playwright/test";
 
 import { button, expect, idOf, playerOn, test } from "../support/fixtures";
-import { inspect, type Size } from "../support/inspect";
+import { inSight } from "../support/in-sight";
+import { inspect, inspectDialog, SIZES } from "../support/inspect";
 import { alwaysCall, BRISK, CHECK_OR_CALL } from "../support/poker";
 
 const LONG_NAME = "W".repeat(32);
 
-/** Each is whole, and has nothing over it. Only large text may make the player scroll to them. */
-function inSight(...all: Locator[]) {
-  return async (size: Size) => {
-    for (const locator of all) {
-      const hidden = await locator.evaluateAll(
-        (elements, mayScroll) =>
-          elements.length === 0
-            ? ["nothing matches"]
-            : elements.flatMap((element) => {
-                if (mayScroll) element.scrollIntoView({ block: "center" });
-                const { left, right, top, bottom } = element.getBoundingClientRect();
-                const whole = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
-                const over = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
-                return whole && element.contains(over) ? [] : [element.outerHTML.slice(0, 120)];
-              }),
-        size === "large-text",
-      );
-      expect.soft(hidden, `${locator.toString()}, ${size}`).toEqual([]);
-      await locator.page().evaluate(() => scrollTo(0, 0));
-    }
-  };
-}
-
-async function inspectDialog(page: Page, opener: string | RegExp, name: string) {
-  await button(page, opener).click();
-  await inspect(page, name);
-  await page.keyboard.press("Escape");
-}
-
 test("the poker screens fit", async ({ enter, guest, server, sandbox }) => {
   const [page, rival] = [await enter(), await guest()];
-  await page.emulateMedia({ reducedMotion: "reduce" });
   await rival.session.register(LONG_NAME, "correct horse");
   const player = await playerOn(page, server);
   const { id: tableId } = await rival.tables.create({
@@ -67,11 +37,12 @@ test("the poker screens fit", async ({ enter, guest, server, sandbox }) => {
   await table.chat("Good luck, everyone");
   const cards = page.getByRole("group", { name: "Your seat" }).getByRole("img");
   const moves = page.locator(".moves button");
-  await inspect(page, "table", inSight(page.locator(".seat"), cards, moves));
-  await page.setViewportSize({ width: 320, height: 568 });
+  await inspect(page, "table", inSight(page.locator(".seat, .bet.own"), cards, moves));
+  await page.setViewportSize(SIZES.narrow);
   await button(page, /^Chat/).click();
   await inspect(page, "chat", inSight(cards, moves, button(page, "Send")));
   await inspectDialog(page, new RegExp(`^About .${LONG_NAME}`), "neighbour");
+  await inspectDialog(page, "Send a gesture", "emotes");
   await inspectDialog(page, "Table options", "options");
 
   const pacing = { ...BRISK, handPause: toDuration(60_000) };
@@ -89,19 +60,40 @@ test("the poker screens fit", async ({ enter, guest, server, sandbox }) => {
   await inspect(page, "hands");
   await page.locator(".hands a").first().click();
   await page.getByRole("slider").press("End");
-  await inspect(page, "replay", inSight(page.getByRole("slider")));
+  const turn = page.getByRole("link", { name: /Your turn/ });
+  await inspect(page, "replay", inSight(page.getByRole("slider"), turn));
+  await expect(page).toHaveTitle("Your turn · Croupier");
+  await inspectDialog(page, "Deal scripted", "proof");
+
+  // The tabs of two tables and a pending leave take their room from the felt.
+  await turn.click();
+  await button(page, "Table options").click();
+  await button(page, "Leave after this hand").click();
+  await button(page, "Stay").waitFor();
+  await page.setViewportSize(SIZES.narrow);
+  await button(page, /^Chat/).click();
+  await inspect(page, "crowded-table", inSight(cards, moves, button(page, "Stay")));
+  await page.goto("#/table/none");
+  await inspect(page, "no-table");
 });
 
 test("the arcade's screens fit", async ({ enter, guest }) => {
   const [page, rival] = [await enter(), await guest()];
-  await page.emulateMedia({ reducedMotion: "reduce" });
   await rival.session.register(LONG_NAME, "correct horse");
   const whole = inSight(page.locator(".grid button"), page.locator(".controls button"));
 
   await page.goto("#/arcade/reflex");
   await button(page, "Invite a friend").click();
   await button(page, "Ready").click();
-  await inspect(page, "duel", whole);
+  await inspect(page, "duel-invitation", whole);
+  const inviteCode = await page.locator(".invite code").innerText();
+  await (await rival.arcade.join({ inviteCode })).setReady();
+  await button(page, /the square$/).waitFor();
+  // A duel leaves no time to scroll, even with large text.
+  await inspect(page, "duel", async (size) => {
+    await expect.soft(page.locator(".grid"), size).toBeInViewport({ ratio: 1 });
+    await whole(size);
+  });
   await button(page, "Leave").click();
   await page.getByRole("dialog").getByRole("button", { name: "Leave" }).click();
   await button(page, "Invite a friend").waitFor();
@@ -113,6 +105,17 @@ test("the arcade's screens fit", async ({ enter, guest }) => {
   await match.place(7, 7);
   await page.getByText("Your move.").waitFor();
   await inspect(page, "gomoku", whole);
+  await inspectDialog(page, "Resign", "resign");
   await page.goto("#/arcade/gomoku");
   await inspect(page, "arcade-lobby");
+
+  const trio = await rival.arcade.create({ gameId: "trio", firstSeat: 2 });
+  await (await guest()).arcade.join({ matchId: trio.id });
+  await page.goto(`#/match/${trio.id}`);
+  await button(page, "Join this game").click();
+  await button(page, "Resign").waitFor();
+  await trio.resign();
+  await match.resign();
+  await page.locator(".news").waitFor();
+  await inspect(page, "trio", whole);
 });

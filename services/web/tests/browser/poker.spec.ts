@@ -1,11 +1,11 @@
 import { toDuration } from "@croupier/sdk";
 import { ActionKind } from "@croupier/sdk/tables";
 
-import { button, expect, PHONE, playerOn, test } from "../support/fixtures";
+import { ANIMATED, button, expect, PHONE, playerOn, test } from "../support/fixtures";
 import { callDown, CHECK_OR_CALL, headsUp, ownCards, sitDown } from "../support/poker";
 
 test("two people and a bot play to a showdown, and both verify the deal", async ({ enter }) => {
-  const [host, friend] = [await enter(), await enter(PHONE)];
+  const [host, friend] = [await enter(), await enter(PHONE, ANIMATED)];
   await host.getByRole("link", { name: /Hold’em/ }).click();
   await button(host, "Open a table").click();
   await host.getByRole("spinbutton", { name: "Bots" }).fill("0");
@@ -36,6 +36,9 @@ test("two people and a bot play to a showdown, and both verify the deal", async 
     await page.getByRole("link", { name: "Replay the last hand: deal verified" }).click();
     await expect(button(page, "Deal verified")).toBeVisible();
   }
+  await button(host, "Deal verified").click();
+  await expect(host.getByRole("dialog").locator("code")).toHaveText(/^[\da-f]{64}$/);
+  await host.keyboard.press("Escape");
   await host.getByRole("slider").press("End");
   await expect(host.getByRole("group", { name: "Community cards" }).getByRole("img")).toHaveCount(
     5,

@@ -2,16 +2,33 @@
 
 import { toDuration } from "@croupier/sdk";
 import { LimitPeriod } from "@croupier/sdk/accounts";
-import type { Page } from "@playwright/test";
 
-import { button, expect, idOf, playerOn, test } from "../support/fixtures";
-import { inspect } from "../support/inspect";
+import { button, expect, expectFocusKept, idOf, playerOn, test } from "../support/fixtures";
+import { inspect, inspectDialog } from "../support/inspect";
 
 const LONG_NAME = "W".repeat(32);
 
 const WORDS = {
-  en: { guest: "Play as a guest", logIn: "Log in", verify: "Verify", day: "A day" },
-  fr: { guest: "Jouer en invité", logIn: "Se connecter", verify: "Vérifier", day: "Un jour" },
+  en: {
+    guest: "Play as a guest",
+    logIn: "Log in",
+    verify: "Verify",
+    day: "A day",
+    password: "Change my password",
+    reset: "I have a reset code",
+    report: "Report",
+    delete: "Delete my account",
+  },
+  fr: {
+    guest: "Jouer en invité",
+    logIn: "Se connecter",
+    verify: "Vérifier",
+    day: "Un jour",
+    password: "Changer mon mot de passe",
+    reset: "J’ai un code de réinitialisation",
+    report: "Signaler",
+    delete: "Supprimer mon compte",
+  },
 };
 const HEADINGS = {
   slots: { en: "Slots", fr: "Machines à sous" },
@@ -21,34 +38,18 @@ const HEADINGS = {
   limits: { en: "My limits", fr: "Mes limites" },
 };
 
-/** Words that any English sentence soon has, and French has not. */
-const ENGLISH = /\b(the|you|your|my|of|and|is|are|for|spins?|chips|two|three)\b/i;
-
-async function spokenText(page: Page): Promise<string> {
-  const tree = await page.locator("main").ariaSnapshot();
-  return tree.replace(/^\s*- \/url:.*$/gm, "");
-}
-
 for (const language of ["en", "fr"] as const) {
   test(`the pages are accessible and fit, in ${language}`, async ({ visit, server, guest }) => {
     test.slow();
     const words = WORDS[language];
     const page = await visit();
-    const look = async (name: string) => {
-      await inspect(page, `${name}-${language}`);
-      if (language === "fr") expect.soft(await spokenText(page), name).not.toMatch(ENGLISH);
-    };
-    const lookAtDialog = async (name: string) => {
-      await page.getByRole("dialog").waitFor();
-      await look(name);
-      await page.keyboard.press("Escape");
-    };
-    await page.emulateMedia({ reducedMotion: "reduce" });
+    const look = (name: string) => inspect(page, `${name}-${language}`);
+    const open = (opener: string, name: string) =>
+      inspectDialog(page, opener, `${name}-${language}`);
     await page.locator("footer select").selectOption(language);
     await button(page, words.guest).waitFor();
     await look("welcome");
-    await button(page, words.logIn).click();
-    await lookAtDialog("log-in");
+    await open(words.logIn, "log-in");
     await button(page, words.guest).click();
     await page.locator(".tile").first().waitFor();
     await page.goto("#/account");
@@ -73,12 +74,15 @@ for (const language of ["en", "fr"] as const) {
 
     await page.goto("#/");
     await page.locator("[href='#/arcade/gomoku']").waitFor();
+    await expectFocusKept(page);
     await look("menu");
     await page.goto("#/account");
     await page.getByText("Zoë").waitFor();
     await look("account");
-    await page.locator("button.loss").click();
-    await lookAtDialog("delete");
+    await open(words.password, "password");
+    await open(words.reset, "reset-code");
+    await open(words.report, "report-player");
+    await open(words.delete, "delete");
     for (const [screen, heading] of Object.entries(HEADINGS)) {
       await page.goto(`#/${screen}`);
       await expect(page.getByRole("heading", { level: 1 })).toHaveText(heading[language]);
@@ -87,9 +91,9 @@ for (const language of ["en", "fr"] as const) {
         await page.getByRole("dialog").locator(".primary").click();
         await page.locator(".check").waitFor();
       }
+      await expectFocusKept(page);
       await look(screen);
     }
-    await button(page, words.day).click();
-    await lookAtDialog("break");
+    await open(words.day, "break");
   });
 }

@@ -123,7 +123,10 @@ test("a table says why it has paused, and the mute is remembered", async ({
   await page.goto(`/#/table/${table.id}`);
   await expect(page.getByText("Waiting for players")).toBeVisible();
   server.admin("maintenance", "on", "--message", "Back at <b>noon</b>");
-  await expect(page.getByText("Paused for maintenance. Back at <b>noon</b>")).toBeVisible();
+  await expect(page.locator(".banner")).toHaveText(
+    "Play has stopped for maintenance: Back at <b>noon</b>.",
+  );
+  await expect(page.getByText("Waiting for players")).toBeHidden();
 
   await button(page, "Mute").click();
   await page.reload();

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { toHex } from "@croupier/sdk";
 import { LimitPeriod } from "@croupier/sdk/accounts";
 
-import { button, expect, idOf, PHONE, playerOn, test } from "../support/fixtures";
+import { ANIMATED, button, expect, idOf, PHONE, playerOn, test } from "../support/fixtures";
 import { REPOSITORY } from "../support/server";
 
 test("the reels stop in turn behind a locked button, and the spin verifies", async ({ enter }) => {
-  const page = await enter();
+  const page = await enter(PHONE, ANIMATED);
   await page.getByRole("link", { name: /^Slots/ }).click();
   await expect(page.getByText("−6.39")).toBeVisible();
   // Each state of the reels, the button and the wallet, as the page goes through them.

@@ -6,7 +6,13 @@ import { join } from "node:path";
 import type { Client } from "@connectrpc/connect";
 import { Casino, type CasinoOptions } from "@croupier/sdk";
 import { SandboxService } from "@croupier/sdk/sandbox";
-import { test as base, type BrowserContext, expect, type Page } from "@playwright/test";
+import {
+  test as base,
+  type BrowserContext,
+  type BrowserContextOptions,
+  expect,
+  type Page,
+} from "@playwright/test";
 
 import { Server, WEB } from "./server";
 
@@ -14,6 +20,8 @@ export { expect };
 
 export const PHONE = { width: 360, height: 640 };
 export const DESKTOP = { width: 1280, height: 800 };
+/** Animations are off unless a test asks for them: with no GPU, they take most of the CPU. */
+export const ANIMATED = { reducedMotion: "no-preference" } as const;
 
 /** A built client to test in place of the one in the binary, which saves a Rust build. */
 const CLIENT = process.env.CROUPIER_TEST_CLIENT;
@@ -24,12 +32,9 @@ interface Fixtures {
   /** Makes a client of the SDK, signed in as a guest. */
   guest: (options?: Partial<CasinoOptions>) => Promise<Casino>;
   /** Opens the page in a browser of its own. */
-  visit: (
-    viewport?: typeof PHONE,
-    place?: { locale: string; timezoneId?: string },
-  ) => Promise<Page>;
+  visit: (viewport?: typeof PHONE, settings?: BrowserContextOptions) => Promise<Page>;
   /** Opens it and plays as a guest. */
-  enter: (viewport?: typeof PHONE) => Promise<Page>;
+  enter: (viewport?: typeof PHONE, settings?: BrowserContextOptions) => Promise<Page>;
 }
 
 export const test = base.extend<Fixtures, { project: string }>({
@@ -56,8 +61,13 @@ export const test = base.extend<Fixtures, { project: string }>({
   visit: async ({ browser, server }, use) => {
     const contexts: BrowserContext[] = [];
     const faults: string[] = [];
-    await use(async (viewport = DESKTOP, place) => {
-      const context = await browser.newContext({ viewport, baseURL: server.url, ...place });
+    await use(async (viewport = DESKTOP, settings) => {
+      const context = await browser.newContext({
+        viewport,
+        baseURL: server.url,
+        reducedMotion: "reduce",
+        ...settings,
+      });
       contexts.push(context);
       if (CLIENT) {
         await context.route(/:\d+\/(assets\/.*|icon\.svg)?$/, (route) => {
@@ -81,8 +91,8 @@ export const test = base.extend<Fixtures, { project: string }>({
   },
 
   enter: ({ visit }, use) =>
-    use(async (viewport) => {
-      const page = await visit(viewport);
+    use(async (viewport, settings) => {
+      const page = await visit(viewport, settings);
       await button(page, "Play as a guest").click();
       await expect(page.getByRole("navigation", { name: "Menu" })).toBeVisible();
       return page;

@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
 
+import { button, expectFocusKept } from "./fixtures";
+
 const PICTURES = process.env.CROUPIER_TEST_SCREENSHOTS;
 
 /** `text` is the font size in the browser's settings, which is 16 unless the user changes it. */
@@ -21,19 +23,19 @@ function layoutFaults(): string[] {
   const faults = new Set<string>();
   const shown = (element: Element) =>
     element.checkVisibility() && !element.closest(".unseen, [aria-hidden=true], svg, option");
-  const cutOff = (box: DOMRect, parent: Element | null): boolean => {
+  const cutOff = (box: DOMRect, element: Element): boolean => {
     const outside = (left: number, right: number) => box.left < left - 1 || box.right > right + 1;
-    for (let each = parent; each; each = each.parentElement) {
-      const { overflowX, textOverflow } = getComputedStyle(each);
-      if (textOverflow === "ellipsis") return false;
+    for (let each: Element | null = element; each; each = each.parentElement) {
+      const { overflowX, textOverflow, position } = getComputedStyle(each);
+      if (textOverflow === "ellipsis" && !each.matches("input, select")) return false;
       const { left, right } = each.getBoundingClientRect();
       if (overflowX !== "visible" && outside(left, right)) return true;
-      if (each.matches("dialog")) break;
+      if (position === "fixed") break;
     }
     return outside(0, innerWidth);
   };
   for (const control of document.querySelectorAll("a, button, input, select")) {
-    if (shown(control) && cutOff(control.getBoundingClientRect(), control.parentElement))
+    if (shown(control) && cutOff(control.getBoundingClientRect(), control))
       faults.add(`cut off: ${control.outerHTML.slice(0, 120)}`);
   }
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
@@ -54,9 +56,30 @@ function layoutFaults(): string[] {
   return [...faults];
 }
 
+/** Saves a picture of each screenful. A full-page screenshot would reset the size of the text. */
+async function photograph(page: Page, stem: string): Promise<void> {
+  const scrollTo = (screenful: number) =>
+    page.evaluate((screenful) => {
+      const box = document.querySelector("dialog[open]") ?? document.documentElement;
+      box.scrollTop = screenful * box.clientHeight;
+      return screenful * box.clientHeight < box.scrollHeight;
+    }, screenful);
+  for (let screenful = 0; await scrollTo(screenful); screenful++)
+    await page.screenshot({ path: `${stem}-${screenful + 1}.png` });
+  await scrollTo(0);
+}
+
+/** Words that any English sentence soon has, and French has not. */
+const ENGLISH = /\b(the|you|your|my|of|and|is|are|for|spins?|chips|two|three)\b/i;
+
+async function expectNoEnglish(page: Page, name: string): Promise<void> {
+  const tree = await page.locator("body").ariaSnapshot();
+  expect.soft(tree.replace(/^\s*- \/url:.*$/gm, ""), name).not.toMatch(ENGLISH);
+}
+
 /**
  * At each size, nothing is cut off, no word breaks, and `also` passes. Then axe must find nothing
- * serious. The page is left at the desktop's size.
+ * serious, and a French page must hold no English. The page is left at the desktop's size.
  */
 export async function inspect(
   page: Page,
@@ -72,13 +95,13 @@ export async function inspect(
     await expect(page.locator("html")).toHaveCSS("font-size", `${text}px`);
     expect.soft(await page.evaluate(layoutFaults), `${name}, ${size}`).toEqual([]);
     await also?.(size);
-    if (PICTURES) {
-      const fullPage = (await page.locator("dialog[open]").count()) === 0;
-      await page.screenshot({ path: join(PICTURES, `${name}-${size}.png`), fullPage });
-    }
+    if (PICTURES) await photograph(page, join(PICTURES, `${name}-${size}`));
   }
   await browser.detach();
-  const { violations } = await new AxeBuilder({ page })
+  if ((await page.locator("html").getAttribute("lang")) === "fr") await expectNoEnglish(page, name);
+  // Loading axe costs as much as running it, so it is loaded once for each page.
+  const axeSource = (await page.evaluate(() => "axe" in window)) ? ";" : undefined;
+  const { violations } = await new AxeBuilder({ page, axeSource })
     .setLegacyMode()
     .options({ resultTypes: ["violations"] })
     .analyze();
@@ -86,4 +109,14 @@ export async function inspect(
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
   expect.soft(serious, name).toEqual([]);
+}
+
+/** Opens a dialog, inspects it and closes it. The focus must then be somewhere. */
+export async function inspectDialog(page: Page, opener: string | RegExp, name: string) {
+  await button(page, opener).first().click();
+  await page.getByRole("dialog").waitFor();
+  await inspect(page, name);
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await expectFocusKept(page);
 }

@@ -11,6 +11,10 @@ import { Board } from "./board";
 /** Boards wider than this are drawn with stones on the crossings. */
 const WIDEST_PLAIN = 7;
 
+export function boardStyle({ width }: GridRules): string {
+  return width > WIDEST_PLAIN ? "stones" : "plain";
+}
+
 const SHAPES: Partial<Record<string, React.ReactNode>> = {
   X: <path d="M6 6l12 12M18 6L6 18" />,
   O: <circle cx="12" cy="12" r="6.5" />,
@@ -67,7 +71,7 @@ export function Grid(props: {
     <Board
       width={rules.width}
       height={rules.height}
-      className={rules.width > WIDEST_PLAIN ? "stones" : "plain"}
+      className={boardStyle(rules)}
       cell={cell}
       onPick={(row, column) => run(() => match.place(row, column))}
     />

@@ -3,7 +3,7 @@ import type { CSSProperties } from "react";
 
 import { isolated, listed } from "../format";
 import { t } from "../text";
-import { Mark } from "./grid";
+import { boardStyle, Mark } from "./grid";
 import { headline, isMe, nameOf } from "./names";
 
 function Thumbnail({ match: { game, state } }: { match: Match }) {
@@ -11,7 +11,7 @@ function Thumbnail({ match: { game, state } }: { match: Match }) {
   const { width, height } = game.rules.value;
   const size = { "--side": Math.max(width, height) } as CSSProperties;
   return (
-    <span className="thumbnail" style={size} aria-hidden>
+    <span className={`thumbnail ${boardStyle(game.rules.value)}`} style={size} aria-hidden>
       {state.value.marks.map(({ seat, cell }, index) => (
         <span
           key={index}

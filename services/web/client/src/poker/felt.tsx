@@ -3,7 +3,7 @@ import type { Card } from "@croupier/sdk/cards";
 import type { Event, Hand, Seat, Table } from "@croupier/sdk/tables";
 import type { ReactNode } from "react";
 
-import { chips } from "../format";
+import { chips, classes } from "../format";
 import { t } from "../text";
 import { PlayingCard, shortName } from "./card";
 import type { Bubble } from "./emotes";
@@ -176,10 +176,10 @@ export function Felt({
         })}
         {hand?.players
           .filter(({ bet }) => bet > 0)
-          .map(({ seat, bet }) => (
+          .map(({ seat, bet, playerId }) => (
             <div
               key={[seat, bet].join()}
-              className="at bet"
+              className={classes("at bet", playerId === viewerId && "own")}
               style={at(place(seat).bet, place(seat).seat)}
               aria-hidden
             >

@@ -14,15 +14,15 @@ export const POT: Point = [50, 35, 50, 37];
 export const BOARD: Point = [50, 48.5, 50, 47.5];
 
 const BOTTOM: Place = { seat: [50, 91, 50, 93], bet: [50, 66, 50, 68], button: [58.5, 76, 66, 75] };
-const CORNER: Place = { seat: [25, 87, 13, 86], bet: [32, 69, 26, 72], button: [32.5, 77, 28, 81] };
-const LOW: Place = { seat: [8.5, 66, 12, 67], bet: [22, 59, 33, 63], button: [18.5, 67, 28, 68.5] };
+const CORNER: Place = { seat: [25, 87, 13, 89], bet: [32, 69, 26, 72], button: [32.5, 77, 28, 81] };
+const LOW: Place = { seat: [8.5, 66, 12, 63], bet: [22, 59, 33, 63], button: [18.5, 67, 28, 68.5] };
 const HIGH: Place = {
   seat: [9.5, 33, 12, 32.5],
   bet: [23, 39, 32, 30],
   button: [19.5, 30, 27.5, 37],
 };
 const FAR: Place = { seat: [33, 16, 31, 15], bet: [36, 27, 40, 23], button: [26, 24, 47, 16] };
-const TOP: Place = { seat: [50, 16, 50, 15], bet: [50, 26, 50, 24], button: [58.5, 24, 65, 20] };
+const TOP: Place = { seat: [50, 16, 50, 15], bet: [50, 27, 50, 28.5], button: [58.5, 24, 65, 20] };
 
 /** The left side of a table of each size, clockwise from the viewer. The right mirrors it. */
 const LEFT: Place[][] = [[], [HIGH], [LOW, FAR], [LOW, HIGH, FAR], [CORNER, LOW, HIGH, FAR]];

@@ -106,10 +106,14 @@ function Player({ record, back }: { record: HandRecord; back: string }) {
             {check.reason ? t.common.checkReasons[check.reason] : t.poker.verified}{" "}
             {t.poker.workedOut}
           </p>
-          <p className="muted small">
-            {t.poker.commitment} <code>{proof && toHex(proof.commitment)}</code>
-          </p>
-          <p className="muted small">{t.poker.proofLimits}</p>
+          {!!proof?.commitment.length && (
+            <>
+              <p className="muted small">
+                {t.poker.commitment} <code>{toHex(proof.commitment)}</code>
+              </p>
+              <p className="muted small">{t.poker.proofLimits}</p>
+            </>
+          )}
           <a
             className="button"
             download={`hand-${summary?.handId ?? ""}.phh`}

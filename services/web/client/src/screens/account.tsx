@@ -67,14 +67,16 @@ function Blocked() {
         {data.players.map((player) => (
           <li key={player.playerId} className="entry">
             <bdi className="grow">{player.name}</bdi>
-            <button onClick={() => setReporting(player)}>{words.report}</button>
-            <Button
-              disabled={busy}
-              meaning={data.players.length}
-              onClick={() => run(() => unblock(player.playerId))}
-            >
-              {words.unblock}
-            </Button>
+            <div className="row wrap">
+              <button onClick={() => setReporting(player)}>{words.report}</button>
+              <Button
+                disabled={busy}
+                meaning={data.players.length}
+                onClick={() => run(() => unblock(player.playerId))}
+              >
+                {words.unblock}
+              </Button>
+            </div>
           </li>
         ))}
       </ul>

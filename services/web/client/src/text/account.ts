@@ -69,7 +69,7 @@ export const account = translated({
     whyRegister:
       "Inscrivez-vous pour retrouver vos jetons sur tout appareil et figurer au classement.",
     leavesGuest: "En vous connectant, vous abandonnez pour de bon cet invité et ses jetons.",
-    leaveGuest: (name) => `Abandonner ${name} ?`,
+    leaveGuest: (name) => `Abandonner ${name} ?`,
     guestHas: (name, chips) =>
       `Ce navigateur joue sous le nom de ${name}, avec ${chips} jetons. Un invité ne peut pas revenir. Pour le garder, annulez et inscrivez-vous.`,
     logInAnyway: "Me connecter quand même",
@@ -92,7 +92,7 @@ export const account = translated({
     data: "Mes données",
     export: "Exporter mes données",
     delete: "Supprimer mon compte",
-    askDelete: "Supprimer votre compte ?",
+    askDelete: "Supprimer votre compte ?",
     aboutDelete:
       "Vous perdez votre nom, vos jetons et vos places, sans retour possible. Les mains jouées gardent le nom affiché à la table, et les comptes du casino gardent vos écritures sans ce nom.",
     deleteForGood: "Supprimer pour de bon",

@@ -146,7 +146,7 @@ export const refusals = translated({
     other: (reason) => `Le casino n’a pas pu le faire (${reason}).`,
     slowDown: (wait) => `C’est trop rapide. Réessayez dans ${wait ?? "un instant"}.`,
     maintenance: (words) =>
-      `Le jeu est suspendu pour maintenance${words && ` : ${words.replace(/\.$/, "")}`}.`,
+      `Le jeu est suspendu pour maintenance${words && ` : ${words.replace(/\.$/, "")}`}.`,
     backAt: (time) => `Reprise prévue le ${time}.`,
     fields: {
       name: "Le nom",
@@ -253,7 +253,7 @@ export const refusals = translated({
       TABLE_CLOSED: "Cette table ferme.",
       TABLE_FULL: "Toutes les places de cette table sont prises.",
       TABLE_NOT_FOUND: "Aucune table ne correspond. Vérifiez le code d’invitation.",
-      TABLE_NOT_FULL: "Une place est libre : inutile d’attendre.",
+      TABLE_NOT_FULL: "Une place est libre : inutile d’attendre.",
       TIMED_OUT: "Le casino n’a pas répondu à temps. Il l’a peut-être fait malgré tout.",
       TOKEN_REVOKED: "Votre session a été fermée.",
       TOO_MANY_BLOCKS: ({ limit }) => `Vous pouvez bloquer au plus ${n(limit)} joueurs.`,

@@ -83,7 +83,7 @@ export const report = translated({
     went: (from, to) => `Vos jetons sont passés de ${from} à ${to}`,
     houseUp: (chips) => `La maison gagne ${chips}`,
     houseDown: (chips) => `La maison perd ${chips}`,
-    ahead: (game, some, all) => `${game}, joueurs gagnants : ${some} sur ${all}.`,
+    ahead: (game, some, all) => `${game}, joueurs gagnants : ${some} sur ${all}.`,
   },
 });
 
@@ -108,8 +108,8 @@ export const statement = translated({
     adjustment: "Ajustement du casino",
     spin: "Tirage",
     transfer: "Transfert",
-    wallet: (chips) => `Portefeuille : ${chips}`,
-    atTables: (chips) => `Aux tables : ${chips}`,
+    wallet: (chips) => `Portefeuille : ${chips}`,
+    atTables: (chips) => `Aux tables : ${chips}`,
     empty: "Aucun mouvement de jetons pour l’instant.",
   },
 });
