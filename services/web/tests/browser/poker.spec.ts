@@ -14,9 +14,10 @@ test("two people and a bot play to a showdown, and both verify the deal", async 
   await button(host, "Invite friends").click();
   await friend.goto(host.url());
   await button(friend, "Take a seat").click();
+  // The friend sits before the bot, so that their entropy has the whole pause before the deal.
+  await sitDown(friend);
   await host.getByRole("combobox", { name: "Level of the bots" }).selectOption("Beginner");
   await button(host, "Add a bot").click();
-  await button(friend, /^Sit down with/).click();
 
   await host
     .getByRole("group", { name: /^Seat/ })

@@ -21,8 +21,11 @@ function shell(line: string, cwd: string) {
   return promisify(execFile)("sh", ["-c", `exec 2>&1; ${line}`], { cwd, env });
 }
 
+let home = "";
+test.afterAll(() => home && rmSync(home, { recursive: true }));
+
 test("the guide's commands pack the SDK in a fresh clone and install it, with no warning", async () => {
-  const home = mkdtempSync(join(tmpdir(), "croupier-clone-"));
+  home = mkdtempSync(join(tmpdir(), "croupier-clone-"));
   const [clone, project] = [join(home, "croupier"), join(home, "project")];
   for (const part of ["buf.yaml", "proto", "services/web"]) {
     const filter = (file: string) => !NOT_IN_A_CLONE.includes(basename(file));
@@ -37,7 +40,6 @@ test("the guide's commands pack the SDK in a fresh clone and install it, with no
   expect(packed.stdout + installed.stdout).not.toMatch(/warn/i);
   const load = `node -e 'import("@croupier/sdk").then((sdk) => console.log(sdk.Casino.name))'`;
   expect((await shell(load, project)).stdout).toBe("Casino\n");
-  rmSync(home, { recursive: true });
 });
 
 test("every package in the lock file runs on the oldest Node that the guide names", () => {

@@ -33,6 +33,7 @@ const DRAWINGS = new Map<string, ReactNode>(
     bar: (
       <>
         <rect x="3" y="18" width="58" height="28" rx="5" fill="#1d2127" />
+        {/* eslint-disable-next-line no-restricted-syntax -- The word is the symbol's picture. */}
         <text x="32" y="40" textAnchor="middle" fontSize="21" fontWeight="800" fill="#fff">
           BAR
         </text>
