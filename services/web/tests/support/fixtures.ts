@@ -25,6 +25,7 @@ export const ANIMATED = { reducedMotion: "no-preference" } as const;
 
 /** A built client to test in place of the one in the binary, which saves a Rust build. */
 const CLIENT = process.env.CROUPIER_TEST_CLIENT;
+const POLICY = "content-security-policy";
 
 interface Fixtures {
   server: Server;
@@ -70,9 +71,11 @@ export const test = base.extend<Fixtures, { project: string }>({
       });
       contexts.push(context);
       if (CLIENT) {
+        const policy = (await fetch(server.url, { method: "HEAD" })).headers.get(POLICY);
+        if (!policy) throw new Error("the server sends no content security policy");
         await context.route(/:\d+\/(assets\/.*|icon\.svg)?$/, (route) => {
           const file = new URL(route.request().url()).pathname.slice(1) || "index.html";
-          return route.fulfill({ path: join(CLIENT, file) });
+          return route.fulfill({ path: join(CLIENT, file), headers: { [POLICY]: policy } });
         });
       }
       const page = await context.newPage();
