@@ -161,10 +161,8 @@ impl Feeds {
                     // A removed room publishes an empty message, which ends this and so reveals it.
                     let message = message?;
                     let (record, postscript) = Record::decode(&message)?;
-                    if feed.hear(record, postscript) {
-                        // The replica that made the commit has taken the room's timer on.
-                        self.timers.set(id, None);
-                    }
+                    // The replica that made a later commit has taken the room's timer on.
+                    feed.hear(record, postscript, || self.timers.set(id, None));
                 }
                 () = feed.doubt.notified() => feed.tell_head(head().await.ok()?),
                 () = &mut lull => {
@@ -203,8 +201,9 @@ impl Feed {
         }
     }
 
-    /// Takes in a published commit. Gives whether it is later than any that this replica has made.
-    fn hear(&self, record: Record, postscript: &[u8]) -> bool {
+    /// Takes in a published commit. If it is later than any that this replica has [noted](Self::note),
+    /// `if_later` runs before another can be noted.
+    fn hear(&self, record: Record, postscript: &[u8], if_later: impl FnOnce()) {
         let mut known = self.known.lock();
         let (version, held) = (record.version, known.state.as_ref());
         // This replica's own commit can be heard before the store's answer to it has been read.
@@ -216,7 +215,9 @@ impl Feed {
             }
         }
         self.tell(&mut known, record);
-        is_later
+        if is_later {
+            if_later();
+        }
     }
 
     fn tell(&self, known: &mut Known, record: Record) {

@@ -122,6 +122,27 @@ test("a pending sit-out or leave is shown and can be undone, and leaving now ask
   await table.until(({ seats }) => seats.length === 1);
 });
 
+test("a wish to leave is forgotten if the player has since played on elsewhere", async ({
+  enter,
+  guest,
+  server,
+}) => {
+  const [page, rival] = [await enter(), await guest()];
+  const table = await headsUp(page, rival);
+  const [device, address] = [await playerOn(page, server), page.url()];
+  await button(page, "Table options").click();
+  await button(page, "Leave after this hand").click();
+  await expect(button(page, "Stay")).toBeVisible();
+  await page.goto("about:blank");
+  await device.api.tables.sitIn({ tableId: table.id });
+  device.close();
+
+  await page.goto(address);
+  await button(page, "Table options").click();
+  await expect(button(page, "Leave after this hand")).toBeVisible();
+  await expect(page.getByText("You leave when this hand ends.")).toBeHidden();
+});
+
 test("a muck is not called a fold, and Shuffling shows only when a hand is coming", async ({
   enter,
   guest,

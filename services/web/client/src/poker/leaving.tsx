@@ -24,8 +24,13 @@ export function inHand(table: LiveTable): HandPlayer | undefined {
   return hand?.players.find(({ playerId }) => playerId === table.seat?.playerId);
 }
 
+function isPlayingOn({ seat }: LiveTable): boolean {
+  return seat?.status === SeatStatus.PLAYING || seat?.status === SeatStatus.WAITING;
+}
+
 export async function leaveAfterHand(table: LiveTable): Promise<void> {
   await table.sitOut();
+  await table.until(() => !isPlayingOn(table));
   leavers.add(table.id);
   leaveIfDue(table);
 }
@@ -36,9 +41,12 @@ export async function stay(table: LiveTable): Promise<void> {
 }
 
 export function leaveIfDue(table: LiveTable): void {
-  if (!table.get() || !leavers.has(table.id) || inHand(table)) return;
+  if (!table.get() || !leavers.has(table.id)) return;
+  // They have since sat in on another device, or taken a new seat.
+  const hasStayed = isPlayingOn(table);
+  if (inHand(table) && !hasStayed) return;
   leavers.delete(table.id);
-  if (!table.seat) return;
+  if (!table.seat || hasStayed) return;
   table.leave({ afterHand: true }).catch((error: unknown) => toast(explain(error), "error"));
 }
 
