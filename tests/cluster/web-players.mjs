@@ -16,7 +16,7 @@ const THINKING_MS = 200;
 let isClosing = false;
 process.on("SIGTERM", () => (isClosing = true));
 
-const report = (line) => console.log(JSON.stringify(line));
+const report = (line) => console.log(JSON.stringify({ ...line, at: new Date() }));
 const unlessRace = (error) => {
   if (!hasReason(error, ...RACES)) throw error;
 };
