@@ -8,6 +8,16 @@ daemon() {
   "$@" &>"/var/log/$1.log" </dev/null &
 }
 
+# system_daemon PROGRAM ARGUMENT...: these share one weight, as under systemd. Otherwise each of their
+# threads would weigh as much as all the pods, and starting pods would starve those that are serving.
+system_daemon() {
+  local shares=(/sys/fs/cgroup/*/cpu.shares) cgroup
+  cgroup=$(dirname "${shares[0]}")/system
+  mkdir -p "$cgroup"
+  daemon "$@"
+  echo $! >"$cgroup/cgroup.procs"
+}
+
 # await WHAT COMMAND...
 await() {
   local started=$SECONDS
@@ -34,8 +44,8 @@ start_control_plane() {
   token=$(openssl rand -hex 16)
   echo "$token,tests,tests,system:masters" >"$STATE/tokens"
   openssl ecparam -genkey -name prime256v1 -noout -out "$STATE/key"
-  daemon etcd --data-dir "$STATE/etcd" --unsafe-no-fsync
-  daemon kube-apiserver --etcd-servers http://127.0.0.1:2379 --advertise-address "$NODE_ADDRESS" \
+  system_daemon etcd --data-dir "$STATE/etcd" --unsafe-no-fsync
+  system_daemon kube-apiserver --etcd-servers http://127.0.0.1:2379 --advertise-address "$NODE_ADDRESS" \
     --cert-dir "$STATE" --token-auth-file "$STATE/tokens" --authorization-mode RBAC \
     --service-account-issuer tests --service-account-key-file "$STATE/key" \
     --service-account-signing-key-file "$STATE/key" --service-cluster-ip-range "$SERVICE_RANGE"
@@ -49,14 +59,14 @@ start_control_plane() {
     kubectl config use-context node
   } >/dev/null
   await "the API server" kubectl get --raw /readyz
-  daemon kube-scheduler --kubeconfig "$KUBECONFIG" --leader-elect=false --secure-port 0
-  daemon kube-controller-manager --kubeconfig "$KUBECONFIG" --leader-elect=false --secure-port 0 \
+  system_daemon kube-scheduler --kubeconfig "$KUBECONFIG" --leader-elect=false --secure-port 0
+  system_daemon kube-controller-manager --kubeconfig "$KUBECONFIG" --leader-elect=false --secure-port 0 \
     --service-account-private-key-file "$STATE/key" --root-ca-file "$authority"
 }
 
 start_runtime() {
   local archive
-  daemon containerd --config "$STATE/containerd.toml"
+  system_daemon containerd --config "$STATE/containerd.toml"
   await containerd ctr version
   for archive in "$FOLDER"/images/*.tar; do
     ctr --namespace k8s.io images import "$archive" >/dev/null
@@ -67,8 +77,8 @@ start_kubernetes() {
   write_configuration
   start_runtime
   start_control_plane
-  daemon kubelet --kubeconfig "$KUBECONFIG" --config "$STATE/kubelet.yaml" --node-ip "$NODE_ADDRESS"
-  daemon kube-proxy --config "$STATE/kube-proxy.yaml"
+  system_daemon kubelet --kubeconfig "$KUBECONFIG" --config "$STATE/kubelet.yaml" --node-ip "$NODE_ADDRESS"
+  system_daemon kube-proxy --config "$STATE/kube-proxy.yaml"
   daemon coredns -conf "$STATE/Corefile"
   daemon node "$HERE/custom-metrics.mjs" "$STATE"/apiserver.{crt,key}
 

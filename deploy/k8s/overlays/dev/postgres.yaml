@@ -24,7 +24,8 @@ spec:
           ports:
             - {name: postgres, containerPort: 5432}
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
+            # Every service waits for it, so it must not be starved while new pods start.
+            requests: {cpu: 500m, memory: 256Mi}
             limits: {memory: 1Gi}
           securityContext:
             allowPrivilegeEscalation: false
