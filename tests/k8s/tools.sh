@@ -2,6 +2,9 @@
 
 KUBERNETES_VERSION=1.34
 MODELS=(gateway-api@2.0.0 prometheus-operator@6.0.0)
+if [[ -d ../shared/kubernetes ]]; then
+  export CROUPIER_TEST_KUBERNETES_DEFINITIONS=${CROUPIER_TEST_KUBERNETES_DEFINITIONS:-$PWD/../shared/kubernetes}
+fi
 
 # Debian does not package the API server, so it comes from conda-forge. Fails if it cannot.
 need_kubernetes() {

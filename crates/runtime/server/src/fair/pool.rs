@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
@@ -58,6 +59,8 @@ pub struct Turn {
     pool: FairPool,
     id: (Priority, Ticket),
     yields: bool,
+    /// What its work took of the processor, if that is known.
+    spent: Option<Duration>,
 }
 
 impl FairPool {
@@ -97,6 +100,7 @@ impl FairPool {
             pool: self.clone(),
             id: (priority, ticket),
             yields: false,
+            spent: None,
         };
         (turn, granted)
     }
@@ -160,14 +164,21 @@ impl Turn {
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Status> {
         let running = tokio::task::spawn_blocking(move || {
-            let turn = self;
-            if !turn.yields {
-                return work();
+            let mut turn = self;
+            let yields = turn.yields;
+            // On a busy machine most of a turn is a wait for the processor, which is nobody's use.
+            let timed = || {
+                let (before, outcome) = (thread_time(), work());
+                turn.spent = (thread_time().zip(before)).map(|(after, before)| after - before);
+                outcome
+            };
+            if !yields {
+                return timed();
             }
             // A thread cannot have its priority back, so this takes one of its own.
             let yielding = || {
                 lower_thread_priority();
-                work()
+                timed()
             };
             thread::scope(|scope| scope.spawn(yielding).join())
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -182,12 +193,25 @@ impl Drop for Turn {
         match state.running.iter().position(|turn| turn.id == self.id) {
             Some(index) => {
                 let turn = state.running.swap_remove(index);
-                state.queues[priority as usize].finish(turn.claimant, turn.since.elapsed());
+                let time = self.spent.unwrap_or_else(|| turn.since.elapsed());
+                state.queues[priority as usize].finish(turn.claimant, time);
             }
             None => drop(state.queues[priority as usize].cancel(ticket)),
         }
         state.grant_turns();
     }
+}
+
+/// How long this thread has had the processor.
+#[cfg(target_os = "linux")]
+fn thread_time() -> Option<Duration> {
+    use rustix::time::{ClockId, clock_gettime};
+    clock_gettime(ClockId::ThreadCPUTime).try_into().ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn thread_time() -> Option<Duration> {
+    None
 }
 
 /// Only on Linux is niceness a thread's own. A thread at 10 gets a tenth of a core that is wanted.

@@ -107,3 +107,19 @@ async fn only_a_backlog_yields_the_processor() {
         [usual, lowered, usual]
     );
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test(start_paused = true)]
+async fn a_wait_for_the_processor_does_not_count_as_use() {
+    let mut asked = Asked(FairPool::new(1), Vec::new());
+    asked.add("aaaa");
+    asked.finish(1);
+    for count in 0..20 {
+        asked.add("b");
+        assert_eq!(asked.running(), "ab", "at turn {count}");
+        advance(Duration::from_secs(1)).await;
+        let (_, turn, _) = asked.1.pop().unwrap();
+        turn.run(|| ()).await.unwrap();
+        advance(Duration::from_secs(1)).await;
+    }
+}
