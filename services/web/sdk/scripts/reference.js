@@ -83,10 +83,13 @@ function generate(schema) {
   const inline = new Set(
     services.flatMap((service) => service.methods).flatMap((rpc) => [rpc.input, rpc.output]),
   );
-  const types = files
+  const all = files
     .flatMap((file) => [...schema.typesInFile(file)])
-    .filter((type) => type.kind === "message" || type.kind === "enum")
-    .filter((type) => type.kind === "enum" || !inline.has(type));
+    .filter((type) => type.kind === "message" || type.kind === "enum");
+  const linked = new Set(
+    all.flatMap((type) => (type.kind === "message" ? type.fields : [])).map((it) => it.message),
+  );
+  const types = all.filter((type) => type.kind === "enum" || !inline.has(type) || linked.has(type));
   const summary = (/** @type {DescService} */ service) => cell(service).split(/(?<=\.) /)[0] ?? "";
   const blocks = [
     "# API reference",
