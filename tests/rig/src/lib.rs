@@ -28,7 +28,7 @@ pub use self::proxy::Proxy;
 pub use self::redis::{Cluster, Redis, Sentinel, Tls};
 
 /// Only a broken test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_mins(5);
 
 /// A path from the root of the repository.
 pub fn repository(path: &str) -> PathBuf {

@@ -170,13 +170,16 @@ impl Sentinel {
 
     /// Cuts the replica off from its master, which goes on taking writes.
     pub fn cut_replication(&self) {
-        self.replica.run("CONFIG SET masterauth wrong");
+        // Sentinel never promotes a replica that has long known of a lost link, and a busy machine
+        // can make this last long. So the replica sleeps until the failover.
+        self.replica.process.signal("STOP");
         self.master.run("CLIENT KILL TYPE replica");
     }
 
     /// Kills the master, and waits until the replica has taken its place.
     pub async fn fail_over(&mut self) {
         self.master.process.kill();
+        self.replica.process.signal("CONT");
         until("the replica is promoted", async || {
             self.replica.run("ROLE").starts_with("master")
         })
