@@ -13,6 +13,7 @@ import {
   tapAsItAppears,
   test,
 } from "../support/fixtures";
+import { inspect } from "../support/inspect";
 import { alwaysCall, BRISK, CHECK_OR_CALL, headsUp, sitDown } from "../support/poker";
 
 test("a double tap plays one turn, and typing in the chat plays none", async ({ enter, guest }) => {
@@ -109,6 +110,7 @@ test("a pending sit-out or leave is shown and can be undone, and leaving now ask
   }
   await choose("Leave now");
   await expect(page.getByRole("dialog")).toContainText("Your hand is folded");
+  await inspect(page, "confirmation");
   await inDialog(page, "Cancel").click();
 
   await choose("Leave after this hand");

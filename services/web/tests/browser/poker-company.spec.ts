@@ -3,6 +3,7 @@
 import { ActionKind, BotStyle, Emote } from "@croupier/sdk/tables";
 
 import { button, expect, inDialog, test } from "../support/fixtures";
+import { inspect } from "../support/inspect";
 import { BRISK, headsUp, sitDown } from "../support/poker";
 
 test("a host who goes back keeps the code, a guest is asked for it, and can be removed", async ({
@@ -63,6 +64,7 @@ test("the lobby labels colluding bots, and a full table has a waiting list", asy
 
   await row("Duo").getByRole("button", { name: "Wait for a seat" }).click();
   await expect(page.getByText("You are number 1 on the waiting list.")).toBeVisible();
+  await inspect(page, "waiting");
   await button(page, "Leave the list").click();
   await table.until(({ waitingList }) => waitingList.length === 0);
   await button(page, "Wait for a seat").click();
