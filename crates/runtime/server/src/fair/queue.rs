@@ -18,13 +18,16 @@ const MAX_REMEMBERED: usize = 10_000;
 /// A queue that is served in rounds, with one item of each claimant to a round.
 ///
 /// A claimant with no other item may use a round that they sat out. Such an item is *light*, and
-/// goes ahead of the current round. So if A has ten items waiting and B has five, they alternate,
-/// and an item that C then adds is the next to go.
+/// goes ahead of the current round, unless they add another while it waits. So if A has ten items
+/// waiting and B has five, they alternate, and an item that C then adds is the next to go.
 pub struct FairQueue<T> {
     round: u64,
     arrivals: u64,
     shares: HashMap<Claimant, Share>,
-    waiting: BTreeMap<Ticket, (Claimant, T)>,
+    /// By round, and then by arrival.
+    waiting: BTreeMap<(u64, Ticket), (Claimant, T)>,
+    /// The round of each item that is waiting.
+    rounds: HashMap<Ticket, u64>,
 }
 
 #[derive(Default)]
@@ -33,16 +36,15 @@ struct Share {
     next_round: u64,
     /// Items that are waiting, or started and not finished.
     open: usize,
+    /// Their latest item, if it was light.
+    light: Option<Ticket>,
     /// When their past turns stop counting. Rounds can be too slow to save any up.
     rested_at: Option<Instant>,
 }
 
-/// An item's position in a [`FairQueue`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Ticket {
-    round: u64,
-    arrival: u64,
-}
+/// Names an item of a [`FairQueue`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ticket(u64);
 
 impl<T> Default for FairQueue<T> {
     fn default() -> Self {
@@ -51,6 +53,7 @@ impl<T> Default for FairQueue<T> {
             arrivals: 0,
             shares: HashMap::new(),
             waiting: BTreeMap::new(),
+            rounds: HashMap::new(),
         }
     }
 }
@@ -65,17 +68,24 @@ impl<T> FairQueue<T> {
         if share.open == 0 && share.rested_at.is_some_and(|at| at < Instant::now()) {
             *share = Share::default();
         }
+        // Otherwise the first items of many bursts would all go ahead of someone who asks for one.
+        if let Some(light) = share.light.take()
+            && let Some(round) = self.rounds.get_mut(&light)
+            && let Some(entry) = self.waiting.remove(&(*round, light))
+        {
+            (*round, share.next_round) = (self.round, self.round + 1);
+            self.waiting.insert((self.round, light), entry);
+        }
         let earliest = match share.open {
             0 => self.round - MAX_SAVED_ROUNDS,
             _ => self.round,
         };
-        let ticket = Ticket {
-            round: share.next_round.max(earliest),
-            arrival: self.arrivals,
-        };
-        (share.next_round, share.open) = (ticket.round + 1, share.open + 1);
+        let (round, ticket) = (share.next_round.max(earliest), Ticket(self.arrivals));
+        (share.next_round, share.open) = (round + 1, share.open + 1);
+        share.light = (round < self.round).then_some(ticket);
         self.arrivals += 1;
-        self.waiting.insert(ticket, (claimant, item));
+        self.rounds.insert(ticket, round);
+        self.waiting.insert((round, ticket), (claimant, item));
         ticket
     }
 
@@ -88,8 +98,9 @@ impl<T> FairQueue<T> {
 
     /// Like [`Self::pop`], but the item counts against its claimant until [`Self::finish`].
     pub(super) fn start(&mut self) -> Option<(Ticket, Claimant, T)> {
-        let (ticket, (claimant, item)) = self.waiting.pop_first()?;
-        self.round = self.round.max(ticket.round);
+        let ((round, ticket), (claimant, item)) = self.waiting.pop_first()?;
+        self.rounds.remove(&ticket);
+        self.round = self.round.max(round);
         Some((ticket, claimant, item))
     }
 
@@ -108,13 +119,14 @@ impl<T> FairQueue<T> {
 
     /// Whether the next item is light, if there is one.
     pub(super) fn next_is_light(&self) -> Option<bool> {
-        let (ticket, _) = self.waiting.first_key_value()?;
-        Some(ticket.round < self.round)
+        let (&(round, _), _) = self.waiting.first_key_value()?;
+        Some(round < self.round)
     }
 
     /// Takes an item out, if it is still waiting, and gives its claimant the turn back.
     pub(super) fn cancel(&mut self, ticket: Ticket) -> Option<T> {
-        let (claimant, item) = self.waiting.remove(&ticket)?;
+        let round = self.rounds.remove(&ticket)?;
+        let (claimant, item) = self.waiting.remove(&(round, ticket))?;
         let share = self.shares.entry(claimant).or_default();
         share.open -= 1;
         share.next_round -= 1;
@@ -163,6 +175,14 @@ mod tests {
                 add(&mut queue, "b");
             }
         }
-        assert_eq!(served, "abbbbbbbbababab");
+        assert_eq!(served, "bbbbbbbbabababa");
+    }
+
+    #[test]
+    fn one_item_goes_ahead_of_bursts_that_have_only_just_begun() {
+        let mut queue = FairQueue::default();
+        add(&mut queue, "abcabcd");
+        assert_eq!(take(&mut queue, 9), "dabcabc");
+        assert!(queue.rounds.is_empty());
     }
 }
