@@ -11,7 +11,9 @@ use croupier_client::{Client, Options};
 
 use croupier_rig::{Deployment, Process, Redis, Scratch, binary, free_port, output, until};
 
-const SKEW: i32 = 15;
+/// In seconds, each way. To the fast replica a turn then looks nearly over, or long overdue as after
+/// an outage.
+const SKEWS: [i32; 2] = [2, 15];
 const TURN: Duration = Duration::from_secs(5);
 /// What a replica's reckoning of Redis's time may be out by.
 const TOLERANCE: Duration = Duration::from_millis(500);
@@ -36,7 +38,7 @@ impl Skewed {
             std::fs::rename(draft, scratch.path(&name)).unwrap();
         };
         // Replicas excuse a turn that began before they started, so the fast one starts slow too.
-        set_clock(-SKEW);
+        set_clock(-seconds.abs());
         command.env("FAKETIME_TIMESTAMP_FILE", scratch.path(&name));
         command.env("FAKETIME_NO_CACHE", "1");
         command.env("FAKETIME_DONT_FAKE_MONOTONIC", "1");
@@ -71,9 +73,20 @@ impl Skewed {
     }
 }
 
-/// Has two guests play one turn to its timeout, and checks how long that took and the metrics.
 async fn a_turn_lasts_its_length(
     service: &str,
+    settings: (&str, &str),
+    wait_out_a_turn: impl AsyncFn([Client; 2]),
+) {
+    for skew in SKEWS {
+        time_a_turn(service, skew, settings, &wait_out_a_turn).await;
+    }
+}
+
+/// Has two guests play one turn to its timeout, and checks how long that took and the metrics.
+async fn time_a_turn(
+    service: &str,
+    skew: i32,
     (flag, file): (&str, &str),
     wait_out_a_turn: impl AsyncFnOnce([Client; 2]),
 ) {
@@ -86,8 +99,8 @@ async fn a_turn_lasts_its_length(
     };
     flags.extend(deployment.accounts_flags());
     flags.push(format!("{flag}={}", scratch.write("settings.toml", file)));
-    let slow = Skewed::start(&scratch, service, -SKEW, &flags).await;
-    let fast = Skewed::start(&scratch, service, SKEW, &flags).await;
+    let slow = Skewed::start(&scratch, service, -skew, &flags).await;
+    let fast = Skewed::start(&scratch, service, skew, &flags).await;
 
     let options = Options::split(&[&deployment.accounts[0].url], &[&slow.url]).unwrap();
     let guest = async || Client::guest(options.clone(), "").await.unwrap();
@@ -97,7 +110,7 @@ async fn a_turn_lasts_its_length(
     let lasted = start.elapsed();
     assert!(lasted + TOLERANCE >= TURN, "the turn was cut to {lasted:?}");
 
-    for (replica, skew) in [(slow, -SKEW), (fast, SKEW)] {
+    for (replica, skew) in [(slow, -skew), (fast, skew)] {
         let is_close = |reported: f64| (reported - f64::from(skew)).abs() < 1.0;
         let is_reported = async || replica.reported_skew().is_some_and(is_close);
         until("the skew is reported", is_reported).await;
