@@ -119,7 +119,7 @@ async fn time_a_turn(
 
 #[tokio::test(flavor = "multi_thread")]
 async fn no_clock_cuts_a_turn_at_a_table() {
-    let file = "[tables.timed]\nturn_timeout = '5s'\ntime_bank = '0s'\nbot_count = 0";
+    let file = "tables.timed = { turn_timeout = '5s', time_bank = '0s', hand_pause = '0s', bot_count = 0 }";
     a_turn_lasts_its_length("tables", ("--tables-file", file), async |guests| {
         let mut watcher = guests[0].watch_table("timed");
         watcher.next().await.unwrap();
@@ -130,9 +130,11 @@ async fn no_clock_cuts_a_turn_at_a_table() {
             };
             guest.join_table(join).await.unwrap();
         }
-        let is_out = |seat: &tables::Seat| seat.status() == tables::SeatStatus::TimedOut;
-        while !watcher.table("timed").unwrap().seats.iter().any(is_out) {
+        let turn = |table: &tables::Table| Some(table.hand.as_ref()?.turn.as_ref()?.turn_id);
+        let mut first = None;
+        while turn(watcher.table("timed").unwrap()) == first {
             watcher.next().await.unwrap();
+            first = first.or(turn(watcher.table("timed").unwrap()));
         }
     })
     .await;

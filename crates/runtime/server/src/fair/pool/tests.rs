@@ -49,15 +49,15 @@ async fn the_spare_turn_is_for_those_who_would_wait_behind_a_backlog() {
     let mut asked = Asked(FairPool::new(1), Vec::new());
     asked.add("aaaabbbb");
     assert_eq!(
-        (asked.finish(2), asked.running()),
-        ("ab".into(), "a".into())
+        (asked.finish(3), asked.running()),
+        ("aab".into(), "a".into())
     );
     asked.add("cD");
     assert_eq!(asked.running(), "ac");
     asked.1.retain(|(name, ..)| *name != 'c');
     assert_eq!(asked.running(), "aD");
     assert_eq!((asked.finish(1), asked.running()), ("a".into(), "D".into()));
-    assert_eq!(asked.finish(99), "Dbabab");
+    assert_eq!(asked.finish(99), "Dbabb");
 }
 
 #[tokio::test(start_paused = true)]
@@ -99,8 +99,9 @@ async fn only_a_backlog_yields_the_processor() {
     let niceness = || rustix::process::getpriority_process(None).unwrap();
     let pool = FairPool::exclusive();
     let held = pool.turn(player(0), Ordinary).await;
-    let run = async || pool.turn(player(1), Ordinary).await.run(niceness).await;
-    let (first, second, last, ()) = tokio::join!(biased; run(), run(), run(), async { drop(held) });
+    let run = async |who| pool.turn(player(who), Ordinary).await.run(niceness).await;
+    let (first, second, last, ()) =
+        tokio::join!(biased; run(1), run(2), run(2), async { drop(held) });
     let (usual, lowered) = (niceness(), (niceness() + 10).min(19));
     assert_eq!(
         [first, second, last].map(Result::unwrap),
