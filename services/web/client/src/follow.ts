@@ -1,4 +1,4 @@
-import type { Store } from "@croupier/sdk";
+import type { LiveMatch, LiveTable, Store } from "@croupier/sdk";
 
 import { route } from "./route";
 
@@ -31,4 +31,20 @@ export function followRooms<Room extends Store<unknown>>(
   });
   route.subscribe(changed);
   return changed;
+}
+
+/** Whenever the screen changes, closes each room that `isWanted` turns down. */
+export function closeUnwanted<Room extends LiveTable | LiveMatch>(
+  open: Store<readonly Room[]>,
+  isWanted: (room: Room) => boolean,
+): void {
+  route.subscribe(() => {
+    for (const room of open.get().filter((each) => each.get())) {
+      // A stream that is catching up may not show a seat that was just taken.
+      room
+        .until(() => true)
+        .then(() => isWanted(room) || room.close())
+        .catch(() => undefined);
+    }
+  });
 }

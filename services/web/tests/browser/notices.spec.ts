@@ -71,3 +71,37 @@ test("an opponent's arrival, a move and a result reach a player who is elsewhere
   await match.resign();
   await expect(page.locator(".news")).toHaveText("Gomoku: You win by resignation.");
 });
+
+test("a game that is left before its stream shows the seat still calls the player back", async ({
+  enter,
+  guest,
+}) => {
+  const [page, rival] = [await enter(), await guest()];
+  // The stream's messages wait for a lock, which is held from the join until the screen changes.
+  await page.addInitScript(() => {
+    const plain = fetch;
+    window.fetch = async (...request) => {
+      const reply = await plain(...request);
+      if (!reply.url.endsWith("/WatchMatches")) return reply;
+      const gate = new TransformStream<Uint8Array, Uint8Array>({
+        transform: (chunk, out) => navigator.locks.request("stream", () => out.enqueue(chunk)),
+      });
+      return new Response(reply.body?.pipeThrough(gate), reply);
+    };
+  });
+  await page.reload();
+  const match = await rival.arcade.create({ gameId: "gomoku", firstSeat: 1 });
+  await page.goto(`#/match/${match.id}`);
+  await button(page, "Join this game").waitFor();
+  await page.evaluate(() => {
+    const left = new Promise((resolve) => addEventListener("hashchange", resolve));
+    void navigator.locks.request("stream", () => left);
+  });
+  const joined = page.waitForRequest(/WatchMatches$/);
+  await button(page, "Join this game").click();
+  await joined;
+  await page.goto("#/limits");
+  await match.until(() => match.turn);
+  await match.place(7, 7);
+  await expect(page.getByRole("link", { name: "Gomoku Your turn" })).toBeVisible();
+});

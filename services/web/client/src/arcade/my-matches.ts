@@ -6,8 +6,8 @@ import { Phase } from "@croupier/sdk/arcade";
 import { useEffect } from "react";
 
 import { casino } from "../casino";
-import { followRooms } from "../follow";
-import { isShowing, roomPath, route } from "../route";
+import { closeUnwanted, followRooms } from "../follow";
+import { isShowing, roomPath } from "../route";
 import { play } from "../sound";
 import { visible } from "../stores";
 import { t } from "../text";
@@ -71,11 +71,7 @@ const changed = followRooms(casino.arcade.open, attach, (matches) => {
 });
 visible.subscribe(changed);
 
-route.subscribe(() => {
-  for (const match of casino.arcade.open.get()) {
-    if (match.get() && !sittingIn(match) && !isShowing(pathOf(match))) match.close();
-  }
-});
+closeUnwanted(casino.arcade.open, (match) => !!sittingIn(match) || isShowing(pathOf(match)));
 
 /** Finds the matches that the player was in before the page loaded. */
 export function useMyMatches(): void {

@@ -5,10 +5,10 @@ import { SeatStatus } from "@croupier/sdk/tables";
 import { useEffect } from "react";
 
 import { casino } from "../casino";
-import { followRooms } from "../follow";
+import { closeUnwanted, followRooms } from "../follow";
 import { chips } from "../format";
 import { useStore } from "../hooks";
-import { go, isShowing, roomPath, route } from "../route";
+import { go, isShowing, roomPath } from "../route";
 import { play } from "../sound";
 import { rememberedSet, signal, visible } from "../stores";
 import { t } from "../text";
@@ -83,12 +83,7 @@ const changed = followRooms(casino.tables.open, attach, (tables) => {
 });
 for (const store of [visible, leavers.store, kept.store]) store.subscribe(changed);
 
-// Closes the tables that the player has no part in and does not look at.
-route.subscribe(() => {
-  for (const table of casino.tables.open.get()) {
-    if (table.get() && !sittingAt(table) && !isShowing(pathOf(table))) table.close();
-  }
-});
+closeUnwanted(casino.tables.open, (table) => !!sittingAt(table) || isShowing(pathOf(table)));
 
 /** Finds every table where the player sits, even one that they joined on another device. */
 export function useMyTables(): void {
