@@ -6,6 +6,7 @@ pub mod cards;
 mod codec;
 mod encoded;
 pub mod error;
+pub mod features;
 mod mutation;
 mod reason;
 

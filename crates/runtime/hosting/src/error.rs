@@ -3,6 +3,7 @@
 use croupier_api::accounts::v1::MaintenanceNotice;
 use croupier_rooms::Error;
 use croupier_rooms::store::StoreError;
+pub use croupier_server::error::upgrade_not_finished;
 use croupier_server::{Failure, Reason, error};
 use tonic::Status;
 
@@ -25,14 +26,6 @@ pub fn room_status(failure: Error, not_found: fn() -> Status) -> Status {
         Error::NewerFormat { .. } => error::status(Reason::NewerFormat, failure),
         Error::Damaged => error::internal(failure),
     }
-}
-
-/// For a feature that stores what the first release cannot read.
-pub fn upgrade_not_finished() -> Status {
-    error::status(
-        Reason::UpgradeNotFinished,
-        "this works once the operator has turned on the upgrade switch, with `croupier admin upgrade finish`",
-    )
 }
 
 /// For what would start play during maintenance. The message carries the operator's words.

@@ -107,6 +107,21 @@ pub fn out_of_bounds(
     failure.with("min", min).with("max", max).into()
 }
 
+/// For a feature that stores what the first release cannot read.
+pub fn upgrade_not_finished() -> Status {
+    status(
+        Reason::UpgradeNotFinished,
+        "this works once the operator has turned on the upgrade switch, with `croupier admin upgrade finish`",
+    )
+}
+
+/// For something that the operator has switched off, or has not switched on.
+pub fn feature_disabled(feature: &str) -> Status {
+    let message = format!("the operator does not offer this: `{feature}` is switched off");
+    let failure = Failure::new(Reason::FeatureDisabled, message);
+    failure.with("feature", feature).into()
+}
+
 /// `OVERLOADED`: a queue is full.
 pub fn overloaded() -> Status {
     status(Reason::Overloaded, "the server is overloaded; try again")

@@ -36,7 +36,7 @@ mod trouble;
 mod wait;
 
 pub use args::{AccountsArgs, Defaults, ServerArgs, TrustArgs};
-pub use auth::{Caller, Verifier};
+pub use auth::{Caller, Operator, Verifier};
 pub use channel::{Fallback, InternalChannel};
 pub use error::{Failure, Reason};
 pub use guard::{GuardedStream, StreamGuard};

@@ -1,14 +1,14 @@
-//! Keeps a verifier up to date with the accounts service.
+//! What a verifier asks of the accounts service: news of keys and revocations, and named keys.
 
 use std::time::{Duration, Instant};
 
-use croupier_api::accounts::v1::PollAccessRequest;
 use croupier_api::accounts::v1::access_service_client::AccessServiceClient;
+use croupier_api::accounts::v1::{Key, LookUpKeyRequest, PollAccessRequest};
 use futures::future::BoxFuture;
 use tonic::{Code, Status};
 
-use super::Verifier;
-use crate::{InternalChannel, Lifecycle, wait_for};
+use super::{AuthError, Verifier, key_hash};
+use crate::{InternalChannel, Lifecycle, Reason, error, wait_for};
 
 /// How often a replica asks for new keys and revocations.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(500);
@@ -61,6 +61,20 @@ impl Verifier {
             }
         })
     }
+
+    /// The named key with this secret. It is asked after each time, so a revocation holds at once.
+    pub(crate) async fn look_up_key(&self, secret: &str) -> Result<Key, Status> {
+        let accounts = self.0.accounts.get().ok_or(AuthError::KeysUnavailable)?;
+        let hash = key_hash(secret);
+        let mut client = AccessServiceClient::new(accounts.clone());
+        let key = match client.look_up_key(LookUpKeyRequest { hash }).await {
+            Ok(found) => found.into_inner().key,
+            // There are no keys while a replica of the first release may run.
+            Err(status) if status.code() == Code::Unimplemented => None,
+            Err(_) => return Err(AuthError::KeysUnavailable.into()),
+        };
+        key.ok_or_else(|| error::status(Reason::TokenInvalid, "the key is unknown or revoked"))
+    }
 }
 
 struct Feed {
@@ -72,6 +86,7 @@ struct Feed {
 
 impl Feed {
     fn new(verifier: &Verifier, accounts: InternalChannel) -> Self {
+        verifier.0.accounts.get_or_init(|| accounts.clone());
         Self {
             verifier: verifier.clone(),
             client: AccessServiceClient::new(accounts),

@@ -2,6 +2,7 @@
 
 mod feed;
 mod jwt;
+mod operator;
 mod revocations;
 mod token;
 mod verifier;
@@ -15,6 +16,7 @@ use tonic::{Request, Status};
 
 pub use feed::POLL_INTERVAL;
 pub use jwt::use_ring_for_jwts;
+pub use operator::{KEY_PREFIX, Operator, SECRET_NAME, key_hash};
 pub(crate) use token::key_id;
 pub use token::{AUDIENCE, SigningKey};
 pub use verifier::Verifier;

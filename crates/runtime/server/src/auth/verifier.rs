@@ -1,6 +1,6 @@
 //! Checks access tokens without calling anyone.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use croupier_api::accounts::v1::{PollAccessResponse, Revocation, VerifyingKey};
@@ -11,7 +11,7 @@ use tokio::sync::{Notify, watch};
 
 use super::revocations::Revocations;
 use super::{AuthError, Caller, token};
-use crate::clock;
+use crate::{InternalChannel, clock};
 
 const MAX_TOKEN_BYTES: usize = 2048;
 const CACHED_TOKENS: usize = 50_000;
@@ -36,6 +36,8 @@ pub(super) struct Shared {
     pub polled: watch::Sender<Option<Instant>>,
     /// Asks the feed to poll early.
     pub news_wanted: Notify,
+    /// Where named keys are looked up; empty without a feed.
+    pub accounts: OnceLock<InternalChannel>,
 }
 
 #[derive(Default)]
@@ -55,6 +57,7 @@ impl Default for Verifier {
             evictions: watch::Sender::default(),
             polled: watch::Sender::default(),
             news_wanted: Notify::new(),
+            accounts: OnceLock::new(),
         }))
     }
 }

@@ -1,4 +1,4 @@
-//! Lets in players on the public listener, and holders of the secret on the internal one.
+//! Lets in players on the public listener, and holders of the secret or a key on the internal one.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -8,11 +8,11 @@ use ipnet::IpNet;
 use tonic::Status;
 
 use super::ClientAddress;
-use crate::Secret;
-use crate::auth::{AuthError, bearer};
+use crate::auth::{AuthError, KEY_PREFIX, bearer};
 use crate::connection::{Request, Response};
 use crate::guard::Streams;
 use crate::rate::RateLimiter;
+use crate::{Operator, Secret, Verifier};
 
 /// Whom a limit is counted against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,8 +24,8 @@ pub enum Principal {
 /// Whom a listener lets in.
 pub enum Guard {
     Players(Door),
-    /// Those who hold this secret.
-    Services(Secret),
+    /// Those who hold this secret, or a key that the verifier can look up.
+    Operators(Secret, Verifier),
 }
 
 pub struct Door {
@@ -96,8 +96,16 @@ impl Guard {
                 .admit(&mut request)
                 .await
                 .map(|()| door.trouble(&request)),
-            Self::Services(secret) => match bearer(request.headers()) {
+            Self::Operators(secret, verifier) => match bearer(request.headers()) {
                 Ok(offered) if secret.matches(offered) => Ok(None),
+                Ok(offered) if offered.starts_with(KEY_PREFIX) => {
+                    let key = Box::pin(verifier.look_up_key(offered)).await;
+                    let operator = key.and_then(|key| Operator::admit(key, request.uri().path()));
+                    operator.map(|operator| {
+                        request.extensions_mut().insert(operator);
+                        None
+                    })
+                }
                 Ok(_) => Err(AuthError::Invalid.into()),
                 Err(refusal) => Err(refusal.into()),
             },

@@ -156,7 +156,8 @@ impl Server {
         self.mount_public(service, &[S::NAME]);
     }
 
-    /// Serves `service` to those who hold the internal secret.
+    /// Serves `service` to those who hold the internal secret. [`Operator`](crate::Operator)'s
+    /// module lists the RPCs that a named key opens too.
     pub fn mount_internal(&mut self, service: impl Mountable) {
         self.internal.mount(service);
     }

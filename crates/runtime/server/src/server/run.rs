@@ -88,14 +88,14 @@ impl Server {
             calls: RateLimiter::new("calls", args.call_rate),
             streams: Arc::new(Streams {
                 trouble: self.trouble,
-                verifier: self.verifier,
+                verifier: self.verifier.clone(),
                 lifecycle: lifecycle.clone(),
                 max_each: args.max_streams_per_player,
                 max_age: args.max_stream_age,
                 open: Default::default(),
             }),
         });
-        let services = Guard::Services(internal_secret);
+        let services = Guard::Operators(internal_secret, self.verifier);
         let public = (self.public).serve(&args, Some(players), &health, lifecycle.draining())?;
         let internal =
             (self.internal).serve(&args, Some(services), &health, lifecycle.draining())?;

@@ -23,7 +23,8 @@ impl Database {
     ///
     /// Replicas that start at once take turns, and each service counts its own versions. Scripts
     /// are only ever appended, and leave the schema usable by the release before, which accepts a
-    /// version newer than its own. They are written for PostgreSQL; for SQLite, `BYTEA` becomes `BLOB`.
+    /// version newer than its own. They are written for PostgreSQL; for SQLite, `BYTEA` becomes `BLOB`
+    /// and `BIGSERIAL` becomes `INTEGER`, which as a primary key numbers its rows.
     ///
     /// A script may take any time. If PostgreSQL goes away meanwhile, this waits and starts again.
     pub fn migrate<'a>(
@@ -71,7 +72,9 @@ impl Database {
         {
             let script = match self.dialect() {
                 Dialect::Postgres => (*script).to_owned(),
-                Dialect::Sqlite => script.replace("BYTEA", "BLOB"),
+                Dialect::Sqlite => {
+                    (script.replace("BYTEA", "BLOB")).replace("BIGSERIAL", "INTEGER")
+                }
             };
             tx.execute(AssertSqlSafe(script)).await?;
             sqlx::query("INSERT INTO schema_versions (service, version) VALUES ($1, $2)")
