@@ -4,7 +4,11 @@ import { Component, type ReactNode } from "react";
 import { ArcadeLobby } from "./arcade/lobby";
 import { MatchScreen } from "./arcade/match";
 import { useMyMatches } from "./arcade/my-matches";
-import { casino } from "./casino";
+import { casino, refreshServerInfo } from "./casino";
+import { useAllowed, useUpgraded } from "./features";
+import { Friends } from "./friends/friends";
+import { Invitations } from "./friends/invitations";
+import { useFriendsStream } from "./friends/stream";
 import { useKeys, useQuery, useStore } from "./hooks";
 import { Hands } from "./poker/hands";
 import { Lobby } from "./poker/lobby";
@@ -16,6 +20,7 @@ import { Account } from "./screens/account";
 import { Leaderboard } from "./screens/leaderboard";
 import { Limits } from "./screens/limits";
 import { Menu } from "./screens/menu";
+import { Profile } from "./screens/profile";
 import { Report } from "./screens/report";
 import { Statement } from "./screens/statement";
 import { Welcome } from "./screens/welcome";
@@ -24,11 +29,23 @@ import { t } from "./text";
 import { Footer } from "./ui/footer";
 import { Header } from "./ui/header";
 import { Notices } from "./ui/notices";
-import { Loaded } from "./ui/parts";
+import { Empty, Loaded } from "./ui/parts";
 import { Toasts } from "./ui/toasts";
+
+/** The game that each lobby needs. A table or a match still opens, so that a player can leave it. */
+const GAMES = new Map(Object.entries({ poker: "holdem", slots: "slots", arcade: "arcade" }));
 
 function Screen({ path, player }: { path: string; player: Player }) {
   const [screen, id = "", extra = ""] = path.split("/");
+  const [allowed, upgraded] = [useAllowed(), useUpgraded()];
+  const game = GAMES.get(screen ?? "");
+  if (game ? !allowed(game) : !upgraded && (screen === "friends" || screen === "player"))
+    return (
+      <Empty>
+        <h1>{t.common.notOffered}</h1>
+        <a href="#/">{t.common.toMenu}</a>
+      </Empty>
+    );
   switch (screen) {
     case "poker":
       return <Lobby />;
@@ -44,6 +61,10 @@ function Screen({ path, player }: { path: string; player: Player }) {
       return <MatchScreen id={id} inviteCode={extra} />;
     case "leaderboard":
       return <Leaderboard player={player} />;
+    case "friends":
+      return <Friends />;
+    case "player":
+      return <Profile playerId={id || player.playerId} />;
     case "report":
       return <Report />;
     case "statement":
@@ -78,10 +99,12 @@ function SignedIn({ player }: { player: Player }) {
   const path = useStore(route);
   useMyTables();
   useMyMatches();
+  useFriendsStream(player.playerId);
   useKeys({ escape: () => go(path === "" ? lastGame.get() : "") });
   return (
     <>
       <Notices />
+      <Invitations />
       <Boundary key={path}>
         <Screen path={path} player={player} />
       </Boundary>
@@ -91,7 +114,8 @@ function SignedIn({ player }: { player: Player }) {
 
 export function App() {
   const player = useStore(casino.session.player);
-  const resumed = useQuery(() => casino.session.resume().then(() => true));
+  // The first screen waits to hear what is on offer.
+  const resumed = useQuery(() => Promise.all([casino.session.resume(), refreshServerInfo()]));
   return (
     <>
       <Header player={player} />

@@ -12,7 +12,11 @@ async function apiUrl(): Promise<string> {
 }
 
 /** The page's one way to the server. */
-export const casino = new Casino({ url: await apiUrl() });
+export const casino = new Casino({
+  url: await apiUrl(),
+  // A page that is closing may still have to leave a table: see poker/leaving.tsx.
+  fetch: (url, init) => fetch(url, { ...init, keepalive: url.endsWith("/LeaveTable") }),
+});
 
 /** What the casino offers, whether chat is on, and any maintenance. Absent until it has answered. */
 export const serverInfo = signal<GetServerInfoResponse | undefined>(undefined);

@@ -5,6 +5,8 @@ import { locale } from "./text/language";
 const whole = new Intl.NumberFormat(locale, { maximumFractionDigits: 0 });
 const fine = new Intl.NumberFormat(locale, { maximumFractionDigits: 2 });
 const share = new Intl.NumberFormat(locale, { style: "percent", maximumFractionDigits: 1 });
+const exactShare = new Intl.NumberFormat(locale, { style: "percent", maximumFractionDigits: 2 });
+const utcDate = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeZone: "UTC" });
 const dateTime = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
 const plurals = new Intl.PluralRules(locale);
 const lists = new Intl.ListFormat(locale);
@@ -26,6 +28,11 @@ export function percent(fraction: number): string {
   return share.format(fraction).replace("-", "−");
 }
 
+/** A rate in hundredths of a percent, such as "2.75%" for 275. */
+export function basisPoints(count: number): string {
+  return exactShare.format(count / 10_000);
+}
+
 /** A number and its noun, such as "1 table" or "2 tables", by the language's own rule. */
 export function counted(count: bigint | number, one: string, other: string): string {
   return `${chips(count)} ${plurals.select(Number(count)) === "one" ? one : other}`;
@@ -43,6 +50,11 @@ export function isolated(name: string): string {
 
 export function when(date: Date): string {
   return dateTime.format(date);
+}
+
+/** The day, or the run of days, from `start` until just before `end`. The casino's days are UTC's. */
+export function days(start: Date, end: Date): string {
+  return utcDate.formatRange(start, end.getTime() - 1);
 }
 
 function units(count: number, unit: string): string {

@@ -5,6 +5,7 @@ import "./styles/header.css";
 import "./styles/pages.css";
 import "./styles/menu.css";
 import "./styles/results.css";
+import "./styles/people.css";
 import "./styles/lobby.css";
 import "./styles/felt.css";
 import "./styles/seat.css";
@@ -17,11 +18,9 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 
 import { App } from "./app";
-import { refreshServerInfo } from "./casino";
 import { keepFocus } from "./ui/focus";
 
 keepFocus();
-void refreshServerInfo();
 
 createRoot(document.getElementById("root") ?? document.body).render(
   <StrictMode>

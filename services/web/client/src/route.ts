@@ -11,9 +11,9 @@ addEventListener("hashchange", () => {
   route.set(read());
 });
 
-/** Whether the browser's Back leads to `path`, as the player left it. */
-export function cameFrom(path: string): boolean {
-  return (history.state as { cameFrom?: string } | null)?.cameFrom === path;
+/** The path that the browser's Back leads to, if that is a screen of this page. */
+export function previousPath(): string | undefined {
+  return (history.state as { cameFrom?: string } | null)?.cameFrom;
 }
 
 /** The game that Escape goes back to. */

@@ -9,6 +9,7 @@ import { SlotsService } from "../gen/slots.js";
 import { TableService } from "../gen/tables.js";
 import { Arcade } from "./arcade/arcade.js";
 import { Clock } from "./clock.js";
+import { LiveFriends } from "./friends.js";
 import type { Connection } from "./resume.js";
 import type { Context } from "./rooms.js";
 import { type Fetch, type GetRandomValues, randomSource, streamingFetch } from "./runtime.js";
@@ -51,7 +52,9 @@ export type CasinoOptions = (
 const SERVICES = {
   account: accounts.AccountService,
   arcade: ArcadeService,
+  bonuses: accounts.BonusService,
   evaluator: EvaluatorService,
+  friends: accounts.FriendService,
   info: accounts.InfoService,
   leaderboard: accounts.LeaderboardService,
   limits: accounts.LimitService,
@@ -74,6 +77,7 @@ export class Casino {
   readonly tables: Tables;
   readonly slots: Slots;
   readonly arcade: Arcade;
+  readonly friends: LiveFriends;
   /** Every RPC, with the token, a request id, retries and typed errors added. */
   readonly api: Api;
   /** The player's chips, live for as long as it has a subscriber. */
@@ -118,9 +122,12 @@ export class Casino {
     this.tables = new Tables(context);
     this.slots = new Slots(context);
     this.arcade = new Arcade(context);
+    this.friends = new LiveFriends(context);
     const wallet = watchWallet(context);
     this.balance = wallet.balance;
-    this.connection = worstOf([this.tables.connection, this.arcade.connection, wallet.connection]);
+    this.connection = worstOf(
+      [this.tables, this.arcade, this.friends, wallet].map((part) => part.connection),
+    );
   }
 
   /** A client for any generated service, with all that `api` adds. */

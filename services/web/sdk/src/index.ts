@@ -8,6 +8,7 @@ export { cardIndex, cardText, sameCard } from "./cards.js";
 export { type Api, Casino, type CasinoOptions } from "./casino.js";
 export { type Clock, toDate, toDuration, toMs } from "./clock.js";
 export { CroupierError, hasReason, type Reason } from "./errors.js";
+export type { LiveFriends } from "./friends.js";
 export { type Check, toHex } from "./proofs.js";
 export type { Connection } from "./resume.js";
 export type { EventContext, RoomStatus } from "./rooms.js";

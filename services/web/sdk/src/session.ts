@@ -84,6 +84,15 @@ export class Session {
     return this.#begin(await this.#anonymous.resetPassword({ resetCode, newPassword }));
   }
 
+  /** Changes the player's name, which a registered player then logs in with. */
+  async changeName(name: string): Promise<Player> {
+    const { player } = await this.#signedIn.changeName({ name });
+    if (!player) throw new CroupierError("no player came", { code: Code.Internal });
+    // Someone else may have signed in meanwhile.
+    if (player.playerId === this.player.get()?.playerId) this.#player.set(player);
+    return player;
+  }
+
   /** Takes over a session that some other call returned. */
   adopt(response: Grant): Promise<Player> {
     return this.#begin(response);

@@ -115,13 +115,33 @@ test("a pending sit-out or leave is shown and can be undone, and leaving now ask
 
   await choose("Leave after this hand");
   await expect(button(page, "Stay")).toBeVisible();
-  await page.reload();
-  await expect(button(page, "Stay")).toBeVisible();
   await button(page, "Bet 10").or(button(page, "Raise to 20")).click();
   await table.until(() => table.turn);
   await table.act(ActionKind.FOLD);
   await expect(page.getByText("You left the table with 1,010 chips.")).toBeVisible();
   await table.until(({ seats }) => seats.length === 1);
+});
+
+test("a page that is closed while it waits to leave has the table do it", async ({
+  enter,
+  guest,
+}) => {
+  const [page, rival] = [await enter(), await guest()];
+  const table = await headsUp(page, rival);
+  const address = page.url();
+  await button(page, "Table options").click();
+  await button(page, "Leave after this hand").click();
+  await expect(button(page, "Stay")).toBeVisible();
+  await page.goto("about:blank");
+  await expect.poll(() => table.get()?.seats[1]?.leaving).toBe(true);
+
+  // The hand is still theirs to play.
+  await page.goto(address);
+  await expect(page.getByText("You leave when this hand ends.")).toBeVisible();
+  await button(page, "Bet 10").or(button(page, "Raise to 20")).click();
+  await table.until(() => table.turn);
+  await table.act(ActionKind.FOLD);
+  await expect(page.getByText("You left the table with 1,010 chips.")).toBeVisible();
 });
 
 test("a wish to leave is forgotten if the player has since played on elsewhere", async ({
@@ -135,6 +155,8 @@ test("a wish to leave is forgotten if the player has since played on elsewhere",
   await button(page, "Table options").click();
   await button(page, "Leave after this hand").click();
   await expect(button(page, "Stay")).toBeVisible();
+  // The network fails, so the closing page cannot tell the table.
+  await page.evaluate(() => void (window.fetch = () => Promise.reject(new TypeError("offline"))));
   await page.goto("about:blank");
   await device.api.tables.sitIn({ tableId: table.id });
   device.close();

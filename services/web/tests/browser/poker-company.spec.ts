@@ -1,6 +1,7 @@
 // Invitations, waiting lists, chat and the host's powers.
 
 import { ActionKind, BotStyle, Emote } from "@croupier/sdk/tables";
+import type { Route } from "@playwright/test";
 
 import { button, expect, inDialog, test } from "../support/fixtures";
 import { inspect } from "../support/inspect";
@@ -67,9 +68,14 @@ test("the lobby labels colluding bots, and a full table has a waiting list", asy
   await inspect(page, "waiting");
   await button(page, "Leave the list").click();
   await table.until(({ waitingList }) => waitingList.length === 0);
+  // The screen is left before the server has heard.
+  const asked = new Promise<Route>((resolve) => void page.route(/JoinWaitingList$/, resolve));
   await button(page, "Wait for a seat").click();
-  await expect(button(page, "Leave the list")).toBeVisible();
+  const request = await asked;
   await page.goto("#/hands");
+  await page.getByText("You have not played a hand yet.").waitFor();
+  await request.continue();
+  await expect(page.getByRole("link", { name: "Duo Waiting list" })).toBeVisible();
   await page.reload();
   for (const each of [first, second]) await each.tables.watch(table.id).leave();
   await expect(page).toHaveTitle("A seat is held for you · Croupier");

@@ -137,12 +137,12 @@ test("markup in names and chat stays text, and its author can be reported and bl
   await button(page, "Report this message").click();
   await button(page, "Send the report").click();
   await button(page, "<b>Bold</b>").click();
-  await button(page, "Block their chat").click();
+  await button(page, "Block this player").click();
   await expect(page.getByRole("log")).not.toContainText(markup);
 
   // Their seat is still a way to report them.
   await button(page, /^About .<b>Bold/).click();
-  await expect(button(page, "Unblock their chat")).toBeVisible();
+  await expect(button(page, "Unblock this player")).toBeVisible();
   await button(page, "Report this player").click();
   await page.getByRole("combobox", { name: "What happened" }).selectOption("Cheating");
   await page.getByRole("textbox", { name: /^Comment/ }).fill("Signals to a friend");

@@ -18,6 +18,7 @@ test("a waiting list is kept up to date, and a removed guest's seat is held", as
   const waiting = () => table.get()?.waitingList.map(({ playerId }) => playerId);
 
   await watched.joinWaitingList();
+  expect(watched.waiter?.playerId).toBe(idOf(waiter));
   await expect.poll(waiting).toEqual([idOf(waiter)]);
   await watched.leaveWaitingList();
   await expect.poll(waiting).toEqual([]);

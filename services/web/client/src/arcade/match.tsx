@@ -4,6 +4,7 @@ import { useEffect, useState } from "react";
 
 import { casino } from "../casino";
 import { classes } from "../format";
+import { InviteFriends } from "../friends/invite";
 import { useQuery, useStore } from "../hooks";
 import { quitTo, roomPath } from "../route";
 import { play } from "../sound";
@@ -69,6 +70,7 @@ function Controls({ match, state, game, onHint }: Props & { onHint: () => Promis
           "primary",
           seat.ready || seats.some((each) => each.left),
         )}
+      {hasVacancy(state) && <InviteFriends room={match} />}
       {playing && hints && button(t.arcade.hint, does(onHint), "", !match.turn)}
       {playing && button(t.arcade.resign, asks("resign"))}
       {phase !== Phase.CLOSED && button(t.arcade.leave, asks("leave"))}

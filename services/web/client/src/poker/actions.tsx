@@ -9,6 +9,7 @@ import { t } from "../text";
 import { useAction } from "../ui/action";
 import { Button } from "../ui/button";
 import { stay } from "./leaving";
+import { waitForSeat } from "./my-tables";
 import { MyTurn } from "./turn";
 
 interface Props {
@@ -103,11 +104,7 @@ function Onlooker({ table, state, onSit }: Props & { onSit: () => void }) {
         </Button>
       )}
       {!waiter && !room && (
-        <Button
-          className="primary"
-          disabled={busy}
-          onClick={() => run(() => table.joinWaitingList())}
-        >
+        <Button className="primary" disabled={busy} onClick={() => run(() => waitForSeat(table))}>
           {t.poker.queue}
         </Button>
       )}

@@ -13,7 +13,7 @@ import { useAction } from "../ui/action";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Field, Form, Select } from "../ui/parts";
-import { Colluding, type Stakes, stakes, usualStack } from "./stakes";
+import { Colluding, RakeTerms, type Stakes, stakes, usualStack } from "./stakes";
 
 function Amount(props: {
   min: number;
@@ -76,6 +76,7 @@ export function BuyIn(props: {
   return (
     <Dialog title={t.poker.buyIn} onClose={props.onClose}>
       <p className="muted">{stakes(settings)}</p>
+      <RakeTerms rake={settings.rake} />
       <Colluding settings={settings} />
       <Amount
         {...rangeOf(settings)}
@@ -142,6 +143,7 @@ export function PlayNow({ tables, onClose }: { tables: TableSummary[]; onClose: 
         value={name}
         onChange={setName}
       />
+      <RakeTerms rake={terms.rake} />
       <Amount key={name} {...rangeOf(terms)} action={t.poker.sitWith} buy={join} />
     </Dialog>
   );

@@ -109,6 +109,13 @@ export function Felt({
             </span>
           </div>
         )}
+        {hand && hand.rake > 0 && (
+          <div className="at pot" style={at(POT)}>
+            <span>
+              {t.play.rake} <b>{chips(hand.rake)}</b>
+            </span>
+          </div>
+        )}
         <div className="at middle" style={at(BOARD)}>
           {hand ? (
             <div className="board" role="group" aria-label={t.play.board} key={hand.handId}>

@@ -27,13 +27,16 @@ export function Hands() {
               </Empty>
             ) : (
               <ul className="list hands">
-                {hands.map(({ handId, tableName, number, startTime, cards, board, net }) => (
+                {hands.map(({ handId, tableName, number, startTime, cards, board, net, rake }) => (
                   <li key={handId}>
                     <a href={`#/hands/${handId}`}>
                       <span className="grow">
                         <bdi>{tableName}</bdi>
                         {t.poker.handNumber(chips(number))}
-                        <small className="muted">{when(toDate(startTime))}</small>
+                        <small className="muted">
+                          {when(toDate(startTime))}
+                          {rake > 0 && ` · ${t.play.rake} ${chips(rake)}`}
+                        </small>
                       </span>
                       <span className="row wrap dealt">
                         <Cards cards={cards} />

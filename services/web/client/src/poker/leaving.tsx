@@ -1,13 +1,15 @@
 // LeaveTable cannot be taken back. So "after this hand" sits the player out, which can, and the page
-// leaves when the hand has ended. If the page is closed first, the table cashes them out as absent.
+// leaves when the hand has ended. A page that is closed or hidden may never see that, so it asks to
+// leave at once.
 
 import type { LiveTable } from "@croupier/sdk";
 import { type HandPlayer, SeatStatus } from "@croupier/sdk/tables";
 
+import { casino } from "../casino";
 import { chips } from "../format";
 import { useStore } from "../hooks";
 import { quitTo } from "../route";
-import { rememberedSet } from "../stores";
+import { rememberedSet, visible } from "../stores";
 import { t } from "../text";
 import { useAction } from "../ui/action";
 import { Button } from "../ui/button";
@@ -46,9 +48,20 @@ export function leaveIfDue(table: LiveTable): void {
   const hasStayed = isPlayingOn(table);
   if (inHand(table) && !hasStayed) return;
   leavers.delete(table.id);
-  if (!table.seat || hasStayed) return;
+  if (!table.seat || table.seat.leaving || hasStayed) return;
   table.leave({ afterHand: true }).catch((error: unknown) => toast(explain(error), "error"));
 }
+
+function handOverLeaving(): void {
+  for (const table of casino.tables.open.get()) {
+    if (!leavers.has(table.id) || !table.seat || table.seat.leaving || isPlayingOn(table)) continue;
+    // If this fails, the wish is still there for a page that comes back.
+    table.leave({ afterHand: true }).catch(() => undefined);
+  }
+}
+// A phone may close a hidden page without another word.
+visible.subscribe((shown) => shown || handOverLeaving());
+addEventListener("pagehide", handOverLeaving);
 
 /** What will happen when the hand ends, and the way to undo it. */
 export function Pending({ table }: { table: LiveTable }) {

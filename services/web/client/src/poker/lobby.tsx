@@ -2,6 +2,7 @@ import type { TableSummary } from "@croupier/sdk/tables";
 import { useState } from "react";
 
 import { casino } from "../casino";
+import { useAllowed } from "../features";
 import { useStore } from "../hooks";
 import { go, roomPath } from "../route";
 import { t } from "../text";
@@ -12,7 +13,7 @@ import { Empty, JoinByCode, Loading, Title } from "../ui/parts";
 import { BuyIn, PlayNow } from "./buy-in";
 import { approach } from "./my-tables";
 import { NewTable } from "./new-table";
-import { Colluding, stakes } from "./stakes";
+import { Colluding, rakeRate, stakes } from "./stakes";
 
 function Seats({ row: { people, bots, settings } }: { row: TableSummary }) {
   const count = settings?.seatCount ?? 0;
@@ -30,6 +31,7 @@ function Row({ row, onSit }: { row: TableSummary; onSit: () => void }) {
   const { tableId, settings, freeSeats, waiting } = row;
   const open = useStore(casino.tables.open).find((table) => table.id === tableId);
   const mine = open?.seat ?? open?.waiter;
+  const rake = rakeRate(settings?.rake);
   const [busy, run] = useAction();
   const queue = async () => {
     await casino.api.tables.joinWaitingList({ tableId });
@@ -43,6 +45,7 @@ function Row({ row, onSit }: { row: TableSummary; onSit: () => void }) {
         </h2>
         <p className="row wrap muted small">
           <Seats row={row} /> {stakes(settings)}
+          {rake && ` · ${rake}`}
           {waiting > 0 && ` · ${t.poker.waitingCount(waiting)}`}
         </p>
         <Colluding settings={settings} />
@@ -68,6 +71,7 @@ function Row({ row, onSit }: { row: TableSummary; onSit: () => void }) {
 export function Lobby() {
   const tables = useStore(casino.tables.lobby)?.tables;
   const [dialog, setDialog] = useState<"new" | "quick" | TableSummary>();
+  const mayOpen = useAllowed()("player-tables");
   const onClose = () => setDialog(undefined);
   const [busy, run] = useAction();
   return (
@@ -78,7 +82,7 @@ export function Lobby() {
         <button className="primary" disabled={!tables} onClick={() => setDialog("quick")}>
           {t.poker.playNow}
         </button>
-        <button onClick={() => setDialog("new")}>{t.poker.openTable}</button>
+        {mayOpen && <button onClick={() => setDialog("new")}>{t.poker.openTable}</button>}
         <JoinByCode
           busy={busy}
           onJoin={(code) => run(async () => approach(await casino.tables.watchInvite(code)))}
@@ -87,7 +91,9 @@ export function Lobby() {
       {!tables ? (
         <Loading />
       ) : tables.length === 0 ? (
-        <Empty>{t.poker.noTables}</Empty>
+        <Empty>
+          {t.poker.noTables} {mayOpen && t.poker.whyNotOpen}
+        </Empty>
       ) : (
         <ul className="list" aria-label={t.poker.tables}>
           {tables.map((row) => (

@@ -18,7 +18,9 @@ import { leaveIfDue, leavers } from "./leaving";
 import { logOf } from "./log";
 import { reportOn } from "./news";
 
-const pathOf = (table: LiveTable) => roomPath("table", table);
+type Address = Pick<LiveTable, "id" | "inviteCode">;
+
+const pathOf = (table: Address) => roomPath("table", table);
 
 /** Where the player hosts or waits without a seat. The server lists only seats. */
 const kept = rememberedSet("croupier.tables");
@@ -28,10 +30,16 @@ export function keep(table: LiveTable): void {
   kept.add(pathOf(table));
 }
 
+/** Joins a waiting list, and follows the table even if its screen was left before the answer came. */
+export async function waitForSeat(table: LiveTable): Promise<void> {
+  await table.joinWaitingList();
+  keep(casino.tables.watch(table.id, table.inviteCode));
+}
+
 /** The table whose screen is to open with the offer of a seat. */
 export const approaching = signal("");
 
-export function approach(table: LiveTable): void {
+export function approach(table: Address): void {
   approaching.set(table.id);
   go(pathOf(table));
 }

@@ -36,6 +36,8 @@ export function narrate({ kind }: Event, table: Table): string | undefined {
       const { seat, amount, hand } = kind.value;
       return t.play.won(name(seat), chips(amount), hand ? t.cards.hand(hand) : "");
     }
+    case "handEnded":
+      return kind.value.rake > 0 ? t.play.raked(chips(kind.value.rake)) : undefined;
     default:
       return undefined;
   }

@@ -1,8 +1,12 @@
+import { toMs } from "@croupier/sdk";
+import type { PlayerTableLimits } from "@croupier/sdk/accounts";
 import { BotLevel, Structure } from "@croupier/sdk/tables";
 import { useState } from "react";
 
-import { casino } from "../casino";
-import { field } from "../format";
+import { casino, serverInfo } from "../casino";
+import { useAllowed } from "../features";
+import { chips, field } from "../format";
+import { useStore } from "../hooks";
 import { t } from "../text";
 import { useAction } from "../ui/action";
 import { Button } from "../ui/button";
@@ -11,10 +15,27 @@ import { Checkbox, Field, Form, Select } from "../ui/parts";
 import { approach, keep } from "./my-tables";
 import { BOT_LEVELS, STRUCTURES } from "./stakes";
 
+const MAX_BIG_BLIND = 1_000_000;
+const USUAL_HAND_PAUSE_MS = 3000;
+const USUAL_BOT_DELAY_MS = 800;
+
+/** The usual pace, slowed where the operator demands it. */
+function pacingWithin(limits: PlayerTableLimits | undefined) {
+  const { minHandPause, minBotDelay } = limits ?? {};
+  return {
+    handPause: toMs(minHandPause) > USUAL_HAND_PAUSE_MS ? minHandPause : undefined,
+    botDelay: toMs(minBotDelay) > USUAL_BOT_DELAY_MS ? minBotDelay : undefined,
+  };
+}
+
 export function NewTable({ onClose }: { onClose: () => void }) {
   const [structure, setStructure] = useState<Structure>(Structure.NO_LIMIT);
   const [botLevel, setBotLevel] = useState<BotLevel>(BotLevel.REGULAR);
   const [busy, run] = useAction();
+  const allowed = useAllowed();
+  const [withBots, mayList] = [allowed("player-table-bots"), allowed("listed-player-tables")];
+  const limits = useStore(serverInfo)?.limits?.playerTables;
+  const maxBigBlind = Math.min(Number(limits?.maxBigBlind ?? 0) || Infinity, MAX_BIG_BLIND);
   const open = async (form: FormData) => {
     const number = (name: string) => Number(field(form, name));
     const table = await casino.tables.create({
@@ -24,8 +45,9 @@ export function NewTable({ onClose }: { onClose: () => void }) {
       seatCount: number("seats"),
       botCount: number("bots"),
       botLevel,
-      inviteOnly: form.has("inviteOnly"),
+      inviteOnly: !mayList || form.has("inviteOnly"),
       allowHints: form.has("allowHints"),
+      pacing: pacingWithin(limits),
     });
     keep(table);
     approach(table);
@@ -44,10 +66,13 @@ export function NewTable({ onClose }: { onClose: () => void }) {
       <Form onSubmit={(form) => run(() => open(form))}>
         <Field label={t.poker.name} name="name" maxLength={40} placeholder={t.poker.optional} />
         <div className="fields">
-          {count("bigBlind", 2, 1_000_000, 10)}
+          {count("bigBlind", 2, maxBigBlind, Math.min(10, maxBigBlind))}
           {count("seats", 2, 9, 6)}
-          {count("bots", 0, 8, 1)}
+          {withBots && count("bots", 0, 8, 1)}
         </div>
+        {maxBigBlind < MAX_BIG_BLIND && (
+          <p className="muted small">{t.poker.mostBigBlind(chips(maxBigBlind))}</p>
+        )}
         <div className="fields">
           <Select
             label={t.poker.betting}
@@ -55,14 +80,20 @@ export function NewTable({ onClose }: { onClose: () => void }) {
             value={structure}
             onChange={setStructure}
           />
-          <Select
-            label={t.poker.botLevel}
-            options={BOT_LEVELS}
-            value={botLevel}
-            onChange={setBotLevel}
-          />
+          {withBots && (
+            <Select
+              label={t.poker.botLevel}
+              options={BOT_LEVELS}
+              value={botLevel}
+              onChange={setBotLevel}
+            />
+          )}
         </div>
-        <Checkbox label={t.poker.inviteOnly} name="inviteOnly" defaultChecked />
+        {mayList ? (
+          <Checkbox label={t.poker.inviteOnly} name="inviteOnly" defaultChecked />
+        ) : (
+          <p className="muted small">{t.poker.alwaysInviteOnly}</p>
+        )}
         <Checkbox label={t.poker.allowHints} name="allowHints" />
         <Button className="primary" disabled={busy}>
           {t.poker.open}

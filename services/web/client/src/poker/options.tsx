@@ -3,7 +3,9 @@ import { BotLevel, SeatStatus, type Settings, type Table } from "@croupier/sdk/t
 import { useState } from "react";
 
 import { casino } from "../casino";
+import { useAllowed } from "../features";
 import { chips, isolated } from "../format";
+import { InviteFriends } from "../friends/invite";
 import { roomPath } from "../route";
 import { t } from "../text";
 import { useAction } from "../ui/action";
@@ -13,7 +15,7 @@ import { Checkbox, Invite, Select } from "../ui/parts";
 import { chipsAt, TopUp } from "./buy-in";
 import { inHand, leaveAfterHand, LeaveNow, leavers, stay } from "./leaving";
 import { isHost, RemoveGuest } from "./neighbour";
-import { BOT_LEVELS, usualStack } from "./stakes";
+import { BOT_LEVELS, RakeTerms, usualStack } from "./stakes";
 
 interface Props {
   table: LiveTable;
@@ -26,6 +28,7 @@ export function Options({ table, state, settings, onClose }: Props) {
   const [busy, run] = useAction();
   const [step, setStep] = useState<"topUp" | "leave" | { playerId: string; name: string }>();
   const [level, setLevel] = useState(settings.botLevel || BotLevel.REGULAR);
+  const botsAllowed = useAllowed()("player-table-bots");
   if (step === "topUp") return <TopUp {...{ table, settings, onClose }} />;
   if (step === "leave") return <LeaveNow {...{ table, onClose }} />;
   if (step) return <RemoveGuest {...{ table, onClose }} guest={step} />;
@@ -41,8 +44,10 @@ export function Options({ table, state, settings, onClose }: Props) {
   );
   return (
     <Dialog title={t.poker.thisTable} onClose={onClose}>
+      <RakeTerms rake={settings.rake} />
       {table.inviteCode && <Invite code={table.inviteCode} path={roomPath("table", table)} />}
-      {isHost(state) && seats.length < settings.seatCount && (
+      <InviteFriends room={table} />
+      {botsAllowed && isHost(state) && seats.length < settings.seatCount && (
         <div className="fields">
           <Select label={t.poker.botLevel} options={BOT_LEVELS} value={level} onChange={setLevel} />
           {option(t.poker.addBot, () => casino.api.tables.addBot({ tableId: table.id, level }))}

@@ -1,6 +1,6 @@
-import { BotLevel, BotStyle, type Settings, Structure } from "@croupier/sdk/tables";
+import { BotLevel, BotStyle, type Rake, type Settings, Structure } from "@croupier/sdk/tables";
 
-import { chips } from "../format";
+import { basisPoints, chips } from "../format";
 import { t } from "../text";
 import { wordFor } from "../text/language";
 
@@ -14,7 +14,7 @@ export const BOT_LEVELS = ([BotLevel.BEGINNER, BotLevel.REGULAR, BotLevel.EXPERT
 
 export type Stakes = Pick<
   Settings,
-  "structure" | "smallBlind" | "bigBlind" | "ante" | "minBuyIn" | "maxBuyIn"
+  "structure" | "smallBlind" | "bigBlind" | "ante" | "minBuyIn" | "maxBuyIn" | "rake"
 >;
 
 /** Such as "1/2 no-limit". */
@@ -23,6 +23,22 @@ export function stakes(settings: Stakes | undefined): string {
   const structure = wordFor(t.poker.structures, settings.structure)?.toLowerCase() ?? "";
   const ante = settings.ante > 0 ? t.poker.ante(chips(settings.ante)) : "";
   return `${chips(settings.smallBlind)}/${chips(settings.bigBlind)} ${structure}${ante}`;
+}
+
+/** Such as "5% rake", or nothing if the house takes none. */
+export function rakeRate(rake: Rake | undefined): string {
+  return rake?.basisPoints ? t.poker.rakeRate(basisPoints(rake.basisPoints)) : "";
+}
+
+/** All the terms of a table's rake, if it has one. */
+export function RakeTerms({ rake }: { rake?: Rake }) {
+  if (!rake?.basisPoints) return null;
+  return (
+    <p className="muted small">
+      {t.poker.rakeTerms(basisPoints(rake.basisPoints), rake.cap > 0 ? chips(rake.cap) : "")}{" "}
+      {rake.noFlopNoDrop && t.poker.noFlopNoDrop}
+    </p>
+  );
 }
 
 /** 100 big blinds, or the nearest that the table allows. */

@@ -21,7 +21,7 @@ import { logOf } from "./log";
 import { approaching } from "./my-tables";
 import { Neighbour, type Someone } from "./neighbour";
 import { Options } from "./options";
-import { Colluding, stakes } from "./stakes";
+import { Colluding, rakeRate, stakes } from "./stakes";
 
 /** Turns a table's live events into sounds and flying chips. */
 function useEffects(table: LiveTable): Flight[] {
@@ -65,13 +65,13 @@ function Room({ table, state, settings }: { table: LiveTable; state: Table; sett
   }, []);
   const onClose = () => setDialog(undefined);
   const onPick = (who: Someone) => setDialog({ who });
-  const detail = stakes(settings);
+  const details = [stakes(settings), rakeRate(settings.rake)];
   const unread = !chat.open && lastSaid > chat.seen;
   return (
     <div className="room">
       <Title
         text={settings.name}
-        detail={settings.name === detail ? undefined : detail}
+        detail={details.filter((each) => each && each !== settings.name).join(" · ")}
         back="poker"
       >
         {check && (

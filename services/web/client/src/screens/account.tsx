@@ -3,6 +3,7 @@ import type { BlockedPlayer, Player } from "@croupier/sdk/accounts";
 import { useState } from "react";
 
 import { casino } from "../casino";
+import { useAllowed, useUpgraded } from "../features";
 import { when } from "../format";
 import { useQuery, useStore } from "../hooks";
 import { quitTo } from "../route";
@@ -15,6 +16,7 @@ import { blocked, Report } from "../ui/person";
 import { ChangePassword, DeleteAccount, ResetPassword } from "./account-dialogs";
 import { Credentials, LeaveGuest } from "./credentials";
 import { download } from "./download";
+import { Rename } from "./rename";
 
 const words = t.account;
 const { people } = casino.api;
@@ -93,6 +95,7 @@ function Blocked() {
 
 export function Account({ player }: { player: Player }) {
   const [dialog, setDialog] = useState<"password" | "reset" | "delete">();
+  const [allowed, upgraded] = [useAllowed(), useUpgraded()];
   const close = () => setDialog(undefined);
   const [busy, run] = useAction();
   const logOut = () => casino.session.logOut().then(() => quitTo(""));
@@ -115,6 +118,15 @@ export function Account({ player }: { player: Player }) {
           </>
         )}
       </section>
+      {upgraded && (
+        <section className="panel stack">
+          <h2>{words.profile}</h2>
+          <a className="button" href={`#/player/${player.playerId}`}>
+            {words.seeProfile}
+          </a>
+          {allowed("renaming") && <Rename player={player} />}
+        </section>
+      )}
       <Pictures name={player.name} />
       <Blocked />
       <section className="panel stack">

@@ -4,6 +4,7 @@ import type { Player } from "@croupier/sdk/accounts";
 import { useState } from "react";
 
 import { casino } from "../casino";
+import { useAllowed } from "../features";
 import { chips, field, isolated } from "../format";
 import { useQuery, useStore } from "../hooks";
 import { go, quitTo, route } from "../route";
@@ -16,10 +17,12 @@ import { Field, Form, Segments } from "../ui/parts";
 const words = t.account;
 
 export type Mode = "register" | "logIn";
-export const MODES = [
-  ["register", words.register],
-  ["logIn", words.logIn],
-] as const;
+
+/** The ways in that the operator allows, each with its name. */
+export function useModes(): (readonly [Mode, string])[] {
+  const logIn = ["logIn", words.logIn] as const;
+  return useAllowed()("password-sign-up") ? [["register", words.register], logIn] : [logIn];
+}
 
 type SignIn = () => Promise<unknown>;
 
@@ -95,7 +98,9 @@ export function ResetCode({ onReset }: { onReset?: () => void }) {
 }
 
 export function Credentials({ first, guest }: { first: Mode; guest?: boolean }) {
-  const [mode, setMode] = useState<Mode | "reset">(first);
+  const modes = useModes();
+  const [chosen, setMode] = useState<Mode | "reset">(first);
+  const mode = chosen === "register" && modes.length === 1 ? "logIn" : chosen;
   const [name, setName] = useState("");
   const [busy, run] = useAction();
   const { session } = casino;
@@ -106,7 +111,9 @@ export function Credentials({ first, guest }: { first: Mode; guest?: boolean }) 
       : unlessGuest(() => session.logIn(name, field(form, "current")));
   return (
     <>
-      <Segments label={words.modes} options={MODES} value={mode} onChange={setMode} />
+      {(modes.length > 1 || mode === "reset") && (
+        <Segments label={words.modes} options={modes} value={mode} onChange={setMode} />
+      )}
       {guest && <p className="muted">{registering ? words.whyRegister : words.leavesGuest}</p>}
       {mode === "reset" ? (
         <ResetCode />

@@ -1,13 +1,16 @@
-import { Period, type Player, type Standing } from "@croupier/sdk/accounts";
+import { type PastPeriod, Period, type Player } from "@croupier/sdk/accounts";
 
 import { casino } from "../casino";
-import { chips, signed, tone } from "../format";
+import { useAllowed, useUpgraded } from "../features";
+import { chips } from "../format";
 import { useKept, useQuery, useTicks } from "../hooks";
 import { t } from "../text";
 import { useAction } from "../ui/action";
-import { Avatar } from "../ui/avatar";
 import { IconButton } from "../ui/icon";
-import { Empty, Loaded, Segments, Title } from "../ui/parts";
+import { usePages } from "../ui/pager";
+import { Loaded, Segments, Title } from "../ui/parts";
+import { datesOf, PastPeriods } from "./past-periods";
+import { Standings } from "./standings";
 
 const words = t.leaderboard;
 const api = casino.api.leaderboard;
@@ -20,48 +23,39 @@ const PERIODS = [
   [Period.WEEK, words.week],
   [Period.ALL_TIME, words.allTime],
 ] as const;
+const SCOPES = [
+  ["ranked", words.ranked],
+  ["all", words.allResults],
+] as const;
 
-function Standings(props: { standings: Standing[]; ownId: string; winnings: boolean }) {
-  const { standings, ownId, winnings } = props;
-  if (standings.length === 0) return <Empty>{words.empty}</Empty>;
-  return (
-    <table className="standings">
-      <thead>
-        <tr>
-          <th>{words.rank}</th>
-          <th>{words.player}</th>
-          <th className="number">{winnings ? words.winnings : words.chips}</th>
-        </tr>
-      </thead>
-      <tbody>
-        {standings.map(({ rank, playerId, name, score, profile }) => (
-          <tr key={playerId} aria-current={playerId === ownId}>
-            <td>
-              <span className="rank" data-rank={rank}>
-                {chips(rank)}
-              </span>
-            </td>
-            <td>
-              <span className="row">
-                <Avatar name={name} avatarKey={profile?.avatarKey} />
-                <bdi>{name}</bdi>
-              </span>
-            </td>
-            <td className={`number ${winnings || score < 0 ? tone(score) : ""}`}>
-              {winnings ? signed(score) : chips(score)}
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
+interface View {
+  game: string;
+  period: Period;
+  /** Ranked, unless the player has asked for all results. */
+  all?: boolean;
+  /** A day or a week that has ended, in place of the present one. */
+  past?: Pick<PastPeriod, "startTime"> & { dates: string };
+  page: number;
 }
 
+const focusOnArrival = (heading: HTMLElement | null) => heading?.focus({ preventScroll: true });
+
 export function Leaderboard({ player }: { player: Player }) {
-  const [view, setView] = useKept("board", { game: "", period: Period.ALL_TIME, page: 0 });
-  const { game, period, page } = view;
-  const board = game ? { game, period } : {};
-  const turnTo = (page: number) => setView({ game, period, page });
+  const [view, setView] = useKept<View>("board", { game: "", period: Period.ALL_TIME, page: 0 });
+  const { game, period, past, page } = view;
+  const [allowed, upgraded] = [useAllowed(), useUpgraded()];
+  const ranked = upgraded && !view.all;
+  const board = game ? { game, period, ranked, time: past?.startTime } : { ranked };
+  const pastPages = usePages();
+  const turnTo = (page: number) => setView({ ...view, page });
+  const choose = (change: Partial<View>) => {
+    setView({ ...view, ...change, page: 0 });
+    pastPages.setTrail([]);
+  };
+  const openPast = (ended: PastPeriod) => {
+    setView({ ...view, past: { startTime: ended.startTime, dates: datesOf(ended) }, page: 0 });
+    scrollTo(0, 0);
+  };
   const myStanding = () => api.getMyStanding({ board, radius: 0 });
   // Ranks move as others play, so the rows and the player's own rank are always read together.
   const query = useQuery(
@@ -70,7 +64,7 @@ export function Leaderboard({ player }: { player: Player }) {
       const [{ standings, totalSize }, { standing }] = await Promise.all([rows, myStanding()]);
       return { standings, totalSize, standing, winnings: game !== "" };
     },
-    [game, period, page, useTicks(REFRESH_MS)].join(),
+    [game, period, ranked, past?.dates, page, useTicks(REFRESH_MS)].join(),
   );
   const [, run] = useAction();
   const showPlace = async () => {
@@ -86,31 +80,52 @@ export function Leaderboard({ player }: { player: Player }) {
       <div className="row wrap">
         <Segments
           label={words.rankBy}
-          options={GAMES}
+          options={GAMES.filter(([name]) => allowed(name))}
           value={game}
-          onChange={(game) => setView({ game, period, page: 0 })}
+          onChange={(game) => choose({ game, past: undefined })}
         />
         {game && (
           <Segments
             label={words.period}
             options={PERIODS}
-            value={period}
-            onChange={(period) => setView({ game, period, page: 0 })}
+            value={past ? Period.UNSPECIFIED : period}
+            onChange={(period) => choose({ period, past: undefined })}
+          />
+        )}
+        {upgraded && (
+          <Segments
+            label={words.scope}
+            options={SCOPES}
+            value={ranked ? "ranked" : "all"}
+            onChange={(scope) => choose({ all: scope === "all" })}
           />
         )}
       </div>
+      {upgraded && <p className="muted small">{ranked ? words.aboutRanked : words.aboutAll}</p>}
+      {past && (
+        <div className="row wrap apart">
+          <h2 ref={focusOnArrival} tabIndex={-1}>
+            {words.finalStandings(past.dates)}
+          </h2>
+          <button onClick={() => setView({ ...view, past: undefined, page: 0 })}>
+            {words.backToNow}
+          </button>
+        </div>
+      )}
       <div className="panel row wrap apart">
         {standing ? (
           <>
-            <strong>{words.place(chips(standing.rank), chips(totalSize))}</strong>
+            <strong>
+              {(past ? words.pastPlace : words.place)(chips(standing.rank), chips(totalSize))}
+            </strong>
             <button onClick={() => run(showPlace)}>{words.showPlace}</button>
           </>
         ) : player.guest ? (
           <p>
-            {words.guests} <a href="#/account">{words.register}</a>
+            {words.guests} {allowed("password-sign-up") && <a href="#/account">{words.register}</a>}
           </p>
         ) : (
-          <p>{query.data ? words.absent : "…"}</p>
+          <p>{query.data ? (past ? words.pastAbsent : words.absent) : "…"}</p>
         )}
       </div>
       <Loaded query={query}>
@@ -134,6 +149,9 @@ export function Leaderboard({ player }: { player: Player }) {
             onClick={() => turnTo(Math.min(pages - 1, page + 1))}
           />
         </div>
+      )}
+      {upgraded && game && period !== Period.ALL_TIME && !past && (
+        <PastPeriods board={{ game, period, ranked }} pages={pastPages} onOpen={openPast} />
       )}
     </div>
   );

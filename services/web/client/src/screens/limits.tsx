@@ -29,11 +29,16 @@ type Break = (typeof BREAKS)[number];
 
 function Usage({ limit: { amount, remaining, resetTime, pending } }: { limit: LossLimit }) {
   const changeTime = when(toDate(pending?.effectiveTime));
+  const until = when(toDate(resetTime));
+  // A player who is ahead may lose their winnings on top of the limit.
+  const extra = remaining - amount;
   return (
     <>
-      <progress aria-label={words.used} max={Number(amount)} value={Number(amount - remaining)} />
+      <progress aria-label={words.used} max={Number(amount)} value={Math.max(0, -Number(extra))} />
       <p className="small">
-        {words.left(chips(remaining), chips(amount), when(toDate(resetTime)))}{" "}
+        {extra > 0
+          ? words.ahead(chips(amount), chips(extra), until)
+          : words.left(chips(remaining), chips(amount), until)}{" "}
         {pending && (
           <strong>
             {pending.amount === undefined

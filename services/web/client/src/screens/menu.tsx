@@ -1,6 +1,7 @@
 import type { Player } from "@croupier/sdk/accounts";
 
 import { casino, serverInfo } from "../casino";
+import { useUpgraded } from "../features";
 import { classes } from "../format";
 import { useQuery, useStore } from "../hooks";
 import { lastGame } from "../route";
@@ -9,6 +10,7 @@ import { isLink, theme } from "../theme";
 import { Icon, isIcon } from "../ui/icon";
 import { MaintenanceBanner } from "../ui/maintenance";
 import { ART } from "./art";
+import { Bonuses } from "./bonuses";
 import { type Offer, type Tile, tiles } from "./tiles";
 
 function TileLink({ tile: { to, title, text, image, art } }: { tile: Tile }) {
@@ -28,11 +30,12 @@ function TileLink({ tile: { to, title, text, image, art } }: { tile: Tile }) {
 }
 
 /** The last answers, so that the tiles do not move each time that the menu opens. */
-const known: Omit<Offer, "features"> = { games: [], machines: [] };
+const known: Pick<Offer, "games" | "machines"> = { games: [], machines: [] };
 
 /** The arcade and the slots answer apart, so that the menu works while either is down. */
 function useOffer() {
   const features = useStore(serverInfo)?.features;
+  const upgraded = useUpgraded();
   const hasArcade = features?.includes("arcade") ?? true;
   const arcade = useQuery(async () => {
     known.games = hasArcade ? (await casino.api.arcade.listGames({ pageSize: 100 })).games : [];
@@ -41,7 +44,7 @@ function useOffer() {
     if (!theme.menu?.some(({ to }) => to.startsWith("slots/"))) return;
     known.machines = (await casino.api.slots.listMachines({ pageSize: 100 })).machines;
   });
-  return { offer: { ...known, features }, arcade };
+  return { offer: { ...known, features, upgraded }, arcade };
 }
 
 export function Menu({ player }: { player: Player }) {
@@ -73,6 +76,7 @@ export function Menu({ player }: { player: Player }) {
           </div>
         ))}
       </nav>
+      {offer.upgraded && <Bonuses />}
       {arcade.error && (
         <p className="row wrap muted" role="alert">
           {t.menu.noArcade} <button onClick={arcade.reload}>{t.common.tryAgain}</button>

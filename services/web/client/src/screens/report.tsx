@@ -121,9 +121,10 @@ export function Report() {
               ? words.houseDown(chips(-house.take))
               : words.houseUp(chips(house.take))}
           </h2>
-          {house.games.map(({ game, players, playersAhead }) => (
+          {house.games.map(({ game, players, playersAhead, rake }) => (
             <p key={game} className="muted">
-              {words.ahead(gameName(game), chips(playersAhead), chips(players))}
+              {words.ahead(gameName(game), chips(playersAhead), chips(players))}{" "}
+              {rake > 0 && words.rake(chips(rake))}
             </p>
           ))}
         </section>

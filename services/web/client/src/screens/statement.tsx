@@ -20,6 +20,10 @@ function Cause({ entry: { kind, game, reference, tableId } }: { entry: Statement
       return words.buyIn;
     case EntryKind.CASH_OUT:
       return words.cashOut;
+    case EntryKind.DAILY_BONUS:
+      return t.bonuses.daily.title;
+    case EntryKind.RESCUE:
+      return t.bonuses.rescue.title;
     case EntryKind.HAND:
       return game === "holdem" ? (
         <a href={`#/hands/${reference}/${tableId}`}>{words.hand}</a>

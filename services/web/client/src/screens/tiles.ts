@@ -15,23 +15,27 @@ export interface Tile extends Required<Omit<MenuEntry, "image">> {
 /** What the server has said so far. */
 export interface Offer {
   features?: string[];
+  upgraded: boolean;
   games: Game[];
   machines: Machine[];
 }
 
-const USUAL: MenuEntry[] = "poker slots arcade leaderboard hands statement report limits"
+const USUAL: MenuEntry[] = "poker slots arcade friends leaderboard hands statement report limits"
   .split(" ")
   .map((to) => ({ to }));
 const SCREENS = new Map(Object.entries(t.menu.screens));
 /** The server's feature that each screen needs. */
-const NEEDS = new Map(Object.entries({ poker: "holdem", hands: "holdem", slots: "slots" }));
+const NEEDS = new Map(
+  Object.entries({ poker: "holdem", table: "holdem", hands: "holdem", slots: "slots" }),
+);
 
 /** The tile that an entry gets unless the theme says otherwise; none if it leads to nothing on offer. */
-function usualTile(to: string, { features, games, machines }: Offer): Tile | undefined {
+function usualTile(to: string, { features, upgraded, games, machines }: Offer): Tile | undefined {
   if (isLink(to)) return { to, title: new URL(to).host, text: "", art: "" };
   const [screen = "", id] = to.split("/");
   const need = NEEDS.get(screen);
   if (need && features && !features.includes(need)) return undefined;
+  if (screen === "friends" && !upgraded) return undefined;
   if (screen === "arcade") {
     const game = games.find(({ gameId, rules }) => gameId === id && rules.case);
     if (!game) return undefined;

@@ -1,6 +1,7 @@
 import { useState } from "react";
 
 import { casino } from "../casino";
+import { useAllowed } from "../features";
 import { useStore } from "../hooks";
 import { t } from "../text";
 import { theme } from "../theme";
@@ -8,11 +9,13 @@ import { useAction } from "../ui/action";
 import { Dialog } from "../ui/dialog";
 import { explain } from "../ui/explain";
 import { Fan } from "./art";
-import { Credentials, type Mode, MODES } from "./credentials";
+import { Credentials, type Mode, useModes } from "./credentials";
 
 export function Welcome() {
   const [mode, setMode] = useState<Mode>();
   const [busy, run] = useAction();
+  const modes = useModes();
+  const guests = useAllowed()("guests");
   const ended = useStore(casino.session.endReason);
   return (
     <div className="welcome">
@@ -25,16 +28,22 @@ export function Welcome() {
       ) : (
         <p className="muted">{theme.tagline}</p>
       )}
-      <button
-        className="primary big"
-        disabled={busy}
-        onClick={() => run(() => casino.session.playAsGuest())}
-      >
-        {t.account.playAsGuest}
-      </button>
+      {guests && (
+        <button
+          className="primary big"
+          disabled={busy}
+          onClick={() => run(() => casino.session.playAsGuest())}
+        >
+          {t.account.playAsGuest}
+        </button>
+      )}
       <div className="row wrap centred">
-        {MODES.map(([each, text]) => (
-          <button key={each} onClick={() => setMode(each)}>
+        {modes.map(([each, text], index) => (
+          <button
+            key={each}
+            className={!guests && index === 0 ? "primary" : undefined}
+            onClick={() => setMode(each)}
+          >
             {text}
           </button>
         ))}

@@ -2,13 +2,16 @@
 
 import { account } from "./account";
 import { arcade } from "./arcade";
+import { bonuses } from "./bonuses";
 import { cards } from "./cards";
 import { common } from "./common";
+import { friends } from "./friends";
 import { limits } from "./limits";
 import { menu } from "./menu";
 import { people } from "./people";
 import { play } from "./play";
 import { poker } from "./poker";
+import { profile } from "./profile";
 import { refusals } from "./refusals";
 import { leaderboard, report, statement } from "./results";
 import { slots } from "./slots";
@@ -16,14 +19,17 @@ import { slots } from "./slots";
 export const t = {
   account,
   arcade,
+  bonuses,
   cards,
   common,
+  friends,
   leaderboard,
   limits,
   menu,
   people,
   play,
   poker,
+  profile,
   refusals,
   report,
   slots,

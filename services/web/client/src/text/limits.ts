@@ -8,6 +8,8 @@ export const limits = translated({
     monthly: "Monthly loss limit",
     used: "Used",
     left: (left: string, all: string, time: string) => `${left} of ${all} left, until ${time}.`,
+    ahead: (all: string, extra: string, time: string) =>
+      `All ${all} left, plus ${extra} that you have won, until ${time}.`,
     ends: (time: string) => `It ends on ${time}.`,
     becomes: (chips: string, time: string) => `It becomes ${chips} on ${time}.`,
     most: "The most I may lose",
@@ -38,6 +40,8 @@ export const limits = translated({
     monthly: "Limite de perte par mois",
     used: "Utilisé",
     left: (left, all, time) => `Il reste ${left} sur ${all}, jusqu’au ${time}.`,
+    ahead: (all, extra, time) =>
+      `Il reste la totalité des ${all}, plus ${extra} de gains, jusqu’au ${time}.`,
     ends: (time) => `Elle prend fin le ${time}.`,
     becomes: (chips, time) => `Elle passe à ${chips} le ${time}.`,
     most: "Ma perte maximale",

@@ -12,6 +12,7 @@ export const menu = translated({
     screens: {
       poker: { title: "Texas Hold’em", text: "Against people and bots, with deals you can check" },
       slots: { title: "Slots", text: "The odds are on the machine" },
+      friends: { title: "Friends", text: "Who is here, and where" },
       leaderboard: { title: "Leaderboard", text: "Where you stand" },
       hands: { title: "My hands", text: "Replay and verify" },
       statement: { title: "My statement", text: "Every chip, in and out" },
@@ -36,6 +37,7 @@ export const menu = translated({
         text: "Contre des joueurs et des robots, avec des donnes vérifiables",
       },
       slots: { title: "Machines à sous", text: "Les chances sont sur la machine" },
+      friends: { title: "Amis", text: "Qui est là, et où" },
       leaderboard: { title: "Classement", text: "Votre rang" },
       hands: { title: "Mes mains", text: "Revoir et vérifier" },
       statement: { title: "Mon relevé", text: "Chaque jeton, entré ou sorti" },

@@ -5,9 +5,11 @@ import { translated } from "./language";
 export const people = translated({
   en: {
     about: (name: string) => `About ${name}`,
-    block: "Block their chat",
-    blocked: "You will not see their chat. You can undo this in your account.",
-    unblock: "Unblock their chat",
+    block: "Block this player",
+    blockFriend: "Block, and end the friendship",
+    blocked:
+      "You will not see their chat, requests or invitations. You can unblock them in your account.",
+    unblock: "Unblock this player",
     reportMessage: "Report this message",
     reportPlayer: "Report this player",
     reportTitle: (name: string) => `Report ${name}`,
@@ -25,9 +27,11 @@ export const people = translated({
   },
   fr: {
     about: (name) => `À propos de ${name}`,
-    block: "Bloquer ses messages",
-    blocked: "Vous ne verrez plus ses messages. Vous pouvez annuler cela dans votre compte.",
-    unblock: "Débloquer ses messages",
+    block: "Bloquer ce joueur",
+    blockFriend: "Bloquer et retirer de mes amis",
+    blocked:
+      "Vous ne verrez plus ses messages, demandes ni invitations. Vous pouvez le débloquer dans votre compte.",
+    unblock: "Débloquer ce joueur",
     reportMessage: "Signaler ce message",
     reportPlayer: "Signaler ce joueur",
     reportTitle: (name) => `Signaler ${name}`,

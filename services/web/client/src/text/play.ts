@@ -9,6 +9,7 @@ export const play = translated({
     table: "Poker table",
     board: "Community cards",
     pot: "Pot",
+    rake: "Rake",
     mainPot: "Main",
     sidePot: "Side",
     dealer: "D",
@@ -91,6 +92,7 @@ export const play = translated({
     mucks: (name: string) => `${name} mucks`,
     won: (name: string, amount: string, hand: string) =>
       `${name} wins ${amount}${hand && `: ${hand}`}`,
+    raked: (amount: string) => `The house takes ${amount} in rake`,
 
     chat: "Chat",
     chatUnread: "Chat, with new messages",
@@ -118,6 +120,7 @@ export const play = translated({
     table: "Table de poker",
     board: "Cartes communes",
     pot: "Pot",
+    rake: "Commission",
     mainPot: "Principal",
     sidePot: "Annexe",
     dealer: "D",
@@ -194,6 +197,7 @@ export const play = translated({
     shows: (name, cards) => `${name} montre ${cards}`,
     mucks: (name) => `${name} ne montre pas`,
     won: (name, amount, hand) => `${name} gagne ${amount}${hand && ` : ${hand}`}`,
+    raked: (amount) => `La maison prélève ${amount} de commission`,
 
     chat: "Discussion",
     chatUnread: "Discussion, nouveaux messages",

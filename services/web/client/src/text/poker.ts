@@ -9,7 +9,8 @@ export const poker = translated({
   en: {
     title: "Texas Hold’em",
     tables: "Tables",
-    noTables: "No table is open. Why not open one?",
+    noTables: "No table is open.",
+    whyNotOpen: "Why not open one?",
     playNow: "Play now",
     openTable: "Open a table",
     return: "Return",
@@ -25,6 +26,10 @@ export const poker = translated({
       [Structure.FIXED_LIMIT]: "Fixed-limit",
     },
     ante: (amount: string) => `, ante ${amount}`,
+    rakeRate: (rate: string) => `${rate} rake`,
+    rakeTerms: (rate: string, cap: string) =>
+      `Rake: the house takes ${rate} of each pot${cap && `, up to ${cap} a hand`}.`,
+    noFlopNoDrop: "It takes nothing from a hand that ends before the flop.",
     colluding: "Its bots cheat as a team",
     levels: {
       [BotLevel.BEGINNER]: "Beginner",
@@ -41,6 +46,8 @@ export const poker = translated({
     seats: "Seats",
     bots: "Bots",
     inviteOnly: "Only for those I invite",
+    alwaysInviteOnly: "The table is only for those you invite.",
+    mostBigBlind: (amount: string) => `The big blind can be at most ${amount}.`,
     allowHints: "Allow hints",
     open: "Open the table",
 
@@ -108,6 +115,8 @@ export const poker = translated({
       [LeaveReason.REMOVED]: "The host or an operator removed you.",
       [LeaveReason.TABLE_CLOSED]: "The table closed, or no longer has your seat.",
       [LeaveReason.RECOVERY]: "You were cashed out after a server failure.",
+      [LeaveReason.BOT_WINNINGS_LIMIT]:
+        "You have won all that one may from bots today, and this table has bots.",
     },
     seatGone: "You lost your seat while this page was cut off. Its chips are in your wallet.",
     holdLapsed: "You are off the waiting list: the seat was not taken in time, or was withdrawn.",
@@ -137,7 +146,8 @@ export const poker = translated({
   fr: {
     title: "Texas Hold’em",
     tables: "Tables",
-    noTables: "Aucune table n’est ouverte. Pourquoi ne pas en ouvrir une ?",
+    noTables: "Aucune table n’est ouverte.",
+    whyNotOpen: "Pourquoi ne pas en ouvrir une ?",
     playNow: "Jouer",
     openTable: "Ouvrir une table",
     return: "Revenir",
@@ -153,6 +163,10 @@ export const poker = translated({
       [Structure.FIXED_LIMIT]: "Limite fixe",
     },
     ante: (amount) => `, ante ${amount}`,
+    rakeRate: (rate) => `commission de ${rate}`,
+    rakeTerms: (rate, cap) =>
+      `Commission : la maison prélève ${rate} de chaque pot${cap && `, jusqu’à ${cap} par main`}.`,
+    noFlopNoDrop: "Elle ne prélève rien sur une main qui finit avant le flop.",
     colluding: "Ses robots trichent en équipe",
     levels: {
       [BotLevel.BEGINNER]: "Débutant",
@@ -169,6 +183,8 @@ export const poker = translated({
     seats: "Places",
     bots: "Robots",
     inviteOnly: "Sur invitation seulement",
+    alwaysInviteOnly: "La table est réservée à vos invités.",
+    mostBigBlind: (amount) => `La grosse blinde ne peut pas dépasser ${amount}.`,
     allowHints: "Autoriser les conseils",
     open: "Ouvrir la table",
 
@@ -242,6 +258,8 @@ export const poker = translated({
       [LeaveReason.REMOVED]: "L’hôte ou un opérateur vous a retiré.",
       [LeaveReason.TABLE_CLOSED]: "La table a fermé, ou votre place n’existe plus.",
       [LeaveReason.RECOVERY]: "Votre place a été libérée après une panne du serveur.",
+      [LeaveReason.BOT_WINNINGS_LIMIT]:
+        "Vous avez atteint le plafond du jour des gains contre les robots, et cette table en a.",
     },
     seatGone: "Vous avez perdu votre place pendant une coupure. Ses jetons vous ont été rendus.",
     holdLapsed:

@@ -60,7 +60,11 @@ export const refusals = translated({
       ALREADY_SEATED: "You already have a seat here.",
       ALREADY_STARTED: "The game has started.",
       BALANCE_LIMIT_EXCEEDED: ({ limit }) => `A wallet can hold or owe at most ${n(limit)} chips.`,
+      BONUS_CLAIMED: ({ next_time }) =>
+        `You have taken this today, and cannot again before ${at(next_time)}.`,
       BOTS_IN_HAND: "A bot will give you its seat when this hand ends. Try again then.",
+      BOT_WINNINGS_LIMIT_REACHED: ({ limit }) =>
+        `You have won the day’s limit of ${n(limit)} chips from bots. You can sit with them again after midnight, UTC.`,
       BOUT_PASSED: "That game is already over.",
       BUY_IN_INVALID: ({ min, max }) =>
         min === max
@@ -71,6 +75,8 @@ export const refusals = translated({
       CHAT_DISABLED: "Chat is switched off.",
       COMMITMENT_PASSED: "The seed has changed. Try again.",
       CREDENTIALS_WRONG: "The name or the password is wrong.",
+      FEATURE_DISABLED: "This casino has switched that off.",
+      FRIEND_REQUEST_NOT_FOUND: "That request has been withdrawn.",
       GAME_NOT_FOUND: "This casino does not offer that game.",
       HAND_NOT_FOUND: "There is no such hand, or it is not yours to see.",
       HINTS_NOT_ALLOWED: "There are no hints here.",
@@ -97,6 +103,7 @@ export const refusals = translated({
       NOT_A_BOT: "That bot has already left.",
       NOT_A_GUEST: "That player has already left.",
       NOT_ENDED: "The game has not ended.",
+      NOT_FRIENDS: "That player is not your friend.",
       NOT_HOST: "Only the host can do that.",
       NOT_IN_HAND: "You are not in this hand.",
       NOT_PLAYING: "No game is being played.",
@@ -110,10 +117,15 @@ export const refusals = translated({
       PAGE_TOKEN_INVALID: "That page is out of date.",
       PASSWORD_INVALID: ({ min, max }) => `A password has from ${min} to ${n(max)} characters.`,
       PASSWORD_NOT_SET: "This account has no password.",
+      PLAYER_BLOCKED: "You have blocked that player. Unblock them first.",
       PLAYER_NOT_FOUND: "There is no such player.",
       REFRESH_TOKEN_INVALID: "This casino no longer knows your session.",
       REFRESH_TOKEN_REUSED: "Your session was used from somewhere else, so it was ended.",
       REMOVED_BY_HOST: "The host has removed you from this table.",
+      RENAME_TOO_SOON: ({ next_time }) =>
+        `You cannot change your name again until ${at(next_time)}.`,
+      RESCUE_NOT_NEEDED: ({ limit }) =>
+        `Rescue chips are for a player who has fewer than ${n(limit)} in all.`,
       RESET_CODE_INVALID: "That reset code is wrong, used or expired.",
       SEAT_TAKEN: "Someone has just taken that seat.",
       SEED_NOT_FOUND: "That seed is not one of yours.",
@@ -130,6 +142,8 @@ export const refusals = translated({
       TIMED_OUT: "The casino did not answer in time. It may have done this all the same.",
       TOKEN_REVOKED: "Your session has been ended.",
       TOO_MANY_BLOCKS: ({ limit }) => `You can block at most ${n(limit)} players.`,
+      TOO_MANY_FRIENDS: ({ limit }) =>
+        `You can have at most ${n(limit)} friends and requests sent.`,
       TOO_MANY_MATCHES: ({ limit }) => `You can have at most ${n(limit)} games. Leave one first.`,
       TOO_MANY_REPORTS: ({ limit }) => `You already have ${n(limit)} reports waiting.`,
       TOO_MANY_SEATS: ({ limit }) =>
@@ -183,7 +197,11 @@ export const refusals = translated({
       ALREADY_STARTED: "La partie a commencé.",
       BALANCE_LIMIT_EXCEEDED: ({ limit }) =>
         `Un portefeuille peut contenir ou devoir au plus ${n(limit)} jetons.`,
+      BONUS_CLAIMED: ({ next_time }) =>
+        `Vous l’avez déjà pris aujourd’hui. Pas de nouveau avant le ${at(next_time)}.`,
       BOTS_IN_HAND: "Un robot vous cédera sa place à la fin de cette main. Réessayez alors.",
+      BOT_WINNINGS_LIMIT_REACHED: ({ limit }) =>
+        `Vous avez atteint le plafond du jour, ${n(limit)} jetons gagnés contre les robots. Vous pourrez les affronter après minuit UTC.`,
       BOUT_PASSED: "Cette partie est déjà terminée.",
       BUY_IN_INVALID: ({ min, max }) =>
         min === max
@@ -194,6 +212,8 @@ export const refusals = translated({
       CHAT_DISABLED: "La discussion est désactivée.",
       COMMITMENT_PASSED: "La graine a changé. Réessayez.",
       CREDENTIALS_WRONG: "Le nom ou le mot de passe est incorrect.",
+      FEATURE_DISABLED: "Ce casino a désactivé cette fonction.",
+      FRIEND_REQUEST_NOT_FOUND: "Cette demande a été retirée.",
       GAME_NOT_FOUND: "Ce casino ne propose pas ce jeu.",
       HAND_NOT_FOUND: "Cette main n’existe pas, ou vous n’y avez pas accès.",
       HINTS_NOT_ALLOWED: "Il n’y a pas de conseils ici.",
@@ -222,6 +242,7 @@ export const refusals = translated({
       NOT_A_BOT: "Ce robot est déjà parti.",
       NOT_A_GUEST: "Ce joueur est déjà parti.",
       NOT_ENDED: "La partie n’est pas terminée.",
+      NOT_FRIENDS: "Ce joueur ne fait pas partie de vos amis.",
       NOT_HOST: "Seul l’hôte peut le faire.",
       NOT_IN_HAND: "Vous ne jouez pas cette main.",
       NOT_PLAYING: "Aucune partie n’est en cours.",
@@ -236,10 +257,15 @@ export const refusals = translated({
       PASSWORD_INVALID: ({ min, max }) =>
         `Un mot de passe compte de ${min} à ${n(max)} caractères.`,
       PASSWORD_NOT_SET: "Ce compte n’a pas de mot de passe.",
+      PLAYER_BLOCKED: "Vous avez bloqué ce joueur. Débloquez-le d’abord.",
       PLAYER_NOT_FOUND: "Ce joueur n’existe pas.",
       REFRESH_TOKEN_INVALID: "Ce casino ne reconnaît plus votre session.",
       REFRESH_TOKEN_REUSED: "Votre session a été utilisée ailleurs, elle a donc été fermée.",
       REMOVED_BY_HOST: "L’hôte vous a retiré de cette table.",
+      RENAME_TOO_SOON: ({ next_time }) =>
+        `Vous ne pouvez pas changer de nom avant le ${at(next_time)}.`,
+      RESCUE_NOT_NEEDED: ({ limit }) =>
+        `Les jetons de secours sont réservés à qui en a moins de ${n(limit)} en tout.`,
       RESET_CODE_INVALID: "Ce code de réinitialisation est incorrect, déjà utilisé ou expiré.",
       SEAT_TAKEN: "Quelqu’un vient de prendre cette place.",
       SEED_NOT_FOUND: "Cette graine n’est pas l’une des vôtres.",
@@ -257,6 +283,8 @@ export const refusals = translated({
       TIMED_OUT: "Le casino n’a pas répondu à temps. Il l’a peut-être fait malgré tout.",
       TOKEN_REVOKED: "Votre session a été fermée.",
       TOO_MANY_BLOCKS: ({ limit }) => `Vous pouvez bloquer au plus ${n(limit)} joueurs.`,
+      TOO_MANY_FRIENDS: ({ limit }) =>
+        `Vous pouvez avoir au plus ${n(limit)} amis et demandes envoyées.`,
       TOO_MANY_MATCHES: ({ limit }) =>
         `Vous pouvez avoir au plus ${n(limit)} parties. Quittez-en une d’abord.`,
       TOO_MANY_REPORTS: ({ limit }) => `Vous avez déjà ${n(limit)} signalements en attente.`,

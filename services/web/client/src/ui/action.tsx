@@ -55,7 +55,8 @@ export function useAction(): [busy: boolean, run: (call: () => Promise<unknown>)
     setRunning((count) => count + 1);
     void (async () => call())()
       .catch(async (error: unknown) => {
-        if (hasReason(error, "MAINTENANCE", "CHAT_DISABLED")) await refreshServerInfo();
+        if (hasReason(error, "MAINTENANCE", "CHAT_DISABLED", "FEATURE_DISABLED"))
+          await refreshServerInfo();
         const text = explain(error);
         if (!outlet?.(text)) toast(text, "error");
       })

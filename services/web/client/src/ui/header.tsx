@@ -2,7 +2,9 @@ import type { Player } from "@croupier/sdk/accounts";
 import { useEffect, useState } from "react";
 
 import { casino } from "../casino";
+import { useUpgraded } from "../features";
 import { chips } from "../format";
+import { FriendsLink } from "../friends/link";
 import { useStore } from "../hooks";
 import { muted } from "../sound";
 import { signal, visible } from "../stores";
@@ -52,6 +54,7 @@ function Who({ player: { playerId, name } }: { player: Player }) {
 
 export function Header({ player }: { player?: Player }) {
   const quiet = useStore(muted);
+  const upgraded = useUpgraded();
   const { state, error } = useStore(casino.connection);
   return (
     <header className="header">
@@ -66,6 +69,7 @@ export function Header({ player }: { player?: Player }) {
         aria-pressed={!!quiet}
         onClick={() => muted.set(quiet ? "" : "yes")}
       />
+      {player && upgraded && <FriendsLink />}
       {player && <Who player={player} />}
       <div role="status" className="connection">
         {state === "reconnecting" && (

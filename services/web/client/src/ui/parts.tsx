@@ -5,7 +5,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 
 import { field } from "../format";
 import type { Query } from "../hooks";
-import { cameFrom } from "../route";
+import { previousPath } from "../route";
 import { t } from "../text";
 import { useRefusal } from "./action";
 import { explain } from "./explain";
@@ -23,7 +23,7 @@ export function Title(props: {
   useEffect(() => heading.current?.focus({ preventScroll: true }), []);
   const back = props.back ?? "";
   const retrace = (event: React.MouseEvent) => {
-    if (!cameFrom(back)) return;
+    if (previousPath() !== back) return;
     event.preventDefault();
     history.back();
   };

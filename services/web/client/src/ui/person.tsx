@@ -1,11 +1,15 @@
-// What a player can do about another, from a seat or from a line of chat.
+// What a player can do about another, from a seat, a line of chat or a list.
 
-import { AbuseKind } from "@croupier/sdk/accounts";
+import { AbuseKind, FriendState } from "@croupier/sdk/accounts";
 import { type ReactNode, useState } from "react";
 
 import { casino } from "../casino";
+import { useUpgraded } from "../features";
 import { field, isolated } from "../format";
+import { Friendship } from "../friends/friendship";
+import { useFriendState } from "../friends/lists";
 import { useQuery } from "../hooks";
+import { route } from "../route";
 import { signal } from "../stores";
 import { t } from "../text";
 import { useAction } from "./action";
@@ -69,6 +73,9 @@ export function Person({ children, ...props }: Props & { children?: ReactNode })
   const { people } = casino.api;
   const [reporting, setReporting] = useState(false);
   const [busy, run] = useAction();
+  const friendState = useFriendState(playerId);
+  const profile = `player/${playerId}`;
+  const offersProfile = useUpgraded() && route.get() !== profile;
   const isBlocked = useQuery(async () => {
     let pageToken = "";
     do {
@@ -89,8 +96,18 @@ export function Person({ children, ...props }: Props & { children?: ReactNode })
   return (
     <Dialog title={name} onClose={onClose}>
       {quote && <Quote text={quote} />}
+      {offersProfile && (
+        <a className="button" href={`#/${profile}`}>
+          {t.profile.see}
+        </a>
+      )}
+      {!isBlocked && <Friendship playerId={playerId} name={name} />}
       <Button disabled={busy} onClick={() => run(toggle)}>
-        {isBlocked ? t.people.unblock : t.people.block}
+        {isBlocked
+          ? t.people.unblock
+          : friendState === FriendState.FRIENDS
+            ? t.people.blockFriend
+            : t.people.block}
       </Button>
       <Button onClick={() => setReporting(true)}>
         {quote ? t.people.reportMessage : t.people.reportPlayer}

@@ -95,8 +95,10 @@ function applyToHand(hand: Hand, kind: Event["kind"]): Hand {
       return one(kind.value.seat, () => ({ folded: true }));
     case "potAwarded":
       return one(kind.value.seat, ({ won }) => ({ won: won + kind.value.amount }));
-    case "handEnded":
-      return { ...hand, ended: true, pots: [], totalPot: 0n, players: everyone({ allIn: false }) };
+    case "handEnded": {
+      const players = everyone({ allIn: false });
+      return { ...hand, ended: true, rake: kind.value.rake, pots: [], totalPot: 0n, players };
+    }
     default:
       return hand;
   }

@@ -26,6 +26,7 @@ export type TableClient = Client<typeof TableService>;
 export class LiveTable extends Room<Table, Event> {
   readonly #api: TableClient;
   readonly #act: Act;
+  readonly #catchUp: () => void;
   readonly #lastCheck = new Writable<(Check & { handId: string }) | undefined>(undefined);
   /** The check of the last hand that the player was dealt here. It comes just after the hand. */
   readonly lastCheck: Store<(Check & { handId: string }) | undefined> = this.#lastCheck;
@@ -35,10 +36,11 @@ export class LiveTable extends Room<Table, Event> {
     id: string,
     inviteCode: string,
     onClose: () => void,
-    parts: { context: Context; api: TableClient; auditor: Auditor },
+    parts: { context: Context; api: TableClient; auditor: Auditor; catchUp: () => void },
   ) {
     super(id, inviteCode, parts.context, onClose);
     this.#api = parts.api;
+    this.#catchUp = parts.catchUp;
     this.#act = parts.auditor.follow(this, (handId, check) =>
       this.#lastCheck.set({ ...check, handId }),
     );
@@ -113,9 +115,14 @@ export class LiveTable extends Room<Table, Event> {
     await this.#api.setAutoTopUp({ tableId: this.id, autoTopUp });
   }
 
-  /** Queues for a seat. Follow `waiter`, and take the seat with `tables.join` once it is held. */
+  /**
+   * Queues for a seat, and resolves once the state shows it. Follow `waiter`, and take the seat
+   * with `tables.join` once it is held.
+   */
   async joinWaitingList(): Promise<void> {
     await this.#api.joinWaitingList({ tableId: this.id, inviteCode: this.inviteCode });
+    this.#catchUp();
+    await this.settled(() => true);
   }
 
   async leaveWaitingList(): Promise<void> {

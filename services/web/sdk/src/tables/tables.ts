@@ -39,8 +39,10 @@ export class Tables {
   constructor(context: Context) {
     const api = (this.#api = createClient(TableService, context.transport));
     const auditor = (this.#auditor = new Auditor(api, context));
+    // A new stream catches up with the server, and so with any call that has been answered.
+    const catchUp = () => this.#stream.restart();
     const rooms = (this.#rooms = new Rooms(
-      (...room) => new LiveTable(...room, { context, api, auditor }),
+      (...room) => new LiveTable(...room, { context, api, auditor, catchUp }),
       () => this.#stream.restart(),
     ));
     this.open = rooms.open;

@@ -1,0 +1,48 @@
+import { translated } from "./language";
+
+export const profile = translated({
+  en: {
+    see: "See their profile",
+    guest: "Guest",
+    own: "This is what other players see of you.",
+    blockOrReport: "Block or report",
+    studio: "From the casino",
+    aboutStudio: "Only the casino can set these.",
+    written: "Written by the player",
+    aboutWritten: "A player can write anything here. The casino does not vouch for it.",
+    poker: "Poker",
+    noHands: "No hands played yet.",
+    handsPlayed: "Hands played",
+    handsWon: "Hands won",
+    showdownsWon: "Showdowns won",
+    outOf: (some: string, all: string) => `${some} of ${all}`,
+    biggestPot: "Biggest pot",
+    vpip: "VPIP",
+    pfr: "PFR",
+    aboutShares:
+      "VPIP is the share of hands with a call or a raise before the flop. PFR is the share with a raise before the flop.",
+    bestHand: "Best hand shown",
+  },
+  fr: {
+    see: "Voir son profil",
+    guest: "Invité",
+    own: "Voici ce que les autres joueurs voient de vous.",
+    blockOrReport: "Bloquer ou signaler",
+    studio: "Selon le casino",
+    aboutStudio: "Seul le casino peut remplir ces champs.",
+    written: "Écrit par le joueur",
+    aboutWritten: "Un joueur peut écrire ici ce qu’il veut. Le casino ne le garantit pas.",
+    poker: "Poker",
+    noHands: "Aucune main jouée pour l’instant.",
+    handsPlayed: "Mains jouées",
+    handsWon: "Mains gagnées",
+    showdownsWon: "Abattages gagnés",
+    outOf: (some, all) => `${some} sur ${all}`,
+    biggestPot: "Plus gros pot",
+    vpip: "VPIP",
+    pfr: "PFR",
+    aboutShares:
+      "Le VPIP est la part des mains suivies ou relancées avant le flop. Le PFR est la part des mains relancées avant le flop.",
+    bestHand: "Meilleure main montrée",
+  },
+});
