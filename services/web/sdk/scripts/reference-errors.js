@@ -8,9 +8,11 @@ const RETRY = { yes: "Yes", no: "No", refresh: "After `RefreshSession`" };
 /**
  * The section's paragraphs. Throws if a comment names a reason that the catalogue lacks.
  * @param {string[]} comments Those on every service and call.
+ * @param {string[]} enumValues Other names in capitals that a comment may use, such as scopes.
  */
-export function describeErrors(comments) {
-  const known = new Set(["ACCESS_TOKEN", ...reasons.flatMap(({ name, code }) => [name, code])]);
+export function describeErrors(comments, enumValues) {
+  const catalogued = reasons.flatMap(({ name, code }) => [name, code]);
+  const known = new Set(["ACCESS_TOKEN", ...enumValues, ...catalogued]);
   const named = comments.flatMap((comment) => comment.match(/\b[A-Z]+(_[A-Z]+)+\b/g) ?? []);
   const unknown = named.filter((word) => !known.has(word));
   if (unknown.length > 0) throw new Error(`proto/reasons.txt lacks ${unknown.join(", ")}`);

@@ -99,7 +99,10 @@ function generate(schema) {
       "| Service | Purpose |\n|---|---|",
       ...services.map((service) => `| ${link(service)} | ${summary(service)} |`),
     ].join("\n"),
-    ...describeErrors(services.flatMap((service) => [service, ...service.methods]).map(prose)),
+    ...describeErrors(
+      services.flatMap((service) => [service, ...service.methods]).map(prose),
+      all.flatMap((type) => (type.kind === "enum" ? type.values : [])).map(({ name }) => name),
+    ),
     ...services.flatMap(describeService),
     "## Types",
     ...types.flatMap(describeType),
