@@ -170,7 +170,7 @@ class Mirror:
                 seat.stack = event.stack
                 player.won += event.amount
             case "hand_ended":
-                hand.ended, hand.total_pot = True, 0
+                hand.ended, hand.total_pot, hand.rake = True, 0, event.rake
                 del hand.pots[:]
                 for each in hand.players:
                     each.all_in = False

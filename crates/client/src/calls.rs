@@ -1,6 +1,12 @@
 //! One method per unary RPC.
 
+use croupier_api::accounts::v1::account_service_client::AccountServiceClient;
+use croupier_api::accounts::v1::bonus_service_client::BonusServiceClient;
+use croupier_api::accounts::v1::friend_service_client::FriendServiceClient;
+use croupier_api::accounts::v1::info_service_client::InfoServiceClient;
+use croupier_api::accounts::v1::leaderboard_service_client::LeaderboardServiceClient;
 use croupier_api::accounts::v1::limit_service_client::LimitServiceClient;
+use croupier_api::accounts::v1::people_service_client::PeopleServiceClient;
 use croupier_api::accounts::v1::report_service_client::ReportServiceClient;
 use croupier_api::accounts::v1::wallet_service_client::WalletServiceClient;
 use croupier_api::accounts::v1::*;
@@ -90,6 +96,52 @@ impl Client {
         get_limits(GetLimitsRequest) -> GetLimitsResponse;
         set_loss_limit(SetLossLimitRequest, request_id) -> SetLossLimitResponse;
         take_break(TakeBreakRequest, request_id) -> TakeBreakResponse;
+    }
+
+    calls! {
+        AccountServiceClient at accounts, routed by |_| "";
+        get_account(GetAccountRequest) -> GetAccountResponse;
+        change_name(ChangeNameRequest) -> ChangeNameResponse;
+    }
+
+    calls! {
+        InfoServiceClient at accounts, routed by |_| "";
+        get_server_info(GetServerInfoRequest) -> GetServerInfoResponse;
+    }
+
+    calls! {
+        PeopleServiceClient at accounts, routed by |_| "";
+        get_profile(GetProfileRequest) -> GetProfileResponse;
+        update_profile(UpdateProfileRequest) -> UpdateProfileResponse;
+        get_player(GetPlayerRequest) -> GetPlayerResponse;
+        block_player(BlockPlayerRequest) -> BlockPlayerResponse;
+        unblock_player(UnblockPlayerRequest) -> UnblockPlayerResponse;
+        list_blocked_players(ListBlockedPlayersRequest) -> ListBlockedPlayersResponse;
+    }
+
+    calls! {
+        FriendServiceClient at accounts, routed by |_| "";
+        find_players(FindPlayersRequest) -> FindPlayersResponse;
+        request_friend(RequestFriendRequest) -> RequestFriendResponse;
+        accept_friend(AcceptFriendRequest) -> AcceptFriendResponse;
+        remove_friend(RemoveFriendRequest) -> RemoveFriendResponse;
+        get_friends(GetFriendsRequest) -> GetFriendsResponse;
+        share_presence(SharePresenceRequest) -> SharePresenceResponse;
+        invite_friend(InviteFriendRequest, request_id) -> InviteFriendResponse;
+        dismiss_invitation(DismissInvitationRequest) -> DismissInvitationResponse;
+    }
+
+    calls! {
+        BonusServiceClient at accounts, routed by |_| "";
+        get_bonuses(GetBonusesRequest) -> GetBonusesResponse;
+        claim_bonus(ClaimBonusRequest, request_id) -> ClaimBonusResponse;
+    }
+
+    calls! {
+        LeaderboardServiceClient at accounts, routed by |_| "";
+        list_standings(ListStandingsRequest) -> ListStandingsResponse;
+        get_my_standing(GetMyStandingRequest) -> GetMyStandingResponse;
+        list_past_periods(ListPastPeriodsRequest) -> ListPastPeriodsResponse;
     }
 
     /// The player's chips, in the wallet and at tables.

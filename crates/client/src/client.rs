@@ -154,7 +154,7 @@ impl Client {
         }))
     }
 
-    /// Who this is.
+    /// Who this is, as of when the client was made. [`Self::get_account`] has a later name.
     pub fn player(&self) -> &Player {
         &self.0.player
     }

@@ -19,6 +19,7 @@ pub mod arcade;
 mod calls;
 mod client;
 mod feed;
+mod friends;
 mod options;
 mod proof;
 mod reconnect;
@@ -29,6 +30,7 @@ mod state;
 mod watcher;
 
 pub use client::{Authorized, Bearer, Client};
+pub use friends::FriendsWatcher;
 pub use options::{InvalidUrl, Options};
 pub use proof::{Unverified, streamed_proof, verify_hand};
 pub use state::apply_event;

@@ -84,8 +84,8 @@ fn apply_to_hand(hand: &mut Hand, kind: Kind) -> Option<()> {
         }
         Kind::CardsMucked(mucked) => player(hand, mucked.seat)?.folded = true,
         Kind::PotAwarded(award) => player(hand, award.seat)?.won += award.amount,
-        Kind::HandEnded(_) => {
-            (hand.ended, hand.total_pot) = (true, 0);
+        Kind::HandEnded(ended) => {
+            (hand.ended, hand.total_pot, hand.rake) = (true, 0, ended.rake);
             hand.pots.clear();
             hand.players
                 .iter_mut()
