@@ -3,6 +3,7 @@
 //! A counter would not do on PostgreSQL, where transactions commit out of order. Rows carry their
 //! transaction's id, and a reader asks for those that its previous snapshot could not see.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use croupier_game::PlayerId;
@@ -11,6 +12,17 @@ use croupier_server::sql::{Database, Dialect, Transaction, batch};
 
 /// How long a change is kept.
 pub const RETENTION: Duration = Duration::from_mins(5);
+/// Goes before the id of a player whose friends are to be told. The first release skips those.
+const FOR_FRIENDS: char = '@';
+
+/// The players who have changed, each once.
+#[derive(Default)]
+pub struct Changed {
+    /// In their chips, their name or their state.
+    pub accounts: Vec<PlayerId>,
+    /// In what their friends see of them, or in their own list of friends.
+    pub for_friends: Vec<PlayerId>,
+}
 
 /// How far a reader has come.
 #[derive(Clone, Debug)]
@@ -20,15 +32,34 @@ pub struct Cursor {
     pub incarnation: String,
 }
 
-/// Notes that `tx` changes these players.
+/// Notes that `tx` changes these players' accounts.
 pub async fn record(
     tx: &mut Transaction,
     players: impl IntoIterator<Item = PlayerId>,
 ) -> sqlx::Result<()> {
-    let players: Vec<_> = players
-        .into_iter()
-        .map(|player| player.to_string())
-        .collect();
+    let changed = Changed {
+        accounts: players.into_iter().collect(),
+        ..Changed::default()
+    };
+    record_all(tx, changed).await
+}
+
+/// Notes that `tx` changes what these players, or their friends, see in a list of friends.
+pub async fn record_for_friends(
+    tx: &mut Transaction,
+    players: impl IntoIterator<Item = PlayerId>,
+) -> sqlx::Result<()> {
+    let changed = Changed {
+        for_friends: players.into_iter().collect(),
+        ..Changed::default()
+    };
+    record_all(tx, changed).await
+}
+
+pub async fn record_all(tx: &mut Transaction, changed: Changed) -> sqlx::Result<()> {
+    let marked = (changed.for_friends.iter()).map(|player| format!("{FOR_FRIENDS}{player}"));
+    let accounts = changed.accounts.iter().map(PlayerId::to_string);
+    let players: Vec<_> = accounts.chain(marked).collect();
     if players.is_empty() {
         return Ok(());
     }
@@ -61,8 +92,8 @@ pub async fn head(db: &Database) -> sqlx::Result<Cursor> {
     })
 }
 
-/// The players changed since `cursor`, each once, and the next cursor.
-pub async fn since(db: &Database, cursor: &Cursor) -> sqlx::Result<(Vec<PlayerId>, Cursor)> {
+/// What has changed since `cursor`, and the next cursor.
+pub async fn since(db: &Database, cursor: &Cursor) -> sqlx::Result<(Changed, Cursor)> {
     let sql = match db.dialect() {
         Dialect::Postgres => {
             "SELECT pg_current_snapshot()::TEXT, pg_postmaster_start_time()::TEXT, COALESCE(string_agg(players, ','), '')
@@ -80,14 +111,15 @@ pub async fn since(db: &Database, cursor: &Cursor) -> sqlx::Result<(Vec<PlayerId
         .bind(&cursor.position)
         .fetch_one(db.pool())
         .await?;
-    let mut players: Vec<_> = players
-        .split(',')
-        .filter_map(|id| id.parse().ok())
-        .collect();
-    players.sort_unstable();
-    players.dedup();
+    let mut changed = Changed::default();
+    for word in players.split(',').collect::<BTreeSet<_>>() {
+        match word.strip_prefix(FOR_FRIENDS) {
+            Some(id) => changed.for_friends.extend(id.parse::<PlayerId>()),
+            None => changed.accounts.extend(word.parse::<PlayerId>()),
+        }
+    }
     Ok((
-        players,
+        changed,
         Cursor {
             position,
             incarnation,

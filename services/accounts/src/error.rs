@@ -7,6 +7,7 @@ use croupier_server::text::TextError;
 use croupier_server::{Failure, Reason, clock, error};
 use tonic::Status;
 
+use crate::friends::relations::MAX_FRIENDS;
 use crate::identity::name;
 use crate::identity::oidc::TokenError;
 use crate::identity::password::{MAX_CHARS, MIN_CHARS};
@@ -85,6 +86,28 @@ pub enum Error {
     Muted(Option<Timestamp>),
     #[error("chat is switched off")]
     ChatDisabled,
+    #[error("you can have at most {MAX_FRIENDS} friends and requests sent")]
+    TooManyFriends,
+    #[error("that player has not asked to be your friend")]
+    FriendRequestNotFound,
+    #[error("that player is not your friend")]
+    NotFriends,
+    #[error("you have blocked that player")]
+    PlayerBlocked,
+    #[error("your name was changed lately, and can be again at {}", clock::to_proto(*.0))]
+    RenameTooSoon(Timestamp),
+    #[error("you have claimed that today, and can again at {}", clock::to_proto(*.0))]
+    BonusClaimed(Timestamp),
+    #[error("rescue chips are for a player who has fewer than {0}")]
+    RescueNotNeeded(i64),
+    #[error("another key has, or once had, that name")]
+    KeyNameTaken,
+    #[error("no key has that name")]
+    KeyNotFound,
+    #[error("the key has been revoked")]
+    KeyRevoked,
+    #[error("events after that cursor are no longer kept; start again with no cursor")]
+    CursorExpired,
     #[error("a balance would overflow")]
     Overflow,
     #[error("the leaderboard is catching up with the ledger; try again")]
@@ -146,6 +169,21 @@ impl From<Error> for Status {
                 failure(Reason::Muted).with("end_time", clock::to_proto(*end))
             }
             Error::ChatDisabled => failure(Reason::ChatDisabled),
+            Error::TooManyFriends => failure(Reason::TooManyFriends).with("limit", MAX_FRIENDS),
+            Error::FriendRequestNotFound => failure(Reason::FriendRequestNotFound),
+            Error::NotFriends => failure(Reason::NotFriends),
+            Error::PlayerBlocked => failure(Reason::PlayerBlocked),
+            Error::RenameTooSoon(next) => {
+                failure(Reason::RenameTooSoon).with("next_time", clock::to_proto(*next))
+            }
+            Error::BonusClaimed(next) => {
+                failure(Reason::BonusClaimed).with("next_time", clock::to_proto(*next))
+            }
+            Error::RescueNotNeeded(limit) => failure(Reason::RescueNotNeeded).with("limit", limit),
+            Error::KeyNameTaken => failure(Reason::KeyNameTaken),
+            Error::KeyNotFound => failure(Reason::KeyNotFound),
+            Error::KeyRevoked => failure(Reason::TokenInvalid),
+            Error::CursorExpired => failure(Reason::CursorExpired),
             Error::Overflow => failure(Reason::BalanceLimitExceeded).with("limit", MAX_WALLET),
             Error::TransferIdReused(id) => {
                 failure(Reason::TransferIdReused).with("transfer_id", id)

@@ -1,4 +1,4 @@
-//! Follows the ledger, to keep this replica's leaderboards fresh and wake its balance streams.
+//! Follows the ledger, to keep this replica's leaderboards fresh and wake its streams.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -25,7 +25,37 @@ pub struct Follower {
     boards: RwLock<Boards>,
     /// The boards hold everything that was committed before this moment.
     fresh_as_of: watch::Sender<Option<Instant>>,
-    watchers: Mutex<HashMap<PlayerId, watch::Sender<()>>>,
+    /// Woken when a player may have new entries.
+    pub for_balances: Watchers,
+    /// Woken when a player's list of friends may have changed, or what it shows of that player.
+    pub for_friends: Watchers,
+}
+
+/// The streams that wait for news of each player.
+#[derive(Default)]
+pub struct Watchers(Mutex<HashMap<PlayerId, watch::Sender<()>>>);
+
+impl Watchers {
+    pub fn subscribe(&self, player: PlayerId) -> watch::Receiver<()> {
+        self.0.lock().entry(player).or_default().subscribe()
+    }
+
+    fn wake(&self, players: &[PlayerId]) {
+        let watchers = self.0.lock();
+        for watcher in players.iter().filter_map(|player| watchers.get(player)) {
+            watcher.send_replace(());
+        }
+    }
+
+    fn wake_all(&self) {
+        for watcher in self.0.lock().values() {
+            watcher.send_replace(());
+        }
+    }
+
+    fn forget_closed(&self) {
+        self.0.lock().retain(|_, watcher| !watcher.is_closed());
+    }
 }
 
 impl Follower {
@@ -47,11 +77,6 @@ impl Follower {
         Ok(read(&self.boards.read()))
     }
 
-    /// Reads as changed whenever the player may have new entries.
-    pub fn watch(&self, player: PlayerId) -> watch::Receiver<()> {
-        self.watchers.lock().entry(player).or_default().subscribe()
-    }
-
     async fn run(self: Arc<Self>, db: Database) {
         let mut cursor = None;
         let mut swept = Instant::now();
@@ -64,9 +89,8 @@ impl Follower {
                 }
             };
             if swept.elapsed() > changes::RETENTION {
-                self.watchers
-                    .lock()
-                    .retain(|_, watcher| !watcher.is_closed());
+                self.for_balances.forget_closed();
+                self.for_friends.forget_closed();
                 swept = Instant::now();
             }
             tokio::time::sleep(pause).await;
@@ -96,17 +120,15 @@ impl Follower {
 
     /// Applies what has changed, or gives `None` if that cannot be known.
     async fn catch_up(&self, db: &Database, cursor: &Cursor) -> sqlx::Result<Option<Cursor>> {
-        let (players, next) = changes::since(db, cursor).await?;
+        let (changed, next) = changes::since(db, cursor).await?;
         if next.incarnation != cursor.incarnation {
             return Ok(None);
         }
-        for players in players.chunks(PLAYERS_PER_READ) {
+        self.for_friends.wake(&changed.for_friends);
+        for players in changed.accounts.chunks(PLAYERS_PER_READ) {
             let scores = leaderboard::read_scores(db, players).await?;
             self.boards.write().update(players, scores);
-            let watchers = self.watchers.lock();
-            for watcher in players.iter().filter_map(|player| watchers.get(player)) {
-                watcher.send_replace(());
-            }
+            self.for_balances.wake(players);
         }
         Ok(Some(next))
     }
@@ -116,9 +138,8 @@ impl Follower {
         let cursor = changes::head(db).await?;
         let boards = leaderboard::load(db).await?;
         *self.boards.write() = boards;
-        for watcher in self.watchers.lock().values() {
-            watcher.send_replace(());
-        }
+        self.for_balances.wake_all();
+        self.for_friends.wake_all();
         Ok(cursor)
     }
 }

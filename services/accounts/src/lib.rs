@@ -1,4 +1,5 @@
-//! The accounts service: who players are, the ledger of their chips, and the leaderboard.
+//! The accounts service: who players are, their friends, the ledger of their chips, the leaderboard
+//! and the event feed.
 //!
 //! All state is in SQL, so any number of replicas can serve it. [`Accounts::mount`] puts it on a
 //! [`Server`]; [`audit`] checks the books.
@@ -7,8 +8,11 @@ mod admin;
 mod changes;
 mod controls;
 mod data_dir;
+mod economy;
 mod error;
+mod events;
 mod follower;
+mod friends;
 mod housekeeping;
 mod identity;
 mod leaderboard;
@@ -22,36 +26,25 @@ mod settings;
 
 use std::sync::Arc;
 
-use croupier_api::accounts::v1::access_service_server::AccessServiceServer;
-use croupier_api::accounts::v1::account_service_server::AccountServiceServer;
-use croupier_api::accounts::v1::admin_service_server::AdminServiceServer;
-use croupier_api::accounts::v1::control_service_server::ControlServiceServer;
-use croupier_api::accounts::v1::info_service_server::InfoServiceServer;
-use croupier_api::accounts::v1::leaderboard_service_server::LeaderboardServiceServer;
-use croupier_api::accounts::v1::ledger_service_server::LedgerServiceServer;
-use croupier_api::accounts::v1::limit_service_server::LimitServiceServer;
-use croupier_api::accounts::v1::moderation_service_server::ModerationServiceServer;
-use croupier_api::accounts::v1::people_service_server::PeopleServiceServer;
-use croupier_api::accounts::v1::report_service_server::ReportServiceServer;
-use croupier_api::accounts::v1::wallet_service_server::WalletServiceServer;
 use croupier_game::Timestamp;
-use croupier_server::fair::DatabaseTurns;
 use croupier_server::sql::Database;
-use croupier_server::{InternalChannel, Secret, Server};
+use croupier_server::{InternalChannel, Secret, Server, retention};
 use futures::future::BoxFuture;
 use tonic::Status;
-use tonic::service::Routes;
 
 pub use data_dir::{DataDir, DataDirError};
+pub use economy::EconomySettings;
 pub use error::StartError;
 pub use identity::oidc::IssuerSettings;
 pub use ledger::audit::Audit;
 pub use settings::Settings;
 
 use admin::Admin;
+use controls::switches::UpgradeSwitch;
 use error::Error;
 use follower::Follower;
 use identity::Identity;
+use leaderboard::past::Past;
 use ledger::Ledger;
 
 /// The RPCs of this service that need no access token.
@@ -63,17 +56,8 @@ pub const PUBLIC_RPCS: &[&str] = &[
     "/croupier.accounts.v1.AccountService/RefreshSession",
     "/croupier.accounts.v1.AccountService/ResetPassword",
     "/croupier.accounts.v1.LeaderboardService/ListStandings",
+    "/croupier.accounts.v1.LeaderboardService/ListPastPeriods",
     "/croupier.accounts.v1.ReportService/GetHouseTake",
-];
-
-/// These wait for a password's hash or for an issuer, so they take no turn at the database.
-const SLOW_ACCOUNT_RPCS: &[&str] = &[
-    "Register",
-    "LogIn",
-    "ExchangeIdentityToken",
-    "ChangePassword",
-    "ResetPassword",
-    "DeleteAccount",
 ];
 
 const MIGRATIONS: &[&str] = &[
@@ -81,6 +65,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0002_play.sql"),
     include_str!("../migrations/0003_people.sql"),
 ];
+const STUDIO_MIGRATIONS: &[&str] = &[include_str!("../migrations/studio/0001_studio.sql")];
 
 /// A running accounts service.
 #[derive(Clone)]
@@ -112,70 +97,32 @@ impl Accounts {
     ) -> Result<Self, StartError> {
         db.migrate("controls", controls::MIGRATIONS).await?;
         db.migrate("accounts", MIGRATIONS).await?;
-        let ledger = Ledger::new(db.clone(), &settings);
+        db.migrate("studio", STUDIO_MIGRATIONS).await?;
+        settings.warn_of_hidden_games();
         let identity = Arc::new(
             Identity::open(db.clone(), secret, &settings, server.verifier().clone()).await?,
         );
-        let follower = Follower::start(db.clone(), server.lifecycle());
-        server
-            .lifecycle()
-            .spawn(housekeeping::run(db.clone(), Arc::clone(&identity)));
-        let pruning = Arc::clone(&identity).prune_guests(settings.guest_retention);
-        server.lifecycle().spawn(pruning);
-        let renaming = identity::private_names::replace_published(db.clone());
-        server.lifecycle().spawn(renaming);
-
-        let accounts = rpc::AccountRpc::new(db.clone(), Arc::clone(&identity), &settings);
-        let wallets = rpc::WalletRpc {
-            db: db.clone(),
-            follower: Arc::clone(&follower),
-        };
-        let turns = DatabaseTurns::default();
-        let accounts = turns.around(AccountServiceServer::new(accounts), SLOW_ACCOUNT_RPCS);
-        server.mount_public(accounts, PUBLIC_RPCS);
-        server.mount_public(turns.around(WalletServiceServer::new(wallets), &[]), &[]);
-        let boards = LeaderboardServiceServer::new(rpc::LeaderboardRpc(follower, db.clone()));
-        server.mount_public(turns.around(boards, &[]), &[]);
-        let reports = rpc::ReportRpc {
-            db: db.clone(),
-            house: Default::default(),
-        };
-        let reports = turns.around(ReportServiceServer::new(reports), &["GetHouseTake"]);
-        server.mount_public(reports, &[]);
-        let limits = LimitServiceServer::new(rpc::LimitRpc(db.clone()));
-        server.mount_public(turns.around(limits, &[]), &[]);
-        let info = InfoServiceServer::new(rpc::InfoRpc::new(server, &settings, db.clone()));
-        server.mount_open(turns.around(info, &[]));
-        let people = PeopleServiceServer::new(rpc::PeopleRpc(db.clone()));
-        server.mount_public(turns.around(people, &[]), &[]);
-        server.mount_http(rpc::jwks(server.verifier().clone()));
-
+        let (upgrade, past) = (UpgradeSwitch::new(db.clone()), Past::new(db.clone()));
         let admin = Admin {
             db: db.clone(),
             identity: Arc::clone(&identity),
-            ledger: ledger.clone(),
+            ledger: Ledger::new(db.clone(), upgrade.clone(), &settings),
+            upgrade,
         };
-        let moderation = ModerationServiceServer::new(rpc::ModerationRpc(admin.clone()));
-        let control = ControlServiceServer::new(rpc::ControlRpc {
-            admin: admin.clone(),
-            max_stake: settings.max_stake,
-        });
-        let admin = AdminServiceServer::new(rpc::AdminRpc(admin));
-        let ledger = LedgerServiceServer::new(rpc::LedgerRpc(ledger));
-        let access = AccessServiceServer::new(rpc::AccessRpc(db));
-        server.mount_internal(admin.clone());
-        server.mount_internal(moderation.clone());
-        server.mount_internal(control.clone());
-        server.mount_internal(ledger.clone());
-        server.mount_internal(access.clone());
 
-        let channel = InternalChannel::in_process(
-            Routes::new(admin)
-                .add_service(moderation)
-                .add_service(control)
-                .add_service(ledger)
-                .add_service(access),
-        );
+        let lifecycle = server.lifecycle();
+        let follower = Follower::start(db.clone(), lifecycle);
+        let chores = housekeeping::run(db.clone(), Arc::clone(&identity), past.clone());
+        lifecycle.spawn(chores);
+        lifecycle.spawn(Arc::clone(&identity).prune_guests(settings.guest_retention));
+        lifecycle.spawn(Arc::clone(&identity).replace_published_names());
+        let kept = settings.event_retention;
+        lifecycle.spawn(async move {
+            retention::enforce("events", kept, |cutoff| events::places::prune(&db, cutoff)).await;
+        });
+
+        rpc::mount::public(server, &admin, (follower, past), &settings);
+        let channel = rpc::mount::internal(server, &admin, &settings);
         server
             .verifier()
             .follow(channel.clone(), server.lifecycle())

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use clap::{Args, value_parser};
+use croupier_api::features;
 use croupier_game::Chips;
 use croupier_server::rate::Rate;
 
-use crate::IssuerSettings;
 use crate::identity::MAX_TOKEN_TTL;
+use crate::{EconomySettings, IssuerSettings};
 
 const MAX_AMOUNT: i64 = Chips::MAX_AMOUNT.0;
 
@@ -127,7 +128,42 @@ pub struct Settings {
     )]
     pub password_rate: Rate,
 
-    /// What clients are told is on offer
+    /// Friend requests by one player, and likewise invitations
+    #[arg(
+        long,
+        env = "CROUPIER_FRIEND_RATE",
+        value_name = "RATE",
+        default_value = "60/h"
+    )]
+    pub friend_rate: Rate,
+
+    /// How long a player must wait between changes of name
+    #[arg(
+        long,
+        env = "CROUPIER_RENAME_INTERVAL",
+        value_name = "TIME",
+        default_value = "7days"
+    )]
+    #[arg(value_parser = rename_interval)]
+    pub rename_interval: Duration,
+
+    /// Turns the event feed on, and keeps events this long, such as 7days [default: no feed]
+    #[arg(long, env = "CROUPIER_EVENT_RETENTION", value_name = "TIME")]
+    #[arg(value_parser = croupier_server::retention::parse)]
+    pub event_retention: Option<Duration>,
+
+    /// What to refuse, from guests, password-sign-up, renaming, player-tables, player-table-bots,
+    /// listed-player-tables, holdem, slots and arcade
+    #[arg(
+        long = "disable",
+        env = "CROUPIER_DISABLE",
+        value_name = "NAMES",
+        value_delimiter = ','
+    )]
+    #[arg(value_parser = feature)]
+    pub disabled: Vec<String>,
+
+    /// What clients are told is on offer; only --disable stops a game
     #[arg(
         long,
         env = "CROUPIER_FEATURES",
@@ -140,6 +176,10 @@ pub struct Settings {
     /// The oldest version of your app that should still run, for it to compare with its own
     #[arg(long, env = "CROUPIER_MIN_CLIENT_VERSION", value_name = "VERSION")]
     pub min_client_version: Option<String>,
+
+    /// What keeps chips from being farmed, and what is given away.
+    #[command(flatten)]
+    pub economy: EconomySettings,
 }
 
 impl Settings {
@@ -151,8 +191,37 @@ impl Settings {
             register_rate: off,
             login_rate: off,
             password_rate: off,
+            friend_rate: off,
             ..self
         }
+    }
+
+    /// What is switched off, each once.
+    pub(crate) fn disabled(&self) -> Vec<String> {
+        let mut names = features::ALL.map(str::to_owned).to_vec();
+        names.retain(|name| self.disabled.contains(name));
+        names
+    }
+
+    /// What clients are told is on offer.
+    pub(crate) fn offered(&self) -> Vec<String> {
+        let names = self.features.iter().map(|name| name.trim().to_lowercase());
+        (names.filter(|name| !name.is_empty() && !self.disabled.contains(name))).collect()
+    }
+
+    pub(crate) fn warn_of_hidden_games(&self) {
+        let named = [self.offered(), self.disabled()].concat();
+        for game in ["holdem", "slots", "arcade"] {
+            if !named.iter().any(|name| name == game) {
+                tracing::warn!("--features hides {game}, but only `--disable {game}` stops it");
+            }
+        }
+    }
+
+    /// The least that a guest's wallet may hold.
+    pub(crate) fn guest_floor(&self) -> Option<i64> {
+        let own = self.economy.guest_credit.map(|credit| -credit);
+        own.max(self.wallet_floor)
     }
 }
 
@@ -169,4 +238,29 @@ fn token_ttl(text: &str) -> Result<Duration, String> {
         .contains(&ttl)
         .then_some(ttl)
         .ok_or_else(|| "must be from 1s to 1h".to_owned())
+}
+
+fn rename_interval(text: &str) -> Result<Duration, String> {
+    duration_up_to(text, Duration::from_hours(100 * 366 * 24), "100 years")
+}
+
+pub(crate) fn duration_up_to(
+    text: &str,
+    most: Duration,
+    in_words: &str,
+) -> Result<Duration, String> {
+    match humantime::parse_duration(text.trim()) {
+        Ok(time) if time <= most => Ok(time),
+        Ok(_) => Err(format!("must be at most {in_words}")),
+        Err(problem) => Err(problem.to_string()),
+    }
+}
+
+/// An empty name is let through, as a variable that is set to nothing gives one.
+fn feature(text: &str) -> Result<String, String> {
+    let name = text.trim().to_lowercase().replace(['_', ' '], "-");
+    match name.is_empty() || features::ALL.contains(&&*name) {
+        true => Ok(name),
+        false => Err(format!("expected one of {}", features::ALL.join(", "))),
+    }
 }

@@ -107,6 +107,12 @@ pub fn out_of_bounds(
     failure.with("min", min).with("max", max).into()
 }
 
+/// Ends a stream, which its client is to open on another replica.
+pub fn shutting_down() -> Status {
+    let message = "this server is shutting down; connect again";
+    status(Reason::ShuttingDown, message)
+}
+
 /// For a feature that stores what the first release cannot read.
 pub fn upgrade_not_finished() -> Status {
     status(

@@ -134,9 +134,7 @@ impl StreamGuard {
             lapse = lapsed => lapse.into(),
             Some(status) = OptionFuture::from(aged) => status,
             Some(status) = OptionFuture::from(trouble) => status,
-            () = streams.lifecycle.draining().cancelled_owned() => {
-                error::status(Reason::ShuttingDown, "this server is shutting down; connect again")
-            }
+            () = streams.lifecycle.draining().cancelled_owned() => error::shutting_down(),
         }
     }
 }

@@ -2,20 +2,27 @@
 
 pub mod log;
 mod moderation;
+pub mod named_keys;
+pub mod search;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use croupier_api::accounts::v1::{EntryKind, PlayerState, Stake};
+use croupier_api::accounts::v1::{EntryKind, FindPlayerResponse, PlayerState, Profile};
+use croupier_api::events::v1::EventKind;
 use croupier_game::{PlayerId, Timestamp};
+use croupier_server::clock;
 use croupier_server::sql::{Database, Transaction};
 use sqlx::AnyConnection;
 
-use crate::controls::switches;
+use crate::controls::account_changes;
+use crate::controls::switches::{self, UpgradeSwitch};
 use crate::error::{Error, Result};
 use crate::identity::name::Name;
 use crate::identity::players::{self, Account};
-use crate::identity::{Identity, keys};
-use crate::ledger::{Journal, Ledger, stakes};
+use crate::identity::{Identity, export, keys};
+use crate::ledger::{ADMIN_PREFIX, Journal, Ledger, stakes};
+use crate::people::{chat, profile};
 use log::{Action, Recorded};
 
 #[derive(Clone)]
@@ -23,14 +30,55 @@ pub struct Admin {
     pub db: Database,
     pub identity: Arc<Identity>,
     pub ledger: Ledger,
+    pub upgrade: UpgradeSwitch,
 }
 
 impl Admin {
-    pub async fn find(&self, player: &str, action: &Action) -> Result<(Account, Vec<Stake>)> {
+    pub async fn find(&self, player: &str, action: &Action) -> Result<FindPlayerResponse> {
         let (mut tx, account, _) = self.begin(player, action).await?;
-        let stakes = stakes::of_player(&mut tx, account.id).await?;
+        let mute_end = chat::mute_end(&mut tx, account.id).await?;
+        let found = FindPlayerResponse {
+            player: Some(account.to_proto()),
+            balance: Some(account.balance),
+            stakes: stakes::of_player(&mut tx, account.id).await?,
+            mute_end_time: mute_end.map(clock::to_proto),
+            profile: profile::get(&mut tx, account.id).await?,
+            identities: export::identities(&mut tx, account.id).await?,
+        };
         tx.commit().await?;
-        Ok((account, stakes))
+        Ok(found)
+    }
+
+    /// Records a look at a player, before it is taken.
+    pub async fn look_at(&self, player: &str, action: &Action) -> Result<Account> {
+        let (tx, account, _) = self.begin(player, action).await?;
+        tx.commit().await?;
+        Ok(account)
+    }
+
+    /// Records a look that is at no one player.
+    pub async fn record(&self, action: &Action) -> Result<()> {
+        let mut tx = self.db.write().await?;
+        log::record(&mut tx, action, None).await?;
+        Ok(tx.commit().await?)
+    }
+
+    pub async fn set_studio_fields(
+        &self,
+        player: &str,
+        action: &Action,
+        studio_fields: BTreeMap<String, String>,
+    ) -> Result<Profile> {
+        self.upgrade.require().await?;
+        let (mut tx, account, recorded) = self.begin_change(player, action).await?;
+        let mut profile = profile::get(&mut tx, account.id).await?.unwrap_or_default();
+        if !recorded.repeat {
+            profile.studio_fields = studio_fields;
+            profile::store(&mut tx, account.id, &profile).await?;
+            account_changes::record(&mut tx, account.id).await?;
+            tx.commit().await?;
+        }
+        Ok(profile)
     }
 
     pub async fn adjust(&self, player: &str, action: &Action) -> Result<Account> {
@@ -39,13 +87,13 @@ impl Admin {
             return Ok(account);
         }
         self.ledger
-            .check_wallet(account.balance.wallet, action.amount, 0)
+            .check_payment(&account, action.amount)
             .map_err(|refusal| Error::Refused(refusal.explain(Some(-action.amount))))?;
-        let id = format!("admin/{}", action.id);
+        let id = format!("{ADMIN_PREFIX}{}", action.id);
         Journal::pay(
             &mut tx,
-            id,
-            EntryKind::Adjustment,
+            self.ledger.outbox,
+            (id, EntryKind::Adjustment),
             account.id,
             action.amount,
             &action.reason,
@@ -86,6 +134,13 @@ impl Admin {
     ) -> Result<Account> {
         let (mut tx, mut account, recorded) = self.begin_change(player, action).await?;
         if !recorded.repeat {
+            if account.state != state {
+                let kind = match state {
+                    PlayerState::Active => EventKind::PlayerUnbanned,
+                    _ => EventKind::PlayerBanned,
+                };
+                self.ledger.outbox.tell(&mut tx, kind, account.id).await?;
+            }
             let revoked = players::set_state(&mut tx, &mut account, state).await?;
             self.identity.commit(tx, revoked).await?;
         }

@@ -7,11 +7,10 @@ use croupier_game::Timestamp;
 
 use super::Admin;
 use super::log::{self, Action};
-use crate::controls::account_changes;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::identity::name::Name;
-use crate::identity::players::{self, Account};
-use crate::people::{chat, reports};
+use crate::identity::players::Account;
+use crate::people::{chat, profile, reports};
 
 impl Admin {
     pub async fn resolve_report(&self, report_id: &str, action: &Action) -> Result<AbuseReport> {
@@ -52,22 +51,8 @@ impl Admin {
         if recorded.repeat {
             return Ok(account);
         }
-        if players::named(&mut tx, name)
-            .await?
-            .is_some_and(|holder| holder.id != account.id)
-        {
-            return Err(Error::NameTaken);
-        } else if account.guest {
-            account_changes::record(&mut tx, account.id).await?;
-        } else {
-            players::register(&mut tx, &mut account, name).await?;
-        }
-        account.name.clone_from(&name.shown);
-        sqlx::query("UPDATE players SET name = $1, profile = '' WHERE id = $2")
-            .bind(&name.shown)
-            .bind(account.id.to_i64())
-            .execute(&mut *tx)
-            .await?;
+        self.identity.rename(&mut tx, &mut account, name).await?;
+        profile::replace_own_fields(&mut tx, account.id, Default::default()).await?;
         tx.commit().await?;
         Ok(account)
     }

@@ -7,6 +7,8 @@ use croupier_game::PlayerId;
 use croupier_server::clock;
 use croupier_server::sql::{Database, Transaction};
 
+use crate::changes;
+
 const RETENTION: Duration = Duration::from_hours(1);
 const MAX_PER_CALL: i64 = 1000;
 
@@ -28,7 +30,7 @@ pub async fn record(tx: &mut Transaction, player: PlayerId) -> sqlx::Result<()> 
         .bind(now)
         .execute(&mut **tx)
         .await?;
-    Ok(())
+    changes::record_for_friends(tx, [player]).await
 }
 
 /// The changes after a sequence number, each with its account as that is now.

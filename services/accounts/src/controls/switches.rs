@@ -1,9 +1,44 @@
 //! The upgrade switch, and this service's copy of the maintenance switch.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use croupier_api::accounts::v1::MaintenanceNotice;
-use croupier_server::clock;
 use croupier_server::sql::{Database, Transaction};
+use croupier_server::{clock, error};
 use sqlx::AnyConnection;
+
+use crate::error::Result;
+
+/// The upgrade switch. It never goes off, so once it has been seen on it is not read again.
+#[derive(Clone)]
+pub struct UpgradeSwitch {
+    db: Database,
+    was_on: Arc<AtomicBool>,
+}
+
+impl UpgradeSwitch {
+    pub fn new(db: Database) -> Self {
+        let was_on = Arc::default();
+        Self { db, was_on }
+    }
+
+    /// It takes a connection of its own, so ask before a transaction begins.
+    pub async fn is_on(&self) -> sqlx::Result<bool> {
+        if !self.was_on.load(Relaxed) {
+            let switches = read(&mut *self.db.pool().acquire().await?).await?;
+            self.was_on.fetch_or(switches.upgrade_finished, Relaxed);
+        }
+        Ok(self.was_on.load(Relaxed))
+    }
+
+    pub async fn require(&self) -> Result<()> {
+        match self.is_on().await? {
+            true => Ok(()),
+            false => Err(error::upgrade_not_finished().into()),
+        }
+    }
+}
 
 pub struct Switches {
     pub upgrade_finished: bool,

@@ -1,6 +1,7 @@
 //! What a signed-in player does to their own account.
 
 use croupier_api::accounts::v1::PlayerState;
+use croupier_api::events::v1::EventKind;
 use croupier_server::Caller;
 use croupier_server::sql::Transaction;
 
@@ -8,7 +9,7 @@ use super::password::{self, Password};
 use super::{Identity, players, sessions};
 use crate::error::{Error, Result};
 
-const ERASURES: [&str; 9] = [
+const ERASURES: [&str; 15] = [
     "UPDATE players SET name = '', name_key = NULL, limits = '', profile = '' WHERE id = $1",
     "DELETE FROM blocks WHERE blocker_id = $1",
     "DELETE FROM blocks WHERE blocked_id = $1",
@@ -18,6 +19,12 @@ const ERASURES: [&str; 9] = [
     "DELETE FROM password_resets WHERE player_id = $1",
     "DELETE FROM identities WHERE player_id = $1",
     "DELETE FROM sessions WHERE player_id = $1",
+    "DELETE FROM friends WHERE player_id = $1 OR friend_id = $1",
+    "DELETE FROM invitations WHERE player_id = $1 OR sender_id = $1",
+    "DELETE FROM presence_sharers WHERE player_id = $1",
+    "DELETE FROM online_players WHERE player_id = $1",
+    "DELETE FROM poker_statistics WHERE player_id = $1",
+    "DELETE FROM renames WHERE player_id = $1",
 ];
 
 impl Identity {
@@ -67,6 +74,10 @@ impl Identity {
                 .execute(&mut *tx)
                 .await?;
         }
+        (self
+            .outbox
+            .tell(&mut tx, EventKind::PlayerDeleted, account.id))
+        .await?;
         let revoked = players::set_state(&mut tx, &mut account, PlayerState::Deleted).await?;
         self.commit(tx, revoked).await
     }

@@ -52,7 +52,7 @@ impl Identity {
             };
             let private = username.as_ref().filter(is_private);
             if private.is_some_and(|name| name.shown == account.name) {
-                private_names::replace(&mut tx, &mut account).await?;
+                private_names::replace(&mut tx, self.outbox, &mut account).await?;
             }
             return self.resume_or_open(tx, &account, session, request_id).await;
         }
@@ -66,7 +66,7 @@ impl Identity {
             .unwrap_or_else(|| Name::made_up("Player"));
         let (mut account, session) = self.caller_or_new(&mut tx, caller, &name).await?;
         if needs_name {
-            players::register(&mut tx, &mut account, &name).await?;
+            self.register_guest(&mut tx, &mut account, &name).await?;
         }
         link(&mut tx, identity, account.id).await?;
         self.resume_or_open(tx, &account, session, request_id).await

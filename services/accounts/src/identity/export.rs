@@ -7,14 +7,15 @@ use croupier_api::accounts::v1::{
 };
 use croupier_game::PlayerId;
 use croupier_server::clock;
-use croupier_server::sql::Database;
+use croupier_server::sql::{Database, Transaction};
 use futures::{Stream, StreamExt, stream};
 
 use super::oidc::spelling;
-use super::{password, players};
+use super::{password, players, rename};
 use crate::error::Result;
+use crate::friends::{invitations, view};
 use crate::ledger::statement;
-use crate::people::{blocks, profile, reports};
+use crate::people::{blocks, profile, reports, statistics};
 use crate::{admin, limits, report};
 
 const ENTRIES_PER_MESSAGE: i64 = 500;
@@ -53,17 +54,6 @@ async fn summarise(db: &Database, player: PlayerId) -> Result<(AccountSummary, i
     let time = |millis| Some(clock::to_proto(clock::from_sql(millis)));
     let mut tx = db.snapshot().await?;
     let account = players::get(&mut tx, player).await?;
-    let mut identities: Vec<(String, String)> = sqlx::query_as(
-        "SELECT issuer, subject FROM identities WHERE player_id = $1 ORDER BY issuer",
-    )
-    .bind(player.to_i64())
-    .fetch_all(&mut *tx)
-    .await?;
-    // An identity that is stored under two spellings of its issuer is still one.
-    let mut seen = HashSet::new();
-    identities.retain(|(issuer, subject)| {
-        seen.insert((spelling::canonical(issuer).to_owned(), subject.clone()))
-    });
     let sessions = sqlx::query_as(
         "SELECT created_at, refreshed_at FROM sessions WHERE player_id = $1 ORDER BY created_at",
     )
@@ -80,10 +70,11 @@ async fn summarise(db: &Database, player: PlayerId) -> Result<(AccountSummary, i
         limits: Some(limits::read(&mut tx, player).await?),
         games: report::read(&mut tx, player, None).await?.games,
         has_password: password::stored(&mut tx, player).await?.is_some(),
-        identities: identities
-            .into_iter()
-            .map(|(issuer, subject)| Identity { issuer, subject })
-            .collect(),
+        identities: identities(&mut tx, player).await?,
+        friends: Some(view::without_presence(&mut tx, player).await?),
+        sent_invitations: invitations::sent_by(&mut tx, player).await?,
+        poker: Some(statistics::read(&mut tx, player).await?),
+        rename_time: rename::last(&mut tx, player).await?.map(clock::to_proto),
         sessions: sessions
             .into_iter()
             .map(|(created, refreshed)| SessionRecord {
@@ -95,9 +86,26 @@ async fn summarise(db: &Database, player: PlayerId) -> Result<(AccountSummary, i
             .into_iter()
             .map(|(_, action)| AdminAction {
                 operator: String::new(),
+                key_name: String::new(),
                 ..action
             })
             .collect(),
     };
     Ok((summary, account.last_entry))
+}
+
+pub async fn identities(tx: &mut Transaction, player: PlayerId) -> Result<Vec<Identity>> {
+    let mut identities: Vec<(String, String)> = sqlx::query_as(
+        "SELECT issuer, subject FROM identities WHERE player_id = $1 ORDER BY issuer",
+    )
+    .bind(player.to_i64())
+    .fetch_all(&mut **tx)
+    .await?;
+    // An identity that is stored under two spellings of its issuer is still one.
+    let mut seen = HashSet::new();
+    identities.retain(|(issuer, subject)| {
+        seen.insert((spelling::canonical(issuer).to_owned(), subject.clone()))
+    });
+    let identity = |(issuer, subject)| Identity { issuer, subject };
+    Ok(identities.into_iter().map(identity).collect())
 }

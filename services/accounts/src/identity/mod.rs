@@ -10,7 +10,8 @@ pub mod name;
 pub mod oidc;
 pub mod password;
 pub mod players;
-pub mod private_names;
+mod private_names;
+mod rename;
 mod reset;
 pub mod revocations;
 mod sessions;
@@ -20,12 +21,15 @@ use std::time::Duration;
 
 use croupier_api::accounts::v1::{Player, Session};
 use croupier_game::Timestamp;
+use croupier_server::auth::KEY_PREFIX;
 use croupier_server::sql::Database;
 use croupier_server::{Caller, Secret, Verifier};
 use ring::hmac;
 
 use crate::Settings;
+use crate::admin::log::Action;
 use crate::error::{Result, StartError};
+use crate::events::Outbox;
 
 /// The longest that any replica's access tokens can last.
 pub const MAX_TOKEN_TTL: Duration = Duration::from_hours(1);
@@ -46,6 +50,7 @@ pub struct Identity {
     mac: hmac::Key,
     hasher: hasher::Hasher,
     issuers: oidc::Issuers,
+    outbox: Outbox,
     settings: Settings,
 }
 
@@ -69,6 +74,7 @@ impl Identity {
             mac,
             hasher: hasher::Hasher::default(),
             issuers,
+            outbox: Outbox::of(settings),
             settings: settings.clone(),
         })
     }
@@ -86,6 +92,19 @@ impl Identity {
             expires_at,
             ..caller
         }))
+    }
+
+    /// The secret of the named key that an action makes. A retry by the same caller gets it again.
+    pub fn key_secret(&self, action: &Action, at: Timestamp) -> String {
+        let at = at.as_millis().to_string();
+        let tag = self.tag(&[
+            "named key",
+            &action.id,
+            &action.subject,
+            &action.key_name,
+            &at,
+        ]);
+        format!("{KEY_PREFIX}{tag}")
     }
 
     /// 64 hexadecimal digits that only the holder of the secret can work out from `parts`.

@@ -3,6 +3,7 @@
 use caseless::Caseless;
 use croupier_server::{random, text};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use crate::error::{Error, Result};
 
@@ -44,16 +45,28 @@ impl Name {
     }
 
     fn new(shown: String) -> Self {
-        // Unicode's compatibility caseless match (section 3.13, D146), without joiners and selectors.
-        let visible = shown.chars().filter(|&c| !text::is_invisible(c));
-        let key = visible
-            .nfd()
-            .default_case_fold()
-            .nfkd()
-            .default_case_fold()
-            .nfkc()
-            .collect();
+        let key = key(&shown);
         Self { shown, key }
+    }
+}
+
+/// Unicode's compatibility caseless match (section 3.13, D146), without joiners and selectors.
+pub fn key(name: &str) -> String {
+    let visible = name.chars().filter(|&c| !text::is_invisible(c));
+    visible
+        .nfd()
+        .default_case_fold()
+        .nfkd()
+        .default_case_fold()
+        .nfkc()
+        .collect()
+}
+
+/// A name's [`key`] without its accents, for searching and sorting.
+pub fn without_accents(name: &str) -> String {
+    match name.is_ascii() {
+        true => name.to_ascii_lowercase(),
+        false => key(name).nfd().filter(|&c| !is_combining_mark(c)).collect(),
     }
 }
 

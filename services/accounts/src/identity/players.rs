@@ -9,10 +9,11 @@ use sqlx::{AnyConnection, FromRow, Row};
 
 use super::name::Name;
 use super::revocations;
-use crate::changes;
 use crate::controls::account_changes;
 use crate::error::{Error, Result};
+use crate::events::Outbox;
 use crate::ledger::{Journal, stakes, statement};
+use crate::{Settings, changes};
 
 macro_rules! select_where {
     ($condition:literal) => {
@@ -100,7 +101,8 @@ pub async fn named(connection: &mut AnyConnection, name: &Name) -> Result<Option
 }
 
 /// Makes a guest, with the starting grant.
-pub async fn create(tx: &mut Transaction, name: &Name, grant: i64) -> Result<Account> {
+pub async fn create(tx: &mut Transaction, name: &Name, settings: &Settings) -> Result<Account> {
+    let grant = settings.starting_grant;
     let id = PlayerId::person(u64::from_le_bytes(random::bytes()));
     sqlx::query("INSERT INTO players (id, name, state, created_at) VALUES ($1, $2, $3, $4)")
         .bind(id.to_i64())
@@ -112,8 +114,8 @@ pub async fn create(tx: &mut Transaction, name: &Name, grant: i64) -> Result<Acc
     if grant > 0 {
         Journal::pay(
             tx,
-            format!("grant/{id}"),
-            EntryKind::StartingGrant,
+            Outbox::of(settings),
+            (format!("grant/{id}"), EntryKind::StartingGrant),
             id,
             grant,
             "",
@@ -123,8 +125,12 @@ pub async fn create(tx: &mut Transaction, name: &Name, grant: i64) -> Result<Acc
     get(tx, id).await
 }
 
-/// Registers a locked guest under `name`. If the name is taken, that is a lost race.
-pub async fn register(tx: &mut Transaction, account: &mut Account, name: &Name) -> Result<()> {
+/// Makes `name` a locked player's alone, which registers a guest. If it is taken, that is a lost race.
+pub(super) async fn take_name(
+    tx: &mut Transaction,
+    account: &mut Account,
+    name: &Name,
+) -> Result<()> {
     // Operators give an id or a name, so a name that is another's id would turn a ban on them.
     if let Ok(id) = name.key.parse() {
         match get(tx, id).await {
@@ -165,6 +171,7 @@ pub async fn set_state(
     stakes::set_evicted(tx, account.id, shut_out).await?;
     changes::record(tx, [account.id]).await?;
     if !shut_out {
+        changes::record_for_friends(tx, [account.id]).await?;
         return Ok(Vec::new());
     }
     account_changes::record(tx, account.id).await?;

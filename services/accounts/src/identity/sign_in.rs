@@ -51,7 +51,7 @@ impl Identity {
             Some(name) => require_free(&mut tx, name).await?,
             None => Name::made_up("Guest"),
         };
-        let account = players::create(&mut tx, &name, self.settings.starting_grant).await?;
+        let account = players::create(&mut tx, &name, &self.settings).await?;
         self.insert_session(tx, &account, request_key).await
     }
 
@@ -93,7 +93,7 @@ impl Identity {
                 false => Err(Error::AlreadyRegistered),
             };
         }
-        players::register(&mut tx, &mut account, name).await?;
+        self.register_guest(&mut tx, &mut account, name).await?;
         password::store(&mut tx, account.id, &hash).await?;
         self.resume_or_open(tx, &account, session, request_id).await
     }
@@ -179,10 +179,7 @@ impl Identity {
             Some(caller) => sessions::lock_caller(tx, caller)
                 .await
                 .map(|(account, session)| (account, Some(session))),
-            None => Ok((
-                players::create(tx, name, self.settings.starting_grant).await?,
-                None,
-            )),
+            None => Ok((players::create(tx, name, &self.settings).await?, None)),
         }
     }
 

@@ -1,8 +1,10 @@
 //! Rankings, which each replica keeps in memory, as SQL can only find a rank by counting up to it.
 
+pub mod past;
 mod ranking;
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use croupier_api::accounts::v1::{PlayerState, Standing};
 use croupier_game::{PlayerId, Timestamp};
@@ -34,6 +36,15 @@ impl Period {
             Self::AllTime => 0,
         }
     }
+
+    /// The days of the period with this index.
+    pub fn days(self, index: i64) -> Range<i64> {
+        match self {
+            Self::Day => index..index + 1,
+            Self::Week => index * 7 - 3..index * 7 + 4,
+            Self::AllTime => 0..i64::MAX,
+        }
+    }
 }
 
 /// Which ranking.
@@ -43,71 +54,108 @@ pub enum Board {
     Winnings(String, Period),
 }
 
-/// A ranked player's net worth and, if they have played, their winnings at one game.
+/// For each period, its index and the net in it.
+type Nets = [(i64, i64); 3];
+
+/// A listed player's net worth and, if they have played, their winnings at one game.
 pub struct Scores {
     player: PlayerId,
     name: String,
     net_worth: i64,
-    /// For each period, its index and the net in it.
-    winnings: Option<(String, [(i64, i64); 3])>,
+    /// The game, all its results, and the ranked ones if there are any.
+    winnings: Option<(String, Nets, Option<Nets>)>,
+}
+
+/// Net worth, and each game's winnings.
+#[derive(Default)]
+struct Rankings {
+    net_worth: Ranking,
+    /// For each period, the latest index seen and the ranking in it.
+    winnings: HashMap<String, [(i64, Ranking); 3]>,
+}
+
+impl Rankings {
+    fn set_winnings(&mut self, player: PlayerId, game: String, nets: Nets) {
+        let periods = self.winnings.entry(game).or_default();
+        for ((latest, ranking), (index, net)) in periods.iter_mut().zip(nets) {
+            if index > *latest {
+                (*latest, *ranking) = (index, Ranking::default());
+            }
+            if index == *latest {
+                ranking.set(player, net);
+            }
+        }
+    }
+
+    fn remove(&mut self, player: PlayerId) {
+        self.net_worth.remove(player);
+        for (_, ranking) in self.winnings.values_mut().flatten() {
+            ranking.remove(player);
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Boards {
     names: HashMap<PlayerId, Box<str>>,
-    net_worth: Ranking,
-    /// For each period, the latest index seen and the ranking in it.
-    winnings: HashMap<String, [(i64, Ranking); 3]>,
+    all: Rankings,
+    /// Without the results at tables that players made.
+    ranked: Rankings,
     empty: Ranking,
 }
 
 impl Boards {
-    /// Takes in the `scores` of `players`. Those who have none are no longer ranked.
+    /// Boards that have only these players, names and scores, in [`Self::only_ranking`].
+    fn of_one(rows: impl Iterator<Item = (PlayerId, String, i64)>) -> Self {
+        let mut boards = Self::default();
+        for (player, name, score) in rows {
+            boards.names.insert(player, name.into());
+            boards.all.net_worth.set(player, score);
+        }
+        boards
+    }
+
+    pub fn only_ranking(&self) -> &Ranking {
+        &self.all.net_worth
+    }
+
+    /// Takes in the `scores` of `players`. Those who have none are no longer listed.
     pub fn update(&mut self, players: &[PlayerId], scores: Vec<Scores>) {
-        let ranked: HashSet<_> = scores.iter().map(|scores| scores.player).collect();
-        for &player in players.iter().filter(|player| !ranked.contains(player)) {
-            if self.names.remove(&player).is_some() {
-                self.net_worth.remove(player);
-                self.winnings
-                    .values_mut()
-                    .flatten()
-                    .for_each(|(_, ranking)| ranking.remove(player));
+        let listed: HashSet<_> = scores.iter().map(|scores| scores.player).collect();
+        for &player in players {
+            self.ranked.net_worth.remove(player);
+            if !listed.contains(&player) && self.names.remove(&player).is_some() {
+                self.all.remove(player);
+                self.ranked.remove(player);
             }
         }
         scores.into_iter().for_each(|scores| self.insert(scores));
     }
 
+    /// Each of a player's games takes its unranked results off their ranked net worth, so that
+    /// must be removed before a game is inserted again.
     fn insert(&mut self, scores: Scores) {
-        self.names.insert(scores.player, scores.name.into());
-        self.net_worth.set(scores.player, scores.net_worth);
-        let Some((game, periods)) = scores.winnings else {
-            return;
-        };
-        for ((latest, ranking), (index, net)) in self
-            .winnings
-            .entry(game)
-            .or_default()
-            .iter_mut()
-            .zip(periods)
-        {
-            if index > *latest {
-                (*latest, *ranking) = (index, Ranking::default());
+        let player = scores.player;
+        self.names.insert(player, scores.name.into());
+        self.all.net_worth.set(player, scores.net_worth);
+        let mut worth = (self.ranked.net_worth.score(player)).unwrap_or(scores.net_worth);
+        if let Some((game, all, ranked)) = scores.winnings {
+            let total = |nets: Nets| nets[Period::AllTime as usize].1;
+            worth = worth.saturating_sub(total(all).saturating_sub(ranked.map_or(0, total)));
+            if let Some(ranked) = ranked {
+                self.ranked.set_winnings(player, game.clone(), ranked);
             }
-            if index == *latest {
-                ranking.set(scores.player, net);
-            }
+            self.all.set_winnings(player, game, all);
         }
+        self.ranked.net_worth.set(player, worth);
     }
 
-    pub fn ranking(&self, board: &Board, now: Timestamp) -> &Ranking {
+    pub fn ranking(&self, board: &Board, is_ranked: bool, now: Timestamp) -> &Ranking {
+        let rankings = if is_ranked { &self.ranked } else { &self.all };
         let Board::Winnings(game, period) = board else {
-            return &self.net_worth;
+            return &rankings.net_worth;
         };
-        match self
-            .winnings
-            .get(game)
-            .map(|periods| &periods[*period as usize])
-        {
+        match (rankings.winnings.get(game)).map(|periods| &periods[*period as usize]) {
             Some((latest, ranking)) if *latest >= period.index(now) => ranking,
             _ => &self.empty,
         }
@@ -134,7 +182,8 @@ impl Boards {
 macro_rules! select_scores {
     ($from:literal) => {
         concat!(
-            "SELECT p.id, p.name, p.wallet + p.at_tables, w.game, w.day, w.day_net, w.week, w.week_net, w.total FROM ",
+            "SELECT p.id, p.name, p.wallet + p.at_tables, w.game, w.day, w.day_net, w.week, w.week_net, w.total,
+                    w.ranked_day, w.ranked_day_net, w.ranked_week, w.ranked_week_net, w.ranked_total FROM ",
             $from,
             " LEFT JOIN winnings w ON w.player_id = p.id WHERE p.name_key IS NOT NULL AND p.state = 1"
         )
@@ -152,7 +201,7 @@ pub async fn load(db: &Database) -> sqlx::Result<Boards> {
     Ok(boards)
 }
 
-/// The scores of those among `players` who are ranked.
+/// The scores of those among `players` who are listed.
 pub async fn read_scores(db: &Database, players: &[PlayerId]) -> sqlx::Result<Vec<Scores>> {
     let ids: Vec<_> = players.iter().map(|player| [player.to_i64()]).collect();
     let sql = select_scores!("(SELECT * FROM players WHERE id IN (SELECT id FROM {rows})) p");
@@ -166,15 +215,15 @@ pub async fn read_scores(db: &Database, players: &[PlayerId]) -> sqlx::Result<Ve
 
 fn scores(row: &AnyRow) -> sqlx::Result<Scores> {
     let number = |column: usize| row.try_get::<i64, _>(column);
+    let nets = |first: usize| -> sqlx::Result<Nets> {
+        let (day, week) = (
+            (number(first)?, number(first + 1)?),
+            (number(first + 2)?, number(first + 3)?),
+        );
+        Ok([day, week, (0, number(first + 4)?)])
+    };
     let winnings = match row.try_get(3)? {
-        Some(game) => Some((
-            game,
-            [
-                (number(4)?, number(5)?),
-                (number(6)?, number(7)?),
-                (0, number(8)?),
-            ],
-        )),
+        Some(game) => Some((game, nets(4)?, Some(nets(9)?).filter(|[day, ..]| day.0 > 0))),
         None => None,
     };
     Ok(Scores {
@@ -199,6 +248,7 @@ mod tests {
         let winnings = Some((
             "holdem".to_owned(),
             PERIODS.map(|period| (period.index(at), 5)),
+            None,
         ));
         Scores {
             player: PlayerId::person(player),
@@ -215,10 +265,15 @@ mod tests {
         let sizes = |boards: &Boards, now| {
             PERIODS.map(|period| {
                 boards
-                    .ranking(&Board::Winnings("holdem".into(), period), now)
+                    .ranking(&Board::Winnings("holdem".into(), period), false, now)
                     .len()
             })
         };
+        let monday = Period::Day.index(MONDAY);
+        assert_eq!(
+            Period::Week.days(Period::Week.index(tuesday)),
+            monday..monday + 7
+        );
         let mut boards = Boards::default();
         boards.insert(won(1, sunday));
         assert_eq!(sizes(&boards, sunday), [1, 1, 1]);

@@ -42,6 +42,10 @@ impl Ranking {
         }
     }
 
+    pub fn score(&self, player: PlayerId) -> Option<i64> {
+        self.scores.get(&player).copied()
+    }
+
     pub fn remove(&mut self, player: PlayerId) {
         if let Some(score) = self.scores.remove(&player) {
             self.unlink((Reverse(score), player));

@@ -53,7 +53,7 @@ const _: () = assert!(
 
 /// What is wrong, and a query for the id of each row that it is wrong with. A row that should exist
 /// and does not is found too, as each query sums both sides and expects nothing to be left.
-const CHECKS: [(&str, &str, &str); 7] = [
+const CHECKS: [(&str, &str, &str); 8] = [
     ("transfer", "is missing, but has entries",
      "SELECT DISTINCT transfer_id FROM entries WHERE NOT EXISTS (SELECT 1 FROM transfers WHERE id = transfer_id)"),
     ("player", "has a balance that is not the sum of their entries",
@@ -87,6 +87,11 @@ const CHECKS: [(&str, &str, &str); 7] = [
           SELECT player_id, game, total FROM winnings
           UNION ALL SELECT player_id, game, -net FROM play_days) AS sides
       GROUP BY player_id, game HAVING SUM(total) <> 0"),
+    ("player", "has days of ranked play that do not add up to their ranked winnings",
+     "SELECT DISTINCT player_id FROM (
+          SELECT player_id, game, ranked_total FROM winnings
+          UNION ALL SELECT player_id, game, -ranked_net FROM play_days) AS sides
+      GROUP BY player_id, game HAVING SUM(ranked_total) <> 0"),
 ];
 
 /// Audits the ledger in `db`, which may be in use and may be open read-only.

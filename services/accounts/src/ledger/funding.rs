@@ -5,7 +5,7 @@ use croupier_game::PlayerId;
 
 use super::journal::Leg;
 use super::record::{Known, Record};
-use super::{Journal, Ledger, MAX_OPEN_STAKES, Outcome, Refusal, Wager, chain};
+use super::{Journal, Ledger, MAX_OPEN_STAKES, Outcome, Refusal, Wager, bot_winnings, chain};
 use crate::error::Result;
 use crate::retrying;
 
@@ -16,6 +16,7 @@ pub struct Funding {
     pub stake_id: String,
     pub player: PlayerId,
     pub amount: i64,
+    pub is_against_bots: bool,
 }
 
 /// What came of a [`Funding`].
@@ -51,6 +52,7 @@ impl Ledger {
                 &(table_id, stake_id, player, amount),
             )
         };
+        let bot_limit = self.bot_limit().await?.filter(|_| funding.is_against_bots);
         let mut tx = self.db.write().await?;
         let head = chain::lock(&mut tx, table_id).await?;
         if let Some(first) = Known::load(&mut tx, std::slice::from_ref(&record))
@@ -67,7 +69,7 @@ impl Ledger {
             return Ok(Funded::Fenced(head));
         }
 
-        let mut journal = Journal::open_for_play(&mut tx, &[player]).await?;
+        let mut journal = Journal::open_for_play(&mut tx, &[player], self.outbox).await?;
         let stake: Option<StakeRow> = sqlx::query_as(
             "SELECT table_id, player_id, open, balance, funded FROM stakes WHERE id = $1",
         )
@@ -79,7 +81,14 @@ impl Ledger {
                 .bind(player.to_i64())
                 .fetch_one(&mut *tx)
                 .await?;
-        let outcome = self.judge_funding(&journal, funding, stake.as_ref(), open_stakes);
+        let mut outcome = self.judge_funding(&journal, funding, stake.as_ref(), open_stakes);
+        if let Some(max) = bot_limit
+            && !bot_winnings::at_limit(&mut tx, [player], max)
+                .await?
+                .is_empty()
+        {
+            outcome = Err(Refusal::BotWinnings { max });
+        }
 
         let mut legs = Vec::new();
         if outcome.is_ok() {

@@ -3,16 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use croupier_api::accounts::v1::{EntryKind, PlayerState};
+use croupier_api::events::v1::Event;
 use croupier_game::{PlayerId, Timestamp};
 use croupier_server::clock;
 use croupier_server::sql::{Transaction, batch};
 use sqlx::FromRow;
 
-use super::Refusal;
 use super::record::{Entry, Record};
 use super::tally::{Tally, Wager};
-use crate::changes;
+use super::{Refusal, Wallet, announce};
+use crate::changes::{self, Changed};
 use crate::error::{Error, Result};
+use crate::events::Outbox;
 use crate::limits::{self, Allowance};
 
 /// One player's side of a transfer.
@@ -39,6 +41,7 @@ impl Leg<'_> {
 
 struct Account {
     active: bool,
+    is_guest: bool,
     wallet: i64,
     at_tables: i64,
     last_entry: i64,
@@ -50,28 +53,40 @@ pub struct Journal {
     now: Timestamp,
     accounts: BTreeMap<PlayerId, Account>,
     changed: BTreeSet<PlayerId>,
+    /// Those who may have come to a table or left one.
+    moved: BTreeSet<PlayerId>,
     transfers: Vec<(Record, Vec<Entry>)>,
     tally: Tally,
+    outbox: Outbox,
+    events: Vec<Event>,
 }
 
 impl Journal {
     /// Locks those of `players` who exist.
-    pub async fn open(tx: &mut Transaction, players: &[PlayerId]) -> Result<Self> {
+    pub async fn open(tx: &mut Transaction, players: &[PlayerId], outbox: Outbox) -> Result<Self> {
         let ids: Vec<_> = players.iter().map(|player| [player.to_i64()]).collect();
-        let sql = "SELECT id, state, wallet, at_tables, last_entry, limits FROM players
+        let sql = "SELECT id, state, wallet, at_tables, last_entry, limits, name_key FROM players
                    WHERE id IN (SELECT id FROM {rows}) ORDER BY id {lock}";
         let rows = batch::query(batch::dialect(tx), "id BIGINT", &ids, sql)
             .fetch_all(&mut **tx)
             .await?;
         let (now, mut accounts) = (clock::now(), BTreeMap::new());
         for row in rows {
-            let (id, state, wallet, at_tables, last_entry, limits): (_, i64, _, _, _, String) =
-                FromRow::from_row(&row)?;
+            let (id, state, wallet, at_tables, last_entry, limits, name_key): (
+                _,
+                i64,
+                _,
+                _,
+                _,
+                String,
+                Option<String>,
+            ) = FromRow::from_row(&row)?;
             let active = state == PlayerState::Active as i64;
             accounts.insert(
                 PlayerId::from_i64(id),
                 Account {
                     active,
+                    is_guest: name_key.is_none(),
                     wallet,
                     at_tables,
                     last_entry,
@@ -84,13 +99,20 @@ impl Journal {
             accounts,
             changed: BTreeSet::new(),
             transfers: Vec::new(),
+            moved: BTreeSet::new(),
             tally: Tally::default(),
+            outbox,
+            events: Vec::new(),
         })
     }
 
     /// [`Self::open`], with what [`Self::check_limits`] needs.
-    pub(super) async fn open_for_play(tx: &mut Transaction, players: &[PlayerId]) -> Result<Self> {
-        let mut journal = Self::open(tx, players).await?;
+    pub(super) async fn open_for_play(
+        tx: &mut Transaction,
+        players: &[PlayerId],
+        outbox: Outbox,
+    ) -> Result<Self> {
+        let mut journal = Self::open(tx, players, outbox).await?;
         let allowances = journal
             .accounts
             .iter_mut()
@@ -108,13 +130,13 @@ impl Journal {
     /// Moves chips from the house to a wallet, or back, whatever the player's state or limits.
     pub async fn pay(
         tx: &mut Transaction,
-        id: String,
-        kind: EntryKind,
+        outbox: Outbox,
+        (id, kind): (String, EntryKind),
         player: PlayerId,
         amount: i64,
         reference: &str,
     ) -> Result<()> {
-        let mut journal = Self::open(tx, &[player]).await?;
+        let mut journal = Self::open(tx, &[player], outbox).await?;
         let record = Record {
             house: -amount,
             reference: reference.to_owned(),
@@ -125,10 +147,13 @@ impl Journal {
     }
 
     /// The wallet of a player who may spend and receive, with what has been posted so far.
-    pub(super) fn active_wallet(&self, player: PlayerId) -> Result<i64, Refusal> {
+    pub(super) fn active_wallet(&self, player: PlayerId) -> Result<Wallet, Refusal> {
         let account = self.accounts.get(&player).filter(|account| account.active);
         account
-            .map(|account| account.wallet)
+            .map(|account| Wallet {
+                chips: account.wallet,
+                is_guest: account.is_guest,
+            })
             .ok_or(Refusal::AccountClosed)
     }
 
@@ -155,6 +180,9 @@ impl Journal {
                 account.allowance.count(net);
             }
             self.changed.insert(leg.player);
+            if record.game.is_empty() && !leg.stake_id.is_empty() {
+                self.moved.insert(leg.player);
+            }
             entries.push(Entry {
                 player_id: leg.player.to_i64(),
                 number: account.last_entry,
@@ -170,6 +198,9 @@ impl Journal {
         }
         entries.sort_by_key(|entry| (entry.player_id, entry.number));
         record.created_at = clock::to_sql(self.now);
+        if self.outbox.is_on {
+            self.events.extend(announce::event_of(&record, legs));
+        }
         self.transfers.push((record, entries));
         Ok(())
     }
@@ -179,7 +210,12 @@ impl Journal {
         self.write_entries(tx).await?;
         self.write_balances(tx).await?;
         self.tally.write(tx, self.now).await?;
-        Ok(changes::record(tx, self.changed).await?)
+        self.outbox.record(tx, self.events).await?;
+        let changed = Changed {
+            accounts: self.changed.into_iter().collect(),
+            for_friends: self.moved.into_iter().collect(),
+        };
+        Ok(changes::record_all(tx, changed).await?)
     }
 
     async fn write_transfers(&self, tx: &mut Transaction) -> sqlx::Result<()> {

@@ -13,6 +13,8 @@ use crate::error::{Error, Result};
 
 /// Sets apart the ids that callers make from those that the ledger makes.
 const CALLER_PREFIX: &str = "call/";
+/// Goes before the request id of an operator's adjustment.
+pub const ADMIN_PREFIX: &str = "admin/";
 
 /// A row of `transfers`, without its seal.
 #[derive(Debug, Default)]

@@ -24,6 +24,10 @@ pub enum Refusal {
     LossLimit { remaining: i64 },
     #[error("you are on a break from play until {}", clock::to_proto(Timestamp::from_millis(until.as_millis().next_multiple_of(1000))))]
     OnBreak { until: Timestamp },
+    #[error(
+        "you have won today's limit of {max} chips from bots, and can sit with them again after midnight, UTC"
+    )]
+    BotWinnings { max: i64 },
 }
 
 impl Refusal {
@@ -37,6 +41,7 @@ impl Refusal {
             Self::AccountClosed => Reason::AccountClosed,
             Self::LossLimit { .. } => Reason::LossLimitReached,
             Self::OnBreak { .. } => Reason::OnBreak,
+            Self::BotWinnings { .. } => Reason::BotWinningsLimitReached,
         }
     }
 
@@ -46,7 +51,9 @@ impl Refusal {
             Self::InsufficientChips { floor } => floor,
             Self::LossLimit { remaining } => remaining,
             Self::OnBreak { until } => clock::to_sql(until),
-            Self::TooManySeats { max } | Self::StakeLimit { max } => max,
+            Self::TooManySeats { max } | Self::StakeLimit { max } | Self::BotWinnings { max } => {
+                max
+            }
             Self::BalanceLimit | Self::StakeClosed | Self::AccountClosed => 0,
         }
     }
@@ -57,6 +64,7 @@ impl Refusal {
             Self::InsufficientChips { floor: limit },
             Self::TooManySeats { max: limit },
             Self::StakeLimit { max: limit },
+            Self::BotWinnings { max: limit },
             Self::BalanceLimit,
             Self::StakeClosed,
             Self::AccountClosed,
@@ -75,7 +83,7 @@ impl Refusal {
         let mut message = self.to_string();
         let mut parameters = match self {
             Self::InsufficientChips { floor } => vec![("floor", floor.to_string())],
-            Self::TooManySeats { max } | Self::StakeLimit { max } => {
+            Self::TooManySeats { max } | Self::StakeLimit { max } | Self::BotWinnings { max } => {
                 vec![("limit", max.to_string())]
             }
             Self::BalanceLimit => vec![("limit", MAX_WALLET.to_string())],
@@ -115,7 +123,7 @@ mod tests {
     fn every_refusal_is_as_catalogued() {
         let stored = |reason: Reason| Refusal::from_stored(reason.name(), 7);
         let refusals: Vec<_> = Reason::all().filter_map(stored).collect();
-        assert_eq!(refusals.len(), 8);
+        assert_eq!(refusals.len(), 9);
         for refusal in refusals {
             assert_eq!(refusal.reason().code(), Code::FailedPrecondition);
             for told in [None, Some(5)].map(|at_risk| refusal.explain(at_risk)) {

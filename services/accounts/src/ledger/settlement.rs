@@ -1,37 +1,62 @@
 //! Extends tables' chains with their hands and cash-outs, any number in one transaction.
 
-use croupier_api::accounts::v1::{Chain, EntryKind};
+use croupier_api::accounts::v1::{Chain, EntryKind, PokerFacts};
+use croupier_game::PlayerId;
 use croupier_server::sql::{Transaction, batch};
 
 use super::chain::{self, link_id};
 use super::journal::{Leg, add};
 use super::record::{Record, fingerprint};
 use super::stakes::{self, Holdings};
-use super::{Journal, Ledger, Wager};
+use super::{Journal, Ledger, Wager, bot_winnings};
 use crate::error::Result;
+use crate::people::statistics;
 
 /// One entry of a table's chain.
 pub enum Link {
     /// The results and the house's sum to zero, and name each stake once.
     Hand {
         hand_id: String,
-        /// Each stake, what it won, and what it put into the pots.
-        results: Vec<(String, i64, i64)>,
+        results: Vec<HandShare>,
         house: i64,
+        /// The part of `house` that its bots did not win.
+        rake: i64,
     },
     CashOut {
         stake_id: String,
     },
 }
 
+/// One stake's part in a hand.
+pub struct HandShare {
+    pub stake_id: String,
+    pub amount: i64,
+    /// What it put into the pots.
+    pub staked: i64,
+    pub poker: Option<PokerFacts>,
+}
+
 impl Link {
+    /// It covers only what the first release sends, so that either release can repeat a link.
     fn hash(&self, previous: &str) -> String {
         match self {
             Self::Hand {
                 hand_id,
                 results,
                 house,
-            } => fingerprint(&(previous, "hand", hand_id, results, house)),
+                ..
+            } => {
+                let results = results
+                    .iter()
+                    .map(|it| (&it.stake_id, it.amount, it.staked));
+                fingerprint(&(
+                    previous,
+                    "hand",
+                    hand_id,
+                    results.collect::<Vec<_>>(),
+                    house,
+                ))
+            }
             Self::CashOut { stake_id } => fingerprint(&(previous, "cash_out", stake_id)),
         }
     }
@@ -40,20 +65,26 @@ impl Link {
 pub struct Settlement {
     pub table_id: String,
     pub game: String,
+    pub is_ranked: bool,
     pub after: Chain,
     pub links: Vec<Link>,
 }
 
 /// What came of one table's settlement.
 pub enum Settled {
-    /// The chain as of its last link.
-    At(Chain),
+    /// The chain as of its last link, and the stakes whose owners have reached their limit from bots.
+    At(Chain, Vec<String>),
     /// Its links do not fit, and this is the ledger's head.
     Diverged(Chain),
 }
 
-/// The transfers that one table's new links make, each with its players' sides.
-type Postings<'a> = Vec<(Record, Vec<Leg<'a>>)>;
+/// What the new links of some tables come to.
+#[derive(Default)]
+struct Postings<'a> {
+    /// Each with its players' sides.
+    transfers: Vec<(Record, Vec<Leg<'a>>)>,
+    poker: Vec<(PlayerId, &'a PokerFacts)>,
+}
 
 impl Settlement {
     /// The chain's hash before the links, and after each of them.
@@ -90,7 +121,7 @@ impl Settlement {
         hashes: &[String],
         holdings: &mut Holdings,
     ) -> Result<Option<Postings<'_>>> {
-        let mut postings = Vec::new();
+        let mut postings = Postings::default();
         for (index, link) in self.links.iter().enumerate().skip(repeated) {
             let id = link_id(&self.table_id, self.after.sequence + index as i64 + 1);
             let record = |kind| Record {
@@ -98,14 +129,18 @@ impl Settlement {
                 table_id: self.table_id.clone(),
                 ..Record::new(id, kind)
             };
-            postings.push(match link {
+            let transfer = match link {
                 Link::Hand {
                     hand_id,
                     results,
                     house,
+                    rake,
                 } => {
+                    let nets: Vec<_> = results.iter().map(|result| result.amount).collect();
+                    let from_bots = bot_winnings::shares(&nets, add(*house, -rake)?);
                     let mut legs = Vec::new();
-                    for &(ref stake_id, amount, staked) in results {
+                    for (result, from_bots) in results.iter().zip(from_bots) {
+                        let (stake_id, amount) = (&result.stake_id, result.amount);
                         let Some(holding) = holdings.get_mut(stake_id).filter(|it| it.open) else {
                             return Ok(None);
                         };
@@ -120,10 +155,18 @@ impl Settlement {
                             stake_id,
                             stake_change: amount,
                             wager: Wager {
-                                staked,
-                                expected: None,
+                                staked: result.staked,
+                                is_ranked: self.is_ranked,
+                                from_bots,
+                                ..Wager::default()
                             },
                         });
+                        postings
+                            .poker
+                            .extend(result.poker.as_ref().map(|it| (holding.owner, it)));
+                    }
+                    if let Some(best) = legs.iter_mut().max_by_key(|leg| leg.stake_change) {
+                        best.wager.rake = *rake;
                     }
                     let record = Record {
                         game: self.game.clone(),
@@ -148,7 +191,8 @@ impl Settlement {
                     };
                     (record(EntryKind::CashOut), vec![leg])
                 }
-            });
+            };
+            postings.transfers.push(transfer);
         }
         Ok(Some(postings))
     }
@@ -158,11 +202,14 @@ impl Ledger {
     /// Settles different tables, each on its own terms. An error applies none of them.
     pub async fn settle(&self, settlements: &[Settlement]) -> Result<Vec<Settled>> {
         let ids: Vec<_> = settlements.iter().map(|it| [&*it.table_id]).collect();
+        let bot_limit = self.bot_limit().await?;
         let mut tx = self.db.write().await?;
         let mut heads = chain::lock_all(&mut tx, &ids).await?;
         let mut open = stakes::holdings(&mut tx, &ids).await?;
 
-        let (mut outcomes, mut postings) = (Vec::new(), Vec::new());
+        let (mut outcomes, mut postings) = (Vec::new(), Postings::default());
+        // With the index of their table.
+        let mut met_bots = Vec::new();
         let (mut chain_rows, mut stake_rows) = (Vec::new(), Vec::new());
         for settlement in settlements {
             let (table_id, hashes) = (&settlement.table_id, settlement.hashes());
@@ -178,28 +225,24 @@ impl Ledger {
             };
             let count = settlement.links.len();
             let (sequence, hash) = (settlement.after.sequence + count as i64, &hashes[count]);
-            outcomes.push(Settled::At(chain::from_row((
-                head.epoch,
-                sequence,
-                hash.clone(),
-            ))));
-            if !new.is_empty() {
+            let legs = new.transfers.iter().flat_map(|(_, legs)| legs);
+            let legs = legs.filter(|leg| leg.wager.from_bots != 0);
+            met_bots.extend(legs.map(|leg| (outcomes.len(), leg.player, leg.stake_id)));
+            let chain = chain::from_row((head.epoch, sequence, hash.clone()));
+            outcomes.push(Settled::At(chain, Vec::new()));
+            if !new.transfers.is_empty() {
                 chain_rows.push((table_id, sequence, hash.clone()));
             }
-            postings.extend(new);
+            postings.transfers.extend(new.transfers);
+            postings.poker.extend(new.poker);
             let changed = holdings.into_iter().filter(|(_, it)| it.is_changed);
             stake_rows.extend(changed.map(|(id, it)| (id, it.balance, i64::from(it.open))));
         }
-        if postings.is_empty() {
+        if postings.transfers.is_empty() {
             return Ok(outcomes);
         }
 
-        let legs = postings.iter().flat_map(|(_, legs)| legs);
-        let owners: Vec<_> = legs.map(|leg| leg.player).collect();
-        let mut journal = Journal::open(&mut tx, &owners).await?;
-        for (record, legs) in postings {
-            journal.post(record, &legs)?;
-        }
+        self.write_postings(&mut tx, postings).await?;
         let sql = "UPDATE stakes SET balance = batch.balance, open = batch.open FROM {rows} WHERE stakes.id = batch.id";
         batch::execute(
             &mut tx,
@@ -208,7 +251,6 @@ impl Ledger {
             sql,
         )
         .await?;
-        journal.write(&mut tx).await?;
         let sql = "UPDATE chains SET sequence = batch.sequence, hash = batch.hash FROM {rows} WHERE chains.table_id = batch.id";
         batch::execute(
             &mut tx,
@@ -217,7 +259,37 @@ impl Ledger {
             sql,
         )
         .await?;
+        if let Some(limit) = bot_limit {
+            let players = met_bots.iter().map(|&(_, player, _)| player);
+            let at_limit = bot_winnings::at_limit(&mut tx, players, limit).await?;
+            for (table, player, stake_id) in met_bots {
+                if let Settled::At(_, stakes) = &mut outcomes[table]
+                    && at_limit.contains(&player)
+                    && !stakes.iter().any(|named| named == stake_id)
+                {
+                    stakes.push(stake_id.to_owned());
+                }
+            }
+        }
         tx.commit().await?;
         Ok(outcomes)
+    }
+
+    async fn write_postings(&self, tx: &mut Transaction, postings: Postings<'_>) -> Result<()> {
+        let legs = postings.transfers.iter().flat_map(|(_, legs)| legs);
+        let owners: Vec<_> = legs.map(|leg| leg.player).collect();
+        let mut journal = Journal::open(tx, &owners, self.outbox).await?;
+        for (record, legs) in postings.transfers {
+            journal.post(record, &legs)?;
+        }
+        let mut hands = statistics::Hands::default();
+        for (player, facts) in postings.poker {
+            // A hand may settle after its player's statistics have been erased.
+            if journal.active_wallet(player).is_ok() {
+                hands.add(player, facts);
+            }
+        }
+        journal.write(tx).await?;
+        Ok(hands.write(tx).await?)
     }
 }

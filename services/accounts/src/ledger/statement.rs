@@ -4,10 +4,13 @@ use std::ops::RangeInclusive;
 
 use croupier_api::accounts::v1::{Balance, StatementEntry};
 use croupier_game::PlayerId;
-use croupier_server::clock;
 use croupier_server::sql::Database;
+use croupier_server::{clock, paging};
 use sqlx::Row;
 use sqlx::any::AnyRow;
+
+use crate::error::Result;
+use crate::identity::players;
 
 pub fn balance(wallet: i64, at_tables: i64) -> Balance {
     Balance {
@@ -39,6 +42,26 @@ pub async fn read(
         .iter()
         .map(entry)
         .collect()
+}
+
+/// A page of entries, newest first, and the token for the next.
+pub async fn page(
+    db: &Database,
+    player: PlayerId,
+    page_size: i32,
+    page_token: &str,
+) -> Result<(Vec<StatementEntry>, String)> {
+    let scope = format!("statement {player}");
+    let size = paging::size(page_size, 50, 500)? as i64;
+    let newest: i64 = match paging::position(&scope, page_token)? {
+        Some(number) => number,
+        None => players::read(db, player).await?.last_entry,
+    };
+    let next = newest.saturating_sub(size);
+    let mut entries = read(db, player, next + 1..=newest).await?;
+    entries.reverse();
+    let token = (next > 0).then(|| paging::token(&scope, &next));
+    Ok((entries, token.unwrap_or_default()))
 }
 
 fn entry(row: &AnyRow) -> sqlx::Result<StatementEntry> {

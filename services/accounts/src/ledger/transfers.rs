@@ -63,7 +63,7 @@ impl Ledger {
             .flatten()
             .collect();
         let mut tx = self.db.write().await?;
-        let mut journal = Journal::open_for_play(&mut tx, &players).await?;
+        let mut journal = Journal::open_for_play(&mut tx, &players, self.outbox).await?;
         // Read under the locks, so that a duplicate in flight has finished by now.
         let mut known = Known::load(&mut tx, &records).await?;
 
@@ -106,6 +106,6 @@ impl Ledger {
         if let Some(other) = transfer.counterparty {
             check(other, -transfer.amount, 0)?;
         }
-        Ok(wallet + transfer.amount)
+        Ok(wallet.chips + transfer.amount)
     }
 }

@@ -6,11 +6,13 @@ use croupier_server::sql::Database;
 use sqlx::AnyConnection;
 
 use crate::error::{Error, Result};
+use crate::friends::relations;
 
 pub const MAX_BLOCKS: usize = 500;
 
 pub async fn add(db: &Database, blocker: PlayerId, blocked: PlayerId) -> Result<()> {
-    let mut tx = super::begin(db, blocker, blocked).await?;
+    let (mut tx, _) = super::begin(db, blocker, blocked).await?;
+    relations::sever(&mut tx, blocker, blocked).await?;
     sqlx::query("INSERT INTO blocks VALUES ($1, $2) ON CONFLICT DO NOTHING")
         .bind(blocker.to_i64())
         .bind(blocked.to_i64())
@@ -30,6 +32,17 @@ pub async fn remove(db: &Database, blocker: PlayerId, blocked: PlayerId) -> Resu
         .execute(&mut *tx)
         .await?;
     Ok(tx.commit().await?)
+}
+
+pub async fn exists(
+    connection: &mut AnyConnection,
+    blocker: PlayerId,
+    blocked: PlayerId,
+) -> Result<bool> {
+    let select =
+        sqlx::query("SELECT blocker_id FROM blocks WHERE blocker_id = $1 AND blocked_id = $2");
+    let select = select.bind(blocker.to_i64()).bind(blocked.to_i64());
+    Ok(select.fetch_optional(connection).await?.is_some())
 }
 
 /// Up to `limit` of those whom `blocker` has blocked, with ids above `after`.

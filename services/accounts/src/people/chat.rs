@@ -34,21 +34,28 @@ pub async fn mute(tx: &mut Transaction, player: PlayerId, until: Timestamp) -> R
     Ok(())
 }
 
+/// When an operator's mute ends, if one is in force.
+pub async fn mute_end(
+    connection: &mut AnyConnection,
+    player: PlayerId,
+) -> Result<Option<Timestamp>> {
+    let select = sqlx::query_scalar("SELECT muted_until FROM players WHERE id = $1");
+    let end = clock::from_sql(select.bind(player.to_i64()).fetch_one(connection).await?);
+    Ok((end > clock::now()).then_some(end))
+}
+
 /// Those who have blocked `speaker`, or why the speaker may not chat at all.
 pub async fn blockers(connection: &mut AnyConnection, speaker: PlayerId) -> Result<Vec<String>> {
     if !is_enabled(connection).await? {
         return Err(Error::ChatDisabled);
     }
-    let muted =
-        sqlx::query_scalar("SELECT muted_until FROM players WHERE id = $1").bind(speaker.to_i64());
-    let muted_until = clock::from_sql(muted.fetch_one(&mut *connection).await?);
+    let end = mute_end(connection, speaker).await?;
     let blockers: Vec<i64> =
         sqlx::query_scalar("SELECT blocker_id FROM blocks WHERE blocked_id = $1 LIMIT $2")
             .bind(speaker.to_i64())
             .bind(MAX_BLOCKERS as i64 + 1)
             .fetch_all(connection)
             .await?;
-    let end = (muted_until > clock::now()).then_some(muted_until);
     if end.is_some() || blockers.len() > MAX_BLOCKERS {
         return Err(Error::Muted(end));
     }

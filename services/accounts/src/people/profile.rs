@@ -1,43 +1,37 @@
 //! What others see of a player, besides their name.
 
+use std::collections::BTreeMap;
+
 use croupier_api::accounts::v1::{Profile, Standing};
 use croupier_game::PlayerId;
 use croupier_server::error::out_of_bounds;
-use croupier_server::sql::{Database, batch};
+use croupier_server::sql::{Database, Transaction, batch};
 use croupier_server::text;
 use prost::Message;
 use sqlx::{AnyConnection, Row};
 use tonic::Status;
 
+use crate::changes;
 use crate::error::{Error, Result};
 use crate::identity::players;
+use crate::rpc::fields::key;
 
-const MAX_KEY_BYTES: usize = 64;
+type Fields = BTreeMap<String, String>;
+
 const MAX_ENTRIES: usize = 8;
 /// A profile is stored again with every change of every table where its owner sits.
 const MAX_METADATA_BYTES: usize = 256;
 
-fn key(field: &str, key: &str) -> Result<String, Status> {
-    let (key, is_plain) = (key.trim(), |byte: u8| {
-        byte.is_ascii_alphanumeric() || b"-_".contains(&byte)
-    });
-    if key.len() <= MAX_KEY_BYTES && key.bytes().all(is_plain) {
-        return Ok(key.to_owned());
-    }
-    Err(out_of_bounds(
-        field,
-        (0, MAX_KEY_BYTES),
-        format_args!("a key is at most {MAX_KEY_BYTES} letters, digits, dashes and underscores"),
-    ))
+/// What a player may set, in its plain form.
+pub fn check(profile: &Profile) -> Result<Profile, Status> {
+    Ok(Profile {
+        avatar_key: key("profile.avatar_key", &profile.avatar_key)?,
+        metadata: check_fields("profile.metadata", &profile.metadata)?,
+        studio_fields: Fields::new(),
+    })
 }
 
-pub fn check(
-    Profile {
-        avatar_key,
-        metadata,
-    }: Profile,
-) -> Result<Profile, Status> {
-    const FIELD: &str = "profile.metadata";
+pub fn check_fields(field: &str, metadata: &Fields) -> Result<Fields, Status> {
     let size: usize = metadata
         .iter()
         .map(|(key, value)| key.len() + value.len())
@@ -49,24 +43,21 @@ pub fn check(
             MAX_METADATA_BYTES
         };
         return Err(out_of_bounds(
-            FIELD,
+            field,
             (0, max),
             format_args!("must be at most {MAX_ENTRIES} entries and {MAX_METADATA_BYTES} bytes"),
         ));
     }
     let entry = |(name, value): (&String, &String)| {
         Ok((
-            key(FIELD, name)?,
-            text::field(FIELD, value, MAX_METADATA_BYTES)?,
+            key(field, name)?,
+            text::field(field, value, MAX_METADATA_BYTES)?,
         ))
     };
-    Ok(Profile {
-        avatar_key: key("profile.avatar_key", &avatar_key)?,
-        metadata: metadata.iter().map(entry).collect::<Result<_, Status>>()?,
-    })
+    metadata.iter().map(entry).collect()
 }
 
-fn decode(stored: &str) -> Option<Profile> {
+pub fn decode(stored: &str) -> Option<Profile> {
     let bytes = hex::decode(stored).ok().filter(|bytes| !bytes.is_empty())?;
     Profile::decode(&bytes[..]).ok()
 }
@@ -78,15 +69,35 @@ pub async fn get(connection: &mut AnyConnection, player: PlayerId) -> Result<Opt
     Ok(decode(&stored.ok_or(Error::PlayerNotFound)?))
 }
 
-pub async fn set(db: &Database, player: PlayerId, profile: &Profile) -> Result<()> {
+pub async fn set(db: &Database, player: PlayerId, own: Profile) -> Result<Profile> {
     let mut tx = db.write().await?;
     players::lock(&mut tx, player).await?.active()?;
+    let profile = replace_own_fields(&mut tx, player, own).await?;
+    tx.commit().await?;
+    Ok(profile)
+}
+
+/// Replaces what a locked player wrote, keeps the studio's fields, and gives the whole.
+pub async fn replace_own_fields(
+    tx: &mut Transaction,
+    player: PlayerId,
+    own: Profile,
+) -> Result<Profile> {
+    let studio_fields = get(tx, player).await?.unwrap_or_default().studio_fields;
+    let profile = Profile {
+        studio_fields,
+        ..own
+    };
+    store(tx, player, &profile).await.map(|()| profile)
+}
+
+pub async fn store(tx: &mut Transaction, player: PlayerId, profile: &Profile) -> Result<()> {
     sqlx::query("UPDATE players SET profile = $1 WHERE id = $2")
         .bind(hex::encode(profile.encode_to_vec()))
         .bind(player.to_i64())
-        .execute(&mut *tx)
+        .execute(&mut **tx)
         .await?;
-    Ok(tx.commit().await?)
+    Ok(changes::record_for_friends(tx, [player]).await?)
 }
 
 /// Fills in the profiles of leaderboard rows, which are too large to keep in memory for everyone.

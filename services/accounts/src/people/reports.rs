@@ -1,12 +1,14 @@
 //! Players' complaints about each other.
 
 use croupier_api::accounts::v1::{AbuseKind, AbuseReport};
+use croupier_api::events::v1::{ReportFiled, event::Detail};
 use croupier_game::PlayerId;
 use croupier_server::sql::{Database, Transaction};
 use croupier_server::{clock, random};
 use sqlx::AnyConnection;
 
 use crate::error::{Error, Result};
+use crate::events::{Outbox, event};
 
 pub const MAX_OPEN_REPORTS: i64 = 20;
 
@@ -36,12 +38,22 @@ fn report(
 
 pub async fn add(
     db: &Database,
+    outbox: Outbox,
     reporter: PlayerId,
     player: PlayerId,
     kind: AbuseKind,
     [comment, quote]: [String; 2],
 ) -> Result<()> {
-    let mut tx = super::begin(db, reporter, player).await?;
+    let (mut tx, _) = super::begin(db, reporter, player).await?;
+    let id = random::id();
+    let filed = Detail::ReportFiled(ReportFiled {
+        report_id: id.clone(),
+        reporter_id: reporter.to_string(),
+        kind: kind.into(),
+    });
+    outbox
+        .record(&mut tx, vec![event(Some(player), filed)])
+        .await?;
     let (reporter, player) = (reporter.to_i64(), player.to_i64());
     sqlx::query(
         "DELETE FROM abuse_reports WHERE reporter_id = $1 AND player_id = $2 AND resolved = 0",
@@ -58,7 +70,7 @@ pub async fn add(
         return Err(Error::TooManyReports);
     }
     sqlx::query("INSERT INTO abuse_reports VALUES ($1, $2, $3, $4, $5, $6, $7, 0, 0)")
-        .bind(random::id())
+        .bind(id)
         .bind(reporter)
         .bind(player)
         .bind(kind as i64)

@@ -47,16 +47,18 @@ impl HouseTake {
 async fn sum(db: &Database) -> sqlx::Result<GetHouseTakeResponse> {
     let compute_time = Some(clock::to_proto(clock::now()));
     let sql =
-        "SELECT game, CAST(-SUM(total) AS BIGINT), COUNT(*), COUNT(*) FILTER (WHERE total > 0)
+        "SELECT game, CAST(-SUM(total) AS BIGINT), COUNT(*), COUNT(*) FILTER (WHERE total > 0),
+                CAST(SUM(rake) AS BIGINT)
                FROM winnings GROUP BY game ORDER BY game";
     let rows = sqlx::query_as(sql).fetch_all(db.pool()).await?;
     let games: Vec<_> = rows
         .into_iter()
-        .map(|(game, take, players, players_ahead)| GameTake {
+        .map(|(game, take, players, players_ahead, rake)| GameTake {
             game,
             take,
             players,
             players_ahead,
+            rake,
         })
         .collect();
     Ok(GetHouseTakeResponse {

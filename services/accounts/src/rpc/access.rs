@@ -7,7 +7,9 @@ use axum::routing::get;
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use croupier_api::accounts::v1::access_service_server::AccessService;
-use croupier_api::accounts::v1::{PollAccessRequest, PollAccessResponse, VerifyingKey};
+use croupier_api::accounts::v1::{
+    LookUpKeyRequest, LookUpKeyResponse, PollAccessRequest, PollAccessResponse, VerifyingKey,
+};
 use croupier_server::Verifier;
 use croupier_server::sql::Database;
 use http::StatusCode;
@@ -16,6 +18,7 @@ use serde_json::json;
 use tonic::Request;
 
 use super::Reply;
+use crate::admin::named_keys;
 use crate::error::Error;
 use crate::identity::{keys, revocations};
 
@@ -28,6 +31,11 @@ impl AccessService for AccessRpc {
             .await
             .map_err(Error::from)?
             .into())
+    }
+
+    async fn look_up_key(&self, request: Request<LookUpKeyRequest>) -> Reply<LookUpKeyResponse> {
+        let key = named_keys::look_up(&self.0, request.into_inner().hash).await?;
+        Ok(LookUpKeyResponse { key }.into())
     }
 }
 

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use croupier_api::accounts::v1::account_service_server::AccountService;
 use croupier_api::accounts::v1::*;
+use croupier_api::features;
 use croupier_game::PlayerId;
+use croupier_server::error::feature_disabled;
 use croupier_server::fair::Claimant;
 use croupier_server::rate::RateLimiter;
 use croupier_server::sql::Database;
@@ -14,6 +16,7 @@ use tonic::{Request, Status};
 
 use super::Reply;
 use crate::Settings;
+use crate::controls::switches::UpgradeSwitch;
 use crate::error::Error;
 use crate::identity::name::Name;
 use crate::identity::password::Password;
@@ -33,6 +36,8 @@ enum Target {
 pub struct AccountRpc {
     db: Database,
     identity: Arc<identity::Identity>,
+    upgrade: UpgradeSwitch,
+    disabled: Vec<String>,
     guests: RateLimiter<ClientAddress>,
     registrations: RateLimiter<ClientAddress>,
     logins: RateLimiter<ClientAddress>,
@@ -41,10 +46,16 @@ pub struct AccountRpc {
 }
 
 impl AccountRpc {
-    pub fn new(db: Database, identity: Arc<identity::Identity>, settings: &Settings) -> Self {
+    pub fn new(
+        identity: Arc<identity::Identity>,
+        upgrade: UpgradeSwitch,
+        settings: &Settings,
+    ) -> Self {
         Self {
-            db,
+            db: identity.db.clone(),
             identity,
+            upgrade,
+            disabled: settings.disabled(),
             guests: RateLimiter::new("new guests from this address", settings.guest_rate),
             registrations: RateLimiter::new(
                 "registrations from this address",
@@ -56,6 +67,13 @@ impl AccountRpc {
                 "tries at this account's password",
                 settings.password_rate.times(ADDRESSES_PER_NAME),
             ),
+        }
+    }
+
+    fn require(&self, feature: &str) -> Result<(), Status> {
+        match self.disabled.iter().any(|name| name == feature) {
+            true => Err(feature_disabled(feature)),
+            false => Ok(()),
         }
     }
 }
@@ -71,6 +89,7 @@ impl AccountService for AccountRpc {
         &self,
         request: Request<CreateGuestRequest>,
     ) -> Reply<CreateGuestResponse> {
+        self.require(features::GUESTS)?;
         let CreateGuestRequest { name, request_id } = request.get_ref();
         let (name, request_id) = (Name::optional(name)?, text::request_id(request_id)?);
         self.guests.check(&ClientAddress::of(&request))?;
@@ -82,6 +101,7 @@ impl AccountService for AccountRpc {
     }
 
     async fn register(&self, request: Request<RegisterRequest>) -> Reply<RegisterResponse> {
+        self.require(features::PASSWORD_SIGN_UP)?;
         let caller = Caller::optional(&request)?;
         let RegisterRequest {
             name,
@@ -206,6 +226,14 @@ impl AccountService for AccountRpc {
             balance: Some(account.balance),
         }
         .into())
+    }
+
+    async fn change_name(&self, request: Request<ChangeNameRequest>) -> Reply<ChangeNameResponse> {
+        let (caller, name) = (Caller::of(&request)?, Name::parse(&request.get_ref().name)?);
+        self.require(features::RENAMING)?;
+        self.upgrade.require().await?;
+        let player = Some(self.identity.change_name(&caller, &name).await?.to_proto());
+        Ok(ChangeNameResponse { player }.into())
     }
 
     type ExportAccountStream = GuardedStream<ExportAccountResponse>;

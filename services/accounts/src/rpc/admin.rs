@@ -3,36 +3,34 @@
 use croupier_api::accounts::v1::admin_service_server::AdminService;
 use croupier_api::accounts::v1::*;
 use croupier_server::error::invalid_field;
-use croupier_server::{clock, paging, random, text};
+use croupier_server::{Operator, clock, paging, random, text};
 use tonic::{Request, Status};
 
 use super::{Reply, fields};
 use crate::admin::log::{self, Action};
 use crate::admin::{self, Admin};
 use crate::error::Error;
+use crate::people::profile;
 
 pub struct AdminRpc(pub Admin);
 
 #[tonic::async_trait]
 impl AdminService for AdminRpc {
     async fn find_player(&self, request: Request<FindPlayerRequest>) -> Reply<FindPlayerResponse> {
+        let by = Operator::of(&request);
         let request = request.into_inner();
-        let action = action(AdminActionKind::FindPlayer, "", &request.operator, "")?;
-        let (account, stakes) = self.0.find(&request.player, &action).await?;
-        Ok(FindPlayerResponse {
-            player: Some(account.to_proto()),
-            balance: Some(account.balance),
-            stakes,
-        }
-        .into())
+        let action = action(&by, AdminActionKind::FindPlayer, "", &request.operator, "")?;
+        Ok(self.0.find(&request.player, &action).await?.into())
     }
 
     async fn adjust_chips(
         &self,
         request: Request<AdjustChipsRequest>,
     ) -> Reply<AdjustChipsResponse> {
+        let by = Operator::of(&request);
         let request = request.into_inner();
         let action = action(
+            &by,
             AdminActionKind::AdjustChips,
             &request.reason,
             &request.operator,
@@ -41,6 +39,8 @@ impl AdminService for AdminRpc {
         let amount = fields::signed_amount("amount", request.amount)?;
         if amount == 0 {
             return Err(invalid_field("amount", "must not be zero"));
+        } else if amount < 0 {
+            by.require(Scope::Admin)?;
         }
         let account = self
             .0
@@ -57,8 +57,10 @@ impl AdminService for AdminRpc {
         &self,
         request: Request<IssuePasswordResetRequest>,
     ) -> Reply<IssuePasswordResetResponse> {
+        let by = Operator::of(&request);
         let request = request.into_inner();
         let action = action(
+            &by,
             AdminActionKind::IssuePasswordReset,
             &request.reason,
             &request.operator,
@@ -75,8 +77,10 @@ impl AdminService for AdminRpc {
     }
 
     async fn ban_player(&self, request: Request<BanPlayerRequest>) -> Reply<BanPlayerResponse> {
+        let by = Operator::of(&request);
         let request = request.into_inner();
         let action = action(
+            &by,
             AdminActionKind::BanPlayer,
             &request.reason,
             &request.operator,
@@ -96,8 +100,10 @@ impl AdminService for AdminRpc {
         &self,
         request: Request<UnbanPlayerRequest>,
     ) -> Reply<UnbanPlayerResponse> {
+        let by = Operator::of(&request);
         let request = request.into_inner();
         let action = action(
+            &by,
             AdminActionKind::UnbanPlayer,
             &request.reason,
             &request.operator,
@@ -117,8 +123,10 @@ impl AdminService for AdminRpc {
         &self,
         request: Request<RotateSigningKeyRequest>,
     ) -> Reply<RotateSigningKeyResponse> {
+        let by = Operator::of(&request);
         let request = request.into_inner();
         let action = action(
+            &by,
             AdminActionKind::RotateSigningKey,
             &request.reason,
             &request.operator,
@@ -133,6 +141,34 @@ impl AdminService for AdminRpc {
             activate_time: Some(clock::to_proto(active_at)),
         }
         .into())
+    }
+
+    async fn set_studio_fields(
+        &self,
+        request: Request<SetStudioFieldsRequest>,
+    ) -> Reply<SetStudioFieldsResponse> {
+        let (by, request) = (Operator::of(&request), request.into_inner());
+        let fields = profile::check_fields("studio_fields", &request.studio_fields)?;
+        let pairs: Vec<_> = fields
+            .iter()
+            .map(|(key, value)| format!("{key}={value}"))
+            .collect();
+        let action = Action {
+            subject: pairs.join(", "),
+            ..action(
+                &by,
+                AdminActionKind::SetStudioFields,
+                &request.reason,
+                &request.operator,
+                &request.request_id,
+            )?
+        };
+        let profile = Some(
+            self.0
+                .set_studio_fields(&request.player, &action, fields)
+                .await?,
+        );
+        Ok(SetStudioFieldsResponse { profile }.into())
     }
 
     async fn list_admin_actions(
@@ -165,6 +201,7 @@ impl AdminService for AdminRpc {
 }
 
 pub(super) fn action(
+    by: &Operator,
     kind: AdminActionKind,
     reason: &str,
     operator: &str,
@@ -186,5 +223,7 @@ pub(super) fn action(
         amount: 0,
         reason,
         operator: fields::note("operator", operator)?,
+        key_name: by.key_name().to_owned(),
+        subject: String::new(),
     })
 }

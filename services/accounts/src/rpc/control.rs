@@ -2,17 +2,33 @@
 
 use croupier_api::accounts::v1::control_service_server::ControlService;
 use croupier_api::accounts::v1::*;
+use croupier_server::Operator;
 use tonic::Request;
 
 use super::admin::action;
 use super::{Reply, fields};
+use crate::Settings;
 use crate::admin::Admin;
 use crate::controls::{account_changes, switches};
 use crate::error::Error;
 
 pub struct ControlRpc {
-    pub admin: Admin,
-    pub max_stake: i64,
+    admin: Admin,
+    /// Those that come from flags.
+    fixed: Controls,
+}
+
+impl ControlRpc {
+    pub fn new(admin: Admin, settings: &Settings) -> Self {
+        let fixed = Controls {
+            max_stake: settings.max_stake,
+            disabled: settings.disabled(),
+            player_tables: Some(settings.economy.player_tables()),
+            event_feed: admin.ledger.outbox.is_on,
+            ..Controls::default()
+        };
+        Self { admin, fixed }
+    }
 }
 
 #[tonic::async_trait]
@@ -23,7 +39,7 @@ impl ControlService for ControlRpc {
         let controls = Some(Controls {
             upgrade_finished: switches.upgrade_finished,
             maintenance: switches.maintenance,
-            max_stake: self.max_stake,
+            ..self.fixed.clone()
         });
         Ok(GetControlsResponse { controls }.into())
     }
@@ -32,8 +48,10 @@ impl ControlService for ControlRpc {
         &self,
         request: Request<FinishUpgradeRequest>,
     ) -> Reply<FinishUpgradeResponse> {
+        let by = Operator::of(&request);
         let request = request.into_inner();
         let action = action(
+            &by,
             AdminActionKind::FinishUpgrade,
             &request.reason,
             &request.operator,

@@ -1,11 +1,13 @@
 //! Checks of the fields that several requests have.
 
+use croupier_api::accounts::v1::Venue;
 use croupier_game::{Chips, PlayerId};
 use croupier_server::error::{invalid_field, out_of_bounds};
 use croupier_server::text;
 use tonic::Status;
 
 const MAX_ID_BYTES: usize = 128;
+const MAX_KEY_BYTES: usize = 64;
 const MAX_GAME_BYTES: usize = 32;
 const MAX_NOTE_CHARS: usize = 200;
 
@@ -19,6 +21,33 @@ pub fn id(field: &str, id: String) -> Result<String, Status> {
         (1, MAX_ID_BYTES),
         format_args!("must be 1 to {MAX_ID_BYTES} ASCII characters without spaces"),
     ))
+}
+
+/// A word that a client made up or passes on, or nothing.
+pub fn key(field: &str, key: &str) -> Result<String, Status> {
+    let (key, is_plain) = (key.trim(), |byte: u8| {
+        byte.is_ascii_alphanumeric() || b"-_".contains(&byte)
+    });
+    if key.len() <= MAX_KEY_BYTES && key.bytes().all(is_plain) {
+        return Ok(key.to_owned());
+    }
+    Err(out_of_bounds(
+        field,
+        (0, MAX_KEY_BYTES),
+        format_args!("a key is at most {MAX_KEY_BYTES} letters, digits, dashes and underscores"),
+    ))
+}
+
+pub fn venue(venue: Option<Venue>) -> Result<Venue, Status> {
+    let venue = venue.unwrap_or_default();
+    let (game, id) = (
+        game("venue.game", &venue.game)?,
+        key("venue.id", &venue.id)?,
+    );
+    if game.is_empty() || id.is_empty() {
+        return Err(invalid_field("venue", "must have a game and an id"));
+    }
+    Ok(Venue { game, id })
 }
 
 pub fn player(field: &str, id: &str) -> Result<PlayerId, Status> {

@@ -30,16 +30,18 @@ impl InfoRpc {
             wallet_floor: settings.wallet_floor,
             starting_grant: settings.starting_grant,
             access_token_ttl: settings.access_token_ttl.try_into().ok(),
+            guest_wallet_floor: settings.guest_floor(),
+            daily_bot_winnings: settings.economy.daily_bot_winnings,
+            rename_interval: settings.rename_interval.try_into().ok(),
+            player_tables: Some(settings.economy.player_tables()),
         };
-        let features = settings
-            .features
-            .iter()
-            .map(|name| name.trim().to_lowercase());
         Self(
             GetServerInfoResponse {
                 version: env!("CARGO_PKG_VERSION").to_owned(),
                 server_time: None,
-                features: features.filter(|name| !name.is_empty()).collect(),
+                features: settings.offered(),
+                disabled: settings.disabled(),
+                upgrade_finished: false,
                 sandbox: server.is_sandbox(),
                 min_client_version: settings
                     .min_client_version
@@ -70,6 +72,7 @@ impl InfoService for InfoRpc {
             server_time,
             chat_enabled,
             maintenance: switches.maintenance,
+            upgrade_finished: switches.upgrade_finished,
             ..self.0.clone()
         }
         .into())

@@ -11,12 +11,14 @@ use tonic::{Request, Status};
 
 use super::{Reply, fields};
 use crate::error::Error;
-use crate::ledger::{self, Funded, Funding, Ledger, Link, Settled, Settlement, Wager, stakes};
+use crate::ledger::{
+    self, DEFAULT_GAME, Funded, Funding, HandShare, Ledger, Link, Settled, Settlement, Wager,
+    stakes,
+};
 
 const MAX_ENTRIES: usize = 256;
 const MAX_TABLES: usize = 128;
 const MAX_TRANSFERS: usize = 1000;
-const DEFAULT_GAME: &str = "holdem";
 
 pub struct LedgerRpc(pub Ledger);
 
@@ -35,11 +37,15 @@ impl LedgerRpc {
         if ids.len() < tables.len() {
             return Err(invalid_field("tables", "must not name the same one twice"));
         }
-        let response = |settled| SettleTableResponse {
-            outcome: Some(match settled {
-                Settled::At(chain) => Outcome::Settled(chain),
-                Settled::Diverged(head) => Outcome::Diverged(head),
-            }),
+        let response = |settled| {
+            let (outcome, over_bot_limit) = match settled {
+                Settled::At(chain, stakes) => (Outcome::Settled(chain), stakes),
+                Settled::Diverged(head) => (Outcome::Diverged(head), Vec::new()),
+            };
+            SettleTableResponse {
+                outcome: Some(outcome),
+                over_bot_limit,
+            }
         };
         Ok(self
             .0
@@ -63,6 +69,7 @@ impl LedgerService for LedgerRpc {
             stake_id: fields::id("stake_id", request.stake_id)?,
             player: fields::player("player_id", &request.player_id)?,
             amount: fields::amount("amount", request.amount, 1)?,
+            is_against_bots: request.against_bots,
         };
         let funded = self.0.fund(&funding).await?;
         let stake_closed = matches!(funded, Funded::SinceClosed(_));
@@ -174,6 +181,7 @@ fn settlement(request: SettleTableRequest) -> Result<Settlement, Status> {
     Ok(Settlement {
         table_id: fields::id("table_id", request.table_id)?,
         game: game.unwrap_or_else(|| DEFAULT_GAME.to_owned()),
+        is_ranked: request.ranked,
         after: request.after.unwrap_or_default(),
         links: request
             .entries
@@ -225,17 +233,18 @@ fn hand_link(hand: HandResult) -> Result<Link, Status> {
         ));
     }
     let results = hand.results.into_iter().map(|result| {
-        let amount = fields::signed_amount("amount", result.amount)?;
-        Ok((
-            fields::id("stake_id", result.stake_id)?,
-            amount,
-            fields::amount("staked", result.staked, 0)?,
-        ))
+        Ok(HandShare {
+            amount: fields::signed_amount("amount", result.amount)?,
+            stake_id: fields::id("stake_id", result.stake_id)?,
+            staked: fields::amount("staked", result.staked, 0)?,
+            poker: result.poker,
+        })
     });
     Ok(Link::Hand {
         hand_id,
         results: results.collect::<Result<_, Status>>()?,
         house: hand.house,
+        rake: fields::amount("rake", hand.rake, 0)?,
     })
 }
 
@@ -258,7 +267,12 @@ fn transfer(transfer: Transfer) -> Result<ledger::Transfer, Status> {
         ));
     }
     Ok(ledger::Transfer {
-        wager: Wager { staked, expected },
+        wager: Wager {
+            staked,
+            expected,
+            is_ranked: counterparty.is_none(),
+            ..Wager::default()
+        },
         id: fields::id("transfer_id", transfer.transfer_id)?,
         player,
         amount: fields::signed_amount("amount", transfer.amount)?,

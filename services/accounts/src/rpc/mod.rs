@@ -3,28 +3,22 @@
 mod access;
 mod account;
 mod admin;
+mod bonus;
 mod control;
-mod fields;
+mod events;
+pub mod fields;
+mod friend;
 mod info;
+mod key;
 mod leaderboard;
 mod ledger;
 mod limit;
 mod moderation;
+pub mod mount;
 mod people;
+mod relay;
 mod report;
+mod support;
 mod wallet;
-
-pub use access::{AccessRpc, jwks};
-pub use account::AccountRpc;
-pub use admin::AdminRpc;
-pub use control::ControlRpc;
-pub use info::InfoRpc;
-pub use leaderboard::LeaderboardRpc;
-pub use ledger::LedgerRpc;
-pub use limit::LimitRpc;
-pub use moderation::ModerationRpc;
-pub use people::PeopleRpc;
-pub use report::ReportRpc;
-pub use wallet::WalletRpc;
 
 type Reply<T> = Result<tonic::Response<T>, tonic::Status>;

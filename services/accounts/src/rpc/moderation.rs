@@ -5,7 +5,7 @@ use std::time::Duration;
 use croupier_api::accounts::v1::moderation_service_server::ModerationService;
 use croupier_api::accounts::v1::*;
 use croupier_server::error::out_of_bounds;
-use croupier_server::{clock, paging};
+use croupier_server::{Operator, clock, paging};
 use tonic::Request;
 
 use super::admin::action;
@@ -55,6 +55,7 @@ impl ModerationService for ModerationRpc {
         &self,
         request: Request<ResolveAbuseReportRequest>,
     ) -> Reply<ResolveAbuseReportResponse> {
+        let by = Operator::of(&request);
         let ResolveAbuseReportRequest {
             report_id,
             reason,
@@ -62,6 +63,7 @@ impl ModerationService for ModerationRpc {
             request_id,
         } = request.into_inner();
         let action = action(
+            &by,
             AdminActionKind::ResolveAbuseReport,
             &reason,
             &operator,
@@ -73,6 +75,7 @@ impl ModerationService for ModerationRpc {
     }
 
     async fn mute_player(&self, request: Request<MutePlayerRequest>) -> Reply<MutePlayerResponse> {
+        let by = Operator::of(&request);
         let MutePlayerRequest {
             player,
             duration,
@@ -94,7 +97,7 @@ impl ModerationService for ModerationRpc {
         } else {
             AdminActionKind::MutePlayer
         };
-        let action = action(kind, &reason, &operator, &request_id)?;
+        let action = action(&by, kind, &reason, &operator, &request_id)?;
         let (account, until) = self.0.mute(&player, &action, length).await?;
         Ok(MutePlayerResponse {
             player: Some(account.to_proto()),
@@ -107,6 +110,7 @@ impl ModerationService for ModerationRpc {
         &self,
         request: Request<RenamePlayerRequest>,
     ) -> Reply<RenamePlayerResponse> {
+        let by = Operator::of(&request);
         let RenamePlayerRequest {
             player,
             name,
@@ -115,6 +119,7 @@ impl ModerationService for ModerationRpc {
             request_id,
         } = request.into_inner();
         let action = action(
+            &by,
             AdminActionKind::RenamePlayer,
             &reason,
             &operator,
@@ -129,6 +134,7 @@ impl ModerationService for ModerationRpc {
         &self,
         request: Request<SetChatEnabledRequest>,
     ) -> Reply<SetChatEnabledResponse> {
+        let by = Operator::of(&request);
         let SetChatEnabledRequest {
             enabled,
             reason,
@@ -141,7 +147,10 @@ impl ModerationService for ModerationRpc {
             AdminActionKind::DisableChat
         };
         self.0
-            .enable_chat(&action(kind, &reason, &operator, &request_id)?, enabled)
+            .enable_chat(
+                &action(&by, kind, &reason, &operator, &request_id)?,
+                enabled,
+            )
             .await?;
         Ok(SetChatEnabledResponse {}.into())
     }

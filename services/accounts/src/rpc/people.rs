@@ -9,9 +9,11 @@ use tonic::Request;
 
 use super::{Reply, fields};
 use crate::error::Error;
-use crate::people::{blocks, profile, reports};
+use crate::events::Outbox;
+use crate::identity::players;
+use crate::people::{blocks, profile, reports, statistics};
 
-pub struct PeopleRpc(pub Database);
+pub struct PeopleRpc(pub Database, pub Outbox);
 
 #[tonic::async_trait]
 impl PeopleService for PeopleRpc {
@@ -29,10 +31,29 @@ impl PeopleService for PeopleRpc {
         request: Request<UpdateProfileRequest>,
     ) -> Reply<UpdateProfileResponse> {
         let player = Caller::of(&request)?.player;
-        let profile = profile::check(request.into_inner().profile.unwrap_or_default())?;
-        profile::set(&self.0, player, &profile).await?;
+        let profile = profile::check(&request.into_inner().profile.unwrap_or_default())?;
+        let profile = profile::set(&self.0, player, profile).await?;
         Ok(UpdateProfileResponse {
             profile: Some(profile),
+        }
+        .into())
+    }
+
+    async fn get_player(&self, request: Request<GetPlayerRequest>) -> Reply<GetPlayerResponse> {
+        let id = fields::player("player_id", &request.get_ref().player_id)?;
+        let mut connection = self.0.pool().acquire().await.map_err(Error::from)?;
+        let account = players::get(&mut connection, id).await?.active();
+        let player = account.map_err(|_| Error::PlayerNotFound)?.to_proto();
+        let poker = statistics::read(&mut connection, id).await;
+        Ok(GetPlayerResponse {
+            poker: Some(poker.map_err(Error::from)?),
+            create_time: player.create_time,
+            player: Some(PublicPlayer {
+                player_id: player.player_id,
+                name: player.name,
+                guest: player.guest,
+                profile: profile::get(&mut connection, id).await?,
+            }),
         }
         .into())
     }
@@ -87,7 +108,7 @@ impl PeopleService for PeopleRpc {
             fields::remark("comment", &request.comment)?,
             fields::remark("quote", &request.quote)?,
         ];
-        reports::add(&self.0, reporter, player, request.kind(), words).await?;
+        reports::add(&self.0, self.1, reporter, player, request.kind(), words).await?;
         Ok(ReportPlayerResponse {}.into())
     }
 }

@@ -45,22 +45,9 @@ impl WalletService for WalletRpc {
         request: Request<ListStatementEntriesRequest>,
     ) -> Reply<ListStatementEntriesResponse> {
         let player = Caller::of(&request)?.player;
-        let scope = format!("statement {player}");
-        let size = paging::size(request.get_ref().page_size, 50, 500)? as i64;
-        let newest: i64 = match paging::position(&scope, &request.get_ref().page_token)? {
-            Some(number) => number,
-            None => players::read(&self.db, player).await?.last_entry,
-        };
-        let next = newest.saturating_sub(size);
-        let mut entries = statement::read(&self.db, player, next + 1..=newest)
-            .await
-            .map_err(Error::from)?;
-        entries.reverse();
-        let next_page_token = if next > 0 {
-            paging::token(&scope, &next)
-        } else {
-            String::new()
-        };
+        let request = request.into_inner();
+        let (entries, next_page_token) =
+            statement::page(&self.db, player, request.page_size, &request.page_token).await?;
         Ok(ListStatementEntriesResponse {
             entries,
             next_page_token,
@@ -82,7 +69,7 @@ impl WalletService for WalletRpc {
             player,
             seen: paging::position(&scope, &request.get_ref().cursor).unwrap_or(None),
             scope,
-            changed: self.follower.watch(player),
+            changed: self.follower.for_balances.subscribe(player),
             due: Instant::now(),
         };
         let messages = stream::try_unfold(watch, |mut watch| async {

@@ -98,6 +98,13 @@ impl Casino {
         tx.commit().await.unwrap();
     }
 
+    pub async fn count(&self, query: &'static str) -> i64 {
+        sqlx::query_scalar(query)
+            .fetch_one(self.db.pool())
+            .await
+            .unwrap()
+    }
+
     pub async fn assert_balanced(&self) -> croupier_accounts::Audit {
         let audit = croupier_accounts::audit(&self.db).await.unwrap();
         assert_eq!(audit.problems, [""; 0]);
@@ -308,6 +315,7 @@ impl User {
             stake_id: stake_id.into(),
             player_id: self.id(),
             amount,
+            against_bots: false,
         }
     }
 }
@@ -335,15 +343,30 @@ pub fn hand(results: &[(&str, i64)]) -> TableEntry {
         stake_id: stake_id.into(),
         amount,
         staked: amount.abs(),
+        poker: None,
     };
     let hand = HandResult {
         hand_id: random::id(),
         results: results.iter().map(result).collect(),
         house: -results.iter().map(|result| result.1).sum::<i64>(),
+        rake: 0,
     };
     TableEntry {
         kind: Some(table_entry::Kind::Hand(hand)),
     }
+}
+
+pub fn edited(mut entry: TableEntry, edit: impl FnOnce(&mut HandResult)) -> TableEntry {
+    let Some(table_entry::Kind::Hand(hand)) = &mut entry.kind else {
+        panic!("not a hand")
+    };
+    edit(hand);
+    entry
+}
+
+/// The same hand, with this much of what the house won as rake.
+pub fn raked(entry: TableEntry, rake: i64) -> TableEntry {
+    edited(entry, |hand| hand.rake = rake)
 }
 
 pub fn cash_out(stake_id: &str) -> TableEntry {

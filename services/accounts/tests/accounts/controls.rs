@@ -1,9 +1,13 @@
 //! `ControlService`: the upgrade switch, maintenance, and the feed of changed accounts.
 
+use croupier_api::accounts::v1::bonus_service_client::BonusServiceClient;
 use croupier_api::accounts::v1::control_service_client::ControlServiceClient;
 use croupier_api::accounts::v1::info_service_client::InfoServiceClient;
+use croupier_api::accounts::v1::key_service_client::KeyServiceClient;
 use croupier_api::accounts::v1::moderation_service_client::ModerationServiceClient;
 use croupier_api::accounts::v1::*;
+use croupier_api::events::v1::WatchEventsRequest;
+use croupier_api::events::v1::event_service_client::EventServiceClient;
 use croupier_server::InternalChannel;
 use futures::future::join_all;
 
@@ -12,6 +16,7 @@ use crate::casino::*;
 on_both_databases!(
     the_switch_is_on_for_an_empty_database,
     the_switch_is_off_after_the_first_release_until_an_operator_turns_it_on,
+    what_the_first_release_would_mishandle_waits_for_the_switch,
     maintenance_is_relayed_to_games_and_front_ends,
     renames_bans_and_deletions_are_listed_in_order,
     a_reader_misses_no_change_that_races_another,
@@ -62,6 +67,8 @@ async fn the_switch_is_on_for_an_empty_database(mut casino: Casino) {
         upgrade_finished: true,
         maintenance: None,
         max_stake: 1234,
+        player_tables: Some(PlayerTableLimits::default()),
+        ..Controls::default()
     };
     assert_eq!(controls(&replicas[2]).await, expected);
 }
@@ -96,6 +103,73 @@ async fn the_switch_is_off_after_the_first_release_until_an_operator_turns_it_on
         entries,
         [(AdminActionKind::FinishUpgrade, "Ada", "rolled out")]
     );
+}
+
+async fn what_the_first_release_would_mishandle_waits_for_the_switch(mut casino: Casino) {
+    migrate_as_first_release(&casino).await;
+    casino.settings.economy.daily_bonus = 1;
+    casino.settings.event_retention = Some(std::time::Duration::from_hours(24));
+    let replica = casino.replica().await;
+    let ada = replica.guest().await;
+    let attempts = async || {
+        let mut bonuses = BonusServiceClient::with_interceptor(replica.public.clone(), ada.clone());
+        let mut keys = KeyServiceClient::new(replica.internal.clone());
+        let mut events = EventServiceClient::new(replica.internal.clone());
+        let board = Some(Board {
+            ranked: true,
+            ..Board::default()
+        });
+        [
+            call!(replica.friends(&ada), get_friends, GetFriendsRequest {}).map(drop),
+            call!(
+                replica.account(&ada),
+                change_name,
+                ChangeNameRequest { name: "Ada".into() }
+            )
+            .map(drop),
+            call!(
+                replica.leaderboard(&ada),
+                list_standings,
+                ListStandingsRequest { board }
+            )
+            .map(drop),
+            call!(
+                replica.admin(),
+                set_studio_fields,
+                SetStudioFieldsRequest { player: ada.id() }
+            )
+            .map(drop),
+            call!(
+                bonuses,
+                claim_bonus,
+                ClaimBonusRequest {
+                    kind: BonusKind::Daily.into()
+                }
+            )
+            .map(drop),
+            call!(
+                keys,
+                create_key,
+                CreateKeyRequest {
+                    name: "k".into(),
+                    scopes: vec![1]
+                }
+            )
+            .map(drop),
+            events
+                .watch_events(WatchEventsRequest::default())
+                .await
+                .map(drop),
+        ]
+    };
+    assert_eq!(attempts().await.map(reason), ["UPGRADE_NOT_FINISHED"; 7]);
+    call!(
+        client(&casino.replica().await),
+        finish_upgrade,
+        FinishUpgradeRequest {}
+    )
+    .unwrap();
+    assert_eq!(attempts().await.map(|outcome| outcome.is_ok()), [true; 7]);
 }
 
 async fn maintenance_is_relayed_to_games_and_front_ends(casino: Casino) {

@@ -9,7 +9,9 @@ use crate::casino::*;
 on_both_databases!(
     registered_players_rank_by_net_worth,
     ties_keep_their_order_across_pages_and_replicas,
-    winnings_rank_by_game_and_period
+    winnings_rank_by_game_and_period,
+    ranked_boards_leave_out_players_tables,
+    past_periods_keep_their_winners
 );
 
 async fn list(
@@ -22,10 +24,20 @@ async fn list(
 
 /// A whole board, as "name score" for each rank.
 async fn board(server: &Replica, game: &str, period: Period) -> Vec<String> {
-    let board = Some(Board {
+    rows(server, named(game, period, false)).await
+}
+
+fn named(game: &str, period: Period, ranked: bool) -> Board {
+    Board {
         game: game.into(),
         period: period.into(),
-    });
+        ranked,
+        time: None,
+    }
+}
+
+async fn rows(server: &Replica, board: Board) -> Vec<String> {
+    let board = Some(board);
     let page = list(
         server,
         ListStandingsRequest {
@@ -168,4 +180,154 @@ async fn winnings_rank_by_game_and_period(casino: Casino) {
     assert_eq!(board(&b, "dice", Period::Day).await, ["Ada -80"]);
     assert_eq!(board(&b, "holdem", Period::AllTime).await, ["Bob 8"]);
     assert_eq!(board(&b, "chess", Period::Day).await, [""; 0]);
+}
+
+/// Ada wins 5,000 from Bob at a table of their own, and loses 30 to him at one of the house's. Cy
+/// plays only at the first, and Bob loses 7 at slots.
+async fn farm(server: &Replica) -> [User; 3] {
+    let (ada, bob, cy) = tokio::try_join!(
+        server.register("Ada"),
+        server.register("Bob"),
+        server.register("Cy")
+    )
+    .unwrap();
+    for (table, ranked, results) in [
+        ("own", false, vec![(&ada, 5000), (&bob, -5001), (&cy, 1)]),
+        ("house", true, vec![(&ada, -30), (&bob, 30)]),
+    ] {
+        let stakes: Vec<_> = results
+            .iter()
+            .map(|(user, _)| format!("{table}/{}", user.id()))
+            .collect();
+        for ((user, _), stake) in results.iter().zip(&stakes) {
+            server
+                .fund(FundStakeRequest {
+                    table_id: table.into(),
+                    ..user.buys_in(stake, 6000)
+                })
+                .await
+                .unwrap();
+        }
+        let results: Vec<_> = stakes
+            .iter()
+            .zip(results)
+            .map(|(stake, (_, net))| (&**stake, net))
+            .collect();
+        call!(
+            server.ledger(),
+            settle_table,
+            SettleTableRequest {
+                table_id: table.into(),
+                ranked,
+                entries: vec![hand(&results)]
+            }
+        )
+        .unwrap();
+    }
+    server
+        .post_one(Transfer {
+            game: "slots".into(),
+            ..bob.wins(-7)
+        })
+        .await
+        .unwrap();
+    [ada, bob, cy]
+}
+
+async fn ranked_boards_leave_out_players_tables(casino: Casino) {
+    let (a, following) = (casino.replica().await, casino.replica().await);
+    farm(&a).await;
+    for server in [following, casino.replica().await] {
+        let worth = async || rows(&server, named("", Period::AllTime, true)).await;
+        eventually(worth, ["Bob 10023", "Cy 10000", "Ada 9970"]).await;
+        for period in [Period::Day, Period::Week, Period::AllTime] {
+            assert_eq!(
+                rows(&server, named("holdem", period, true)).await,
+                ["Bob 30", "Ada -30"]
+            );
+            assert_eq!(
+                rows(&server, named("slots", period, true)).await,
+                ["Bob -7"]
+            );
+            assert_eq!(
+                board(&server, "holdem", period).await,
+                ["Ada 4970", "Cy 1", "Bob -4971"]
+            );
+        }
+    }
+    casino.assert_balanced().await;
+}
+
+async fn past_periods_keep_their_winners(casino: Casino) {
+    let server = casino.replica().await;
+    let [ada, bob, _] = farm(&server).await;
+    casino.sql("UPDATE play_days SET day = day - 15").await;
+    let played = casino.count("SELECT MIN(day) FROM play_days").await * 86_400;
+    let mut anyone = LeaderboardServiceClient::new(server.public.clone());
+
+    for (period, ranked, winners) in [
+        (Period::Day, true, "Bob Ada"),
+        (Period::Week, false, "Ada Cy Bob"),
+    ] {
+        let (mut periods, mut page_token) = (Vec::new(), String::new());
+        while periods.is_empty() || !page_token.is_empty() {
+            let board = Some(named("holdem", period, ranked));
+            let page = call!(
+                anyone,
+                list_past_periods,
+                ListPastPeriodsRequest { board, page_token }
+            )
+            .unwrap();
+            periods.extend(page.periods);
+            page_token = page.next_page_token;
+        }
+        assert!(
+            periods
+                .windows(2)
+                .all(|pair| pair[0].start_time == pair[1].end_time)
+        );
+        let oldest = periods.pop().unwrap();
+        assert!(
+            (oldest.start_time.unwrap().seconds..oldest.end_time.unwrap().seconds)
+                .contains(&played)
+        );
+        let names: Vec<_> = oldest.winners.iter().map(|row| &*row.name).collect();
+        assert_eq!(names.join(" "), winners);
+        assert!(periods.iter().all(|later| later.winners.is_empty()));
+    }
+
+    let time = Some(prost_types::Timestamp {
+        seconds: played + 5,
+        nanos: 0,
+    });
+    let that_day = Board {
+        time,
+        ..named("holdem", Period::Day, false)
+    };
+    assert_eq!(
+        rows(&server, that_day.clone()).await,
+        ["Ada 4970", "Cy 1", "Bob -4971"]
+    );
+    server.ban(&ada).await;
+    let own = call!(
+        server.leaderboard(&bob),
+        get_my_standing,
+        GetMyStandingRequest {
+            board: Some(that_day)
+        }
+    )
+    .unwrap();
+    assert_eq!((own.standing.unwrap().rank, own.total_size), (2, 2));
+    let board = Some(Board {
+        time,
+        ..Board::default()
+    });
+    assert_eq!(
+        reason(call!(
+            anyone,
+            list_standings,
+            ListStandingsRequest { board }
+        )),
+        "FIELD_INVALID"
+    );
 }

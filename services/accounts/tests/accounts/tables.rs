@@ -103,6 +103,7 @@ async fn a_batch_that_does_not_fit_the_stakes_applies_nothing(casino: Casino) {
         );
     }
     let minted = HandResult {
+        rake: 0,
         hand_id: "h".into(),
         results: Vec::new(),
         house: 1,
