@@ -10,6 +10,7 @@ use croupier_game::turns::{Level, Play, Turns};
 use croupier_game::{Game, PlayerId, Step, Timestamp};
 use croupier_grid::{Board, Cell};
 use croupier_hosting::stream::Streamed;
+use croupier_hosting::{TurnRelay, WaitingTurn};
 use croupier_rooms::{Error, Host, RoomId, Store, WorkError};
 use croupier_server::fair::{self, Claimant, FairPool, Priority, Turn};
 use croupier_server::random;
@@ -24,16 +25,18 @@ use crate::{directory, wire};
 
 pub(crate) struct ArcadeHost {
     maintenance: Maintenance,
+    turns: Option<TurnRelay>,
     store: Arc<dyn Store>,
     /// Leaves half of the cores to calls and timers, however many experts are thinking.
     cores: FairPool,
 }
 
 impl ArcadeHost {
-    pub fn new(store: Arc<dyn Store>, maintenance: Maintenance) -> Self {
+    pub fn new(store: Arc<dyn Store>, maintenance: Maintenance, turns: Option<TurnRelay>) -> Self {
         let cores = FairPool::new(fair::half_the_cores());
         Self {
             maintenance,
+            turns,
             store,
             cores,
         }
@@ -116,6 +119,25 @@ impl Thinker {
     }
 }
 
+/// The turn of a person who is not connected. A duel has no turns.
+fn waiting_turn(room: &Room) -> Option<WaitingTurn> {
+    let Room::Grid(_, grid) = room else {
+        return None;
+    };
+    let mut away = grid
+        .party()
+        .people()
+        .filter(|seat| seat.reconnect_by.is_some());
+    away.find_map(|seat| {
+        let turn = grid.turn_of(seat.player).ok()?;
+        Some(WaitingTurn {
+            player: seat.player,
+            turn: turn.id,
+            deadline: turn.deadline,
+        })
+    })
+}
+
 impl Host for ArcadeHost {
     type Game = Room;
     const FORMAT: u16 = 1;
@@ -123,6 +145,12 @@ impl Host for ArcadeHost {
     fn encode(&self, event: pb::Event) -> Bytes {
         let events = vec![event];
         pb::Events { events }.encode_to_vec().into()
+    }
+
+    fn committed(&self, id: &RoomId, before: &Room, after: &Room) {
+        if let Some(turns) = &self.turns {
+            turns.note(id, (before, after), waiting_turn);
+        }
     }
 
     fn listing(&self, id: &RoomId, room: &Room) -> Vec<u8> {

@@ -27,7 +27,7 @@ use std::sync::Arc;
 
 use croupier_api::arcade::v1::arcade_service_server::ArcadeServiceServer;
 use croupier_hosting::lobby::Lobby;
-use croupier_hosting::{Attendance, Controls};
+use croupier_hosting::{Attendance, Controls, TurnRelay};
 use croupier_rooms::{Environment, Rooms, Store};
 use croupier_server::fair::FairPool;
 use croupier_server::rate::{Rate, RateLimiter};
@@ -81,7 +81,7 @@ pub struct ArcadeArgs {
 
 /// Reads the games file, serves `ArcadeService`, and runs its timers until the server stops.
 ///
-/// This arcade hears nothing of bans, renames or maintenance. [`mount_with_accounts`] does.
+/// This arcade hears nothing of bans, renames, maintenance or switches. [`mount_with_accounts`] does.
 pub fn mount(
     server: &mut Server,
     args: &ArcadeArgs,
@@ -93,7 +93,7 @@ pub fn mount(
     Ok(())
 }
 
-/// As [`mount`], and follows the bans, renames and maintenance that `accounts` tells of.
+/// As [`mount`], and follows the bans, renames, maintenance and switches that `accounts` tells of.
 pub async fn mount_with_accounts(
     server: &mut Server,
     args: &ArcadeArgs,
@@ -102,9 +102,15 @@ pub async fn mount_with_accounts(
     accounts: InternalChannel,
 ) -> anyhow::Result<()> {
     let controls = Controls::new(accounts.clone());
-    // Play goes on while the accounts service is down, so a replica starts without it too.
-    let _off_until_known = controls.refresh().await;
-    let arcade = serve(server, args, store, environment, Some(accounts))?;
+    // Bouts go on while the accounts service is down, so a replica starts without it too.
+    let _or_left_to_the_poll = controls.refresh().await;
+    let arcade = serve(
+        server,
+        args,
+        store,
+        environment,
+        Some((accounts, controls.clone())),
+    )?;
     // Before the first timer, which must know of any maintenance.
     arcade.follow(controls, server.lifecycle());
     server.lifecycle().spawn(Arc::clone(&arcade.rooms).run());
@@ -116,14 +122,20 @@ fn serve(
     args: &ArcadeArgs,
     store: Arc<dyn Store>,
     environment: Environment,
-    accounts: Option<InternalChannel>,
+    accounts: Option<(InternalChannel, Controls)>,
 ) -> anyhow::Result<Arc<Arcade>> {
     let catalog = Catalog::load(args.games_file.as_deref())?;
     let queues = catalog
         .games()
         .map(|game| (game.id.clone(), FairPool::exclusive()));
     let maintenance = Maintenance::default();
-    let host = ArcadeHost::new(Arc::clone(&store), maintenance.clone());
+    let turns =
+        (accounts.clone()).map(|(accounts, controls)| TurnRelay::new(NAME, accounts, controls));
+    if let Some(turns) = turns.clone() {
+        server.lifecycle().spawn(turns.run());
+    }
+    let (accounts, controls) = accounts.unzip();
+    let host = ArcadeHost::new(Arc::clone(&store), maintenance.clone(), turns);
     let lobby = Lobby::new(Arc::clone(&store));
     let rooms = Rooms::new(host, store, environment);
     let arcade = Arc::new(Arcade {
@@ -131,6 +143,7 @@ fn serve(
         rooms,
         lobby,
         maintenance,
+        controls,
         profiles: Profiles::new(accounts),
         queues: queues.collect(),
         catalog,

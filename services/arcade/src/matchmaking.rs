@@ -28,13 +28,13 @@ impl Arcade {
         self.catalog.get(id).ok_or_else(game_not_found)
     }
 
-    /// Refuses a call during maintenance, unless it repeats one that the match has carried out.
-    pub(crate) async fn check_maintenance(
+    /// As [`Self::check_open`], unless the call repeats one that the match has carried out.
+    pub(crate) async fn check_open_or_repeat(
         &self,
         call: &Call<impl Mutation>,
         id: &RoomId,
     ) -> Result<(), Status> {
-        let Err(refusal) = self.maintenance.check() else {
+        let Err(refusal) = self.check_open().await else {
             return Ok(());
         };
         let room = find(&self.rooms, id).await.map_err(room_status)?;
@@ -64,7 +64,7 @@ impl Arcade {
                 Err(refusal) if !is_repeat => Err(ApplyError::Refused(refusal)),
                 _ => {
                     if !is_repeat {
-                        self.maintenance.check()?;
+                        self.check_open().await?;
                     }
                     self.index.add(player, id).await.map_err(apply_status)?;
                     let name = call.caller.name.to_string();
@@ -87,7 +87,7 @@ impl Arcade {
         let is_playing = setup.computers.len() < game.players;
         let id = new_room_id(&self.rooms, player, &request.request_id)?;
         if find(&self.rooms, &id).await.map_err(room_status)?.is_none() {
-            self.maintenance.check()?;
+            self.check_open().await?;
             self.openings.check(&player)?;
             if is_playing {
                 // Before the match is stored, so that TOO_MANY_MATCHES leaves none behind.
@@ -103,7 +103,7 @@ impl Arcade {
         let joined = if is_playing {
             self.join(call, &id, None).await?
         } else {
-            self.check_maintenance(call, &id).await?;
+            self.check_open_or_repeat(call, &id).await?;
             let spectate = Command::Party(player, Request::Spectate);
             (self.rooms.apply(&id, call.identity()?, spectate).await).map(drop)
         };
@@ -130,7 +130,7 @@ impl Arcade {
                 return Ok(id);
             }
         }
-        self.maintenance.check()?;
+        self.check_open().await?;
         self.openings.check(&player)?;
 
         let (section, mut spent) = (directory::queue_section(&game.id), None);

@@ -10,6 +10,7 @@ use croupier_rooms::Rooms;
 use croupier_server::Lifecycle;
 use croupier_server::fair::FairPool;
 use croupier_server::rate::RateLimiter;
+use tonic::Status;
 
 use crate::catalog::Catalog;
 use crate::directory::MatchFilter;
@@ -23,6 +24,8 @@ pub(crate) struct Arcade {
     pub lobby: Lobby<MatchFilter>,
     pub index: MatchIndex,
     pub maintenance: Maintenance,
+    /// `None` in an arcade with no accounts service.
+    pub controls: Option<Controls>,
     pub profiles: Profiles,
     pub catalog: Catalog,
     /// By game. A replica's own quick matches take turns, rather than race for the same seat.
@@ -34,6 +37,15 @@ pub(crate) struct Arcade {
 }
 
 impl Arcade {
+    /// Refuses what would start a match or a bout, if the operator has stopped that.
+    pub async fn check_open(&self) -> Result<(), Status> {
+        if let Some(controls) = &self.controls {
+            controls.require_known().await?;
+            controls.check_enabled(crate::NAME)?;
+        }
+        self.maintenance.check()
+    }
+
     /// Takes on the maintenance that `controls` know of, and follows them from now on.
     pub fn follow(&self, controls: Controls, lifecycle: &Lifecycle) {
         let (maintenance, rooms) = (self.maintenance.clone(), Arc::clone(&self.rooms));

@@ -48,6 +48,8 @@ pub enum Error {
     Refused(FundRefusal),
     #[error("play has stopped for maintenance")]
     Maintenance(MaintenanceNotice),
+    #[error("the operator has switched slots off")]
+    Disabled,
     #[error("{0}")]
     Internal(String),
     #[error(transparent)]
@@ -74,6 +76,7 @@ impl From<Error> for Status {
             }
             Error::Internal(_) => return error::internal(failure),
             Error::Maintenance(notice) => return croupier_hosting::error::maintenance(notice),
+            Error::Disabled => return error::feature_disabled(crate::GAME),
             Error::Sql(cause) => return sql::status(cause),
         };
         error::status(reason, &failure)

@@ -42,6 +42,9 @@ pub use scripts::SpinScripts;
 use catalog::Catalog;
 use epoch::Epoch;
 
+/// What the operator switches off by.
+const GAME: &str = "slots";
+
 const PUBLIC_RPCS: &[&str] = &[
     "/croupier.slots.v1.SlotsService/ListMachines",
     "/croupier.slots.v1.SlotsService/GetMachine",
@@ -109,8 +112,8 @@ async fn start(
         ledger: LedgerServiceClient::new(accounts),
     });
     slots.catalog.offer(machines).await?;
-    // A replica starts while the accounts service is down, and learns of any maintenance later.
-    let _off_until_known = slots.controls.refresh().await;
+    // A replica starts while the accounts service is down, and takes no spin until it has answered.
+    let _or_left_to_the_poll = slots.controls.refresh().await;
 
     let lifecycle = server.lifecycle();
     lifecycle.spawn(slots.controls.clone().follow());

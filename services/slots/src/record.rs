@@ -41,7 +41,9 @@ impl Pull {
     }
 
     fn make(&self, player: &mut Player, offers: &Offers, slots: &Slots) -> Result<Spin> {
-        if let Some(notice) = slots.controls.maintenance() {
+        if slots.controls.is_disabled(crate::GAME) {
+            return Err(Error::Disabled);
+        } else if let Some(notice) = slots.controls.maintenance() {
             return Err(Error::Maintenance(notice));
         }
         let offer = offers.get(&self.machine_id).ok_or(Error::MachineNotFound)?;

@@ -92,6 +92,7 @@ impl SlotsService for Rpc {
                 "is needed with a player_seed; GetSeed gives it",
             ));
         }
+        self.slots.controls.require_known().await?;
         let spin = self.queue.spin(pull).await?;
         match spin.state {
             State::Settled { .. } => {}

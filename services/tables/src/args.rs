@@ -6,6 +6,8 @@ use std::time::Duration;
 use clap::Args;
 use croupier_server::rate::Rate;
 
+use crate::rake::RakeArgs;
+
 /// What is played, and how many tables players may open.
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Tables", about = None, long_about = None)]
@@ -49,6 +51,10 @@ pub struct TablesArgs {
     #[arg(long, env = "CROUPIER_HAND_RETENTION", value_name = "TIME")]
     #[arg(value_parser = croupier_server::retention::parse)]
     pub hand_retention: Option<Duration>,
+
+    /// The rake of every table, unless the tables file gives one its own.
+    #[command(flatten)]
+    pub rake: RakeArgs,
 
     /// Set when no other replica can be running, so that the tables file is in force at once.
     #[arg(skip)]

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
@@ -15,6 +16,7 @@ use croupier_table_host::HouseTable;
 use serde::Deserialize;
 
 use crate::args::TablesArgs;
+use crate::rake::RakeArgs;
 use crate::roster::{parse_level, parse_style};
 use crate::wire::MAX_NAME_CHARS;
 
@@ -51,6 +53,9 @@ struct Entry {
     invite_code: Option<String>,
     copies: i64,
     return_window: Option<String>,
+    rake: Option<toml::Value>,
+    rake_cap: Option<toml::Value>,
+    rake_without_flop: Option<bool>,
     turn_timeout: Option<String>,
     time_bank: Option<String>,
     bot_delay: Option<String>,
@@ -75,8 +80,22 @@ fn limit(text: &str) -> Result<Limit, String> {
     }
 }
 
+/// A setting that may be written as a number, or as its flag would be.
+fn number<T: FromStr<Err = String>>(
+    key: &str,
+    value: Option<toml::Value>,
+) -> Result<Option<T>, String> {
+    let parse = |value: toml::Value| value.as_str().unwrap_or(&value.to_string()).parse();
+    (value.map(parse).transpose()).map_err(|problem| format!("{key} {problem}"))
+}
+
 impl Entry {
-    fn check(self, roster: &Arc<Roster>) -> Result<HouseTable<Settings>, String> {
+    fn check(self, roster: &Arc<Roster>, usual: RakeArgs) -> Result<HouseTable<Settings>, String> {
+        let rake = RakeArgs {
+            rake: number("rake", self.rake)?.or(usual.rake),
+            rake_cap: number("rake_cap", self.rake_cap)?.or(usual.rake_cap),
+            rake_without_flop: self.rake_without_flop.unwrap_or(usual.rake_without_flop),
+        };
         // The message leaves the code out, as it goes to the log.
         let invite_code = invite::code(&self.invite_code.unwrap_or_default())
             .map_err(|_| "invite_code must be 10 letters and digits, with no U")?;
@@ -132,20 +151,23 @@ impl Entry {
                 max_absence: duration("max_absence", self.max_absence)?,
             },
         };
+        let mut settings = draft.check().map_err(|problem| problem.to_string())?;
+        settings.rake = rake.at(settings.big_blind);
         Ok(HouseTable {
-            settings: draft.check().map_err(|problem| problem.to_string())?,
+            settings,
             invite_code,
             copies,
         })
     }
 }
 
-/// Reads and checks a file, or gives the built-in tables.
+/// Reads and checks a file, or gives the built-in tables. `rake` is for those that set none.
 pub fn load_house_tables(
     path: Option<&Path>,
     roster: &Arc<Roster>,
+    rake: RakeArgs,
 ) -> Result<HouseTables, settings_file::Error> {
-    settings_file::load(path, BUILT_IN, |text| parse(text, roster))
+    settings_file::load(path, BUILT_IN, |text| parse(text, roster, rake))
 }
 
 /// When the later of the tables and bots files was written. The built-in tables count as new.
@@ -158,7 +180,7 @@ pub(crate) fn written_at(args: &TablesArgs) -> Timestamp {
     tables.max(modified(&args.bots_file).unwrap_or_default())
 }
 
-fn parse(text: &str, roster: &Arc<Roster>) -> Result<HouseTables, String> {
+fn parse(text: &str, roster: &Arc<Roster>, rake: RakeArgs) -> Result<HouseTables, String> {
     let document: Document = settings_file::from_toml(text)?;
     let (mut tables, mut codes) = (BTreeMap::new(), BTreeSet::new());
     for (key, entry) in document.tables {
@@ -167,7 +189,7 @@ fn parse(text: &str, roster: &Arc<Roster>) -> Result<HouseTables, String> {
             "the id {key:?} is not 1 to {MAX_ID_CHARS} letters, digits and hyphens"
         ))?;
         let table = entry
-            .check(roster)
+            .check(roster, rake)
             .map_err(|problem| format!("table {id}: {problem}"))?;
         if (table.invite_code.clone()).is_some_and(|code| !codes.insert(code)) {
             return Err(format!(
@@ -190,7 +212,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<HouseTables, String> {
-        super::parse(text, &Arc::default())
+        super::parse(text, &Arc::default(), RakeArgs::default())
     }
 
     #[test]
@@ -201,7 +223,9 @@ mod tests {
         .unwrap();
         let (id, settings) = short.0.first_key_value().unwrap();
         assert_eq!(
-            &load_house_tables(None, &Arc::default()).unwrap().0[id],
+            &load_house_tables(None, &Arc::default(), RakeArgs::default())
+                .unwrap()
+                .0[id],
             settings
         );
     }
@@ -211,6 +235,33 @@ mod tests {
         let clean = "[tables.cafe]\nname = 'Caf\u{e9}'\nstructure = 'pot-limit'\nhand_pause = '1m'";
         let typed = "\u{feff}[tables.Cafe]\r\nname = ' Cafe\u{301} '\r\nstructure = 'Pot Limit'\r\nhand_pause = '1 M'\r\n";
         assert_eq!(parse(typed).unwrap(), parse(clean).unwrap());
+    }
+
+    #[test]
+    fn a_table_takes_the_flags_rake_but_for_what_it_sets_itself() {
+        let flags = RakeArgs {
+            rake: "5".parse().ok(),
+            rake_cap: "3".parse().ok(),
+            rake_without_flop: false,
+        };
+        let text = "tables.a = {}\ntables.b = { rake = 2.5, rake_without_flop = true }
+                    tables.c = { rake = '4%', rake_cap = 0 }\ntables.d = { rake = 0 }";
+        let tables = super::parse(text, &Arc::default(), flags).unwrap().0;
+        let rakes = tables.values().map(|table| {
+            let rake = table.settings.rake?;
+            Some((
+                rake.basis_points,
+                rake.cap.map(|cap| cap.0),
+                rake.no_flop_no_drop,
+            ))
+        });
+        let expected = [
+            Some((500, Some(30), true)),
+            Some((250, Some(30), false)),
+            Some((400, None, true)),
+            None,
+        ];
+        assert_eq!(rakes.collect::<Vec<_>>(), expected);
     }
 
     #[test]
@@ -252,6 +303,14 @@ mod tests {
             (
                 "[tables.a]\nreturn_window = '2 days'",
                 "return_window must be from",
+            ),
+            (
+                "[tables.a]\nrake = 21",
+                "table a: rake must be a percentage from 0 to 20",
+            ),
+            (
+                "[tables.a]\nrake_cap = -1",
+                "rake_cap must be a number of big blinds",
             ),
             ("", "missing field `tables`"),
         ] {

@@ -9,6 +9,7 @@ mod house_file;
 mod maintenance;
 mod metrics;
 mod poker;
+mod rake;
 mod roster;
 mod rpc;
 mod sandbox;
@@ -18,6 +19,7 @@ pub mod wire;
 pub use args::TablesArgs;
 pub use house_file::{HouseTables, load_house_tables};
 pub use poker::Poker;
+pub use rake::{RakeArgs, RakeCap, RakePercent};
 pub use roster::{load_roster, parse_style};
 pub use service::{Backends, Tables};
 

@@ -28,20 +28,22 @@ impl Switch {
         Self { database, controls }
     }
 
-    pub async fn set(&self, switch: Option<Maintenance>) -> Result<(), Status> {
+    /// Gives whether that is a change.
+    pub async fn set(&self, switch: Option<Maintenance>) -> Result<bool, Status> {
         let statement = match switch {
             None => query("DELETE FROM table_maintenance"),
             Some(Maintenance { message, ends_at }) => query(
                 "INSERT INTO table_maintenance VALUES (1, $1, $2)
-                 ON CONFLICT (id) DO UPDATE SET message = $1, ends_at = $2",
+                 ON CONFLICT (id) DO UPDATE SET message = $1, ends_at = $2
+                 WHERE table_maintenance.message <> $1 OR table_maintenance.ends_at IS DISTINCT FROM $2",
             )
             .bind(message)
             .bind(ends_at.map(clock::to_sql)),
         };
         let write = async {
             let mut transaction = self.database.write().await?;
-            statement.execute(&mut *transaction).await?;
-            transaction.commit().await
+            let changed = statement.execute(&mut *transaction).await?.rows_affected();
+            transaction.commit().await.map(|()| changed > 0)
         };
         write.await.map_err(|failure| sql::status(&failure))
     }

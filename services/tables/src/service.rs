@@ -37,7 +37,7 @@ pub struct Tables {
     pub(crate) evaluator: Option<InternalChannel>,
     pub(crate) hints: Arc<RateLimiter<PlayerId>>,
     pub(crate) waits: Arc<RateLimiter<PlayerId>>,
-    args: Arc<TablesArgs>,
+    pub(crate) args: Arc<TablesArgs>,
     /// Only the simulation has no database.
     sql: Option<(Archive<HandRecord>, Arc<Switch>)>,
 }
@@ -65,7 +65,11 @@ impl Tables {
     async fn start(args: &TablesArgs, backends: Backends) -> anyhow::Result<Self> {
         let roster = Arc::new(load_roster(args.bots_file.as_deref())?);
         let house = HouseFile {
-            tables: Arc::new(load_house_tables(args.tables_file.as_deref(), &roster)?),
+            tables: Arc::new(load_house_tables(
+                args.tables_file.as_deref(),
+                &roster,
+                args.rake,
+            )?),
             written_at: written_at(args),
         };
         let (database, accounts) = (backends.database, backends.accounts);
@@ -111,6 +115,7 @@ impl Tables {
         self.host.run_on(server);
         let lifecycle = server.lifecycle();
         lifecycle.spawn(self.clone().prune_hands(self.args.hand_retention));
+        lifecycle.spawn(self.args.rake.sync_loop(self.host.rooms.clone()));
         if self.args.tables_file.is_some() {
             lifecycle.spawn(self.clone().follow_file());
         }
@@ -147,7 +152,7 @@ impl Tables {
     async fn follow_file(self) {
         let (args, roster) = (Arc::clone(&self.args), Arc::clone(&self.roster));
         let read = move || {
-            let tables = load_house_tables(args.tables_file.as_deref(), &roster);
+            let tables = load_house_tables(args.tables_file.as_deref(), &roster, args.rake);
             tables.map(Arc::new).map_err(|problem| problem.to_string())
         };
         let current = Ok(self.host.house.tables());

@@ -16,6 +16,8 @@ pub trait Simulated: Clone + Send + Sync + 'static {
 
     /// How many people play. The first four live at the two house tables, two at each.
     const PEOPLE: u64;
+    /// Whether any of its tables takes a rake.
+    const IS_RAKED: bool = false;
 
     /// Two tables, each of which plays rounds while its two people are there.
     fn house_tables() -> HouseTables<SettingsOf<Self::Game>>;

@@ -49,6 +49,7 @@ pub struct Summary {
     pub commits: usize,
     pub hands: usize,
     pub rollbacks: usize,
+    pub rake: usize,
     /// The calls that succeeded.
     pub calls: BTreeSet<&'static str>,
     heads: Heads,
@@ -138,7 +139,7 @@ impl History {
         std::iter::successors(Some(entry(from)), move |(_, node)| node.parent.map(entry))
     }
 
-    fn require(&mut self, holds: bool, violation: impl FnOnce() -> String) {
+    pub fn require(&mut self, holds: bool, violation: impl FnOnce() -> String) {
         if !holds {
             self.violations.push(violation());
         }
@@ -152,11 +153,12 @@ impl History {
         self.hands_ended.clone()
     }
 
-    pub fn summary(&self) -> Summary {
+    pub fn summary(&self, ledger: &Ledger) -> Summary {
         Summary {
             commits: self.nodes.len(),
             hands: self.hands_ended.values().sum(),
             rollbacks: self.era,
+            rake: ledger.rake as usize,
             calls: self.calls.clone(),
             heads: self.heads(),
         }

@@ -15,6 +15,8 @@ pub struct Ledger {
     /// What each player's wallet has gained.
     pub wallets: BTreeMap<String, i64>,
     pub house: i64,
+    /// The part of that which is rake.
+    pub rake: i64,
     /// The ids of the hands recorded, in order.
     pub hands: Vec<String>,
     open: BTreeMap<String, Stake>,
@@ -22,6 +24,18 @@ pub struct Ledger {
     transfers: BTreeMap<String, (FundStakeRequest, Funded)>,
     /// By table: its epoch, and the hash after each entry.
     chains: BTreeMap<String, (i64, Vec<Vec<u8>>)>,
+}
+
+/// The chain does not cover the rake or the statistics.
+fn hashed_part(entry: &TableEntry) -> Vec<u8> {
+    let mut entry = entry.clone();
+    if let Some(Kind::Hand(hand)) = &mut entry.kind {
+        hand.rake = 0;
+        hand.results
+            .iter_mut()
+            .for_each(|result| result.poker = None);
+    }
+    entry.encode_to_vec()
 }
 
 impl Ledger {
@@ -77,6 +91,7 @@ impl Ledger {
         let (head, epoch) = (self.head(&request.table_id), request.epoch);
         let request = FundStakeRequest {
             epoch: 0,
+            against_bots: false,
             ..request.clone()
         };
         match self.transfers.get(&request.transfer_id) {
@@ -118,6 +133,7 @@ impl Ledger {
         };
         Ok(SettleTableResponse {
             outcome: Some(outcome),
+            over_bot_limit: Vec::new(),
         })
     }
 
@@ -127,7 +143,7 @@ impl Ledger {
             .filter(|link| *link == at)?;
         for entry in &request.entries {
             at.sequence += 1;
-            at.hash = Sha256::digest([at.hash, entry.encode_to_vec()].concat()).to_vec();
+            at.hash = Sha256::digest([at.hash, hashed_part(entry)].concat()).to_vec();
             if let Some(known) = self.link(table, Some(at.sequence)) {
                 (known == at).then_some(())?;
             } else {
@@ -151,6 +167,7 @@ impl Ledger {
                         Some(stake.balance + result.amount).filter(|left| *left >= 0)?;
                 }
                 self.house += hand.house;
+                self.rake += hand.rake;
                 self.hands.push(hand.hand_id.clone());
             }
             Kind::CashOut(cash_out) => {

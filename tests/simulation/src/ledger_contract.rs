@@ -47,9 +47,10 @@ fn entry(table: &str, rng: &mut ChaCha20Rng) -> TableEntry {
             results: vec![StakeResult {
                 stake_id,
                 amount,
-                staked: 0,
+                ..Default::default()
             }],
             house: -amount,
+            rake: 0,
         }),
     };
     TableEntry { kind: Some(kind) }
@@ -109,6 +110,7 @@ async fn the_stand_in_answers_as_the_ledger_does() {
                         stake_id: format!("{table}/{}", number % 3),
                         player_id: player.player().player_id.clone(),
                         amount: if rng.random_bool(0.9) { 50 } else { 60 },
+                        against_bots: rng.random(),
                     };
                     let found = funded(model.fund(&request).ok());
                     (
@@ -123,7 +125,7 @@ async fn the_stand_in_answers_as_the_ledger_does() {
                         entries: (0..rng.random_range(1..3))
                             .map(|_| entry(&table, &mut rng))
                             .collect(),
-                        game: String::new(),
+                        ..Default::default()
                     };
                     let (found, ours) = settled(model.settle(&request).unwrap());
                     request.after = Some(theirs);

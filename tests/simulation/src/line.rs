@@ -38,6 +38,8 @@ fn settle(world: &World, request: &SettleTableRequest) -> Result<SettleTableResp
     let mut ledger = world.ledger();
     let known = ledger.hands.len();
     let answer = ledger.settle(request);
+    let is_early = ledger.rake > 0 && !world.is_upgrade_finished();
+    (world.history()).require(!is_early, || "a hand was raked before the upgrade".into());
     (world.history()).recorded(&request.table_id, &ledger.hands[known..]);
     answer
 }

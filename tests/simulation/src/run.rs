@@ -76,7 +76,7 @@ pub fn one<S: Simulated>(seed: u64) -> Summary {
     runtime.expect("a runtime").block_on(async {
         let world = World::new(seed, History::of::<S::Game>(S::milestone));
         scenario::<S>(&world).await;
-        world.history().summary()
+        world.history().summary(&world.ledger())
     })
 }
 
@@ -93,7 +93,7 @@ pub fn sweep<S: Simulated>(usual: u64) {
     };
     let (next, total) = (
         AtomicU64::new(seeds.start),
-        Mutex::new(([0; 3], BTreeSet::new())),
+        Mutex::new(([0; 4], BTreeSet::new())),
     );
     let work = || {
         loop {
@@ -106,18 +106,26 @@ pub fn sweep<S: Simulated>(usual: u64) {
                 panic!("replay this failure with CROUPIER_SIM_SEED={seed}");
             };
             let (total, calls) = &mut *lock(&total);
-            let counts = [summary.commits, summary.hands, summary.rollbacks];
+            let counts = [
+                summary.commits,
+                summary.hands,
+                summary.rollbacks,
+                summary.rake,
+            ];
             *total = std::array::from_fn(|index| total[index] + counts[index]);
             calls.extend(summary.calls);
         }
     };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| (0..cores).for_each(|_| drop(scope.spawn(work))));
-    let ([commits, hands, rollbacks], calls) = lock(&total).clone();
-    println!("seeds {seeds:?}: {commits} commits, {hands} rounds, {rollbacks} rollbacks");
+    let ([commits, hands, rollbacks, rake], calls) = lock(&total).clone();
+    println!(
+        "seeds {seeds:?}: {commits} commits, {hands} rounds, {rollbacks} rollbacks, {rake} chips raked"
+    );
     if seeds.end - seeds.start >= SEEDS_FOR_EVERY_CALL {
         let mut missed = S::mutations();
         missed.retain(|name| !calls.contains(name.as_str()));
         assert_eq!(missed, [""; 0], "these calls never succeeded");
+        assert_eq!(rake > 0, S::IS_RAKED, "{rake} chips were raked");
     }
 }

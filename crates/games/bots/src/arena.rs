@@ -179,6 +179,7 @@ impl Arena {
             structure: self.structure,
             entrants: (0..self.seats.len()).map(entrant).collect(),
             trim_antes: true,
+            rake: None,
         }
     }
 

@@ -8,8 +8,8 @@ use croupier_holdem::hand::{Action, BlindKind, Entrant, History, Input, Setup, S
 use time::UtcDateTime;
 
 use crate::action::notate;
-use crate::proof;
 use crate::record::{POT_LIMIT_FIELD, swap_heads_up};
+use crate::{proof, rake};
 
 /// A finished hand as one viewer may see it.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +40,7 @@ impl Display for Export<'_> {
         write_setup(f, &self.history.setup)?;
         write_actions(f, &self.history.inputs)?;
         write_list(f, "finishing_stacks", &self.history.finishing_stacks)?;
+        rake::write(f, self.history)?;
         write_list(f, "players", self.players.iter().map(|name| quoted(name)))?;
         write_list(f, "seats", self.seats)?;
         writeln!(f, "table = {}\nhand = {}", quoted(self.table), self.hand)?;

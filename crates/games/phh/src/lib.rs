@@ -24,6 +24,7 @@ mod export;
 mod fields;
 mod foreign;
 mod proof;
+mod rake;
 mod record;
 mod replay;
 mod section;

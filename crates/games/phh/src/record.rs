@@ -8,7 +8,7 @@ use crate::action::{Step, Words};
 use crate::amount::Unit;
 use crate::error::excerpt;
 use crate::fields::{Fields, amount, flag, list, text};
-use crate::{Amount, Error, proof};
+use crate::{Amount, Error, proof, rake};
 
 /// PHH has no code for pot-limit hold'em. Such a hand is also a legal no-limit one, so it is
 /// written as that, with this field set.
@@ -25,6 +25,8 @@ pub struct Record {
     pub(crate) actions: Vec<String>,
     pub(crate) starting_stacks: Vec<Amount>,
     pub(crate) finishing_stacks: Option<Vec<Amount>>,
+    /// What the file says that the house took.
+    pub(crate) rake_taken: Option<Amount>,
     /// A broken proof does not keep a hand from being replayed.
     pub(crate) proof: Result<Proof, Error>,
 }
@@ -74,7 +76,14 @@ impl Record {
         let actions = fields.required("actions", list(text))?;
         let words: Vec<_> = actions.iter().map(|action| Words::new(action)).collect();
 
-        let stakes = [&stacks[..], &antes, &blinds, &sizes].concat();
+        let stakes = [
+            &stacks[..],
+            &antes,
+            &blinds,
+            &sizes,
+            rake::cap(fields)?.as_slice(),
+        ]
+        .concat();
         let unit =
             Unit::fitting((stakes.into_iter()).chain(words.iter().filter_map(Words::amount)));
         let count = |field, amount| unit.count(amount).map_err(|e| Error::field(field, e));
@@ -107,6 +116,7 @@ impl Record {
                 (words.step(players, unit)).map_err(|problem| Error::action(index, text, problem))
             })
             .collect::<Result<_, _>>()?;
+        let (rake, rake_taken) = rake::read(fields, unit)?;
         let names = fields.optional("players", list(text)).ok().flatten();
         let names = names.filter(|names| names.len() == players);
         Ok(Self {
@@ -114,6 +124,7 @@ impl Record {
                 structure,
                 entrants,
                 trim_antes: fields.optional("ante_trimming_status", flag)? == Some(true),
+                rake,
             },
             unit,
             players: names.into_iter().flatten().map(str::to_owned).collect(),
@@ -121,6 +132,7 @@ impl Record {
             actions: actions.into_iter().map(str::to_owned).collect(),
             starting_stacks: stacks,
             finishing_stacks: per_player("finishing_stacks")?,
+            rake_taken,
             proof: proof::read(fields),
         })
     }

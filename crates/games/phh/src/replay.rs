@@ -11,8 +11,8 @@ use crate::{Amount, Error, Record};
 pub struct Outcome {
     /// The stacks that the engine paid out, by position.
     pub finishing_stacks: Vec<Amount>,
-    /// Whether the file's own `finishing_stacks`, if it has them, are the same. A fraction of a chip
-    /// is no difference, as some records split odd chips.
+    /// Whether the file's own `finishing_stacks`, if it has them, are the same, as is any
+    /// `_rake_taken`. A fraction of a chip is no difference, as some records split odd chips.
     pub matches_record: Option<bool>,
 }
 
@@ -29,8 +29,11 @@ impl Record {
                 }
             })
             .collect();
+        let is_near = |a, b| self.unit.is_near(a, b);
+        let raked = self.unit.amount(hand.raked());
         let matches_record = self.finishing_stacks.as_ref().map(|recorded| {
-            (recorded.iter().zip(&finishing_stacks)).all(|(&a, &b)| self.unit.is_near(a, b))
+            (recorded.iter().zip(&finishing_stacks)).all(|(&a, &b)| is_near(a, b))
+                && self.rake_taken.is_none_or(|taken| is_near(taken, raked))
         });
         Ok(Outcome {
             finishing_stacks,

@@ -43,6 +43,7 @@ pub struct Shipment {
     head: Chain,
     entries: Vec<Entry>,
     records: Vec<(RoundId, usize)>,
+    pub(crate) over_bot_limit: Vec<StakeId>,
 }
 
 impl Shipment {
@@ -52,6 +53,16 @@ impl Shipment {
             head,
             entries: vec![entry],
             records: Vec::new(),
+            over_bot_limit: Vec::new(),
+        }
+    }
+
+    /// The same, with the stakes whose owners have now won all that they may from bots.
+    #[must_use]
+    pub fn with_over_bot_limit(self, over_bot_limit: Vec<StakeId>) -> Self {
+        Self {
+            over_bot_limit,
+            ..self
         }
     }
 }
@@ -104,6 +115,7 @@ impl<Record: RoundRecord> Books<Record> {
             head,
             entries: self.entries.clone(),
             records: self.records.iter().map(revision).collect(),
+            over_bot_limit: Vec::new(),
         }
     }
 

@@ -21,6 +21,9 @@ pub enum Refusal<G> {
     Closed,
     #[error("the tables are closed for maintenance")]
     Maintenance,
+    /// See [`Table::set_disabled`](crate::Table::set_disabled).
+    #[error("the operator has switched this game off")]
+    Disabled,
     #[error("the table is checking its books; try again in a moment")]
     Recovering,
     #[error("the table is full")]

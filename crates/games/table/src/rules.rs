@@ -54,6 +54,9 @@ pub trait Rules: Stored {
     /// The settings that the table itself goes by.
     fn terms(settings: &Self::Settings) -> Terms;
 
+    /// Takes out of the settings whatever a [restricted](crate::Table::restricted) table plays without.
+    fn restrict(_settings: &mut Self::Settings) {}
+
     /// The game before its first round.
     fn new(rng: &mut dyn CryptoRng) -> Self;
 

@@ -68,6 +68,7 @@ pub enum LeaveReason {
     GaveWay,
     TableClosed,
     Recovery,
+    BotWinningsLimit,
 }
 
 /// Marks a seat that is given up as soon as it can be.

@@ -1,4 +1,4 @@
-//! Follows what holds for every game: the upgrade switch, maintenance, and changes to players.
+//! Follows what holds for every game: the switches, the limits, maintenance, and changes to players.
 
 use std::time::Duration;
 
@@ -9,20 +9,26 @@ use croupier_api::accounts::v1::{
 };
 use croupier_game::{Chips, PlayerId};
 use croupier_rooms::WorkError;
-use croupier_server::{InternalChannel, Reason, error};
+use croupier_server::{InternalChannel, error};
 use tokio::sync::watch;
 use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
+/// Until the first answer, as no play starts without it.
+const FIRST_POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// The casino's switches and limits, as last read from the accounts service. Clones share them.
 ///
 /// Until that service answers, or while it is of the first release, every switch reads as off.
+/// Whatever starts play must therefore [wait to hear](Self::require_known) from it.
 #[derive(Clone)]
 pub struct Controls {
     client: ControlServiceClient<InternalChannel>,
     known: watch::Sender<pb::Controls>,
+    /// Cancelled by the first answer.
+    unanswered: CancellationToken,
 }
 
 /// A player whose account changed.
@@ -41,7 +47,44 @@ impl Controls {
         Self {
             client: ControlServiceClient::new(accounts),
             known: watch::Sender::default(),
+            unanswered: CancellationToken::new(),
         }
+    }
+
+    /// Fails unless the controls have been read at least once, or can be now.
+    pub async fn require_known(&self) -> Result<(), Status> {
+        match self.unanswered.is_cancelled() {
+            true => Ok(()),
+            false => Box::pin(self.refresh()).await,
+        }
+    }
+
+    /// Returns once the controls have been read, which is left to [`Self::follow`].
+    pub async fn until_known(&self) {
+        self.unanswered.cancelled().await;
+    }
+
+    /// Whether the operator has switched off a game, or one of [`croupier_api::features`].
+    pub fn is_disabled(&self, feature: &str) -> bool {
+        (self.known.borrow().disabled.iter()).any(|disabled| disabled == feature)
+    }
+
+    /// Refuses what the operator has switched off.
+    pub fn check_enabled(&self, feature: &str) -> Result<(), Status> {
+        match self.is_disabled(feature) {
+            true => Err(error::feature_disabled(feature)),
+            false => Ok(()),
+        }
+    }
+
+    /// What a table that a player makes must keep to.
+    pub fn player_tables(&self) -> pb::PlayerTableLimits {
+        self.known.borrow().player_tables.unwrap_or_default()
+    }
+
+    /// Whether the casino has an event feed.
+    pub fn has_event_feed(&self) -> bool {
+        self.known.borrow().event_feed
     }
 
     /// Whether rooms may store what the first release cannot read.
@@ -85,18 +128,22 @@ impl Controls {
             .await;
         let mut latest = match answer {
             Ok(answer) => answer.into_inner().controls.unwrap_or_default(),
-            Err(status) => return unless_unimplemented(status),
+            Err(status) => return unless_unimplemented(status).map(|()| self.unanswered.cancel()),
         };
         self.known.send_if_modified(|known| {
             // An answer that was slow to arrive must not turn the switch off again.
             latest.upgrade_finished |= known.upgrade_finished;
             std::mem::replace(known, latest.clone()) != latest
         });
+        self.unanswered.cancel();
         Ok(())
     }
 
     /// Refreshes the controls every second, until dropped.
     pub async fn follow(self) {
+        while self.require_known().await.is_err() {
+            sleep(FIRST_POLL_INTERVAL).await;
+        }
         loop {
             sleep(POLL_INTERVAL).await;
             // The feed of keys logs an outage of the accounts service.
@@ -155,9 +202,6 @@ impl Controls {
 fn unless_unimplemented(status: Status) -> Result<(), Status> {
     match status.code() {
         Code::Unimplemented => Ok(()),
-        _ => Err(error::status(
-            Reason::LedgerUnavailable,
-            "the accounts service cannot be reached; try again",
-        )),
+        _ => Err(crate::error::accounts_unavailable()),
     }
 }

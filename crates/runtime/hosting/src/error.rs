@@ -16,6 +16,11 @@ pub fn store_status(error: StoreError) -> Status {
     )
 }
 
+pub(crate) fn accounts_unavailable() -> Status {
+    let message = "the accounts service cannot be reached; try again";
+    error::status(Reason::LedgerUnavailable, message)
+}
+
 /// Each service words `not_found` for its own kind of room.
 pub fn room_status(failure: Error, not_found: fn() -> Status) -> Status {
     match failure {

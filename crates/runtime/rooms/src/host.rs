@@ -63,6 +63,10 @@ pub trait Host: Send + Sync + 'static {
         None
     }
 
+    /// Is shown each step that this replica has committed. The room waits, so it must be quick.
+    /// A commit whose answer was lost is not shown.
+    fn committed(&self, _id: &RoomId, _before: &Self::Game, _after: &Self::Game) {}
+
     /// The room's entry in the directory, which is sorted by these bytes. It must contain the id.
     fn listing(&self, id: &RoomId, game: &Self::Game) -> Vec<u8>;
 

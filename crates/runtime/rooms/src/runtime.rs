@@ -223,6 +223,7 @@ impl<H: Host> Rooms<H> {
                 }
                 Attempt::Write(next, commit, reply) => {
                     if self.write(id, *commit).await? {
+                        self.host.committed(id, &room.game, &next.game);
                         cached.room = Some(Arc::clone(&next));
                         let version = next.version;
                         return Ok((Applied { reply, version }, next));

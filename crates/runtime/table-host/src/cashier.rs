@@ -43,6 +43,7 @@ impl<G: Hosted> Cashier<G> {
         identity: Option<Identity>,
         (player, join): (PlayerId, Join<<G::Rules as Rules>::Choices>),
     ) -> Result<Seated<G>, Status> {
+        self.rooms.controls().require_known().await?;
         let command = Command::Join(player, join);
         let applied = self.rooms.apply(&id, identity, command).await?;
         self.finish_join(id, funding_in(applied.reply)?).await
@@ -71,6 +72,7 @@ impl<G: Hosted> Cashier<G> {
         identity: Option<Identity>,
         (player, amount): (PlayerId, Option<Chips>),
     ) -> Result<(Chips, Version), Status> {
+        self.rooms.controls().require_known().await?;
         let command = Command::Seated(player, Request::TopUp { amount });
         let funding = funding_in(self.rooms.apply(id, identity, command).await?.reply)?;
         Ok((funding.amount, self.fund(id, funding).await?))
@@ -94,7 +96,9 @@ impl<G: Hosted> Cashier<G> {
 
     /// Runs the pending buy-in against the ledger, and tells the table what came of it.
     async fn fund(&self, id: &RoomId, funding: Funding) -> Result<Version, Status> {
-        let answer = self.rooms.ledger().fund(id, funding).await?;
+        let room = self.rooms.read(id).await?;
+        let against_bots = self.rooms.runtime().host().may_have_bots(room.game.table());
+        let answer = self.rooms.ledger().fund(id, funding, against_bots).await?;
         let applied = self.rooms.apply(id, None, answer.report(funding)).await?;
         match answer {
             Funded::Total(_) | Funded::SinceClosed => Ok(applied.version),

@@ -20,6 +20,7 @@ pub fn refusal_status<G: Hosted>(refusal: RefusalOf<G::Rules>) -> Status {
     match refusal {
         Refusal::Game(refusal) => return G::refusal_status(refusal),
         Refusal::Restricted => return upgrade_not_finished(),
+        Refusal::Disabled => return error::feature_disabled(G::NAME),
         Refusal::NotInvited => return table_not_found(),
         Refusal::RemovedByHost => failure(Reason::RemovedByHost),
         Refusal::Closed => failure(Reason::TableClosed),

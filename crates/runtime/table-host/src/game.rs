@@ -1,6 +1,8 @@
 //! What a staked game tells its host.
 
+use croupier_api::accounts::v1::HandResult;
 use croupier_api::tables::v1 as pb;
+use croupier_hosting::WaitingTurn;
 use croupier_table::{AtTable, EventOf, Rules, Stored, Table};
 use prometheus::IntCounter;
 use tonic::Status;
@@ -29,6 +31,8 @@ pub trait Hosted: Send + Sync + 'static {
     const IS_IN_FIRST_RELEASE: bool = false;
     /// The format number of a room that is not restricted.
     const FORMAT: u16 = 1;
+    /// Whether the host of an invite-only table can seat bots.
+    const HOST_SEATS_BOTS: bool = false;
 
     /// One of the rules' events, as an encoded `Event` message.
     fn encode_event(event: <Self::Rules as Rules>::Event) -> Vec<u8>;
@@ -47,6 +51,21 @@ pub trait Hosted: Send + Sync + 'static {
 
     /// Adds the game's own choices.
     fn describe_choices(_chosen: <Self::Rules as Rules>::Choices, _choices: &mut pb::Choices) {}
+
+    /// Whether a table with these settings seats bots.
+    fn wants_bots(_settings: &SettingsOf<Self>) -> bool {
+        false
+    }
+
+    /// Adds what the ledger is told of a round besides its results, such as the rake. The results
+    /// are in the order of the round's `Outcome`, less the bots'.
+    fn describe_round(_record: &RecordOf<Self>, _round: &mut HandResult) {}
+
+    /// The turn that the table is waiting for, in a game that has turns. The event feed hears of it
+    /// if its player is not connected.
+    fn open_turn(_rules: &Self::Rules) -> Option<WaitingTurn> {
+        None
+    }
 
     /// A counter, and what to add to it once `event` is committed.
     fn tally(_event: &EventOf<Self::Rules>) -> Option<(&'static IntCounter, u64)> {

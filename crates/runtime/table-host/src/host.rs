@@ -4,27 +4,29 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
+use croupier_api::features::PLAYER_TABLE_BOTS;
 use croupier_game::{Game, PlayerId, Step, Timestamp};
-use croupier_hosting::Controls;
 use croupier_hosting::stream::Streamed;
+use croupier_hosting::{Controls, TurnRelay};
 use croupier_rooms::{Host, RoomId, WorkError};
-use croupier_table::{AtTable, Books, Command, Event, EventOf, RENEW_PRESENCE_EVERY, Shipment};
+use croupier_table::{AtTable, Command, Event, EventOf, RENEW_PRESENCE_EVERY, Shipment};
 use prometheus::IntCounter;
 use prost::Message;
 use tracing::warn;
 
-use crate::game::{Hosted, RecordOf};
+use crate::game::{Hosted, RecordOf, TableOf};
 use crate::ledger::Ledger;
-use crate::shipper::{self, Shipper};
+use crate::shipper::{self, Outbox, Shipper};
 use crate::storage::Storage;
 use crate::wire::{self, Converted, EncodedEvents};
-use crate::{directory, people};
+use crate::{directory, people, settlement};
 
 /// The [`Host`] of a staked game's rooms.
 pub struct RoomHost<G: Hosted> {
     pub(crate) ledger: Ledger,
     pub(crate) storage: Arc<dyn Storage<RecordOf<G>>>,
     pub(crate) controls: Controls,
+    pub(crate) turns: TurnRelay,
     pub(crate) shipper: Arc<Shipper<RecordOf<G>>>,
     /// Whether finished rounds wait to be shipped with other tables'.
     pub(crate) ships_together: bool,
@@ -36,17 +38,30 @@ impl<G: Hosted> RoomHost<G> {
         G::IS_IN_FIRST_RELEASE && !self.controls.is_upgrade_finished()
     }
 
+    /// Whether whoever buys chips at this table may come to play them against bots.
+    pub(crate) fn may_have_bots(&self, table: &TableOf<G>) -> bool {
+        let host_may_add = G::HOST_SEATS_BOTS && table.door().is_private();
+        table.seats().bots() > 0
+            || G::wants_bots(table.settings())
+            || (host_may_add && !self.controls.is_disabled(PLAYER_TABLE_BOTS))
+    }
+
     /// The next step towards the ledger's books.
     async fn recover(
         &self,
         id: &RoomId,
-        books: &Books<RecordOf<G>>,
+        table: &TableOf<G>,
     ) -> Result<Command<G::Rules>, WorkError> {
+        let books = table.books();
         // What the ledger will still take is not void. One at a time, as it may refuse the next.
-        if let Some(first @ [entry]) = books.entries().get(..1)
-            && let Some(head) = self.ledger.settle(id, books.head(), first).await?
+        if let Some(entry) = books.entries().first()
+            && let Some(settled) =
+                (self.ledger.settle(settlement::request::<G>(id, table, 1))).await?
         {
-            return Ok(Command::Shipped(Shipment::of_entry(entry.clone(), head)));
+            let shipment = Shipment::of_entry(entry.clone(), settled.head);
+            return Ok(Command::Shipped(
+                shipment.with_over_bot_limit(settled.over_bot_limit),
+            ));
         }
         // The room commits to the epoch that it ends. Otherwise a replica that repeated this work
         // late would end the epoch in which the table had gone back to playing.
@@ -82,6 +97,15 @@ impl<G: Hosted> Host for RoomHost<G> {
         if game.table().is_restricted() && !self.is_restricted() {
             game.table_mut().lift_restriction();
         }
+        (game.table_mut()).set_disabled(self.controls.is_disabled(G::NAME));
+    }
+
+    fn committed(&self, id: &RoomId, before: &G::Game, after: &G::Game) {
+        self.turns.note(id, (before, after), |game| {
+            let turn = G::open_turn(game.table().rules())?;
+            let (_, seat) = game.table().seats().of(turn.player)?;
+            seat.presence.lost_at().map(|_| turn)
+        });
     }
 
     /// A batch of one. Batches are joined by joining their bytes.
@@ -135,28 +159,31 @@ impl<G: Hosted> Host for RoomHost<G> {
         id: &RoomId,
         game: &G::Game,
     ) -> Result<Option<Command<G::Rules>>, WorkError> {
-        let books = game.table().books();
+        let (table, books) = (game.table(), game.table().books());
         if books.is_recovering() {
-            return self.recover(id, books).await.map(Some);
+            return self.recover(id, table).await.map(Some);
         }
-        let funding = game
-            .table()
-            .fundings()
-            .min_by_key(|funding| funding.asked_at);
-        if let Some(funding) = funding {
-            return Ok(Some(self.ledger.fund(id, funding).await?.report(funding)));
+        if let Some(funding) = table.fundings().min_by_key(|funding| funding.asked_at) {
+            let answer = self.ledger.fund(id, funding, self.may_have_bots(table));
+            return Ok(Some(answer.await?.report(funding)));
         }
 
         let (epoch, is_restricted) = (books.head().epoch, self.is_restricted());
-        let shipped = match self.work_interval(game) {
-            Some(_) => (self.shipper.ship_with_others(id, books, is_restricted)).await,
-            None => self.shipper.ship(id, books, is_restricted).await,
+        let outbox = Outbox {
+            table: id.clone(),
+            settlement: settlement::request::<G>(id, table, books.entries().len()),
+            records: books.records().to_vec(),
         };
-        let Some(head) = shipped? else {
+        let shipped = match self.work_interval(game) {
+            Some(_) => self.shipper.ship_with_others(outbox, is_restricted).await,
+            None => self.shipper.ship(&outbox, is_restricted).await,
+        };
+        let Some(settled) = shipped? else {
             warn!(table = %id, epoch, "the ledger disagrees with the room; recovering");
             return Ok(Some(Command::Diverged { epoch }));
         };
-        Ok(Some(Command::Shipped(books.shipment(head))))
+        let shipment = (books.shipment(settled.head)).with_over_bot_limit(settled.over_bot_limit);
+        Ok(Some(Command::Shipped(shipment)))
     }
 }
 

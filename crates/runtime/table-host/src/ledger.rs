@@ -5,7 +5,7 @@ use croupier_api::accounts::v1::ledger_service_client::LedgerServiceClient;
 use croupier_game::{Chips, PlayerId};
 use croupier_rooms::RoomId;
 use croupier_server::{InternalChannel, Reason, error};
-use croupier_table::{Chain, Command, Entry, Funding, LedgerStake, Rules, StakeId};
+use croupier_table::{Chain, Command, Funding, LedgerStake, Rules, StakeId};
 use tonic::{Code, Status};
 
 use crate::game::Hosted;
@@ -59,6 +59,15 @@ impl Names {
     }
 }
 
+/// The ledger's answer to entries that it has taken.
+#[derive(Clone)]
+pub(crate) struct Settled {
+    /// The chain as of the last entry.
+    pub head: Chain,
+    /// The stakes whose owners have now won the day's limit from bots.
+    pub over_bot_limit: Vec<StakeId>,
+}
+
 /// The ledger's answer to a [`Funding`].
 pub(crate) enum Funded {
     /// All that the stake has now been given.
@@ -109,10 +118,14 @@ fn chain(
     }
 }
 
-fn settled(response: pb::SettleTableResponse) -> Result<Option<Chain>, Status> {
+fn settled(response: pb::SettleTableResponse) -> Result<Option<Settled>, Status> {
     use pb::settle_table_response::Outcome;
+    let named = response.over_bot_limit.iter();
     Ok(match response.outcome.ok_or_else(incomplete)? {
-        Outcome::Settled(head) => Some(chain(head)),
+        Outcome::Settled(head) => Some(Settled {
+            head: chain(head),
+            over_bot_limit: named.filter_map(|stake| local_id(stake)).collect(),
+        }),
         Outcome::Diverged(_) => None,
     })
 }
@@ -148,7 +161,12 @@ impl Ledger {
         self.1
     }
 
-    pub async fn fund(&self, table: &RoomId, funding: Funding) -> Result<Funded, Status> {
+    pub async fn fund(
+        &self,
+        table: &RoomId,
+        funding: Funding,
+        against_bots: bool,
+    ) -> Result<Funded, Status> {
         use pb::fund_stake_response::Outcome;
         let request = pb::FundStakeRequest {
             transfer_id: self.1.global_id(table, funding.transfer),
@@ -157,6 +175,7 @@ impl Ledger {
             stake_id: self.1.global_id(table, funding.stake),
             player_id: funding.player.to_string(),
             amount: funding.amount.0,
+            against_bots,
         };
         let response = self.0.clone().fund_stake(request).await.map_err(failed)?;
         let response = response.into_inner();
@@ -168,17 +187,14 @@ impl Ledger {
         })
     }
 
-    /// The chain as of the last entry, or `None` if the ledger has gone another way.
-    pub async fn settle(
-        &self,
-        table: &RoomId,
-        after: &Chain,
-        entries: &[Entry],
-    ) -> Result<Option<Chain>, Status> {
-        if entries.is_empty() {
-            return Ok(Some(after.clone()));
+    /// Gives `None` if the ledger has gone another way.
+    pub async fn settle(&self, request: pb::SettleTableRequest) -> Result<Option<Settled>, Status> {
+        if request.entries.is_empty() {
+            return Ok(Some(Settled {
+                head: chain(request.after.unwrap_or_default()),
+                over_bot_limit: Vec::new(),
+            }));
         }
-        let request = self.settlement(table, after, entries);
         let response = self.0.clone().settle_table(request).await.map_err(failed)?;
         settled(response.into_inner())
     }
@@ -188,7 +204,7 @@ impl Ledger {
     pub async fn settle_together(
         &self,
         tables: Vec<pb::SettleTableRequest>,
-    ) -> Result<Option<Vec<Option<Chain>>>, Status> {
+    ) -> Result<Option<Vec<Option<Settled>>>, Status> {
         let (count, request) = (tables.len(), pb::SettleTablesRequest { tables });
         match self.0.clone().settle_tables(request).await {
             Err(status) if is_outage(&status) => Err(failed(status)),
@@ -198,59 +214,6 @@ impl Ledger {
                 let heads = response.into_inner().tables.into_iter().map(settled);
                 heads.collect::<Result<_, _>>().map(Some)
             }
-        }
-    }
-
-    pub fn settlement(
-        &self,
-        table: &RoomId,
-        after: &Chain,
-        entries: &[Entry],
-    ) -> pb::SettleTableRequest {
-        use pb::table_entry::Kind;
-        let result = |((stake, amount), staked): (&(StakeId, Chips), &Chips)| pb::StakeResult {
-            staked: staked.0,
-            stake_id: self.1.global_id(table, *stake),
-            amount: amount.0,
-        };
-        let kind = |entry: &Entry| match entry {
-            Entry::Hand {
-                id,
-                results,
-                house,
-                staked,
-            } => Kind::Hand(pb::HandResult {
-                hand_id: id.to_string(),
-                results: results
-                    .iter()
-                    .zip(staked.iter().chain(std::iter::repeat(&Chips::ZERO)))
-                    .map(result)
-                    .collect(),
-                house: house.0,
-            }),
-            Entry::CashOut(stake) => Kind::CashOut(pb::CashOut {
-                stake_id: self.1.global_id(table, *stake),
-            }),
-        };
-        let Chain {
-            epoch,
-            sequence,
-            hash,
-        } = after.clone();
-        pb::SettleTableRequest {
-            game: self.1.game.to_owned(),
-            table_id: self.1.table(table),
-            after: Some(pb::Chain {
-                epoch,
-                sequence,
-                hash,
-            }),
-            entries: entries
-                .iter()
-                .map(|entry| pb::TableEntry {
-                    kind: Some(kind(entry)),
-                })
-                .collect(),
         }
     }
 

@@ -36,6 +36,7 @@ mod quick_join;
 mod reconciler;
 mod rooms;
 mod service;
+mod settlement;
 mod shipper;
 mod storage;
 pub mod wire;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use croupier_api::features::{LISTED_PLAYER_TABLES, PLAYER_TABLE_BOTS, PLAYER_TABLES};
 use croupier_game::PlayerId;
 use croupier_hosting::invite;
 use croupier_rooms::{Room, RoomId};
@@ -15,7 +16,7 @@ use crate::game::{Hosted, SettingsOf};
 use crate::maintenance::Maintainer;
 use crate::rooms::TableRooms;
 
-/// Opens tables for players, within their rate and the casino's limits.
+/// Opens tables for players, within their rate and the casino's switches and limits.
 pub struct Opener<G: Hosted> {
     rooms: TableRooms<G>,
     maintainer: Arc<Maintainer<G>>,
@@ -43,6 +44,7 @@ impl<G: Hosted> Opener<G> {
             return Err(refusal_status::<G>(Refusal::Maintenance));
         }
         if self.rooms.find(id).await.map_err(room_status)?.is_none() {
+            self.check_switches(settings, is_invite_only).await?;
             self.check(settings).await?;
             self.openings.check(&host)?;
             let code = is_invite_only.then(|| invite::new_code(self.rooms.runtime().random()));
@@ -52,6 +54,22 @@ impl<G: Hosted> Opener<G> {
         }
         self.rooms.flush_outbox(id).await;
         self.rooms.read(id).await
+    }
+
+    async fn check_switches(
+        &self,
+        settings: &SettingsOf<G>,
+        is_invite_only: bool,
+    ) -> Result<(), Status> {
+        let controls = self.rooms.controls();
+        controls.require_known().await?;
+        let needed = [
+            Some(G::NAME),
+            Some(PLAYER_TABLES),
+            (!is_invite_only).then_some(LISTED_PLAYER_TABLES),
+            G::wants_bots(settings).then_some(PLAYER_TABLE_BOTS),
+        ];
+        (needed.into_iter().flatten()).try_for_each(|feature| controls.check_enabled(feature))
     }
 
     async fn check(&self, settings: &SettingsOf<G>) -> Result<(), Status> {

@@ -56,6 +56,8 @@ pub struct Wish<'a, G: Hosted> {
     pub settings: SettingsOf<G>,
     /// Names those settings in the id of such a table, in letters, digits and hyphens.
     pub series: String,
+    /// Why no such table may be opened, if the operator's limits forbid it.
+    pub obstacle: Option<Status>,
 }
 
 /// Seats players who have not chosen a table.
@@ -70,6 +72,7 @@ pub struct QuickJoin<G: Hosted> {
 impl<G: Hosted> QuickJoin<G> {
     /// Seats the player, and pays their buy-in.
     pub async fn seat(&self, wish: &Wish<'_, G>) -> Result<Seated<G>, Status> {
+        self.rooms.controls().require_known().await?;
         let storage = &self.rooms.runtime().host().storage;
         let (mut pinned, deadline) = (self.earlier_table(wish).await?, Instant::now() + PATIENCE);
         let mut refused: Vec<RoomId> = Vec::new();
@@ -147,7 +150,9 @@ impl<G: Hosted> QuickJoin<G> {
                 Refusal::Recovering if id.as_str().starts_with(SERIES_PREFIX) => {
                     return Err(refusal_status::<G>(refusal));
                 }
-                Refusal::Maintenance => return Err(refusal_status::<G>(refusal)),
+                Refusal::Maintenance | Refusal::Disabled => {
+                    return Err(refusal_status::<G>(refusal));
+                }
                 _ => command = Command::TryJoin,
             }
         }
@@ -155,6 +160,7 @@ impl<G: Hosted> QuickJoin<G> {
 
     /// The table to try next, opened if need be.
     async fn best_table(&self, wish: &Wish<'_, G>, refused: &[RoomId]) -> Result<RoomId, Status> {
+        self.rooms.controls().check_enabled(G::NAME)?;
         let own = self.rooms.of_player(wish.player).await?;
         let passed = [&own[..], refused].concat();
         let page = self.lobby.page(&wish.filter, usize::MAX - 1, "").await?;
@@ -194,6 +200,9 @@ impl<G: Hosted> QuickJoin<G> {
         wish: &Wish<'_, G>,
         passed: &[RoomId],
     ) -> Result<RoomId, Status> {
+        if let Some(obstacle) = &wish.obstacle {
+            return Err(obstacle.clone());
+        }
         let terms = G::Rules::terms(&wish.settings);
         let (min, max) = (terms.min_buy_in, terms.max_buy_in);
         if (wish.join.buy_in).is_some_and(|amount| !(min..=max).contains(&amount)) {

@@ -9,10 +9,10 @@ use croupier_table::{AtTable, Command, Entry};
 use prometheus::{IntCounter, register_int_counter};
 use tracing::warn;
 
-use crate::audit;
 use crate::game::Hosted;
 use crate::patrol::{self, Checked, Patrol};
 use crate::rooms::TableRooms;
+use crate::{audit, settlement};
 
 const INTERVAL: Duration = Duration::from_secs(10);
 
@@ -104,7 +104,9 @@ impl<G: Hosted> Reconciler<G> {
                 .iter()
                 .map(|stake| Entry::CashOut(stake.id))
                 .collect();
-            ledger.settle(id, &head, &refunds).await?;
+            ledger
+                .settle(settlement::of_entries::<G>(id, &head, &refunds, &[]))
+                .await?;
         }
         Ok(true)
     }

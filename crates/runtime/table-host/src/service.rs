@@ -7,7 +7,7 @@ use croupier_api::tables::v1 as pb;
 use croupier_game::PlayerId;
 use croupier_hosting::lobby::{Lobby, Page};
 use croupier_hosting::stream::{self, Part, Wanted};
-use croupier_hosting::{Attendance, Controls, invite};
+use croupier_hosting::{AdminLog, Attendance, Controls, TurnRelay, invite};
 use croupier_rooms::{Environment, Rooms, Store};
 use croupier_server::rate::Rate;
 use croupier_server::{InternalChannel, Server, clock};
@@ -70,6 +70,7 @@ pub struct TableHost<G: Hosted> {
     pub maintainer: Arc<Maintainer<G>>,
     pub reconciler: Arc<Reconciler<G>>,
     pub people: People,
+    pub admin_log: AdminLog,
     attendance: Attendance,
 }
 
@@ -83,6 +84,7 @@ impl<G: Hosted> TableHost<G> {
         let host = RoomHost {
             shipper: Shipper::new(ledger.clone(), Arc::clone(&backends.storage)),
             ships_together: !backends.is_only_replica,
+            turns: TurnRelay::new(G::NAME, accounts.clone(), controls.clone()),
             ledger,
             storage: backends.storage,
             controls,
@@ -109,6 +111,7 @@ impl<G: Hosted> TableHost<G> {
                 cashier: Arc::clone(&cashier),
             },
             reconciler: Arc::new(Reconciler::new(rooms.clone())),
+            admin_log: AdminLog::new(accounts.clone()),
             people: People::new(accounts),
             attendance: Attendance::default(),
             rooms,
@@ -131,8 +134,14 @@ impl<G: Hosted> TableHost<G> {
     /// The timers and the upkeep. Each runs until it is dropped.
     pub fn background_work(&self) -> Vec<BoxFuture<'static, ()>> {
         let (rooms, people) = (self.rooms.clone(), self.people.clone());
+        let (runtime, controls) = (Arc::clone(rooms.runtime()), rooms.controls().clone());
         vec![
-            Box::pin(Arc::clone(rooms.runtime()).run()),
+            // A timer starts rounds, so it must know whether the game is switched off.
+            Box::pin(async move {
+                controls.until_known().await;
+                runtime.run().await;
+            }),
+            Box::pin(rooms.runtime().host().turns.clone().run()),
             Box::pin(rooms.controls().clone().follow()),
             Box::pin(Arc::clone(&self.house).sync_loop()),
             Box::pin(Arc::clone(&self.reconciler).reconcile_loop()),

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use croupier_api::accounts::v1::SettleTableRequest;
 use croupier_rooms::{RoomId, WorkError};
-use croupier_table::{Books, Chain, Entry, MAX_OUTBOX, RoundRecord};
+use croupier_table::{Books, Entry, MAX_OUTBOX, RoundRecord};
 use futures::future::join_all;
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use tracing::Instrument;
 
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Settled};
 use crate::storage::Storage;
 
 /// Finished rounds are shipped this often, all of a replica's at once.
@@ -20,19 +21,30 @@ const GATHERING: Duration = Duration::from_millis(10);
 /// The most that `SettleTables` takes.
 const MAX_TABLES: usize = 128;
 
-/// The ledger's head after an outbox, or `None` if the ledger disagrees with the table.
-type Shipped = Result<Option<Chain>, WorkError>;
+/// `None` if the ledger disagrees with the table.
+type Shipped = Result<Option<Settled>, WorkError>;
+type Waiting<Record> = (
+    Outbox<Record>,
+    oneshot::Sender<Result<Option<Settled>, String>>,
+);
 
-struct Outbox<Record> {
-    table: RoomId,
-    books: Books<Record>,
-    answer: oneshot::Sender<Result<Option<Chain>, String>>,
+/// What one table has for the ledger and the archive.
+pub(crate) struct Outbox<Record> {
+    pub table: RoomId,
+    pub settlement: SettleTableRequest,
+    pub records: Vec<Record>,
+}
+
+impl<Record> Outbox<Record> {
+    fn rounds(&self) -> impl Iterator<Item = (&RoomId, &Record)> {
+        self.records.iter().map(|record| (&self.table, record))
+    }
 }
 
 pub(crate) struct Shipper<Record> {
     ledger: Ledger,
     storage: Arc<dyn Storage<Record>>,
-    waiting: Mutex<Vec<Outbox<Record>>>,
+    waiting: Mutex<Vec<Waiting<Record>>>,
 }
 
 /// Whether an outbox may wait for the next tick: no player is waiting for it, and it is far from
@@ -54,36 +66,25 @@ impl<Record: RoundRecord> Shipper<Record> {
     }
 
     /// Settles first, so that the archive never holds a round that is later voided.
-    pub async fn ship(
-        &self,
-        table: &RoomId,
-        books: &Books<Record>,
-        is_restricted: bool,
-    ) -> Shipped {
-        let head = (self.ledger.settle(table, books.head(), books.entries())).await?;
-        if head.is_some() {
-            let rounds: Vec<_> = rounds(table, books).collect();
+    pub async fn ship(&self, outbox: &Outbox<Record>, is_restricted: bool) -> Shipped {
+        let settled = self.ledger.settle(outbox.settlement.clone()).await?;
+        if settled.is_some() {
+            let rounds: Vec<_> = outbox.rounds().collect();
             self.storage.archive(&rounds, is_restricted).await?;
         }
-        Ok(head)
+        Ok(settled)
     }
 
     /// The same, along with the other tables that ask at about this moment.
     pub async fn ship_with_others(
         self: &Arc<Self>,
-        table: &RoomId,
-        books: &Books<Record>,
+        outbox: Outbox<Record>,
         is_restricted: bool,
     ) -> Shipped {
         let (answer, answered) = oneshot::channel();
-        let outbox = Outbox {
-            table: table.clone(),
-            books: books.clone(),
-            answer,
-        };
         let is_first = {
             let mut waiting = self.waiting.lock();
-            waiting.push(outbox);
+            waiting.push((outbox, answer));
             waiting.len() == 1
         };
         if is_first {
@@ -103,20 +104,21 @@ impl<Record: RoundRecord> Shipper<Record> {
         join_all(batches).await;
     }
 
-    async fn answer(&self, batch: Vec<Outbox<Record>>, is_restricted: bool) {
+    async fn answer(&self, batch: Vec<Waiting<Record>>, is_restricted: bool) {
         let together = self.ship_together(&batch, is_restricted).await;
         let together = &together.map_err(|error| error.to_string());
         let answers = batch
             .into_iter()
             .enumerate()
-            .map(|(index, outbox)| async move {
+            .map(|(index, (outbox, answer))| async move {
                 let shipped = match together {
                     Ok(Some(heads)) => Ok(heads[index].clone()),
-                    Ok(None) => (self.ship(&outbox.table, &outbox.books, is_restricted).await)
-                        .map_err(|error| error.to_string()),
+                    Ok(None) => {
+                        (self.ship(&outbox, is_restricted).await).map_err(|error| error.to_string())
+                    }
                     Err(error) => Err(error.clone()),
                 };
-                let _unless_the_caller_left = outbox.answer.send(shipped);
+                let _unless_the_caller_left = answer.send(shipped);
             });
         join_all(answers).await;
     }
@@ -124,29 +126,20 @@ impl<Record: RoundRecord> Shipper<Record> {
     /// Gives `None` if each must be shipped alone.
     async fn ship_together(
         &self,
-        batch: &[Outbox<Record>],
+        batch: &[Waiting<Record>],
         is_restricted: bool,
-    ) -> Result<Option<Vec<Option<Chain>>>, WorkError> {
+    ) -> Result<Option<Vec<Option<Settled>>>, WorkError> {
         if batch.len() == 1 {
             return Ok(None);
         }
-        let settlements = batch.iter().map(|Outbox { table, books, .. }| {
-            self.ledger.settlement(table, books.head(), books.entries())
-        });
+        let settlements = batch.iter().map(|(outbox, _)| outbox.settlement.clone());
         let Some(heads) = self.ledger.settle_together(settlements.collect()).await? else {
             return Ok(None);
         };
         let settled = batch.iter().zip(&heads).filter(|(_, head)| head.is_some());
-        let rounds = settled.flat_map(|(outbox, _)| rounds(&outbox.table, &outbox.books));
+        let rounds = settled.flat_map(|((outbox, _), _)| outbox.rounds());
         let rounds: Vec<_> = rounds.collect();
         self.storage.archive(&rounds, is_restricted).await?;
         Ok(Some(heads))
     }
-}
-
-fn rounds<'a, Record: RoundRecord>(
-    table: &'a RoomId,
-    books: &'a Books<Record>,
-) -> impl Iterator<Item = (&'a RoomId, &'a Record)> {
-    books.records().iter().map(move |record| (table, record))
 }

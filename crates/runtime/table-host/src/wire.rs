@@ -152,6 +152,7 @@ fn leave_reason(reason: LeaveReason) -> pb::LeaveReason {
         LeaveReason::GaveWay => pb::LeaveReason::GaveWay,
         LeaveReason::TableClosed => pb::LeaveReason::TableClosed,
         LeaveReason::Recovery => pb::LeaveReason::Recovery,
+        LeaveReason::BotWinningsLimit => pb::LeaveReason::BotWinningsLimit,
     }
 }
 

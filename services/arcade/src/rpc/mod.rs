@@ -50,7 +50,7 @@ impl Arcade {
         request: Ask,
     ) -> Result<String, Status> {
         if matches!(request, Ask::SetReady(true) | Ask::Rematch { .. }) {
-            self.check_maintenance(call, &wire::match_id(match_id)?)
+            self.check_open_or_repeat(call, &wire::match_id(match_id)?)
                 .await?;
         }
         let command = Command::Party(call.caller.player, request);

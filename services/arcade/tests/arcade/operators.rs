@@ -1,4 +1,4 @@
-//! Bans, renames and maintenance, from a real accounts service.
+//! Bans, renames, maintenance, the off switch and the event feed, from a real accounts service.
 
 use std::future::pending;
 
@@ -7,13 +7,15 @@ use croupier_api::accounts::v1::admin_service_client::AdminServiceClient;
 use croupier_api::accounts::v1::moderation_service_client::ModerationServiceClient;
 use croupier_api::accounts::v1::{BanPlayerRequest, MaintenanceNotice, RenamePlayerRequest};
 use croupier_api::arcade::v1::*;
+use croupier_api::events::v1::event_service_client::EventServiceClient;
+use croupier_api::events::v1::{EventKind, WatchEventsRequest, event::Detail};
 use croupier_client::{Client, Options};
 use croupier_hosting::Controls;
 use croupier_server::sql::Dialect;
 use croupier_server::sql::testing::TestDatabase;
 use croupier_server::{InternalChannel, Secret, Server, ServerArgs};
 
-use crate::hall::{Hall, Player, against, eventually, grid, reason_of};
+use crate::hall::{Hall, Player, against, eventually, grid, in_time, reason_of};
 
 struct Casino {
     hall: Hall,
@@ -24,9 +26,13 @@ struct Casino {
 
 impl Casino {
     async fn open() -> Self {
+        Self::with(Settings::default()).await
+    }
+
+    async fn with(settings: Settings) -> Self {
         let database = TestDatabase::new(Dialect::Sqlite).await;
         let mut server = Server::bind(ServerArgs::ephemeral()).await.expect("a port");
-        let (db, settings) = (database.open().await, Settings::default().unlimited());
+        let (db, settings) = (database.open().await, settings.unlimited());
         let accounts = Accounts::mount(&mut server, db, Secret::generate(), settings).await;
         let accounts = accounts.expect("mounted").channel();
         let accounts_url = server.public_address().to_string();
@@ -238,4 +244,80 @@ async fn a_turn_does_not_run_out_until_maintenance_is_over() {
         }
     }
     panic!("the clock is still being restarted");
+}
+
+#[tokio::test]
+async fn a_disabled_arcade_starts_no_match_or_bout() {
+    let disabled = vec!["arcade".into()];
+    let casino = Casino::with(Settings {
+        disabled,
+        ..Settings::default()
+    })
+    .await;
+    let player = casino.guest().await;
+    for refusal in [
+        player
+            .create_match(against("tic-tac-toe", &[Level::Random]))
+            .await
+            .map(drop),
+        player
+            .create_match(against("tic-tac-toe", &[Level::Random; 2]))
+            .await
+            .map(drop),
+        player.quick_match(queueing("trio", "")).await.map(drop),
+        player.ask_rematch_at("nowhere").await.map(drop),
+    ] {
+        assert_eq!(reason_of(refusal), "FEATURE_DISABLED");
+    }
+    assert_eq!(player.own_matches().await, [""; 0]);
+}
+
+#[tokio::test]
+async fn the_feed_hears_of_the_turn_of_a_player_who_has_gone() {
+    let event_retention = Some(std::time::Duration::from_hours(24));
+    let casino = Casino::with(Settings {
+        event_retention,
+        ..Settings::default()
+    })
+    .await;
+    let (mut host, mut guest) = (casino.guest().await, casino.guest().await);
+    host.host(against("tic-tac-toe", &[])).await;
+    guest.join(&host.match_id, "").await.unwrap();
+    // A stream says that its player is there, and so can say when they have gone.
+    guest.follow(&host.match_id).await;
+    guest.watcher = None;
+    let is_away = |state: &Match| state.seats.get(1)?.reconnect_deadline;
+    host.until(is_away).await;
+    let turn = host.until(|state| grid(state).turn).await;
+    host.mark(turn.turn_id, 1, 1).await.unwrap();
+    let turn = host
+        .until(|state| grid(state).turn.filter(|turn| turn.seat == 2))
+        .await;
+
+    let request = WatchEventsRequest {
+        kinds: vec![EventKind::TurnWaiting.into()],
+        ..Default::default()
+    };
+    let feed = EventServiceClient::new(casino.accounts.clone())
+        .watch_events(request)
+        .await;
+    let (mut feed, mut events) = (feed.unwrap().into_inner(), Vec::new());
+    in_time(async {
+        while events.is_empty() {
+            events = feed.message().await.unwrap().unwrap().events;
+        }
+    })
+    .await;
+    assert_eq!(
+        (events.len(), &events[0].player_id),
+        (1, &guest.id.to_string())
+    );
+    let Some(Detail::TurnWaiting(waiting)) = events.remove(0).detail else {
+        panic!("no turn")
+    };
+    let venue = waiting.venue.unwrap();
+    assert_eq!(
+        (&*venue.game, venue.id, waiting.deadline),
+        ("arcade", host.match_id.clone(), turn.deadline)
+    );
 }

@@ -83,10 +83,16 @@ fn run(server: Server) -> Replica {
 impl Casino {
     /// Its wallets have a floor of zero.
     pub async fn new(dialect: Dialect) -> Self {
+        Self::without(dialect, Vec::new()).await
+    }
+
+    /// The same, with these features switched off.
+    pub async fn without(dialect: Dialect, disabled: Vec<String>) -> Self {
         let store = TestDatabase::new(dialect).await;
         let (db, mut server) = (store.open().await, bind().await);
         let settings = Settings {
             wallet_floor: Some(0),
+            disabled,
             ..Settings::default().unlimited()
         };
         let accounts = Accounts::mount(&mut server, db.clone(), Secret::generate(), settings)

@@ -2,6 +2,7 @@
 
 use croupier_api::accounts::v1::MaintenanceNotice;
 use croupier_hosting::Controls;
+use croupier_server::sql::Dialect;
 
 use crate::casino::*;
 
@@ -56,4 +57,16 @@ async fn maintenance_refuses_new_spins_and_answers_repeats(casino: Casino) {
         spin(&ada, numbered("refused")).await.is_ok()
     })
     .await;
+}
+
+#[tokio::test]
+async fn disabled_slots_take_no_spin_even_on_a_replica_that_started_unaware() {
+    let casino = Casino::without(Dialect::Sqlite, vec!["slots".into()]).await;
+    *casino.line.lock() = Line::Down;
+    let replica = casino.replica().await;
+    let ada = casino.guest(&replica).await;
+    assert_eq!(reason(spin(&ada, classic()).await), "LEDGER_UNAVAILABLE");
+    *casino.line.lock() = Line::Up;
+    assert_eq!(reason(spin(&ada, classic()).await), "FEATURE_DISABLED");
+    assert_eq!(history(&ada).await, []);
 }

@@ -96,7 +96,8 @@ pub(crate) fn event(event: HandEvent) -> pb::Event {
             stack: stack.0,
             hand: hand.map(view::rank),
         }),
-        HandEvent::HandEnded(id, proof) => Kind::HandEnded(pb::HandEnded {
+        HandEvent::HandEnded(id, proof, rake) => Kind::HandEnded(pb::HandEnded {
+            rake: rake.0,
             hand_id: id.to_string(),
             card_hashes: (proof.iter().flat_map(|proof| &proof.card_hashes))
                 .map(|hash| hash.0.into())

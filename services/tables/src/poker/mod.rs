@@ -2,14 +2,18 @@
 
 pub(crate) mod bots;
 pub(crate) mod event;
+mod facts;
 pub(crate) mod refusal;
 pub(crate) mod view;
 
+use croupier_api::accounts::v1::HandResult;
 use croupier_api::tables::v1 as pb;
 use croupier_bots::BotTable;
 use croupier_holdem::table::{
-    Event, HandChoices, HandEvent, Holdem, HoldemView, RuleViolation, Settings, Standing,
+    Event, HandChoices, HandEvent, HandRecord, Holdem, HoldemView, RuleViolation, Settings,
+    Standing,
 };
+use croupier_hosting::WaitingTurn;
 use croupier_table_host::Hosted;
 use prometheus::IntCounter;
 use prost::Message;
@@ -27,6 +31,7 @@ impl Hosted for Poker {
     const NAME: &'static str = "holdem";
     const IS_IN_FIRST_RELEASE: bool = true;
     const FORMAT: u16 = 2;
+    const HOST_SEATS_BOTS: bool = true;
 
     fn encode_event(event: HandEvent) -> Vec<u8> {
         event::event(event).encode_to_vec()
@@ -50,6 +55,22 @@ impl Hosted for Poker {
 
     fn describe_choices(chosen: HandChoices, choices: &mut pb::Choices) {
         view::describe_choices(chosen, choices);
+    }
+
+    fn wants_bots(settings: &Settings) -> bool {
+        settings.bot_count > 0
+    }
+
+    fn describe_round(record: &HandRecord, round: &mut HandResult) {
+        facts::describe_hand(record, round);
+    }
+
+    fn open_turn(rules: &Holdem) -> Option<WaitingTurn> {
+        rules.turn().map(|(player, turn)| WaitingTurn {
+            player,
+            turn: turn.id,
+            deadline: Some(turn.clock.time_bank_deadline),
+        })
     }
 
     fn tally(event: &Event) -> Option<(&'static IntCounter, u64)> {

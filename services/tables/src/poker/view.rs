@@ -3,7 +3,7 @@
 use croupier_api::cards::{self, v1::HandRank};
 use croupier_api::tables::v1 as pb;
 use croupier_fair::Entropy;
-use croupier_holdem::hand::{BlindKind, Deed, MadeHand, Street};
+use croupier_holdem::hand::{BlindKind, Deed, MadeHand, Rake, Street};
 use croupier_holdem::table::{
     AdvanceAction, HandChoices, HandView, HoldemView, Limit, PlayerView, PotView, Settings,
     Standing, Turn, Wager,
@@ -46,8 +46,17 @@ pub(super) fn describe_settings(settings: &Settings, described: &mut pb::Setting
         allow_hints: settings.allow_hints,
         invite_only: settings.invite_only,
         pacing: Some(pacing),
+        rake: settings.rake.map(rake),
         ..*described
     };
+}
+
+pub(crate) fn rake(rake: Rake) -> pb::Rake {
+    pb::Rake {
+        basis_points: rake.basis_points.into(),
+        cap: rake.cap.unwrap_or_default().0,
+        no_flop_no_drop: rake.no_flop_no_drop,
+    }
 }
 
 pub(super) fn describe_seat(standing: &Standing, seat: &mut pb::Seat) {
@@ -81,6 +90,7 @@ pub(super) fn hand(hand: HandView) -> pb::Hand {
         turn: hand.turn.map(turn),
         ended: hand.ended,
         scripted: hand.scripted,
+        rake: hand.rake.0,
     }
 }
 

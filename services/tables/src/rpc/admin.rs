@@ -1,14 +1,16 @@
 //! `TableAdminService`.
 
+use croupier_api::accounts::v1::AdminActionKind as Kind;
 use croupier_api::tables::v1::table_admin_service_server::TableAdminService;
 use croupier_api::tables::v1::*;
 use croupier_game::{Game, PlayerId};
 use croupier_holdem::table::{self, Command, Refusal};
-use croupier_hosting::directory;
+use croupier_hosting::{AdminEntry, directory};
 use croupier_rooms::{ApplyError, RoomId};
-use croupier_server::{Reason, clock, error, paging, text};
+use croupier_server::{Operator, Reason, clock, error, paging, text};
 use croupier_table_host::error::{apply_status, store_status};
 use croupier_table_host::wire as common;
+use futures::future::join;
 use tonic::{Request, Response, Status};
 use tracing::info;
 
@@ -32,14 +34,23 @@ fn note(field: &str, text: &str) -> Result<String, Status> {
 }
 
 impl Tables {
+    /// Removes `player` from a table, or with none closes it, and logs that.
     async fn order(
         &self,
-        id: &RoomId,
-        (request_id, contents): (&str, &[u8]),
-        command: Command,
+        (id, player): (&RoomId, Option<PlayerId>),
+        request_id: &str,
+        entry: AdminEntry<'_>,
     ) -> Result<(), Status> {
-        let identity = text::request_id(request_id)?
-            .map(|request_id| croupier_rooms::Request::new(OPERATORS, request_id, contents));
+        let (command, contents) = match player {
+            Some(player) => (
+                Command::Evict(player),
+                player.to_i64().to_be_bytes().to_vec(),
+            ),
+            None => (Command::Close, b"close".to_vec()),
+        };
+        let request_id = text::request_id(request_id)?;
+        let identity = request_id
+            .map(|request_id| croupier_rooms::Request::new(OPERATORS, request_id, &contents));
         match self.host.rooms.try_apply(id, identity, command).await {
             Ok(_) => {}
             Err(ApplyError::Refused(Refusal::NotSeated)) => {
@@ -48,8 +59,26 @@ impl Tables {
             }
             Err(failure) => return Err(apply_status::<Poker>(failure)),
         }
-        self.host.rooms.flush_outbox(id).await;
+        let logging = self.host.admin_log.record(entry, player, request_id);
+        join(logging, self.host.rooms.flush_outbox(id)).await;
         Ok(())
+    }
+
+    /// Logs a look at a player's hands, or at the one with this id, and gives whose they are.
+    async fn log_look(
+        &self,
+        (caller, operator): (&Operator, &str),
+        player: &str,
+        hand_id: &str,
+    ) -> Result<PlayerId, Status> {
+        let entry = AdminEntry {
+            kind: Kind::ReadHands,
+            caller,
+            operator: &note("operator", operator)?,
+            subject: hand_id,
+            reason: "",
+        };
+        self.host.admin_log.record_look(entry, player).await
     }
 }
 
@@ -91,25 +120,40 @@ impl TableAdminService for Tables {
         &self,
         request: Request<RemovePlayerRequest>,
     ) -> Answer<RemovePlayerResponse> {
-        let request = request.into_inner();
+        let (caller, request) = (Operator::of(&request), request.into_inner());
         let id = common::table_id(&request.table_id)?;
         let player = wire::player_id(&request.player_id)?;
         let operator = note("operator", &request.operator)?;
         let reason = note("reason", &request.reason)?;
-        let identity = (&*request.request_id, &player.to_i64().to_be_bytes()[..]);
-        self.order(&id, identity, Command::Evict(player)).await?;
-        info!(table = %id, %player, operator, reason, "an operator removed a player");
+        let entry = AdminEntry {
+            kind: Kind::RemovePlayer,
+            caller: &caller,
+            operator: &operator,
+            subject: id.as_str(),
+            reason: &reason,
+        };
+        self.order((&id, Some(player)), &request.request_id, entry)
+            .await?;
+        let key = caller.key_name();
+        info!(table = %id, %player, key, operator, reason, "an operator removed a player");
         Ok(Response::new(RemovePlayerResponse {}))
     }
 
     async fn close_table(&self, request: Request<CloseTableRequest>) -> Answer<CloseTableResponse> {
-        let request = request.into_inner();
+        let (caller, request) = (Operator::of(&request), request.into_inner());
         let id = common::table_id(&request.table_id)?;
         let operator = note("operator", &request.operator)?;
         let reason = note("reason", &request.reason)?;
-        self.order(&id, (&request.request_id, b"close"), Command::Close)
-            .await?;
-        info!(table = %id, operator, reason, "an operator closed a table");
+        let entry = AdminEntry {
+            kind: Kind::CloseTable,
+            caller: &caller,
+            operator: &operator,
+            subject: id.as_str(),
+            reason: &reason,
+        };
+        self.order((&id, None), &request.request_id, entry).await?;
+        let key = caller.key_name();
+        info!(table = %id, key, operator, reason, "an operator closed a table");
         Ok(Response::new(CloseTableResponse {}))
     }
 
@@ -117,7 +161,7 @@ impl TableAdminService for Tables {
         &self,
         request: Request<SetMaintenanceRequest>,
     ) -> Answer<SetMaintenanceResponse> {
-        let request = request.into_inner();
+        let (caller, request) = (Operator::of(&request), request.into_inner());
         let operator = note("operator", &request.operator)?;
         let switch = match request.maintenance {
             None => None,
@@ -127,9 +171,28 @@ impl TableAdminService for Tables {
             }),
         };
         let on = switch.is_some();
-        self.switch()?.set(switch).await?;
-        self.host.maintainer.sync().await?;
-        info!(on, operator, "an operator switched maintenance");
+        let entry = AdminEntry {
+            kind: if on {
+                Kind::StartMaintenance
+            } else {
+                Kind::EndMaintenance
+            },
+            caller: &caller,
+            operator: &operator,
+            subject: "",
+            reason: switch.as_ref().map_or("", |switch| &switch.message),
+        };
+        // The call has no request id, but a retry of it changes nothing.
+        let is_change = self.switch()?.set(switch.clone()).await?;
+        let logging = async {
+            if is_change {
+                let key = caller.key_name();
+                info!(on, key, operator, "an operator switched maintenance");
+                self.host.admin_log.record(entry, None, None).await;
+            }
+        };
+        let ((), synced) = join(logging, self.host.maintainer.sync()).await;
+        synced?;
         Ok(Response::new(SetMaintenanceResponse {}))
     }
 
@@ -145,5 +208,43 @@ impl TableAdminService for Tables {
                 None => 0,
             },
         }))
+    }
+
+    async fn list_player_hands(
+        &self,
+        request: Request<ListPlayerHandsRequest>,
+    ) -> Answer<ListPlayerHandsResponse> {
+        let (caller, request) = (Operator::of(&request), request.into_inner());
+        let player = self
+            .log_look((&caller, &request.operator), &request.player, "")
+            .await?;
+        let page = self.hand_summaries(player, request.page_size, &request.page_token);
+        let (hands, next_page_token) = page.await?;
+        Ok(Response::new(ListPlayerHandsResponse {
+            hands,
+            next_page_token,
+        }))
+    }
+
+    async fn get_player_hand(
+        &self,
+        request: Request<GetPlayerHandRequest>,
+    ) -> Answer<GetPlayerHandResponse> {
+        let (caller, request) = (Operator::of(&request), request.into_inner());
+        let id = wire::hand_id(&request.hand_id)?;
+        let player = self
+            .log_look(
+                (&caller, &request.operator),
+                &request.player,
+                &id.to_string(),
+            )
+            .await?;
+        let found = self.archive()?.get(id).await?;
+        let own = found.filter(|hand| hand.record.position_of(player).is_some());
+        let hand = Some(wire::hand_record(
+            &own.ok_or_else(wire::hand_not_found)?,
+            player,
+        ));
+        Ok(Response::new(GetPlayerHandResponse { hand }))
     }
 }

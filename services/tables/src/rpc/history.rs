@@ -1,6 +1,6 @@
 //! Looking up finished hands.
 
-use croupier_api::tables::v1::GetHandRequest;
+use croupier_api::tables::v1::{GetHandRequest, HandSummary};
 use croupier_game::PlayerId;
 use croupier_holdem::table::HandRecord;
 use croupier_server::paging;
@@ -29,6 +29,18 @@ impl Tables {
         let mut hands = self.archive()?.of_player(player, place, size + 1).await?;
         let next = paging::finish(SCOPE, &mut hands, size, Archived::place);
         Ok((hands, next))
+    }
+
+    /// The same, as that player saw them.
+    pub(super) async fn hand_summaries(
+        &self,
+        player: PlayerId,
+        size: i32,
+        token: &str,
+    ) -> Result<(Vec<HandSummary>, String), Status> {
+        let (hands, next) = self.hands(player, size, token).await?;
+        let summaries = hands.iter().map(|hand| wire::hand_summary(hand, player));
+        Ok((summaries.collect(), next))
     }
 
     pub(super) async fn hand(&self, call: &Call<GetHandRequest>) -> Result<Archived, Status> {

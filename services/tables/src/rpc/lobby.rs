@@ -91,7 +91,8 @@ impl Tables {
         Call { caller, message }: Call<CreateTableRequest>,
     ) -> Result<CreateTableResponse, Status> {
         let draft = wire::draft(message.settings.unwrap_or_default(), &self.roster)?;
-        let (host, settings) = (caller.player, draft.check().map_err(wire::settings_status)?);
+        self.host.rooms.controls().require_known().await?;
+        let (host, settings) = (caller.player, self.player_settings(draft)?);
         let id = new_room_id(self.host.rooms.runtime(), host, &message.request_id)?;
         let room = (self
             .host
@@ -101,8 +102,9 @@ impl Tables {
 
         let table = &room.game.table;
         let mut first = table.settings().clone();
-        // Another replica may have another bots file.
+        // Another replica may have another bots file, or another rake.
         first.roster.clone_from(&settings.roster);
+        first.rake = settings.rake;
         if first.invite_only {
             // The host may have changed this since.
             first.bot_count = settings.bot_count;

@@ -6,6 +6,7 @@ mod hint;
 mod history;
 mod lobby;
 mod notices;
+mod player_tables;
 mod seating;
 mod watch;
 
@@ -13,9 +14,7 @@ use croupier_api::Encoded;
 use croupier_api::tables::v1::table_service_server::TableService;
 use croupier_api::tables::v1::*;
 use croupier_game::Chips;
-use croupier_holdem::table::{
-    self as table, Command, Order, Play, Reply, Request as Ask, Utterance,
-};
+use croupier_holdem::table::{self as table, Command, Order, Play, Request as Ask, Utterance};
 use croupier_hosting::{Call, Mutation};
 use croupier_server::error::invalid_field;
 use croupier_server::{GuardedStream, StreamGuard, text};
@@ -252,20 +251,7 @@ impl TableService for Tables {
     }
 
     async fn add_bot(&self, request: Request<AddBotRequest>) -> Answer<AddBotResponse> {
-        let call = Call::of(request)?;
-        let level = wire::bot_level("level", call.message.level)?;
-        let style = wire::bot_style("style", call.message.style)?;
-        let order = Command::Order(Order::AddBot(call.caller.player, level, style));
-        let applied = (self.host.rooms.call(&call, &call.message.table_id, order)).await?;
-        let seat = if let Reply::BotSeated(seat) = applied.reply {
-            seat.0.into()
-        } else {
-            0
-        };
-        Ok(Response::new(AddBotResponse {
-            cursor: applied.version.to_string(),
-            seat,
-        }))
+        self.seat_bot(Call::of(request)?).await.map(Response::new)
     }
 
     async fn remove_bot(&self, request: Request<RemoveBotRequest>) -> Answer<RemoveBotResponse> {
@@ -290,13 +276,8 @@ impl TableService for Tables {
 
     async fn list_hands(&self, request: Request<ListHandsRequest>) -> Answer<ListHandsResponse> {
         let Call { caller, message } = Call::of(request)?;
-        let (hands, next_page_token) = self
-            .hands(caller.player, message.page_size, &message.page_token)
-            .await?;
-        let hands = hands
-            .iter()
-            .map(|hand| wire::hand_summary(hand, caller.player))
-            .collect();
+        let page = self.hand_summaries(caller.player, message.page_size, &message.page_token);
+        let (hands, next_page_token) = page.await?;
         Ok(Response::new(ListHandsResponse {
             hands,
             next_page_token,

@@ -1,5 +1,6 @@
 //! The calls that seat a player.
 
+use croupier_api::features::PLAYER_TABLE_BOTS;
 use croupier_api::tables::v1::*;
 use croupier_game::{Game, PlayerId};
 use croupier_holdem::table::{Command, Draft, HandChoices, Join};
@@ -65,14 +66,26 @@ impl Tables {
         call: Call<QuickJoinRequest>,
     ) -> Result<JoinTableResponse, Status> {
         let (player, asked) = (call.caller.player, &call.message);
+        let controls = self.host.rooms.controls();
+        controls.require_known().await?;
         let draft = Draft {
             limit: wire::limit(asked.structure)?,
             big_blind: positive(asked.big_blind).map(|blind| blind.0),
-            bot_count: QUICK_TABLE_BOTS,
+            bot_count: match controls.is_disabled(PLAYER_TABLE_BOTS) {
+                true => 0,
+                false => QUICK_TABLE_BOTS,
+            },
             roster: self.roster.clone(),
             ..Draft::default()
         };
-        let settings = draft.check().map_err(wire::settings_status)?;
+        // A house table may have stakes that no player's table may.
+        let (settings, obstacle) = match self.player_settings(draft.clone()) {
+            Ok(settings) => (settings, None),
+            Err(obstacle) => (
+                draft.check().map_err(wire::settings_status)?,
+                Some(obstacle),
+            ),
+        };
         let big_blind = settings.big_blind.0;
         let suits = |table: &TableSummary| {
             let honest = table.settings.as_ref().filter(|_| !table.colluding_bots);
@@ -100,6 +113,7 @@ impl Tables {
             suits: &suits,
             series: format!("{}-{big_blind}", settings.limit.name()),
             settings,
+            obstacle,
         };
         Ok(joined(self.host.quick_join.seat(&wish).await?, player))
     }
@@ -108,6 +122,7 @@ impl Tables {
     pub(super) async fn wait(&self, call: Call<JoinWaitingListRequest>) -> Result<String, Status> {
         let (rooms, player, asked) = (&self.host.rooms, call.caller.player, &call.message);
         self.waits.check(&player)?;
+        rooms.controls().require_known().await?;
         let (id, invite_code) = rooms.locate(&asked.table_id, &asked.invite_code).await?;
         let command = Command::Wait {
             player,

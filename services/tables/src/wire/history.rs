@@ -29,6 +29,7 @@ pub(crate) fn hand_summary(
             .position_of(viewer)
             .map_or(0, |position| record.net(position).0),
         scripted: record.is_scripted(),
+        rake: record.rake().0,
     }
 }
 

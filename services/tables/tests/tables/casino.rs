@@ -18,6 +18,8 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 use tonic::Status;
 
+use crate::tap::Tap;
+
 /// Only a broken test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -60,7 +62,16 @@ impl Casino {
         settings: croupier_accounts::Settings,
         tables: TablesArgs,
     ) -> Self {
-        Self::build(dialect, settings, tables, None).await
+        Self::build(dialect, settings, tables, None, None).await
+    }
+
+    /// With `tap` between the tables and the accounts service.
+    pub async fn tapped(
+        tap: &Tap,
+        settings: croupier_accounts::Settings,
+        tables: TablesArgs,
+    ) -> Self {
+        Self::build(Dialect::Sqlite, settings, tables, None, Some(tap)).await
     }
 
     /// With this in place of an evaluator of its own.
@@ -71,6 +82,7 @@ impl Casino {
             settings,
             TablesArgs::defaults(),
             Some(evaluator),
+            None,
         )
         .await
     }
@@ -80,6 +92,7 @@ impl Casino {
         settings: croupier_accounts::Settings,
         tables: TablesArgs,
         evaluator: Option<InternalChannel>,
+        tap: Option<&Tap>,
     ) -> Self {
         let files = TestDatabase::new(dialect).await;
         let database = files.open().await;
@@ -96,7 +109,7 @@ impl Casino {
         let backends = Backends {
             store: Arc::clone(&store),
             database: database.clone(),
-            accounts: accounts.channel(),
+            accounts: tap.map_or(accounts.channel(), |tap| tap.before(accounts.channel())),
             evaluator: evaluator.or(Some(own_evaluator)),
             environment: Environment::system(),
         };

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use crate::casino::{Casino, eventually, join_request, reason_of};
 
 /// Flags that name a tables file, which was written this many hours ago.
-fn with_file(folder: &TempDir, hours_old: u64, text: &str) -> TablesArgs {
+pub fn with_file(folder: &TempDir, hours_old: u64, text: &str) -> TablesArgs {
     let path = folder.path().join(format!("{hours_old}.toml"));
     std::fs::write(&path, text).expect("a file");
     let written_at = SystemTime::now() - Duration::from_hours(hours_old);

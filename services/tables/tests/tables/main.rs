@@ -1,16 +1,21 @@
 //! The tables service, as its clients see it.
 
+mod admin_log;
 mod bots;
 mod casino;
 mod errors;
 mod hidden_cards;
 mod history;
 mod house;
+mod ledger_facts;
 mod lobby;
 mod operators;
 mod properties;
 mod quick_join;
+mod rake;
 mod recovery;
 mod streams;
+mod switches;
 mod table_life;
+mod tap;
 mod wiretap;

@@ -7,7 +7,7 @@ use croupier_api::tables::v1 as pb;
 use croupier_bots::BotTable;
 use croupier_client::apply_event;
 use croupier_game::{Chips, Game, PlayerId, Step, Timestamp};
-use croupier_holdem::hand::{Action, BlindKind};
+use croupier_holdem::hand::{Action, BlindKind, Rake};
 use croupier_holdem::table::*;
 use croupier_rooms::RoomId;
 use croupier_tables::wire;
@@ -58,7 +58,12 @@ impl World {
             bot_count: rng.random_range(0..2),
             ..Draft::default()
         };
-        let (now, settings) = (Timestamp::from_millis(1), draft.check().expect("settings"));
+        let (now, mut settings) = (Timestamp::from_millis(1), draft.check().expect("settings"));
+        settings.rake = (seed % 4 < 2).then_some(Rake {
+            basis_points: 750,
+            cap: (seed % 8 < 4).then_some(Chips(9)),
+            no_flop_no_drop: seed % 16 < 8,
+        });
         let table = Table::open(settings, Door::house(), now, &mut rng);
         // Half of the tables keep to format 1, which must hold all that viewers can see.
         let game = BotTable::from(if seed.is_multiple_of(2) {
@@ -104,6 +109,8 @@ impl World {
             }
         }
         if self.rng.random_bool(0.1) {
+            let has_rake = stored(&self.game).windows(5).any(|key| key == b"\xa4rake");
+            assert!(!(has_rake && self.game.table.is_restricted()));
             self.game = rmp_serde::from_read(&mut &stored(&self.game)[..]).expect("a table");
         }
         let index = self.rng.random_range(0..self.people.len());

@@ -9,6 +9,8 @@ use std::time::Duration;
 use croupier_api::tables::v1::table_admin_service_server::TableAdminService;
 use croupier_api::tables::v1::table_service_server::TableService;
 use croupier_api::tables::v1::*;
+use croupier_game::Chips;
+use croupier_holdem::hand;
 use croupier_holdem::table::{Draft, PacingDraft};
 use croupier_server::Defaults;
 use croupier_table_host::TableHost;
@@ -43,6 +45,7 @@ impl Simulated for Tables {
     type Mirror = Table;
 
     const PEOPLE: u64 = 6;
+    const IS_RAKED: bool = true;
 
     fn house_tables() -> HouseTables {
         let millis = |count| Some(Duration::from_millis(count));
@@ -63,10 +66,13 @@ impl Simulated for Tables {
                 },
                 ..Draft::default()
             };
-            (
-                id.parse().expect("an id"),
-                draft.check().expect("settings").into(),
-            )
+            let mut settings = draft.check().expect("settings");
+            settings.rake = Some(hand::Rake {
+                basis_points: 1_000,
+                cap: Some(Chips(12)),
+                no_flop_no_drop: bot_count > 0,
+            });
+            (id.parse().expect("an id"), settings.into())
         };
         let tables = ["heads-up", "with-a-bot"].into_iter().zip(0..).map(table);
         croupier_table_host::HouseTables(tables.collect())

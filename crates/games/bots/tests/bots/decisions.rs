@@ -19,6 +19,7 @@ fn play(stacks: &[i64], script: &str) -> (Hand, Story) {
         structure: Structure::NoLimit { min_bet: Chips(2) },
         entrants: stacks.iter().enumerate().map(entrant).collect(),
         trim_antes: true,
+        rake: None,
     };
     let mut story = Story::new(&setup);
     let mut see = |event| story.see(&event);

@@ -46,6 +46,7 @@ fn random_setup(rng: &mut impl Rng) -> Setup {
         structure,
         entrants: (0..count).map(entrant).collect(),
         trim_antes: rng.random(),
+        rake: None,
     }
 }
 

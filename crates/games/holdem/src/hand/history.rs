@@ -45,6 +45,12 @@ impl History {
         Ok(())
     }
 
+    /// What the house took; nothing until the hand is over.
+    pub fn raked(&self) -> Chips {
+        let stacks = self.setup.entrants.iter().zip(&self.finishing_stacks);
+        stacks.map(|(start, finish)| start.stack - *finish).sum()
+    }
+
     /// The hand as one player saw it, or with `None` as a spectator did: other players' cards are
     /// dealt unknown, and appear only where they are shown.
     #[must_use]

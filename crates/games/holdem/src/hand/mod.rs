@@ -12,6 +12,7 @@
 //!     structure: Structure::NoLimit { min_bet: Chips(2) },
 //!     entrants: vec![entrant(Blind::big(Chips(2))), entrant(Blind::small(Chips(1)))],
 //!     trim_antes: true,
+//!     rake: None,
 //! };
 //! let mut events = Vec::new();
 //! let mut sink = |event| events.push(event);
@@ -28,11 +29,13 @@
 mod betting;
 mod deal;
 mod event;
+mod facts;
 mod history;
 mod input;
 mod player;
 mod position;
 mod pot;
+mod rake;
 mod recorded;
 mod refusal;
 mod setup;
@@ -46,11 +49,13 @@ use serde::{Deserialize, Serialize};
 pub use betting::{Legal, RaiseRange};
 pub use deal::{Hole, Street};
 pub use event::{Deed, Event};
+pub use facts::PlayerFacts;
 pub use history::History;
 pub use input::{Action, Input, Next};
 pub use player::{Player, Status};
 pub use position::{MAX_PLAYERS, Position, Positions};
 pub use pot::{Pot, Pots};
+pub use rake::Rake;
 pub use refusal::Refusal;
 pub use setup::{Blind, BlindKind, Entrant, Setup, SetupError, Structure};
 pub use showdown::MadeHand;
@@ -69,6 +74,11 @@ pub struct Hand {
     pots: Pots,
     /// Antes that belong to the main pot whoever paid them.
     dead_money: Chips,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rake: Option<Rake>,
+    /// What that came to, once the pots are paid.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    raked: Option<Chips>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,6 +105,8 @@ impl Hand {
             round: Round::preflop(setup),
             pots: Pots::new(),
             dead_money: Chips::ZERO,
+            rake: setup.rake,
+            raked: None,
         };
         hand.post_antes(setup, sink);
         hand.post_blinds(setup, sink);
@@ -189,6 +201,11 @@ impl Hand {
     pub fn total_pot(&self) -> Chips {
         let collected: Chips = self.pots.iter().map(|pot| pot.amount).sum();
         collected + self.players.iter().map(Player::bet).sum()
+    }
+
+    /// What the house took from the pots; nothing until they are paid.
+    pub fn raked(&self) -> Chips {
+        self.raked.unwrap_or_default()
     }
 
     /// The bet to match in this round.

@@ -3,7 +3,7 @@
 use croupier_game::Chips;
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_PLAYERS, Street};
+use super::{MAX_PLAYERS, Rake, Street};
 
 /// The stakes and the players of a hand, not yet checked.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +15,9 @@ pub struct Setup {
     /// Whether a player short of the ante wins only that much from each other ante. Set it when
     /// everybody antes. Unset, as for a big-blind ante, all antes go whole into the main pot.
     pub trim_antes: bool,
+    /// What the house takes, if anything.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rake: Option<Rake>,
 }
 
 /// How much may be bet.
@@ -88,6 +91,9 @@ pub enum SetupError {
         /// The least allowed.
         min: Chips,
     },
+    /// The rake, in basis points, is more than the pot.
+    #[error("a rake of {0} basis points is more than the whole pot, which is {whole}", whole = Rake::WHOLE)]
+    Rake(u16),
 }
 
 impl Setup {
@@ -104,6 +110,12 @@ impl Setup {
         };
         for street in [Street::Preflop, Street::River] {
             check("a bet size", self.structure.bet_size(street), Chips(1))?;
+        }
+        if let Some(rake) = self.rake {
+            if rake.basis_points > Rake::WHOLE {
+                return Err(SetupError::Rake(rake.basis_points));
+            }
+            check("a rake's cap", rake.cap.unwrap_or(Chips(1)), Chips(1))?;
         }
         for entrant in &self.entrants {
             check("a stack", entrant.stack, Chips(1))?;

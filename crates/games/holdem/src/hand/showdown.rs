@@ -135,8 +135,10 @@ impl Hand {
             .collect()
     }
 
-    /// Splits each pot on its own. Odd chips go one each, starting left of the button.
+    /// Takes any rake, and splits each pot on its own. Odd chips go one each, starting left of the
+    /// button.
     fn pay_out(&mut self, sink: &mut impl FnMut(Event)) {
+        self.raked = (self.rake).map(|rake| rake.take(&mut self.pots, self.street));
         while let Some(pot) = self.pots.pop() {
             let winners = self.winners(pot);
             let count = winners.len() as i64;

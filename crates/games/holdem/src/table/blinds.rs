@@ -85,5 +85,6 @@ pub(super) fn setup(lineup: &Lineup, table: &Context<'_, '_>) -> Option<Setup> {
         entrants: entrants.collect::<Option<_>>()?,
         // Trimming would hand back dead money that nobody else has matched.
         trim_antes: !settings.big_blind_ante && !lineup.players.iter().any(owes_small),
+        rake: settings.rake,
     })
 }

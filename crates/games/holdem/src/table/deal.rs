@@ -104,7 +104,7 @@ impl Deal {
             ));
         } else if self.hand.is_over() && !was_over {
             let proof = self.record.proof_at(None).map(Box::new);
-            let ended = HandEvent::HandEnded(self.record.id(), proof);
+            let ended = HandEvent::HandEnded(self.record.id(), proof, self.hand.raked());
             told.push((Audience::Everyone, ended));
         }
         Ok(())
@@ -319,6 +319,7 @@ impl Deal {
             turn: self.turn,
             ended: self.hand.is_over(),
             scripted: self.record.is_scripted(),
+            rake: self.hand.raked(),
         }
     }
 }

@@ -63,8 +63,8 @@ pub enum HandEvent {
         stack: Chips,
         hand: Option<MadeHand>,
     },
-    /// With the proof of the cards that everyone saw, unless the hand was scripted.
-    HandEnded(HandId, Option<Box<Proof>>),
+    /// With the proof of the cards that everyone saw, unless the hand was scripted, and the rake.
+    HandEnded(HandId, Option<Box<Proof>>, Chips),
     HandCleared,
 }
 

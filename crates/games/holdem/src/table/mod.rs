@@ -35,7 +35,7 @@ pub use request::{AdvanceAction, HandChoices, Move, Order, Play};
 pub use roster::{Bot, BotLevel, BotStyle, Persona, Roster, Temper};
 pub use rules::{Holdem, Standing};
 pub use script::{Direction, StackedCards};
-pub use settings::{Draft, Limit, Pacing, PacingDraft, Settings, SettingsError};
+pub use settings::{Bounds, Draft, Limit, Pacing, PacingDraft, Settings, SettingsError};
 pub use turn::Turn;
 pub use view::{HandView, HoldemView, PlayerView, PotView};
 

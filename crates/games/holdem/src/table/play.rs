@@ -1,6 +1,6 @@
 //! Moves a hand along: asks for decisions, enforces the clock, deals on, and reports the result.
 
-use croupier_game::{Chips, ClockState, TurnClock};
+use croupier_game::{ClockState, TurnClock};
 use croupier_table::{Outcome, PlayerResult, Rest};
 use rand::RngExt;
 
@@ -79,7 +79,7 @@ impl Deal {
             };
             table.finish(Outcome {
                 results: (0..record.players.len()).map(result).collect(),
-                house: Chips::ZERO,
+                house: self.hand.raked(),
                 record: record.clone(),
             });
         }

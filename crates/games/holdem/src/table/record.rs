@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::deal::Deal;
 use super::{HandEvent, SeatNumber};
-use crate::hand::{Hand, History, Input, Position};
+use crate::hand::{Hand, History, Input, PlayerFacts, Position};
 
 /// The first half of the commitment to a hand's deck.
 pub type HandId = RoundId;
@@ -91,6 +91,16 @@ impl HandRecord {
     pub fn net(&self, position: Position) -> Chips {
         let finish = self.history.finishing_stacks.get(position);
         finish.map_or(Chips::ZERO, |stack| *stack - self.starting_stack(position))
+    }
+
+    /// What the house took from the pots.
+    pub fn rake(&self) -> Chips {
+        self.history.raked()
+    }
+
+    /// What everyone saw each player do, by position; `None` until the hand is over.
+    pub fn facts(&self) -> Option<Vec<PlayerFacts>> {
+        self.history.facts()
     }
 
     /// What `position` put into the pots of this hand, now over. An uncalled bet is not part of it.

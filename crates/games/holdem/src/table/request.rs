@@ -5,7 +5,7 @@ use croupier_game::{Chips, PlayerId};
 use serde::{Deserialize, Serialize};
 
 use super::{BotLevel, BotStyle, Direction, HandId, SeatNumber};
-use crate::hand::{Action, Street};
+use crate::hand::{Action, Rake, Street};
 
 /// What a seated player may do. `TableService` explains each.
 #[derive(Clone)]
@@ -40,6 +40,8 @@ pub enum Order {
     AddBot(PlayerId, Option<BotLevel>, Option<BotStyle>),
     /// From the host.
     RemoveBot(PlayerId, SeatNumber),
+    /// From the operator. A hand in progress keeps the rake that it was dealt with.
+    SetRake(Option<Rake>),
     /// From the sandbox.
     Direct(Direction),
 }

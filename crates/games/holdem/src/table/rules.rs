@@ -177,6 +177,10 @@ impl Rules for Holdem {
         }
     }
 
+    fn restrict(settings: &mut Settings) {
+        settings.rake = None;
+    }
+
     fn new(rng: &mut dyn CryptoRng) -> Self {
         Self {
             rotation: None,
@@ -240,6 +244,9 @@ impl Rules for Holdem {
                 return bots::add(host, (level, style), table).map(Reply::BotSeated);
             }
             Order::RemoveBot(host, seat) => bots::remove(host, seat, table)?,
+            Order::SetRake(rake) if rake == table.settings().rake => {}
+            Order::SetRake(_) if table.is_restricted() => return Err(Refusal::Restricted),
+            Order::SetRake(rake) => table.edit_settings(|settings| settings.rake = rake),
             Order::Direct(direction) => script::direct(&mut self.next_script, direction, table)?,
         }
         Ok(Reply::Done)

@@ -9,7 +9,7 @@ use croupier_game::Chips;
 use serde::{Deserialize, Serialize};
 
 use super::{BotLevel, BotStyle, Roster};
-use crate::hand::Structure;
+use crate::hand::{Rake, Structure};
 
 const MAX_BIG_BLIND: i64 = 1_000_000;
 const RETURN_WINDOWS: RangeInclusive<Duration> = Duration::ZERO..=Duration::from_hours(24);
@@ -55,6 +55,9 @@ pub struct Settings {
     #[serde(default, skip_serializing_if = "Duration::is_zero")]
     pub return_window: Duration,
     pub pacing: Pacing,
+    /// The operator's, so it is no part of a [`Draft`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rake: Option<Rake>,
 }
 
 /// Checked clocks.
@@ -105,6 +108,15 @@ pub struct PacingDraft {
     pub max_absence: Option<Duration>,
 }
 
+/// What an operator allows a [`Draft`], beyond what any table must keep to.
+#[derive(Clone, Copy, Debug, Default)]
+#[allow(missing_docs)]
+pub struct Bounds {
+    pub max_big_blind: Option<i64>,
+    pub min_hand_pause: Duration,
+    pub min_bot_delay: Duration,
+}
+
 /// Names a setting and what is wrong with it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{setting} {problem}")]
@@ -135,11 +147,19 @@ fn within<T: PartialOrd + Debug>(
 impl Draft {
     /// Fills in the defaults and checks the result.
     pub fn check(self) -> Result<Settings, SettingsError> {
+        self.check_within(Bounds::default())
+    }
+
+    /// The same, within `bounds`. A default that falls outside them is brought inside.
+    pub fn check_within(self, bounds: Bounds) -> Result<Settings, SettingsError> {
+        let bound = (bounds.max_big_blind).map(|most| most.clamp(2, MAX_BIG_BLIND));
+        let max_blind = bound.unwrap_or(MAX_BIG_BLIND);
         if let Some(small_blind) = self.small_blind {
-            within("small_blind", small_blind, 1..=MAX_BIG_BLIND)?;
+            within("small_blind", small_blind, 1..=max_blind)?;
         }
-        let big = self.big_blind.or(self.small_blind.map(|small| small * 2));
-        let big = within("big_blind", big.unwrap_or(10), 2..=MAX_BIG_BLIND)?;
+        let usual = self.small_blind.map_or(10, |small| small * 2);
+        let usual = bound.map_or(usual, |most| usual.min(most));
+        let big = within("big_blind", self.big_blind.unwrap_or(usual), 2..=max_blind)?;
         let small = within("small_blind", self.small_blind.unwrap_or(big / 2), 1..=big)?;
         let seats = within("seat_count", self.seat_count.unwrap_or(6), 2..=9)?;
 
@@ -190,29 +210,30 @@ impl Draft {
             allow_hints: self.allow_hints,
             invite_only: self.invite_only,
             return_window: within("return_window", self.return_window, RETURN_WINDOWS)?,
-            pacing: self.pacing.check()?,
+            pacing: self.pacing.check(bounds)?,
+            rake: None,
         })
     }
 }
 
 impl PacingDraft {
-    fn check(self) -> Result<Pacing, SettingsError> {
-        let clock = |setting, given: Option<Duration>, default_ms, min_s, max_s| {
-            let range = Duration::from_secs(min_s)..=Duration::from_secs(max_s);
-            let value = within(
-                setting,
-                given.unwrap_or(Duration::from_millis(default_ms)),
-                range,
-            )?;
+    fn check(self, bounds: Bounds) -> Result<Pacing, SettingsError> {
+        let (none, second) = (Duration::ZERO, Duration::from_secs(1));
+        let (bot_delay, hand_pause) = (bounds.min_bot_delay, bounds.min_hand_pause);
+        let clock = |setting, given: Option<Duration>, default_ms, min: Duration, max_s| {
+            let max = Duration::from_secs(max_s);
+            let min = min.min(max);
+            let default = Duration::from_millis(default_ms).max(min);
+            let value = within(setting, given.unwrap_or(default), min..=max)?;
             Ok(Duration::from_millis(value.as_millis() as u64))
         };
         Ok(Pacing {
-            turn_timeout: clock("turn_timeout", self.turn_timeout, 30_000, 1, 600)?,
-            time_bank: clock("time_bank", self.time_bank, 30_000, 0, 600)?,
-            bot_delay: clock("bot_delay", self.bot_delay, 800, 0, 10)?,
-            run_out_pause: clock("run_out_pause", self.run_out_pause, 1_000, 0, 10)?,
-            hand_pause: clock("hand_pause", self.hand_pause, 3_000, 0, 60)?,
-            max_absence: clock("max_absence", self.max_absence, 300_000, 1, 3_600)?,
+            turn_timeout: clock("turn_timeout", self.turn_timeout, 30_000, second, 600)?,
+            time_bank: clock("time_bank", self.time_bank, 30_000, none, 600)?,
+            bot_delay: clock("bot_delay", self.bot_delay, 800, bot_delay, 10)?,
+            run_out_pause: clock("run_out_pause", self.run_out_pause, 1_000, none, 10)?,
+            hand_pause: clock("hand_pause", self.hand_pause, 3_000, hand_pause, 60)?,
+            max_absence: clock("max_absence", self.max_absence, 300_000, second, 3_600)?,
         })
     }
 }

@@ -29,6 +29,7 @@ pub struct HandView {
     pub turn: Option<Turn>,
     pub ended: bool,
     pub scripted: bool,
+    pub rake: Chips,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,13 +5,13 @@ use croupier_cards::parse_cards;
 use croupier_game::Chips;
 use croupier_holdem::hand::Action::{Call, Check, Fold, RaiseTo};
 use croupier_holdem::hand::{
-    Action, Blind, Entrant, Event, Hand, Hole, Input, Next, Refusal, Setup, SetupError, Street,
-    Structure,
+    Action, Blind, Entrant, Event, Hand, History, Hole, Input, Next, Refusal, Setup, SetupError,
+    Street, Structure,
 };
 
 const CHECKED_ROUND: [Action; 3] = [Check; 3];
 
-fn setup(stacks: [i64; 3]) -> Setup {
+pub fn setup(stacks: [i64; 3]) -> Setup {
     let blinds = [
         Some(Blind::small(Chips(1))),
         Some(Blind::big(Chips(2))),
@@ -26,15 +26,22 @@ fn setup(stacks: [i64; 3]) -> Setup {
         structure: Structure::NoLimit { min_bet: Chips(2) },
         entrants: stacks.into_iter().zip(blinds).map(entrant).collect(),
         trim_antes: true,
+        rake: None,
     }
 }
 
 /// Deals queens, aces and tens, and plays up to the showdown or the end.
 fn play(stacks: [i64; 3], rounds: &[&[Action]]) -> Hand {
+    record(setup(stacks), rounds).0
+}
+
+/// The same from any setup, with its history.
+pub fn record(setup: Setup, rounds: &[&[Action]]) -> (Hand, History) {
     let cards = parse_cards("QsQh AsAh TsTh Kc8d3h 6s Jc").expect("cards");
     let mut deck = cards.into_iter();
     let mut actions = rounds.concat().into_iter();
-    let mut hand = Hand::new(&setup(stacks), &mut |_| {}).expect("a valid setup");
+    let mut hand = Hand::new(&setup, &mut |_| {}).expect("a valid setup");
+    let mut history = History::new(setup);
     loop {
         let input = match hand.next() {
             Next::Hole { position } => Input::Hole {
@@ -48,9 +55,9 @@ fn play(stacks: [i64; 3], rounds: &[&[Action]]) -> Hand {
                 position,
                 action: actions.next().expect("an action"),
             },
-            Next::Showdown { .. } | Next::Over => return hand,
+            Next::Showdown { .. } | Next::Over => return (hand, history),
         };
-        hand.apply(&input, &mut |_| {}).expect("a legal input");
+        (history.apply(&mut hand, input, &mut |_| {})).expect("a legal input");
     }
 }
 

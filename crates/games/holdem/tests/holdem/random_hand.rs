@@ -3,7 +3,7 @@
 use croupier_cards::Card;
 use croupier_game::Chips;
 use croupier_holdem::hand::{
-    Action, Blind, Entrant, Hand, Hole, Input, Legal, Next, Setup, Structure,
+    Action, Blind, Entrant, Hand, Hole, Input, Legal, Next, Rake, Setup, Structure,
 };
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -66,6 +66,16 @@ impl RandomHand {
             structure,
             entrants: (0..players).map(entrant).collect(),
             trim_antes: !big_blind_ante,
+            rake: None,
+        }
+    }
+
+    pub fn rake(&mut self) -> Rake {
+        let rng = &mut self.rng;
+        Rake {
+            basis_points: [1, 250, 500, 1_999, Rake::WHOLE][rng.random_range(0..5)],
+            cap: rng.random_bool(0.5).then(|| Chips(rng.random_range(1..60))),
+            no_flop_no_drop: rng.random(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! What we write reads back as the same hand.
 
 use croupier_game::Timestamp;
-use croupier_holdem::hand::{Hand, History, Hole, Input};
+use croupier_holdem::hand::{Hand, History, Hole, Input, Setup};
 use croupier_phh::{Export, export, sections};
 
 use crate::random_hand::RandomHand;
@@ -9,8 +9,16 @@ use crate::read;
 
 /// A random hand, after which some of the players show their cards.
 pub fn random_history(seed: u64) -> History {
+    played(seed, false)
+}
+
+fn played(seed: u64, is_raked: bool) -> History {
     let mut random = RandomHand::new(seed);
-    let mut history = History::new(random.setup());
+    let rake = is_raked.then(|| random.rake());
+    let mut history = History::new(Setup {
+        rake,
+        ..random.setup()
+    });
     let mut hand = Hand::new(&history.setup, &mut |_| {}).expect("a valid setup");
     while let Some(input) = random.input(&hand) {
         (history.apply(&mut hand, input, &mut |_| {})).expect("a legal input");
@@ -47,6 +55,49 @@ fn an_export_replays_to_the_same_stacks_under_the_same_structure() {
             Ok((history.finishing_stacks, history.setup.structure)),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn a_raked_export_replays_as_recorded() {
+    for seed in 0..300 {
+        let history = played(seed, true).seen_by(Some(0));
+        let text = export(&plain(&history));
+        let record = read(&text).unwrap();
+        assert_eq!(record.setup().rake, history.setup.rake, "{text}");
+        assert_eq!(
+            record.replay().unwrap().matches_record,
+            Some(true),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn rake_fields_are_read_in_the_hands_unit_and_checked() {
+    let hand = |rake: &str| {
+        read(&format!(
+            "variant = 'NT'\nantes = [0, 0]\nblinds_or_straddles = [5, 10]\nmin_bet = 10
+             starting_stacks = [100, 100]\nfinishing_stacks = [90, 109.5]\n{rake}
+             actions = ['d dh p1 ????', 'd dh p2 ????', 'p2 cbr 30', 'p1 f']"
+        ))
+    };
+    let capped = "_rake_basis_points = 500\n_rake_cap = 0.5";
+    assert_eq!(crate::payout(hand(capped)), "90 109.5");
+    assert_eq!(crate::payout(hand("_rake_basis_points = 500")), "90 109");
+    assert_eq!(
+        crate::payout(hand("_rake_cap = 'another tool has this field'")),
+        "90 110"
+    );
+    assert_eq!(
+        crate::payout(hand("_rake_basis_points = 10001")),
+        "_rake_basis_points: expected a whole number from 0 to 10000"
+    );
+    for (taken, is_right) in [("0.5", true), ("0.4", false)] {
+        let outcome = hand(&format!("{capped}\n_rake_taken = {taken}"))
+            .unwrap()
+            .replay();
+        assert_eq!(outcome.unwrap().matches_record, Some(is_right));
     }
 }
 

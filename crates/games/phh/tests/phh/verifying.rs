@@ -30,6 +30,7 @@ pub fn proven_hand() -> (String, Proof) {
         structure: Structure::NoLimit { min_bet: Chips(2) },
         entrants: blinds.map(entrant).into(),
         trim_antes: true,
+        rake: None,
     });
     let deal = deal();
     let mut hand = Hand::new(&history.setup, &mut |_| {}).expect("a valid setup");

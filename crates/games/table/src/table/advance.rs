@@ -94,11 +94,11 @@ impl<R: Rules, B: Bank> Table<R, B> {
         result
     }
 
-    /// Nobody can sit down during maintenance, so no hold may run out then.
+    /// Nobody can sit down while the table is out of service, so no hold may run out then.
     fn hold_seats(&mut self, step: &mut Step<'_, R>) {
-        let (now, seats) = match self.door.maintenance() {
-            Some(_) => (step.now, 0),
-            None => (step.now, self.room_for_people()),
+        let (now, seats) = match self.check_in_service() {
+            Err(_) => (step.now, 0),
+            Ok(()) => (step.now, self.room_for_people()),
         };
         self.edit_waiting_list(step, |list| list.hold(seats, now));
     }
@@ -111,7 +111,7 @@ impl<R: Rules, B: Bank> Table<R, B> {
             && has_audience
             && !self.books.is_recovering()
             && self.bank.allows_round(self.books.backlog())
-            && self.door.maintenance().is_none()
+            && self.check_in_service().is_ok()
     }
 
     fn start_when_ready(&mut self, step: &mut Step<'_, R>) {

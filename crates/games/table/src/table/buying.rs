@@ -35,7 +35,7 @@ impl<R: Rules, B: Bank> Table<R, B> {
         step: &mut Step<'_, R>,
     ) -> Result<Funding, RefusalOf<R>> {
         self.check_newcomer(player, join.invite_code.as_deref())?;
-        self.door.check_in_service()?;
+        self.check_in_service()?;
         let (terms, owed) = (self.terms(), self.departures.owed_by(player, step.now));
         let buy_in = join.buy_in.unwrap_or(terms.usual_buy_in.max(owed));
         let (min, max) = (terms.min_buy_in.max(owed), terms.max_buy_in.max(owed));
@@ -109,7 +109,7 @@ impl<R: Rules, B: Bank> Table<R, B> {
         amount: Option<Chips>,
         step: &mut Step<'_, R>,
     ) -> Result<Funding, RefusalOf<R>> {
-        self.door.check_in_service()?;
+        self.check_in_service()?;
         let seat = self.seats.get(number).ok_or(Refusal::NotSeated)?;
         let (terms, player) = (self.terms(), seat.player);
         let max = terms.max_buy_in - self.next_stack(seat);

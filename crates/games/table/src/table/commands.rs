@@ -6,7 +6,7 @@ use super::Table;
 use crate::waiting::WaitingList;
 use crate::{
     Appearance, Bank, Command, Event, LeaveReason, Line, Refusal, RefusalOf, Reply, Request, Rest,
-    Rules, SeatNumber, Step, Utterance, fast_forward,
+    Rules, SeatNumber, Stake, StakeId, Step, Utterance, fast_forward,
 };
 
 impl<R: Rules, B: Bank> Table<R, B> {
@@ -29,6 +29,7 @@ impl<R: Rules, B: Bank> Table<R, B> {
                 invite_code,
             } => {
                 self.check_newcomer(player, invite_code.as_deref())?;
+                self.check_enabled()?;
                 self.check_unrestricted()?;
                 // Otherwise a stranger could hold seats that they never pay for.
                 let is_needless = self.free_seats() > 0 && self.door.invite_code().is_none();
@@ -68,7 +69,10 @@ impl<R: Rules, B: Bank> Table<R, B> {
                 }
             }
             Command::Rename(player, appearance) => self.rename(player, appearance, step),
-            Command::Reconfigure(settings) => {
+            Command::Reconfigure(mut settings) => {
+                if self.is_restricted {
+                    R::restrict(&mut settings);
+                }
                 self.door.set_closed(false);
                 self.new_settings = (*settings != self.settings).then_some(settings);
             }
@@ -86,7 +90,10 @@ impl<R: Rules, B: Bank> Table<R, B> {
                 }
             }
             Command::Funded { transfer, total } => self.funded(transfer, total, step),
-            Command::Shipped(shipment) => self.books.shipped(shipment),
+            Command::Shipped(shipment) => {
+                self.enforce_bot_limit(&shipment.over_bot_limit, step);
+                self.books.shipped(shipment);
+            }
             Command::Diverged { epoch } => self.diverged(epoch, step),
             Command::CatchUp {
                 epoch,
@@ -189,6 +196,22 @@ impl<R: Rules, B: Bank> Table<R, B> {
         };
         self.seats.dismiss(number, LeaveReason::Removed, fold, step);
         true
+    }
+
+    /// Has the owners of these stakes leave after the round, if there are bots to win from.
+    fn enforce_bot_limit(&mut self, stakes: &[StakeId], step: &mut Step<'_, R>) {
+        if stakes.is_empty() || self.seats.bots() == 0 {
+            return;
+        }
+        let reason = match self.is_restricted {
+            // The first release takes a reason that it does not know for damage.
+            true => LeaveReason::Removed,
+            false => LeaveReason::BotWinningsLimit,
+        };
+        let is_named = |stake: &Stake| stakes.contains(&stake.id());
+        for number in (self.seats).numbers(|seat| seat.stake.as_ref().is_some_and(is_named)) {
+            self.seats.dismiss(number, reason, false, step);
+        }
     }
 
     /// The guest plays the round out: a host must not be able to fold an opponent's hand.

@@ -16,7 +16,8 @@ use crate::departures::Departures;
 use crate::waiting::WaitingList;
 use crate::{
     Bank, Books, Cash, Choices, Command, Context, Door, EventOf, Funding, Holding, Maintenance,
-    Phase, RefusalOf, Reply, Rules, SeatNumber, SeatView, Seats, Spectators, Step, Terms, Waiter,
+    Phase, Refusal, RefusalOf, Reply, Rules, SeatNumber, SeatView, Seats, Spectators, Step, Terms,
+    Waiter,
 };
 
 /// A table's whole state. It knows every secret: send clients a [`View`].
@@ -54,6 +55,8 @@ pub struct Table<R: Rules, B = Cash> {
     restored_at: Option<Timestamp>,
     #[serde(skip)]
     is_restricted: bool,
+    #[serde(skip)]
+    is_disabled: bool,
 }
 
 /// All that a [restricted](Table::restricted) table holds, for a game that has an older stored form
@@ -131,6 +134,7 @@ impl<R: Rules, B: Bank> Table<R, B> {
             books: parts.books,
             restored_at: parts.restored_at,
             is_restricted: true,
+            is_disabled: false,
         }
     }
 
@@ -150,9 +154,10 @@ impl<R: Rules, B: Bank> Table<R, B> {
     }
 
     /// The same new table, kept to what the first release can store. It refuses the waiting list,
-    /// automatic top-ups, emotes and removing a guest.
+    /// automatic top-ups, emotes and removing a guest, and [restricts](Rules::restrict) its settings.
     #[must_use]
-    pub fn restricted(self) -> Self {
+    pub fn restricted(mut self) -> Self {
+        R::restrict(&mut self.settings);
         Self::from_parts(self.into_parts())
     }
 
@@ -164,6 +169,13 @@ impl<R: Rules, B: Bank> Table<R, B> {
     /// Ends that for good.
     pub fn lift_restriction(&mut self) {
         self.is_restricted = false;
+    }
+
+    /// Says whether the operator has switched the game off. The round in progress then finishes, no
+    /// other starts, and nobody sits down, waits or buys chips. It is not stored, so whoever runs the
+    /// table sets it before every step.
+    pub fn set_disabled(&mut self, is_disabled: bool) {
+        self.is_disabled = is_disabled;
     }
 
     /// The game, secrets included.
@@ -248,6 +260,16 @@ impl<R: Rules, B: Bank> Table<R, B> {
             let stake = seat.stake.as_ref()?;
             Some(stake.holding(seat.player, seat.stack + seat.pending_chips))
         })
+    }
+
+    fn check_enabled(&self) -> Result<(), RefusalOf<R>> {
+        (!self.is_disabled).then_some(()).ok_or(Refusal::Disabled)
+    }
+
+    /// Refuses what would start play or add to it, if the operator has stopped that.
+    fn check_in_service(&self) -> Result<(), RefusalOf<R>> {
+        self.check_enabled()?;
+        self.door.check_in_service()
     }
 
     fn room_for_people(&self) -> usize {
