@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use croupier_accounts::DataDir;
+use croupier_api::accounts::v1::{GetPlayerRequest, Scope};
 use croupier_api::error::reason;
 use croupier_api::tables::v1::{CreateTableRequest, JoinTableRequest, Settings};
-use croupier_client::{Client, Options};
+use croupier_client::Client;
 use croupier_server::auth::SigningKey;
 use croupier_server::{Caller, clock};
 use prost_types::field_descriptor_proto::Type;
@@ -31,6 +32,7 @@ const PUBLIC: &[&str] = &[
     "EvaluatorService/FindOuts",
     "EvaluatorService/StreamEquity",
     "InfoService/GetServerInfo",
+    "LeaderboardService/ListPastPeriods",
     "LeaderboardService/ListStandings",
     "ReportService/GetHouseTake",
     "SlotsService/GetMachine",
@@ -42,9 +44,66 @@ const INTERNAL: &[&str] = &[
     "AccessService",
     "AdminService",
     "ControlService",
+    "EventService",
+    "KeyService",
     "LedgerService",
     "ModerationService",
+    "RelayService",
+    "SupportService",
     "TableAdminService",
+];
+
+/// The RPCs that each scope opens. No key opens any other.
+const SCOPES: &[(&str, &[&str])] = &[
+    ("events", &["EventService/WatchEvents"]),
+    ("grants", &["AdminService/AdjustChips"]),
+    ("profiles", &["AdminService/SetStudioFields"]),
+    (
+        "support",
+        &[
+            "AdminService/FindPlayer",
+            "AdminService/IssuePasswordReset",
+            "SupportService/ListPlayerEntries",
+            "SupportService/SearchPlayers",
+            "TableAdminService/GetPlayerHand",
+            "TableAdminService/ListPlayerHands",
+        ],
+    ),
+    (
+        "moderation",
+        &[
+            "AdminService/BanPlayer",
+            "AdminService/UnbanPlayer",
+            "ModerationService/ListAbuseReports",
+            "ModerationService/MutePlayer",
+            "ModerationService/RenamePlayer",
+            "ModerationService/ResolveAbuseReport",
+            "ModerationService/SetChatEnabled",
+        ],
+    ),
+    (
+        "tables",
+        &[
+            "TableAdminService/CloseTable",
+            "TableAdminService/GetMaintenance",
+            "TableAdminService/InspectTable",
+            "TableAdminService/ListAllTables",
+            "TableAdminService/RemovePlayer",
+            "TableAdminService/SetMaintenance",
+        ],
+    ),
+    (
+        "admin",
+        &[
+            "AdminService/ListAdminActions",
+            "AdminService/RotateSigningKey",
+            "ControlService/FinishUpgrade",
+            "ControlService/GetControls",
+            "KeyService/CreateKey",
+            "KeyService/ListKeys",
+            "KeyService/RevokeKey",
+        ],
+    ),
 ];
 
 const FLAGS: &[&str] = &["--call-rate", "off", "--guest-rate", "off"];
@@ -56,14 +115,11 @@ async fn verdict(channel: &Channel, rpc: &Rpc, token: &str) -> String {
         Err(status) if status.code() == Code::Unauthenticated => reason(&status)
             .filter(|reason| reason.starts_with("TOKEN_"))
             .unwrap_or("admitted".into()),
+        Err(status) if reason(&status).as_deref() == Some("SCOPE_MISSING") => {
+            "SCOPE_MISSING".into()
+        }
         _ => "admitted".into(),
     }
-}
-
-async fn guest(casino: &Casino, name: &str) -> Client {
-    Client::guest(Options::new(&casino.address).expect("a URL"), name)
-        .await
-        .expect("a guest")
 }
 
 #[tokio::test]
@@ -88,7 +144,7 @@ async fn every_rpc_refuses_a_missing_expired_or_forged_token_unless_it_is_public
     for rpc in every_rpc() {
         // A new player each time, as some calls end their caller's session.
         let caller = Caller {
-            player: guest(&casino, "").await.player().player_id.parse().unwrap(),
+            player: casino.guest("").await.player().player_id.parse().unwrap(),
             name: "Ada".into(),
             guest: true,
             session: rpc.name.as_str().into(),
@@ -140,9 +196,87 @@ async fn every_rpc_refuses_a_missing_expired_or_forged_token_unless_it_is_public
         "SlotsService",
         "EvaluatorService",
         "ArcadeService",
+        "FriendService",
+        "BonusService",
     ] {
         assert!(served.contains(service), "{service} was not walked");
     }
+}
+
+#[tokio::test]
+async fn each_scope_opens_just_its_own_calls_and_a_revoked_key_opens_none() {
+    let casino = Casino::open(FLAGS);
+    let public = connect(format!("http://{}", casino.address));
+    let url = DataDir::new(casino.data_dir()).internal_url().unwrap();
+    let internal = connect(url.to_string());
+    let (inside, outside): (Vec<_>, Vec<_>) =
+        (every_rpc().into_iter()).partition(|rpc| INTERNAL.contains(&rpc.service.as_str()));
+    let opened_by = async |key: &str, refusal: &str| {
+        let mut opened = BTreeSet::new();
+        for rpc in &inside {
+            match &*verdict(&internal, rpc, key).await {
+                "admitted" => drop(opened.insert(rpc.name.as_str())),
+                other => assert_eq!(other, refusal, "{}", rpc.name),
+            }
+        }
+        opened
+    };
+
+    for (scope, rpcs) in SCOPES {
+        let opened = opened_by(&casino.key(scope, scope), "SCOPE_MISSING").await;
+        assert_eq!(Vec::from_iter(opened), *rpcs, "{scope}");
+    }
+    let names = Vec::from_iter(SCOPES.iter().map(|(scope, _)| *scope));
+    assert!(
+        Scope::try_from(names.len() as i32 + 1).is_err(),
+        "a scope is not listed"
+    );
+    let master = casino.key("master", &names.join(","));
+    let listed = SCOPES.iter().flat_map(|(_, rpcs)| rpcs.iter().copied());
+    assert_eq!(opened_by(&master, "SCOPE_MISSING").await, listed.collect());
+
+    // A key is no player.
+    for rpc in outside
+        .iter()
+        .filter(|rpc| !PUBLIC.contains(&rpc.name.as_str()))
+    {
+        for channel in [&public, &internal] {
+            assert_ne!(
+                verdict(channel, rpc, &master).await,
+                "admitted",
+                "{}",
+                rpc.name
+            );
+        }
+    }
+    casino.admin(&["keys", "revoke", "master"]);
+    assert_eq!(opened_by(&master, "TOKEN_INVALID").await, BTreeSet::new());
+}
+
+#[tokio::test]
+async fn a_stores_key_grants_chips_and_cannot_take_them() {
+    let casino = Casino::open(FLAGS);
+    let ada = casino.guest("Ada").await;
+    let adjust = |verb, key: &str| {
+        let id = &ada.player().player_id;
+        casino.run(&["admin", verb, id, "40", "--reason", "order", "--key", key])
+    };
+    let store = casino.key("store", "grants");
+    assert!(adjust("grant", &store).ok);
+    for (key, lacks) in [
+        (store, "SCOPE_ADMIN"),
+        (casino.key("boss", "admin"), "SCOPE_GRANTS"),
+    ] {
+        let refused = adjust("take", &key);
+        assert!(
+            !refused.ok && refused.stderr.contains(lacks),
+            "{}",
+            refused.stderr
+        );
+    }
+    assert_eq!(ada.balance().await.unwrap().wallet, 10_040);
+    assert!(adjust("take", &casino.key("refunds", "grants,admin")).ok);
+    assert_eq!(ada.balance().await.unwrap().wallet, 10_000);
 }
 
 /// One player's id, table and page token go into every text field of every request of another's.
@@ -151,7 +285,7 @@ async fn no_rpc_shows_one_player_the_data_of_another() {
     const MARK: &str = "Private-7f3a";
     let casino = Casino::open(FLAGS);
     let public = connect(format!("http://{}", casino.address));
-    let ada = guest(&casino, MARK).await;
+    let ada = casino.guest(MARK).await;
     let id = ada.player().player_id.clone();
     assert!(
         casino
@@ -183,7 +317,9 @@ async fn no_rpc_shows_one_player_the_data_of_another() {
         let answer = answer.unwrap_or_else(|status| status.message().to_owned().into());
         String::from_utf8_lossy(&answer).contains(MARK)
     };
-    for rpc in &rpcs {
+    // A name is public to whoever has the id.
+    let public_profile = "PeopleService/GetPlayer";
+    for rpc in rpcs.iter().filter(|rpc| rpc.name != public_profile) {
         let mut messages = vec![Vec::new()];
         for field in rpc
             .request
@@ -201,11 +337,22 @@ async fn no_rpc_shows_one_player_the_data_of_another() {
                 message
             }));
         }
-        let stranger = guest(&casino, "").await;
+        let stranger = casino.guest("").await;
         for message in messages {
             assert!(!shows(rpc, &stranger, message).await, "{}", rpc.name);
         }
     }
+    // That call shows the name, and nothing else that has the mark.
+    let (stranger, player_id) = (casino.guest("").await, id.clone());
+    let mut seen = stranger
+        .get_player(GetPlayerRequest { player_id })
+        .await
+        .unwrap();
+    assert_eq!(
+        std::mem::take(&mut seen.player.as_mut().unwrap().name),
+        MARK
+    );
+    assert!(!format!("{seen:?}").contains(MARK));
     for name in [
         "GetAccount",
         "ExportAccount",

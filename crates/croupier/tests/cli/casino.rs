@@ -4,6 +4,8 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
+use croupier_client::{Client, Options};
+use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::command::{Run, command, run};
@@ -12,6 +14,15 @@ use crate::command::{Run, command, run};
 pub async fn in_time<T>(waiting: impl Future<Output = T>) -> T {
     let outcome = tokio::time::timeout(Duration::from_mins(2), waiting).await;
     outcome.expect("the wait ends in time")
+}
+
+pub async fn until(mut holds: impl AsyncFnMut() -> bool) {
+    in_time(async {
+        while !holds().await {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    })
+    .await;
 }
 
 /// Kills its process when dropped, as SIGKILL does.
@@ -78,8 +89,35 @@ impl Casino {
         run(&[arguments, &["--data-dir", self.data_dir()]].concat(), "")
     }
 
+    /// The objects that a successful `croupier admin --json` prints.
+    pub fn admin(&self, arguments: &[&str]) -> Vec<Value> {
+        let done = self.run(&[&["admin", "--json"], arguments].concat());
+        assert!(done.ok, "{arguments:?}: {}", done.stderr);
+        done.objects()
+    }
+
+    /// Makes a key, and gives its secret.
+    pub fn key(&self, name: &str, scopes: &str) -> String {
+        let made = self.admin(&["keys", "create", name, "--scopes", scopes]);
+        made[0]["secret"].as_str().expect("a secret").to_owned()
+    }
+
+    pub async fn guest(&self, name: &str) -> Client {
+        let options = Options::new(&self.address).expect("a URL");
+        Client::guest(options, name).await.expect("a guest")
+    }
+
+    /// A new guest plays bots at a table of their own, and leaves. Gives the guest's id.
+    pub fn play_hands(&self, name: &str, hands: usize) -> String {
+        let play = ["play", "--auto", "--server", &self.address, "--name", name];
+        let played = run(&[&play[..], &["--hands", &hands.to_string()]].concat(), "");
+        assert!(played.ok, "{}", played.stderr);
+        let found = self.admin(&["search", name]);
+        found[0]["player_id"].as_str().expect("an id").to_owned()
+    }
+
     /// The report of an audit that passed.
-    pub fn audit(&self) -> serde_json::Value {
+    pub fn audit(&self) -> Value {
         let audit = self.run(&["audit", "--json"]);
         assert!(audit.ok, "{}{}", audit.stdout, audit.stderr);
         audit.objects().remove(0)

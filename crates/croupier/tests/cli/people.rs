@@ -9,7 +9,6 @@ use croupier_api::error::reason;
 use croupier_api::tables::v1::watch_tables_response::Kind;
 use croupier_api::tables::v1::*;
 use croupier_client::{Authorized, Bearer, Client, Options, Watcher};
-use serde_json::Value;
 use tonic::Status;
 use tonic::transport::{Channel, Endpoint};
 
@@ -21,12 +20,6 @@ fn channel(casino: &Casino) -> Channel {
     Endpoint::from_shared(format!("http://{}", casino.address))
         .expect("a URL")
         .connect_lazy()
-}
-
-fn admin(casino: &Casino, arguments: &[&str]) -> Vec<Value> {
-    let done = casino.run(&[&["admin", "--json"], arguments].concat());
-    assert!(done.ok, "{}", done.stderr);
-    done.objects()
 }
 
 struct Person {
@@ -163,6 +156,7 @@ async fn a_bounded_profile_shows_on_seats_and_leaderboards() {
         Some(Profile {
             avatar_key: avatar_key.into(),
             metadata: [("flag".into(), value.into())].into(),
+            ..Profile::default()
         })
     };
     for profile in [
@@ -219,28 +213,28 @@ async fn an_operator_reviews_a_report_mutes_renames_and_switches_chat_off() {
         };
         ada.people.report_player(request).await.unwrap();
     }
-    let [report] = &admin(&casino, &["reports"])[..] else {
+    let [report] = &casino.admin(&["reports"])[..] else {
         panic!("a repeated report must replace the first");
     };
     assert_eq!(
         (&report["kind"], &report["quote"]),
         (&"chat".into(), &"second".into())
     );
-    admin(&casino, &["resolve", report["report_id"].as_str().unwrap()]);
-    assert!(admin(&casino, &["reports"]).is_empty());
-    assert_eq!(admin(&casino, &["reports", "--resolved"]).len(), 1);
+    casino.admin(&["resolve", report["report_id"].as_str().unwrap()]);
+    assert!(casino.admin(&["reports"]).is_empty());
+    assert_eq!(casino.admin(&["reports", "--resolved"]).len(), 1);
 
     let refusal = async || reason(&troll.say("hello").await.unwrap_err()).unwrap();
-    admin(&casino, &["mute", "troll", "1h"]);
+    casino.admin(&["mute", "troll", "1h"]);
     assert_eq!(refusal().await, "MUTED");
-    admin(&casino, &["mute", "troll", "0s"]);
-    admin(&casino, &["chat", "off"]);
+    casino.admin(&["mute", "troll", "0s"]);
+    casino.admin(&["chat", "off"]);
     assert_eq!(refusal().await, "CHAT_DISABLED");
     let info = InfoServiceClient::new(channel(&casino))
         .get_server_info(GetServerInfoRequest {})
         .await;
     assert!(!info.unwrap().get_ref().chat_enabled);
-    admin(&casino, &["chat", "on"]);
+    casino.admin(&["chat", "on"]);
 
     assert!(
         casino
@@ -248,11 +242,11 @@ async fn an_operator_reviews_a_report_mutes_renames_and_switches_chat_off() {
             .stderr
             .contains("taken")
     );
-    admin(&casino, &["rename", "troll", "Reformed"]);
+    casino.admin(&["rename", "troll", "Reformed"]);
     let cursor = troll.say("hello").await.unwrap();
     assert_eq!(
         heard(&mut ada.watch_from(&start), &cursor).await,
         ["Reformed: hello"]
     );
-    assert_eq!(admin(&casino, &["log"]).len(), 6);
+    assert_eq!(casino.admin(&["log"]).len(), 6);
 }

@@ -34,6 +34,29 @@ fn five_hands_are_played_and_the_books_balance() {
 }
 
 #[test]
+fn a_player_keeps_to_the_casinos_pace_and_is_told_of_its_rake() {
+    let flags = "--player-table-min-bot-delay 60ms --player-table-min-hand-pause 500ms --rake 2.5 --rake-cap 3";
+    let casino = Casino::open(&Vec::from_iter(flags.split(' ')));
+    let play = run(&["play", "--server", &casino.address], "q\n");
+    let told = "The house takes 2.5% of each pot that sees a flop, up to 30 a hand.";
+    assert!(play.stdout.contains(told), "{}{}", play.stdout, play.stderr);
+}
+
+#[test]
+fn a_player_joins_a_house_table_where_their_own_may_have_no_bots() {
+    let casino = Casino::open(&["--disable", "player-table-bots"]);
+    let mut play = Process(
+        command(&["play", "--server", &casino.address])
+            .spawn()
+            .unwrap(),
+    );
+    let lines = BufReader::new(play.0.stdout.take().unwrap()).lines();
+    let lines: Vec<_> = lines.take(3).map(Result::unwrap).collect();
+    assert!(lines[1].contains("so you join an open one"), "{lines:?}");
+    assert!(lines[2].starts_with("You sit down at"), "{lines:?}");
+}
+
+#[test]
 fn a_hand_goes_on_after_the_server_is_killed() {
     let mut casino = Casino::open(&[]);
     let mut play = command(&["play", "--server", &casino.address, "--hands", "1"]);

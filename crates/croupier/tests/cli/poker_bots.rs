@@ -1,7 +1,6 @@
 //! `arena holdem`, `arena agree`, hints in `play`, and the outside bot.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
 
 use serde_json::Value;
@@ -9,6 +8,7 @@ use tempfile::TempDir;
 
 use crate::casino::Casino;
 use crate::command::run;
+use crate::python::{generate_stubs, python};
 
 fn arena(words: &str, more: &[&str]) -> Value {
     let words: Vec<_> = words.split(' ').collect();
@@ -145,25 +145,7 @@ fn a_player_in_the_terminal_gets_a_hint_with_equity() {
 #[test]
 #[ignore = "needs Python with grpcio"]
 fn the_outside_bot_plays_with_stock_grpcio() {
-    let python = || {
-        let mut python =
-            Command::new(env::var_os("CROUPIER_TEST_PYTHON").expect("CROUPIER_TEST_PYTHON"));
-        python.current_dir(root());
-        python
-    };
-    let stubs = TempDir::new().unwrap();
-    let mut protoc = python();
-    protoc.args(["-m", "grpc_tools.protoc", "-Iproto"]);
-    protoc.args(
-        ["python", "grpc_python"].map(|kind| format!("--{kind}_out={}", stubs.path().display())),
-    );
-    for service in ["accounts", "cards", "tables"] {
-        let folder = Path::new("proto/croupier").join(service).join("v1");
-        let files = fs::read_dir(root().join(&folder)).unwrap();
-        protoc.args(files.map(|file| folder.join(file.unwrap().file_name())));
-    }
-    assert!(protoc.status().unwrap().success());
-
+    let stubs = generate_stubs(&["accounts", "cards", "tables"]);
     let casino = Casino::open(&[]);
     let mut bot = python();
     bot.args(["docs/outside_bot.py", &casino.address, "--hands", "3"]);

@@ -1,7 +1,15 @@
 //! `croupier admin`: what operators do, through a running server's internal listener.
 
+mod credential;
+mod event_report;
+mod events;
+mod fields;
+mod hands;
+mod keys;
 mod moderation;
+mod pages;
 mod report;
+mod support;
 mod tables;
 mod upgrade;
 
@@ -15,10 +23,12 @@ use croupier_accounts::DataDir;
 use croupier_api::accounts::v1::admin_service_client::AdminServiceClient;
 use croupier_api::accounts::v1::*;
 use croupier_api::tables::v1::table_admin_service_client::TableAdminServiceClient;
-use croupier_server::{InternalChannel, Secret, TrustArgs, random};
+use croupier_server::{InternalChannel, TrustArgs, random};
 use tonic::transport::Uri;
 use tonic::{Code, Status};
 
+use self::credential::Credential;
+use self::pages::pages;
 use self::report::Report;
 use crate::terminal::plain;
 
@@ -28,7 +38,7 @@ const RETRY_DELAY: Duration = Duration::from_millis(250);
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Action,
+    command: Command,
 
     /// The directory of a running `croupier serve`
     #[arg(
@@ -45,7 +55,7 @@ pub struct Args {
     #[arg(value_parser = InternalChannel::parse_url)]
     accounts_url: Option<Uri>,
 
-    /// The tables service's, for `tables` and `maintenance` [default: noted in --data-dir]
+    /// The tables service's, for `tables`, `maintenance`, `hands` and `hand` [default: noted in --data-dir]
     #[arg(long, global = true, env = "CROUPIER_TABLES_URL", value_name = "URL")]
     #[arg(value_parser = InternalChannel::parse_url)]
     tables_url: Option<Uri>,
@@ -53,15 +63,8 @@ pub struct Args {
     #[command(flatten)]
     trust: TrustArgs,
 
-    /// That listener's credential [default: kept in --data-dir]
-    #[arg(
-        long,
-        global = true,
-        env = "CROUPIER_INTERNAL_SECRET",
-        value_name = "SECRET",
-        hide_env_values = true
-    )]
-    internal_secret: Option<Secret>,
+    #[command(flatten)]
+    credential: Credential,
 
     /// Who you are, for the record [default: your user name]
     #[arg(long, global = true, env = "CROUPIER_OPERATOR", value_name = "NAME")]
@@ -76,13 +79,26 @@ pub struct Args {
     json: bool,
 }
 
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Once(Action),
+    /// Print the event feed, oldest first
+    Events(events::Args),
+}
+
+/// A command that has one answer, and is retried whole.
 #[derive(Clone, Subcommand)]
 enum Action {
-    /// Show a player's account and chips
+    /// Show a player's account, chips, profile and mute
     Find {
         /// An id or a registered name
         player: String,
     },
+    #[command(flatten)]
+    Support(support::Action),
+    #[command(flatten)]
+    Hands(hands::Action),
     /// Give a player chips from the house
     Grant(Adjustment),
     /// Take chips from a player's wallet
@@ -93,6 +109,11 @@ enum Action {
     Ban(Target),
     /// Lift a ban
     Unban(Target),
+    /// Replace the fields of a player's profile that only the studio can set
+    SetFields(fields::Args),
+    /// Create, list and revoke the keys of a studio's servers and staff
+    #[command(subcommand)]
+    Keys(keys::Action),
     /// Replace the key that signs access tokens
     RotateKey {
         /// Refuse every token signed so far, as after a leak; clients refresh their sessions
@@ -113,7 +134,7 @@ enum Action {
     Upgrade(upgrade::Action),
     #[command(flatten)]
     Moderation(moderation::Action),
-    /// List what operators have done to accounts, newest first
+    /// List what operators have done, in every service, newest first
     Log {
         /// Only what was done to this player
         player: Option<String>,
@@ -145,86 +166,90 @@ struct Adjustment {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
+    let action = match &args.command {
+        Command::Once(action) => action,
+        Command::Events(wanted) => return events::print(wanted, &args).await,
+    };
     let operator = args.operator.clone().or_else(|| std::env::var("USER").ok());
     let desk = Desk {
-        channel: connect(&args)?,
+        channel: args.connect()?,
         operator: operator.unwrap_or_default(),
         request_id: args.request_id.clone().unwrap_or_else(random::id),
     };
     let unavailable = |status: &Status| status.code() == Code::Unavailable;
-    let mut outcome = desk.clone().perform(args.action.clone()).await;
+    let mut outcome = desk.clone().perform(action.clone()).await;
     for _ in 0..RETRIES {
         if outcome.as_ref().is_err_and(unavailable) {
             tokio::time::sleep(RETRY_DELAY).await;
-            outcome = desk.clone().perform(args.action.clone()).await;
+            outcome = desk.clone().perform(action.clone()).await;
         }
     }
     let reports = match outcome {
         Ok(reports) => reports,
         Err(status) if unavailable(&status) => bail!(
-            "{}\nIs the server running? To repeat this safely, add --request-id {}",
-            plain(status.message()),
+            "{} To repeat this safely, add --request-id {}",
+            args.explain(&status),
             plain(&desk.request_id)
         ),
-        Err(status) if status.code() == Code::Unauthenticated => {
-            bail!("the server does not accept this --internal-secret")
-        }
-        Err(status) if status.code() == Code::Unimplemented => {
-            bail!(
-                "that address is not the {} service's internal listener",
-                args.service().0
-            )
-        }
-        Err(status) => return Err(anyhow!(plain(status.message()))),
+        Err(status) => return Err(args.explain(&status)),
     };
-    let mut out = io::stdout().lock();
     if reports.is_empty() && !args.json {
-        writeln!(out, "There are no {}.", args.listed())?;
+        writeln!(io::stdout(), "There are no {}.", action.listed())?;
     }
-    for Report { text, json } in reports {
-        match args.json {
-            true => writeln!(out, "{json}")?,
-            false => writeln!(out, "{text}")?,
-        }
-    }
-    Ok(())
+    (reports.iter()).try_for_each(|report| Ok(report.print(args.json)?))
 }
 
-impl Args {
+impl Action {
     /// What the action lists.
     fn listed(&self) -> &'static str {
-        match self.action {
-            Action::Tables(_) => "tables",
-            Action::Moderation(moderation::Action::Reports { resolved: true, .. }) => {
+        match self {
+            Self::Tables(_) => "tables",
+            Self::Keys(_) => "keys",
+            Self::Hands(_) => "finished hands of that player",
+            Self::Support(support::Action::Search { .. }) => "such players",
+            Self::Support(_) => "entries in the statement",
+            Self::Moderation(moderation::Action::Reports { resolved: true, .. }) => {
                 "closed reports"
             }
-            Action::Moderation(_) => "open reports",
+            Self::Moderation(_) => "open reports",
             _ => "actions in the log",
         }
     }
+}
 
-    /// The service that carries out the action, and its URL if one was given.
+impl Args {
+    /// The service that carries out the command, and its URL if one was given.
     fn service(&self) -> (&'static str, Option<Uri>) {
-        match self.action {
-            Action::Tables(_) | Action::Maintenance(_) => ("tables", self.tables_url.clone()),
+        match self.command {
+            Command::Once(Action::Tables(_) | Action::Maintenance(_) | Action::Hands(_)) => {
+                ("tables", self.tables_url.clone())
+            }
             _ => ("accounts", self.accounts_url.clone()),
         }
     }
-}
 
-fn connect(args: &Args) -> anyhow::Result<InternalChannel> {
-    let files = DataDir::new(&args.data_dir);
-    let (service, url) = args.service();
-    let url = url.map_or_else(|| files.internal_url(), Ok);
-    let url = url
-        .with_context(|| format!("give the --data-dir of a running server, or --{service}-url"))?;
-    let secret = args
-        .internal_secret
-        .clone()
-        .map_or_else(|| files.existing_internal_secret(), Ok);
-    Ok(args
-        .trust
-        .connect(url, &secret.context("give --internal-secret")?))
+    fn connect(&self) -> anyhow::Result<InternalChannel> {
+        let files = DataDir::new(&self.data_dir);
+        let (service, url) = self.service();
+        let url = url.map_or_else(|| files.internal_url(), Ok);
+        let url = url.with_context(|| {
+            format!("give the --data-dir of a running server, or --{service}-url")
+        })?;
+        Ok(self.trust.connect(url, &self.credential.read(&files)?))
+    }
+
+    /// Why a call failed.
+    fn explain(&self, status: &Status) -> anyhow::Error {
+        match status.code() {
+            Code::Unavailable => anyhow!("{}\nIs the server running?", plain(status.message())),
+            Code::Unauthenticated => anyhow!(self.credential.refusal()),
+            Code::Unimplemented => anyhow!(
+                "that address is not the {} service's internal listener, or it runs an earlier release",
+                self.service().0
+            ),
+            _ => anyhow!(plain(status.message())),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -313,6 +338,10 @@ impl Desk {
                 };
                 report::rotated(client.rotate_signing_key(request).await?.into_inner())
             }
+            Action::SetFields(fields) => fields.perform(client, operator, request_id).await?,
+            Action::Keys(action) => return action.perform(channel, operator, request_id).await,
+            Action::Support(action) => return action.perform(channel, operator).await,
+            Action::Hands(action) => return action.perform(tables, operator).await,
             Action::Tables(action) => return action.perform(tables, operator, request_id).await,
             Action::Maintenance(switch) => switch.perform(tables, operator).await?,
             Action::Upgrade(action) => action.perform(channel, operator, request_id).await?,
@@ -332,20 +361,14 @@ async fn log(
     player: String,
     limit: usize,
 ) -> Result<Vec<Report>, Status> {
-    let (mut reports, mut page_token) = (Vec::new(), String::new());
-    while reports.len() < limit {
-        let page_size = (limit - reports.len()).try_into().unwrap_or(i32::MAX);
+    let actions = pages(limit, async |page_size, page_token| {
         let request = ListAdminActionsRequest {
             player: player.clone(),
             page_size,
             page_token,
         };
         let page = client.list_admin_actions(request).await?.into_inner();
-        reports.extend(page.actions.into_iter().map(report::action));
-        page_token = page.next_page_token;
-        if page_token.is_empty() {
-            break;
-        }
-    }
-    Ok(reports)
+        Ok((page.actions, page.next_page_token))
+    });
+    Ok(actions.await?.into_iter().map(report::action).collect())
 }

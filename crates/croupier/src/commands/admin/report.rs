@@ -1,5 +1,8 @@
 //! The answers of the admin service, for people and for scripts.
 
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
 use croupier_api::accounts::v1::*;
 use serde_json::{Value, json};
 
@@ -8,6 +11,37 @@ use crate::terminal::{grouped, plain};
 pub struct Report {
     pub text: String,
     pub json: Value,
+}
+
+impl Report {
+    pub fn print(&self, as_json: bool) -> io::Result<()> {
+        match as_json {
+            true => writeln!(io::stdout(), "{}", self.json),
+            false => writeln!(io::stdout(), "{}", self.text),
+        }
+    }
+}
+
+/// The constant that a person means by `text`: `round-settled` is `EVENT_KIND_ROUND_SETTLED`.
+pub fn constant(text: &str, prefix: &str) -> String {
+    let word = text.trim().to_ascii_uppercase().replace('-', "_");
+    format!("{prefix}{}", word.trim_start_matches(prefix))
+}
+
+/// Chips with their sign, or nothing for none.
+pub fn change(chips: i64) -> String {
+    match chips {
+        0 => String::new(),
+        1.. => format!("+{}", grouped(chips)),
+        _ => grouped(chips),
+    }
+}
+
+/// A profile's fields as `a=1, b=2`.
+pub fn pairs<'a>(fields: impl IntoIterator<Item = (&'a String, &'a String)>) -> String {
+    let sorted = BTreeMap::from_iter(fields).into_iter();
+    let pairs = Vec::from_iter(sorted.map(|(key, value)| format!("{key}={value}")));
+    plain(&pairs.join(", "))
 }
 
 /// `ADMIN_ACTION_KIND_BAN_PLAYER` as `ban_player`.
@@ -66,6 +100,9 @@ pub fn found(
         player,
         balance,
         stakes,
+        mute_end_time,
+        profile,
+        identities,
     }: FindPlayerResponse,
 ) -> Report {
     let mut report = adjusted(AdjustChipsResponse { player, balance });
@@ -78,6 +115,32 @@ pub fn found(
     }
     let stake = |stake: &Stake| json!({"table_id": stake.table_id, "balance": stake.balance});
     report.json["stakes"] = stakes.iter().map(stake).collect();
+
+    let muted_until = mute_end_time.map(|end| time(Some(end)));
+    if let Some(until) = &muted_until {
+        report.text += &format!("\n  Muted until {until}");
+    }
+    report.json["mute_end_time"] = json!(muted_until);
+
+    for Identity { issuer, subject } in &identities {
+        report.text += &format!("\n  Signs in as {} at {}", plain(subject), plain(issuer));
+    }
+    let identity = |it: &Identity| json!({"issuer": it.issuer, "subject": it.subject});
+    report.json["identities"] = identities.iter().map(identity).collect();
+
+    let profile = profile.unwrap_or_default();
+    for (label, text) in [
+        ("Avatar", plain(&profile.avatar_key)),
+        ("Their own fields", pairs(&profile.metadata)),
+        ("The studio's fields", pairs(&profile.studio_fields)),
+    ] {
+        if !text.is_empty() {
+            report.text += &format!("\n  {label}: {text}");
+        }
+    }
+    report.json["avatar_key"] = json!(profile.avatar_key);
+    report.json["metadata"] = json!(profile.metadata);
+    report.json["studio_fields"] = json!(profile.studio_fields);
     report
 }
 
@@ -108,6 +171,8 @@ pub fn action(action: AdminAction) -> Report {
         reason,
         operator,
         create_time,
+        key_name,
+        subject,
         ..
     } = action;
     let (at, chips) = (
@@ -118,11 +183,20 @@ pub fn action(action: AdminAction) -> Report {
             grouped(amount)
         },
     );
+    let who = match key_name.is_empty() || key_name == operator {
+        true => operator.clone(),
+        false => format!("{operator} ({key_name})"),
+    };
+    let about = match subject.is_empty() {
+        true => reason.clone(),
+        false => format!("[{subject}] {reason}"),
+    };
+    let line = format!("{at}  {kind:<20}  {player_id:<16}  {chips:>10}  {who:<24}  {about}");
     Report {
-        text: plain(
-            format!("{at}  {kind:<20}  {player_id:<16}  {chips:>10}  {operator:<12}  {reason}")
-                .trim_end(),
-        ),
-        json: json!({"create_time": at, "kind": kind, "player_id": player_id, "amount": amount, "operator": operator, "reason": reason}),
+        text: plain(line.trim_end()),
+        json: json!({
+            "create_time": at, "kind": kind, "player_id": player_id, "amount": amount,
+            "operator": operator, "key_name": key_name, "subject": subject, "reason": reason,
+        }),
     }
 }

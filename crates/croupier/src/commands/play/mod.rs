@@ -1,7 +1,7 @@
 //! `croupier play`: Hold'em in the terminal, through the public API alone.
 
 mod input;
-mod narrate;
+pub(super) mod narrate;
 mod screen;
 mod sitting;
 
@@ -9,7 +9,12 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use anyhow::Context;
-use croupier_api::tables::v1::{BotLevel, CreateTableRequest, JoinTableRequest, Pacing, Settings};
+use croupier_api::accounts::v1::{GetServerInfoRequest, PlayerTableLimits};
+use croupier_api::features;
+use croupier_api::tables::v1::{
+    BotLevel, CreateTableRequest, JoinTableRequest, JoinTableResponse, Pacing, QuickJoinRequest,
+    Settings,
+};
 use croupier_client::Client;
 use tonic::Status;
 
@@ -73,8 +78,13 @@ fn refused(status: Status) -> anyhow::Error {
     remote::explain("tables", &status)
 }
 
-fn own_table(driver: Driver, bots: &str) -> Settings {
+fn own_table(driver: Driver, bots: &str, limits: PlayerTableLimits) -> Settings {
     let millis = |millis| Duration::from_millis(millis).try_into().ok();
+    let at_least = |least: Option<prost_types::Duration>, millis| {
+        let least = least.and_then(|least| Duration::try_from(least).ok());
+        let wanted = Duration::from_millis(millis);
+        wanted.max(least.unwrap_or_default()).try_into().ok()
+    };
     let pacing = match driver {
         Driver::Person => Pacing {
             turn_timeout: millis(120_000),
@@ -82,9 +92,9 @@ fn own_table(driver: Driver, bots: &str) -> Settings {
         },
         Driver::Script | Driver::Itself => Pacing {
             turn_timeout: millis(120_000),
-            bot_delay: millis(50),
+            bot_delay: at_least(limits.min_bot_delay, 50),
             run_out_pause: millis(50),
-            hand_pause: millis(400),
+            hand_pause: at_least(limits.min_hand_pause, 400),
             ..Pacing::default()
         },
     };
@@ -116,31 +126,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         grouped(before)
     ))?;
 
-    let mut join = JoinTableRequest {
-        table_id: args.table.unwrap_or_default(),
-        invite_code: args.invite.unwrap_or_default(),
-        ..JoinTableRequest::default()
-    };
-    if join.table_id.is_empty() && join.invite_code.is_empty() {
-        let request = CreateTableRequest {
-            settings: Some(own_table(driver, &args.bots)),
-            ..CreateTableRequest::default()
-        };
-        join.invite_code = client
-            .create_table(request)
-            .await
-            .map_err(refused)?
-            .invite_code;
-        print(format!(
-            "Friends can join with: croupier play --invite {}",
-            plain(&join.invite_code)
-        ))?;
-    }
-    let joined = client
-        .join_table(join)
-        .await
-        .map_err(refused)
-        .context("cannot sit down")?;
+    let joined = sit_down(&client, &args, driver).await?;
     let hands = Sitting::new(&client, joined, driver, args.hands)
         .play()
         .await?;
@@ -156,6 +142,48 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         "\nYou played {hands} hand{plural} and {outcome}. You have {} chips.",
         grouped(after)
     ))?)
+}
+
+/// Joins the table that was named, or else a new one, or else one of the house's.
+async fn sit_down(
+    client: &Client,
+    args: &Args,
+    driver: Driver,
+) -> anyhow::Result<JoinTableResponse> {
+    let mut join = JoinTableRequest {
+        table_id: args.table.clone().unwrap_or_default(),
+        invite_code: args.invite.clone().unwrap_or_default(),
+        ..JoinTableRequest::default()
+    };
+    if join.table_id.is_empty() && join.invite_code.is_empty() {
+        let info = client.get_server_info(GetServerInfoRequest {}).await;
+        let info = info.map_err(|status| remote::explain("accounts", &status))?;
+        let is_off = |feature| info.disabled.iter().any(|name| name == feature);
+        if is_off(features::PLAYER_TABLES) || is_off(features::PLAYER_TABLE_BOTS) {
+            print("You cannot have a table with bots of your own here, so you join an open one.")?;
+            let found = client.quick_join(QuickJoinRequest::default()).await;
+            let found = found.map_err(refused).context("cannot sit down")?;
+            return Ok(JoinTableResponse {
+                table: found.table,
+                seat: found.seat,
+                cursor: found.cursor,
+                sequence: found.sequence,
+            });
+        }
+        let limits = info.limits.and_then(|limits| limits.player_tables);
+        let request = CreateTableRequest {
+            settings: Some(own_table(driver, &args.bots, limits.unwrap_or_default())),
+            ..CreateTableRequest::default()
+        };
+        let made = client.create_table(request).await.map_err(refused)?;
+        join.invite_code = made.invite_code;
+        print(format!(
+            "Friends can join with: croupier play --invite {}",
+            plain(&join.invite_code)
+        ))?;
+    }
+    let joined = client.join_table(join).await;
+    joined.map_err(refused).context("cannot sit down")
 }
 
 /// The player's chips, once the cash-out has had a moment to reach the wallet.

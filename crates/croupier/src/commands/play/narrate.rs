@@ -2,7 +2,7 @@
 
 use console::style;
 use croupier_api::tables::v1::event::Kind;
-use croupier_api::tables::v1::{Acted, ActionKind, Emote, Table};
+use croupier_api::tables::v1::{Acted, ActionKind, Emote, LeaveReason, Table};
 
 use super::screen::cards;
 use crate::terminal::{grouped, plain};
@@ -76,11 +76,17 @@ pub fn narrate(event: &Kind, table: &Table, own_seat: i32) -> Option<String> {
             )
         }
         Kind::SeatTaken(seat) => Some(format!("  {} sits down", plain(&seat.name))),
-        Kind::SeatLeft(left) => does(
-            left.seat,
-            "leave",
-            format!("with {}", grouped(left.cashed_out)),
-        ),
+        Kind::HandEnded(ended) if ended.rake > 0 => {
+            Some(format!("  The house takes {} in rake", grouped(ended.rake)))
+        }
+        Kind::SeatLeft(left) => {
+            let why = match left.reason() {
+                LeaveReason::BotWinningsLimit => ", having won the day's limit from bots",
+                _ => "",
+            };
+            let rest = format!("with {}{why}", grouped(left.cashed_out));
+            does(left.seat, "leave", rest)
+        }
         Kind::ChatMessage(chat) => does(chat.seat, "say", format!("“{}”", plain(&chat.text))),
         Kind::EmoteSent(sent) => {
             let (verb, alone, aimed) = gesture(sent.emote())?;
@@ -143,9 +149,39 @@ fn deed(acted: &Acted) -> Option<(&'static str, String)> {
 
 #[cfg(test)]
 mod tests {
-    use croupier_api::tables::v1::{EmoteSent, Seat, WaitingListChanged};
+    use croupier_api::tables::v1::{EmoteSent, HandEnded, Seat, SeatLeft, WaitingListChanged};
 
     use super::*;
+
+    #[test]
+    fn rake_and_the_limit_on_winnings_from_bots_are_told() {
+        let table = Table {
+            seats: vec![Seat {
+                seat: 1,
+                ..Seat::default()
+            }],
+            ..Table::default()
+        };
+        let ended = |rake| {
+            let ended = HandEnded {
+                rake,
+                ..HandEnded::default()
+            };
+            narrate(&Kind::HandEnded(ended), &table, 1)
+        };
+        assert_eq!(ended(0), None);
+        assert_eq!(ended(1_500).unwrap(), "  The house takes 1,500 in rake");
+        let left = SeatLeft {
+            seat: 1,
+            cashed_out: 900,
+            reason: LeaveReason::BotWinningsLimit.into(),
+            ..SeatLeft::default()
+        };
+        assert_eq!(
+            narrate(&Kind::SeatLeft(left), &table, 1).unwrap(),
+            "  You leave with 900, having won the day's limit from bots"
+        );
+    }
 
     #[test]
     fn emotes_are_told_and_those_of_a_later_release_are_skipped() {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use console::{Alignment, pad_str, style};
 use croupier_api::cards::v1::{Card, Suit};
-use croupier_api::tables::v1::{ActionKind, GetHintResponse, Hand, Seat, Table, Turn};
+use croupier_api::tables::v1::{ActionKind, GetHintResponse, Hand, Rake, Seat, Table, Turn};
 
 use crate::terminal::{grouped, plain};
 
@@ -101,6 +101,18 @@ pub fn table(table: &Table, hand: &Hand, own_seat: i32) -> String {
         .map(|best| plain(&best.description));
     lines.push(format!("  ╰─ {}", best.unwrap_or_default()));
     lines.join("\n")
+}
+
+pub fn rake(rake: Rake) -> String {
+    let percent = f64::from(rake.basis_points) / 100.0;
+    let mut text = format!("The house takes {percent}% of each pot");
+    if rake.no_flop_no_drop {
+        text += " that sees a flop";
+    }
+    if rake.cap > 0 {
+        text += &format!(", up to {} a hand", grouped(rake.cap));
+    }
+    text + "."
 }
 
 pub fn actions(turn: &Turn) -> String {

@@ -116,6 +116,9 @@ impl<'a> Sitting<'a> {
             name.unwrap_or_default(),
             grouped(stack)
         ))?;
+        if let Some(rake) = self.table.settings.as_ref().and_then(|rules| rules.rake) {
+            print(screen::rake(rake))?;
+        }
         if (self.table.settings.as_ref()).is_some_and(|rules| rules.bot_style() == BotStyle::Team) {
             print("The bots here cheat: they compare their own cards, though never yours.")?;
         }
