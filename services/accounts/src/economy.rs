@@ -25,6 +25,11 @@ pub struct EconomySettings {
     #[arg(value_parser = value_parser!(i64).range(1..=MAX_AMOUNT))]
     pub daily_bot_winnings: Option<i64>,
 
+    /// Take a net loss at players' tables off a player's ranked winnings, down to zero, so that
+    /// chips cannot be won at a house table and handed back over and over
+    #[arg(long, env = "CROUPIER_RANKED_OFFSETS_LOSSES")]
+    pub ranked_offsets_losses: bool,
+
     /// Chips that any player may claim once a day
     #[arg(
         long,

@@ -10,6 +10,7 @@ use croupier_server::sql::Database;
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch;
 
+use crate::Settings;
 use crate::changes::{self, Cursor};
 use crate::error::{Error, Result};
 use crate::leaderboard::{self, Boards};
@@ -23,6 +24,7 @@ const PLAYERS_PER_READ: usize = 1000;
 #[derive(Default)]
 pub struct Follower {
     boards: RwLock<Boards>,
+    offsets_losses: bool,
     /// The boards hold everything that was committed before this moment.
     fresh_as_of: watch::Sender<Option<Instant>>,
     /// Woken when a player may have new entries.
@@ -59,8 +61,11 @@ impl Watchers {
 }
 
 impl Follower {
-    pub fn start(db: Database, lifecycle: &Lifecycle) -> Arc<Self> {
-        let follower = Arc::<Self>::default();
+    pub fn start(db: Database, settings: &Settings, lifecycle: &Lifecycle) -> Arc<Self> {
+        let follower = Arc::new(Self {
+            offsets_losses: settings.economy.ranked_offsets_losses,
+            ..Self::default()
+        });
         lifecycle.spawn(Arc::clone(&follower).run(db));
         follower
     }
@@ -136,7 +141,7 @@ impl Follower {
     async fn reload(&self, db: &Database) -> sqlx::Result<Cursor> {
         // The cursor is taken first. What changes during the load is then read again, harmlessly.
         let cursor = changes::head(db).await?;
-        let boards = leaderboard::load(db).await?;
+        let boards = leaderboard::load(db, self.offsets_losses).await?;
         *self.boards.write() = boards;
         self.for_balances.wake_all();
         self.for_friends.wake_all();

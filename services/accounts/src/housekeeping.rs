@@ -7,6 +7,7 @@ use croupier_server::sql::Database;
 
 use crate::controls::account_changes;
 use crate::error::Result;
+use crate::events::places;
 use crate::friends::invitations;
 use crate::identity::{Identity, revocations};
 use crate::leaderboard::past::Past;
@@ -29,6 +30,7 @@ async fn chores(db: &Database, identity: &Identity, past: &Past) -> Result<()> {
     limits::prune(db).await?;
     revocations::prune(db).await?;
     invitations::prune(db).await?;
+    places::assign_all(db).await?;
     identity.keys.maintain(db).await?;
     past.close_latest().await
 }

@@ -102,7 +102,10 @@ impl Accounts {
         let identity = Arc::new(
             Identity::open(db.clone(), secret, &settings, server.verifier().clone()).await?,
         );
-        let (upgrade, past) = (UpgradeSwitch::new(db.clone()), Past::new(db.clone()));
+        let (upgrade, past) = (
+            UpgradeSwitch::new(db.clone()),
+            Past::new(db.clone(), &settings),
+        );
         let admin = Admin {
             db: db.clone(),
             identity: Arc::clone(&identity),
@@ -111,7 +114,7 @@ impl Accounts {
         };
 
         let lifecycle = server.lifecycle();
-        let follower = Follower::start(db.clone(), lifecycle);
+        let follower = Follower::start(db.clone(), &settings, lifecycle);
         let chores = housekeeping::run(db.clone(), Arc::clone(&identity), past.clone());
         lifecycle.spawn(chores);
         lifecycle.spawn(Arc::clone(&identity).prune_guests(settings.guest_retention));
@@ -164,4 +167,12 @@ where
         }
     }
     attempt().await
+}
+
+/// Runs `work` to its end, even if the caller hangs up or stops being polled.
+async fn apart<T: Send + 'static>(
+    work: impl Future<Output = Result<T, Error>> + Send + 'static,
+) -> Result<T, Error> {
+    let done = tokio::spawn(work).await;
+    done.map_err(|cause| Error::Internal(cause.to_string()))?
 }

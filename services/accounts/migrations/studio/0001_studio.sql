@@ -1,5 +1,5 @@
 -- This series runs after the accounts one. Replicas of the first release insert rows without the
--- columns that it adds, which then take their defaults.
+-- columns that it adds. PostgreSQL then fills in their defaults; SQLite refuses.
 
 -- No secret is stored.
 CREATE TABLE named_keys (
@@ -20,6 +20,7 @@ CREATE TABLE events (
     created_at BIGINT NOT NULL,
     body       BYTEA NOT NULL              -- a WatchEventsResponse that has only events
 );
+CREATE INDEX events_without_place ON events (id) WHERE place IS NULL;
 
 -- One row. Its lock makes places commit in order.
 CREATE TABLE event_head (last_place BIGINT NOT NULL, pruned_through BIGINT NOT NULL);

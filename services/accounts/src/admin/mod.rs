@@ -25,6 +25,15 @@ use crate::ledger::{ADMIN_PREFIX, Journal, Ledger, stakes};
 use crate::people::{chat, profile};
 use log::{Action, Recorded};
 
+/// Replicas of the first release write no events, so those from before the switch have gaps. Nor
+/// do they erase what they do not know of when they delete an account.
+const AFTER_ROLLOUT: [&str; 3] = [
+    "DELETE FROM events",
+    "DELETE FROM poker_statistics WHERE (SELECT state FROM players WHERE id = player_id) = 3",
+    "DELETE FROM renames WHERE (SELECT state FROM players WHERE id = player_id) = 3",
+];
+const _: () = assert!(PlayerState::Deleted as i32 == 3);
+
 #[derive(Clone)]
 pub struct Admin {
     pub db: Database,
@@ -172,6 +181,9 @@ impl Admin {
         let mut tx = self.db.write().await?;
         if switches::finish_upgrade(&mut tx).await? {
             log::record(&mut tx, action, None).await?;
+            for statement in AFTER_ROLLOUT {
+                sqlx::query(statement).execute(&mut *tx).await?;
+            }
         }
         Ok(tx.commit().await?)
     }

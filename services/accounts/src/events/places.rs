@@ -37,9 +37,8 @@ pub async fn assign(db: &Database) -> sqlx::Result<bool> {
     .bind(ROWS_PER_STEP as i64)
     .fetch_one(&mut *tx)
     .await?;
-    // The sum keeps the planner from walking every row in order of id.
     let ids: Vec<i64> =
-        sqlx::query_scalar("SELECT id FROM events WHERE place IS NULL ORDER BY id + 0 LIMIT $1")
+        sqlx::query_scalar("SELECT id FROM events WHERE place IS NULL ORDER BY id LIMIT $1")
             .bind(ROWS_PER_STEP as i64)
             .fetch_all(&mut *tx)
             .await?;

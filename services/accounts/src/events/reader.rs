@@ -15,6 +15,7 @@ use tonic::Status;
 
 use super::places;
 use crate::admin::named_keys;
+use crate::apart;
 use crate::error::{Error, Result};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
@@ -50,6 +51,8 @@ pub struct Reader {
     /// The named key that opened the stream, which ends when that is revoked.
     key: Option<String>,
     after: i64,
+    /// Whether it is to start with the oldest event, and has not read one yet.
+    wants_oldest: bool,
     /// What the client was last told.
     is_caught_up: bool,
     next_read: Instant,
@@ -65,7 +68,7 @@ impl Reader {
     ) -> Result<Self> {
         let after = match start {
             Start::After(place) => place,
-            Start::Oldest => places::head(&db).await?.pruned_through,
+            Start::Oldest => 0,
             Start::Now => {
                 places::assign_all(&db).await?;
                 places::head(&db).await?.last_place
@@ -76,6 +79,7 @@ impl Reader {
             kinds,
             key,
             after,
+            wants_oldest: matches!(start, Start::Oldest),
             is_caught_up: false,
             next_read: Instant::now(),
             next_heartbeat: Instant::now(),
@@ -108,8 +112,10 @@ impl Reader {
 
     /// The next events of the wanted kinds, and whether they are the last for now.
     async fn read(&mut self) -> Result<(Vec<Event>, bool)> {
-        let mut is_all = places::assign(&self.db).await?;
-        let rows: Vec<(i64, Vec<u8>)> = sqlx::query_as(
+        // In a task, so that a client that stops reading is not left holding the feed's lock.
+        let db = self.db.clone();
+        let mut is_all = apart(async move { Ok(places::assign(&db).await?) }).await?;
+        let mut rows: Vec<(i64, Vec<u8>)> = sqlx::query_as(
             "SELECT place, body FROM events WHERE place > $1 ORDER BY place LIMIT $2",
         )
         .bind(self.after)
@@ -117,10 +123,14 @@ impl Reader {
         .fetch_all(self.db.pool())
         .await?;
         // After the read, so that rows pruned just before it are not passed over.
-        if self.after < places::head(&self.db).await?.pruned_through {
+        let pruned_through = places::head(&self.db).await?.pruned_through;
+        if std::mem::take(&mut self.wants_oldest) {
+            self.after = pruned_through;
+        } else if self.after < pruned_through {
             return Err(Error::CursorExpired);
         }
         is_all &= rows.len() < ROWS_PER_READ;
+        rows.retain(|(place, _)| *place > self.after);
 
         let (mut events, mut bytes) = (Vec::new(), 0);
         for (place, body) in rows {

@@ -135,6 +135,7 @@ pub async fn accept(db: &Database, player: PlayerId, sender: PlayerId) -> Result
 
 pub async fn remove(db: &Database, player: PlayerId, other: PlayerId) -> Result<()> {
     let (mut tx, _) = people::begin(db, player, other).await?;
+    // Someone whose request the caller has never seen must not notice this.
     if state(&mut tx, player, other).await?.is_some() {
         sever(&mut tx, player, other).await?;
     }
@@ -143,12 +144,17 @@ pub async fn remove(db: &Database, player: PlayerId, other: PlayerId) -> Result<
 
 /// Ends whatever there is between two locked players.
 pub async fn sever(tx: &mut Transaction, one: PlayerId, other: PlayerId) -> Result<()> {
+    let mut deleted = 0;
     for statement in [
         "DELETE FROM friends WHERE (player_id = $1 AND friend_id = $2) OR (player_id = $2 AND friend_id = $1)",
         "DELETE FROM invitations WHERE (player_id = $1 AND sender_id = $2) OR (player_id = $2 AND sender_id = $1)",
     ] {
         let delete = sqlx::query(statement).bind(one.to_i64());
-        delete.bind(other.to_i64()).execute(&mut **tx).await?;
+        let delete = delete.bind(other.to_i64()).execute(&mut **tx);
+        deleted += delete.await?.rows_affected();
     }
-    Ok(changes::record_for_friends(tx, [one, other]).await?)
+    if deleted > 0 {
+        changes::record_for_friends(tx, [one, other]).await?;
+    }
+    Ok(())
 }

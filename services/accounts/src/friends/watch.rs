@@ -4,27 +4,58 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use croupier_api::accounts::v1::{Friends, WatchFriendsResponse};
+use croupier_api::accounts::v1::{FriendState, Friends, WatchFriendsResponse};
 use croupier_game::PlayerId;
 use croupier_server::clock;
 use croupier_server::sql::Database;
 use futures::future::select_all;
+use tokio::sync::Semaphore;
 use tokio::sync::watch::Receiver;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::online::Visit;
 use super::{invitations, view};
+use crate::apart;
 use crate::error::Result;
 use crate::follower::Follower;
 
 const HEARTBEAT: Duration = Duration::from_secs(15);
 const MIN_READ_INTERVAL: Duration = Duration::from_millis(500);
 
-pub struct Watch {
+/// So many streams may read at once, in turn, which leaves the other connections to the ledger.
+const READERS: usize = 2;
+
+/// What all of a replica's streams share.
+pub struct Source {
     db: Database,
     follower: Arc<Follower>,
+    turns: Semaphore,
+}
+
+impl Source {
+    pub fn new(db: Database, follower: Arc<Follower>) -> Arc<Self> {
+        let turns = Semaphore::new(READERS);
+        Arc::new(Self {
+            db,
+            follower,
+            turns,
+        })
+    }
+
+    /// In a task, so that a client that stops reading is not left holding a turn.
+    async fn read(self: Arc<Self>, player: PlayerId) -> Result<Friends> {
+        apart(async move {
+            let _turn = self.turns.acquire().await;
+            view::read(&self.db, player).await
+        })
+        .await
+    }
+}
+
+pub struct Watch {
+    source: Arc<Source>,
     player: PlayerId,
-    /// The player, and everyone on their list.
+    /// The player, and their friends.
     news: BTreeMap<PlayerId, Receiver<()>>,
     sent: Option<Friends>,
     next_read: Instant,
@@ -32,11 +63,10 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(db: Database, follower: Arc<Follower>, player: PlayerId, online: Visit) -> Self {
+    pub fn new(source: Arc<Source>, player: PlayerId, online: Visit) -> Self {
         Self {
-            news: [(player, follower.for_friends.subscribe(player))].into(),
-            db,
-            follower,
+            news: [(player, source.follower.for_friends.subscribe(player))].into(),
+            source,
             player,
             sent: None,
             next_read: Instant::now(),
@@ -79,15 +109,18 @@ impl Watch {
         sleep_until(self.next_read).await;
         self.next_read = Instant::now() + MIN_READ_INTERVAL;
         self.news.values_mut().for_each(Receiver::mark_unchanged);
-        let friends = view::read(&self.db, self.player).await?;
+        let friends = Arc::clone(&self.source).read(self.player).await?;
 
-        let listed = friends.friends.iter().filter_map(|it| it.player.as_ref());
-        let listed = listed.filter_map(|it| it.player_id.parse().ok());
+        let listed = friends
+            .friends
+            .iter()
+            .filter(|it| it.state() == FriendState::Friends);
+        let listed = listed.filter_map(|it| it.player.as_ref()?.player_id.parse().ok());
         let listed: BTreeSet<PlayerId> = listed.chain([self.player]).collect();
         self.news.retain(|player, _| listed.contains(player));
         for player in listed {
             self.news.entry(player).or_insert_with(|| {
-                let mut news = self.follower.for_friends.subscribe(player);
+                let mut news = self.source.follower.for_friends.subscribe(player);
                 // They may have changed since the read.
                 news.mark_changed();
                 news

@@ -101,7 +101,19 @@ pub struct Boards {
     all: Rankings,
     /// Without the results at tables that players made.
     ranked: Rankings,
+    offsets_losses: bool,
     empty: Ranking,
+}
+
+/// Ranked winnings, less any net loss in the other results of the same period, down to zero.
+///
+/// Without this, two players can pass the same chips round for ever: one way at a house table, and
+/// back at their own.
+fn less_losses(ranked: Nets, all: Nets) -> Nets {
+    std::array::from_fn(|period| match (ranked[period], all[period]) {
+        ((index, won), (same, net)) if index == same && won > 0 => (index, net.clamp(0, won)),
+        (unchanged, _) => unchanged,
+    })
 }
 
 impl Boards {
@@ -139,7 +151,10 @@ impl Boards {
         self.names.insert(player, scores.name.into());
         self.all.net_worth.set(player, scores.net_worth);
         let mut worth = (self.ranked.net_worth.score(player)).unwrap_or(scores.net_worth);
-        if let Some((game, all, ranked)) = scores.winnings {
+        if let Some((game, all, mut ranked)) = scores.winnings {
+            if self.offsets_losses {
+                ranked = ranked.map(|ranked| less_losses(ranked, all));
+            }
             let total = |nets: Nets| nets[Period::AllTime as usize].1;
             worth = worth.saturating_sub(total(all).saturating_sub(ranked.map_or(0, total)));
             if let Some(ranked) = ranked {
@@ -192,8 +207,11 @@ macro_rules! select_scores {
 const _: () = assert!(PlayerState::Active as i32 == 1);
 
 /// Builds every board from the database.
-pub async fn load(db: &Database) -> sqlx::Result<Boards> {
-    let mut boards = Boards::default();
+pub async fn load(db: &Database, offsets_losses: bool) -> sqlx::Result<Boards> {
+    let mut boards = Boards {
+        offsets_losses,
+        ..Boards::default()
+    };
     let mut rows = sqlx::query(select_scores!("players p")).fetch(db.pool());
     while let Some(row) = rows.try_next().await? {
         boards.insert(scores(&row)?);

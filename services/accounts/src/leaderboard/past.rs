@@ -10,7 +10,8 @@ use croupier_server::sql::Database;
 use tokio::sync::Mutex;
 
 use super::{Boards, Period};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::{Settings, apart};
 
 pub const MAX_STANDINGS: i64 = 1000;
 /// A round that is settled just before midnight may commit after it.
@@ -19,6 +20,7 @@ const GRACE: Duration = Duration::from_mins(1);
 #[derive(Clone)]
 pub struct Past {
     db: Database,
+    offsets_losses: bool,
     /// One period is worked out at a time.
     working: Arc<Mutex<()>>,
 }
@@ -29,9 +31,10 @@ pub fn last_ended(period: Period, now: Timestamp) -> i64 {
 }
 
 impl Past {
-    pub fn new(db: Database) -> Self {
+    pub fn new(db: Database, settings: &Settings) -> Self {
         Self {
             db,
+            offsets_losses: settings.economy.ranked_offsets_losses,
             working: Arc::default(),
         }
     }
@@ -89,42 +92,44 @@ impl Past {
             self.db.clone(),
             Arc::clone(&self.working).lock_owned().await,
         );
-        let working = tokio::spawn(async move {
+        let offsets_losses = self.offsets_losses;
+        apart(async move {
             let _until_done = turn;
-            work_out(&db, days).await
-        });
-        let done = working.await;
-        Ok(done.map_err(|cause| Error::Internal(cause.to_string()))??)
+            Ok(work_out(&db, days, offsets_losses).await?)
+        })
+        .await
     }
 }
 
-async fn work_out(db: &Database, days: Range<i64>) -> sqlx::Result<()> {
-    macro_rules! insert_sums_of {
-        ($column:literal) => {
+async fn work_out(db: &Database, days: Range<i64>, offsets_losses: bool) -> sqlx::Result<()> {
+    macro_rules! insert_by {
+        ($score:literal) => {
             concat!(
                 "INSERT INTO past_standings SELECT $1, $2, game, $3, place, player_id, score FROM (
-                     SELECT game, player_id, SUM(",
-                $column,
-                ") AS score,
-                            ROW_NUMBER() OVER (PARTITION BY game ORDER BY SUM(",
-                $column,
-                ") DESC, player_id) AS place
-                     FROM play_days JOIN players ON id = player_id
-                     WHERE day >= $1 AND day < $1 + $2 AND ",
-                $column,
-                " IS NOT NULL AND name_key IS NOT NULL AND state = 1
-                     GROUP BY game, player_id) AS sums
+                     SELECT *, ROW_NUMBER() OVER (PARTITION BY game ORDER BY score DESC, player_id) AS place FROM (
+                         SELECT game, player_id, ", $score, " AS score FROM play_days JOIN players ON id = player_id
+                         WHERE day >= $1 AND day < $1 + $2 AND name_key IS NOT NULL AND state = 1
+                         GROUP BY game, player_id) AS sums
+                     WHERE score IS NOT NULL) AS placed
                  WHERE place <= $4"
             )
         };
     }
+    let ranked = match offsets_losses {
+        // The same rule as `less_losses`.
+        true => insert_by!(
+            "CASE WHEN SUM(ranked_net) > 0 AND SUM(net) < SUM(ranked_net)
+                  THEN CASE WHEN SUM(net) > 0 THEN SUM(net) ELSE 0 END ELSE SUM(ranked_net) END"
+        ),
+        false => insert_by!("SUM(ranked_net)"),
+    };
     let (first, length, mut tx) = (days.start, days.end - days.start, db.write().await?);
     let claim = sqlx::query("INSERT INTO past_periods VALUES ($1, $2) ON CONFLICT DO NOTHING");
     let claim = claim.bind(first).bind(length).execute(&mut *tx).await?;
     if claim.rows_affected() == 0 {
         return Ok(());
     }
-    for (ranked, sql) in (0_i64..).zip([insert_sums_of!("net"), insert_sums_of!("ranked_net")]) {
+    for (ranked, sql) in (0_i64..).zip([insert_by!("SUM(net)"), ranked]) {
         let insert = sqlx::query(sql).bind(first).bind(length).bind(ranked);
         insert.bind(MAX_STANDINGS).execute(&mut *tx).await?;
     }

@@ -53,7 +53,7 @@ const _: () = assert!(
 
 /// What is wrong, and a query for the id of each row that it is wrong with. A row that should exist
 /// and does not is found too, as each query sums both sides and expects nothing to be left.
-const CHECKS: [(&str, &str, &str); 8] = [
+const CHECKS: [(&str, &str, &str); 7] = [
     ("transfer", "is missing, but has entries",
      "SELECT DISTINCT transfer_id FROM entries WHERE NOT EXISTS (SELECT 1 FROM transfers WHERE id = transfer_id)"),
     ("player", "has a balance that is not the sum of their entries",
@@ -87,19 +87,28 @@ const CHECKS: [(&str, &str, &str); 8] = [
           SELECT player_id, game, total FROM winnings
           UNION ALL SELECT player_id, game, -net FROM play_days) AS sides
       GROUP BY player_id, game HAVING SUM(total) <> 0"),
+];
+
+/// The same, for columns that the first release's database lacks.
+#[rustfmt::skip]
+const RANKED_CHECK: (&str, &str, &str) =
     ("player", "has days of ranked play that do not add up to their ranked winnings",
      "SELECT DISTINCT player_id FROM (
           SELECT player_id, game, ranked_total FROM winnings
           UNION ALL SELECT player_id, game, -ranked_net FROM play_days) AS sides
-      GROUP BY player_id, game HAVING SUM(ranked_total) <> 0"),
-];
+      GROUP BY player_id, game HAVING SUM(ranked_total) <> 0");
 
 /// Audits the ledger in `db`, which may be in use and may be open read-only.
 pub async fn audit(db: &Database) -> sqlx::Result<Audit> {
     let mut audit = Audit::default();
     let mut tx = db.snapshot().await?;
     check_transfers(&mut tx, &mut audit).await?;
-    for (noun, problem, sql) in CHECKS {
+    let migrated = sqlx::query("SELECT version FROM schema_versions WHERE service = 'studio'");
+    let ranked_check = migrated
+        .fetch_optional(&mut *tx)
+        .await?
+        .map(|_| RANKED_CHECK);
+    for (noun, problem, sql) in CHECKS.into_iter().chain(ranked_check) {
         let mut rows = sqlx::query(sql).fetch(&mut *tx);
         while let Some(row) = rows.try_next().await? {
             let id = row

@@ -45,23 +45,25 @@ pub async fn add(
     [comment, quote]: [String; 2],
 ) -> Result<()> {
     let (mut tx, _) = super::begin(db, reporter, player).await?;
-    let id = random::id();
-    let filed = Detail::ReportFiled(ReportFiled {
-        report_id: id.clone(),
-        reporter_id: reporter.to_string(),
-        kind: kind.into(),
-    });
-    outbox
-        .record(&mut tx, vec![event(Some(player), filed)])
-        .await?;
-    let (reporter, player) = (reporter.to_i64(), player.to_i64());
-    sqlx::query(
-        "DELETE FROM abuse_reports WHERE reporter_id = $1 AND player_id = $2 AND resolved = 0",
+    let replaced: Option<String> = sqlx::query_scalar(
+        "DELETE FROM abuse_reports WHERE reporter_id = $1 AND player_id = $2 AND resolved = 0 RETURNING id",
     )
-    .bind(reporter)
-    .bind(player)
-    .execute(&mut *tx)
+    .bind(reporter.to_i64())
+    .bind(player.to_i64())
+    .fetch_optional(&mut *tx)
     .await?;
+    let id = replaced.clone().unwrap_or_else(random::id);
+    if replaced.is_none() {
+        let filed = Detail::ReportFiled(ReportFiled {
+            report_id: id.clone(),
+            reporter_id: reporter.to_string(),
+            kind: kind.into(),
+        });
+        outbox
+            .record(&mut tx, vec![event(Some(player), filed)])
+            .await?;
+    }
+    let (reporter, player) = (reporter.to_i64(), player.to_i64());
     let open = sqlx::query_scalar(
         "SELECT COUNT(*) FROM abuse_reports WHERE reporter_id = $1 AND resolved = 0",
     );

@@ -8,7 +8,8 @@ use croupier_server::clock;
 use croupier_server::sql::Database;
 use tokio::sync::Mutex;
 
-use crate::error::{Error, Result};
+use crate::apart;
+use crate::error::Result;
 
 const MIN_REUSE: Duration = Duration::from_secs(1);
 /// Anyone may ask, so a sum is reused for this many times as long as it took.
@@ -29,7 +30,7 @@ impl HouseTake {
         }
         // It runs apart from the call, or callers who hang up could start one sum after another.
         let db = db.clone();
-        let summing = tokio::spawn(async move {
+        apart(async move {
             let started = Instant::now();
             let take = sum(&db).await?;
             *cached = Some((
@@ -37,10 +38,8 @@ impl HouseTake {
                 Instant::now() + MIN_REUSE.max(started.elapsed() * REUSE_FACTOR),
             ));
             Ok(take)
-        });
-        summing
-            .await
-            .map_err(|cause| Error::Internal(cause.to_string()))?
+        })
+        .await
     }
 }
 

@@ -18,7 +18,7 @@ use crate::error::Error;
 use crate::events::Outbox;
 use crate::follower::Follower;
 use crate::friends::online::Online;
-use crate::friends::watch::Watch;
+use crate::friends::watch::{Source, Watch};
 use crate::friends::{invitations, relations, view};
 use crate::identity::name::{self, Name};
 use crate::people::directory;
@@ -27,7 +27,7 @@ pub struct FriendRpc {
     db: Database,
     upgrade: UpgradeSwitch,
     outbox: Outbox,
-    follower: Arc<Follower>,
+    source: Arc<Source>,
     online: Arc<Online>,
     requests: RateLimiter<PlayerId>,
     invitations: RateLimiter<PlayerId>,
@@ -43,10 +43,10 @@ impl FriendRpc {
     ) -> Self {
         Self {
             online: Online::start(db.clone(), lifecycle),
+            source: Source::new(db.clone(), follower),
             db,
             upgrade,
             outbox: Outbox::of(settings),
-            follower,
             requests: RateLimiter::new("friend requests", settings.friend_rate),
             invitations: RateLimiter::new("invitations", settings.friend_rate),
         }
@@ -129,8 +129,7 @@ impl FriendService for FriendRpc {
     ) -> Reply<Self::WatchFriendsStream> {
         let guard = StreamGuard::of(&request)?;
         let (caller, _) = self.admit(request).await?;
-        let (follower, visit) = (Arc::clone(&self.follower), self.online.visit(caller));
-        let watch = Watch::new(self.db.clone(), follower, caller, visit);
+        let watch = Watch::new(Arc::clone(&self.source), caller, self.online.visit(caller));
         let messages = stream::try_unfold(watch, |mut watch| async {
             Ok::<_, Status>(Some((watch.next().await?, watch)))
         });

@@ -107,6 +107,7 @@ async fn the_switch_is_off_after_the_first_release_until_an_operator_turns_it_on
 
 async fn what_the_first_release_would_mishandle_waits_for_the_switch(mut casino: Casino) {
     migrate_as_first_release(&casino).await;
+    casino.assert_balanced().await;
     casino.settings.economy.daily_bonus = 1;
     casino.settings.event_retention = Some(std::time::Duration::from_hours(24));
     let replica = casino.replica().await;
@@ -163,12 +164,19 @@ async fn what_the_first_release_would_mishandle_waits_for_the_switch(mut casino:
         ]
     };
     assert_eq!(attempts().await.map(reason), ["UPGRADE_NOT_FINISHED"; 7]);
+    let gone = replica.guest().await;
+    rename(&replica, &gone, "Gone").await;
+    casino
+        .sql("UPDATE players SET state = 3 WHERE name = 'Gone'")
+        .await;
     call!(
         client(&casino.replica().await),
         finish_upgrade,
         FinishUpgradeRequest {}
     )
     .unwrap();
+    let left = "SELECT (SELECT COUNT(*) FROM events) + (SELECT COUNT(*) FROM renames)";
+    assert_eq!(casino.count(left).await, 0);
     assert_eq!(attempts().await.map(|outcome| outcome.is_ok()), [true; 7]);
 }
 

@@ -108,14 +108,16 @@ async fn a_players_life_is_told_in_order(mut casino: Casino) {
         }
     )
     .unwrap();
-    call!(
-        a.people(&bob),
-        report_player,
-        ReportPlayerRequest {
-            player_id: ada.id()
-        }
-    )
-    .unwrap();
+    for _again in 0..2 {
+        call!(
+            a.people(&bob),
+            report_player,
+            ReportPlayerRequest {
+                player_id: ada.id()
+            }
+        )
+        .unwrap();
+    }
     let turns = vec![WaitingTurn {
         player_id: ada.id(),
         venue,

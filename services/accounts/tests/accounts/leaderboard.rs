@@ -11,6 +11,7 @@ on_both_databases!(
     ties_keep_their_order_across_pages_and_replicas,
     winnings_rank_by_game_and_period,
     ranked_boards_leave_out_players_tables,
+    chips_that_are_handed_back_can_be_left_off_ranked_boards,
     past_periods_keep_their_winners
 );
 
@@ -256,6 +257,30 @@ async fn ranked_boards_leave_out_players_tables(casino: Casino) {
         }
     }
     casino.assert_balanced().await;
+}
+
+async fn chips_that_are_handed_back_can_be_left_off_ranked_boards(mut casino: Casino) {
+    casino.settings.economy.ranked_offsets_losses = true;
+    let server = casino.replica().await;
+    farm(&server).await;
+    let ranked = async |game, period| rows(&server, named(game, period, true)).await;
+    eventually(
+        async || ranked("", Period::AllTime).await,
+        ["Cy 10000", "Bob 9993", "Ada 9970"],
+    )
+    .await;
+    assert_eq!(ranked("holdem", Period::Week).await, ["Bob 0", "Ada -30"]);
+
+    casino.sql("UPDATE play_days SET day = 100").await;
+    let time = Some(prost_types::Timestamp {
+        seconds: 100 * 86_400,
+        nanos: 0,
+    });
+    let that_day = Board {
+        time,
+        ..named("holdem", Period::Day, true)
+    };
+    assert_eq!(rows(&server, that_day).await, ["Bob 0", "Ada -30"]);
 }
 
 async fn past_periods_keep_their_winners(casino: Casino) {

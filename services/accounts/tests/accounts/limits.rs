@@ -157,7 +157,8 @@ async fn each_period_counts_its_own_days(casino: Casino) {
     }
     server.post_one(spin(&ada, -1, 0)).await.unwrap();
     // A chip is lost on each of the 40 days before.
-    casino.sql("INSERT INTO play_days WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 40)
+    casino.sql("INSERT INTO play_days (player_id, day, game, rounds, staked, net, expected, played_ms, last_at)
+                WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 40)
                 SELECT player_id, day - i, game, 1, 1, -1, expected, 0, 0 FROM play_days, n").await;
     let limits = limits(&server, &ada).await;
     let now = limits.server_time.unwrap();

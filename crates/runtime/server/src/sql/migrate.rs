@@ -18,6 +18,12 @@ pub struct MigrateError {
     cause: sqlx::Error,
 }
 
+/// An outage, or a deadlock with a running replica that uses two of the tables being altered.
+fn is_passing(failure: &sqlx::Error) -> bool {
+    let code = failure.as_database_error().and_then(|it| it.code());
+    postgres::is_outage(failure) || code.as_deref() == Some("40P01")
+}
+
 impl Database {
     /// Runs the `scripts` of `service` that have not run yet, in order, all or none.
     ///
@@ -38,7 +44,7 @@ impl Database {
                 Some((server, _)) => {
                     let database = Self::on_postgres(server.clone(), Work::Migration);
                     let attempt = || database.run_scripts(service, scripts);
-                    let outcome = wait_for("the database", attempt, postgres::is_outage).await;
+                    let outcome = wait_for("the database", attempt, is_passing).await;
                     database.close().await;
                     outcome
                 }
