@@ -8,7 +8,7 @@ use croupier_api::slots::v1::*;
 use croupier_client::Client;
 use futures::future::join_all;
 
-use croupier_rig::{Deployment, Redis, Replica, Scratch, until};
+use croupier_rig::{Deployment, FeedReader, Redis, Replica, Scratch, until};
 
 const PLAYERS: usize = 24;
 const GRANT: i64 = 10_000;
@@ -127,7 +127,8 @@ async fn everyone_spins(gamblers: &[Gambler], when: &str) {
 async fn each_spin_settles_once_whatever_is_killed() {
     let scratch = Scratch::new();
     let redis = Redis::start(&scratch, "", None).await;
-    let mut deployment = Deployment::start(&scratch, redis.flags()).await;
+    let mut deployment = Deployment::start_with_feed(&scratch, redis.flags()).await;
+    let feed = FeedReader::start(&deployment);
     let mut slots = deployment
         .add("slots", 3, deployment.database_flags())
         .await;
@@ -187,4 +188,5 @@ async fn each_spin_settles_once_whatever_is_killed() {
         deployment.audit().unwrap()["wallets"],
         wallets.iter().sum::<i64>()
     );
+    feed.check_against_ledger(&deployment).await;
 }

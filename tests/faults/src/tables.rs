@@ -11,7 +11,7 @@ use tonic::Streaming;
 use tonic::transport::Endpoint;
 
 use croupier_rig::crowd::{Crowd, open_tables, table_id};
-use croupier_rig::{Cluster, Deployment, Redis, Replica, Scratch, Sentinel, until};
+use croupier_rig::{Cluster, Deployment, FeedReader, Redis, Replica, Scratch, Sentinel, until};
 
 const TABLES: usize = 50;
 
@@ -39,8 +39,10 @@ async fn one_table_is_played_through_two_replicas() {
 async fn no_hand_is_lost_when_replicas_or_postgres_fail() {
     let scratch = Scratch::new();
     let redis = Redis::start(&scratch, "", None).await;
-    let (mut deployment, mut tables, crowd) =
-        busy_casino(&scratch, redis.flags(), (3, TABLES)).await;
+    let mut deployment = Deployment::start_with_feed(&scratch, redis.flags()).await;
+    let feed = FeedReader::start(&deployment);
+    let mut tables = open_tables(&scratch, &deployment, (3, TABLES), Crowd::SETTINGS).await;
+    let crowd = Crowd::gather(&deployment, &tables, TABLES).await;
 
     tables[0].process.kill();
     deployment.accounts[0].process.kill();
@@ -80,6 +82,7 @@ async fn no_hand_is_lost_when_replicas_or_postgres_fail() {
         .plays_on("after PostgreSQL crashed and subscriptions were cut")
         .await;
     crowd.disperse(&deployment, false).await;
+    feed.check_against_ledger(&deployment).await;
 }
 
 /// Where each table is now.
@@ -167,6 +170,7 @@ async fn no_chip_is_lost_when_redis_loses_writes() {
         stake_id: format!("{}/1", table_id(0)),
         player_id: viewer.player().player_id.clone(),
         amount: 100,
+        ..Default::default()
     };
     let outcome = ledger
         .fund_stake(late_buy_in)

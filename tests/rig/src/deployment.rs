@@ -69,12 +69,14 @@ impl Replica {
         service: &str,
         count: usize,
         flags: &[String],
+        variables: &[(&str, &str)],
     ) -> Vec<Self> {
         let start = |number| {
             let (port, internal_port) = (free_port(), free_port());
             let mut command = Command::new(binaries.join(format!("croupier-{service}")));
             command
                 .args(flags)
+                .envs(variables.iter().copied())
                 .env("CROUPIER_INTERNAL_SECRET", INTERNAL_SECRET);
             command.arg(format!("--listen=127.0.0.1:{port}"));
             command.arg(format!("--internal-listen=127.0.0.1:{internal_port}"));
@@ -105,6 +107,17 @@ impl Replica {
         self.ready().await;
     }
 
+    /// Its internal listener, for the holder of a key.
+    pub fn internal(&self, key: &str) -> Authorized {
+        let endpoint = Endpoint::from_shared(format!("http://127.0.0.1:{}", self.internal_port));
+        Authorized::new(endpoint.unwrap().connect_lazy(), Bearer(key.into()))
+    }
+
+    /// Its internal listener, for the holder of the secret.
+    pub fn internal_with_secret(&self) -> Authorized {
+        self.internal(INTERNAL_SECRET)
+    }
+
     /// As a rollout does it.
     pub async fn restart(&mut self) {
         self.process.stop("TERM").await;
@@ -121,14 +134,29 @@ impl Replica {
 
 impl<'a> Deployment<'a> {
     pub async fn start(scratch: &'a Scratch, redis_flags: Vec<String>) -> Self {
+        Self::launch(&built_binaries(), scratch, redis_flags, &[]).await
+    }
+
+    pub async fn start_with_feed(scratch: &'a Scratch, redis_flags: Vec<String>) -> Self {
         Self::start_from(&built_binaries(), scratch, redis_flags).await
     }
 
-    /// Runs the services in the folder `binaries`, such as those of an earlier release.
+    /// Runs the services in the folder `binaries`, such as those of an earlier release, with the
+    /// event feed on if they have one.
     pub async fn start_from(
         binaries: &Path,
         scratch: &'a Scratch,
         redis_flags: Vec<String>,
+    ) -> Self {
+        let feed = [("CROUPIER_EVENT_RETENTION", "1day")];
+        Self::launch(binaries, scratch, redis_flags, &feed).await
+    }
+
+    async fn launch(
+        binaries: &Path,
+        scratch: &'a Scratch,
+        redis_flags: Vec<String>,
+        variables: &[(&str, &str)],
     ) -> Self {
         let postgres = Postgres::start(scratch).await;
         let flags = [
@@ -136,7 +164,7 @@ impl<'a> Deployment<'a> {
             format!("--accounts-secret={ACCOUNTS_SECRET}"),
             "--guest-rate=off".into(),
         ];
-        let accounts = Replica::start(binaries, scratch, "accounts", 2, &flags).await;
+        let accounts = Replica::start(binaries, scratch, "accounts", 2, &flags, variables).await;
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let port = listener.local_addr().unwrap().port();
         let ports = accounts
@@ -172,7 +200,7 @@ impl<'a> Deployment<'a> {
             "--accounts-url=http://127.0.0.1:{}",
             self.balancer.0
         ));
-        Replica::start(&self.binaries, self.scratch, service, count, &flags).await
+        Replica::start(&self.binaries, self.scratch, service, count, &flags, &[]).await
     }
 
     /// Client options that prefer one replica of each service, chosen by `number`.

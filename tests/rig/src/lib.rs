@@ -3,6 +3,7 @@
 
 pub mod crowd;
 mod deployment;
+mod feed;
 pub mod manual;
 mod pgbouncer;
 mod port;
@@ -20,6 +21,7 @@ use tempfile::TempDir;
 use tokio::time::{Instant, sleep};
 
 pub use self::deployment::{Deployment, Replica, binary};
+pub use self::feed::FeedReader;
 pub use self::pgbouncer::PgBouncer;
 pub use self::port::free_port;
 pub use self::postgres::{Postgres, psql};
