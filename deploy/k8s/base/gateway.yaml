@@ -24,6 +24,8 @@ spec:
   rules:
     - matches:
         - path: {type: PathPrefix, value: /croupier.accounts.v1.AccountService}
+        - path: {type: PathPrefix, value: /croupier.accounts.v1.BonusService}
+        - path: {type: PathPrefix, value: /croupier.accounts.v1.FriendService}
         - path: {type: PathPrefix, value: /croupier.accounts.v1.InfoService}
         - path: {type: PathPrefix, value: /croupier.accounts.v1.LeaderboardService}
         - path: {type: PathPrefix, value: /croupier.accounts.v1.LimitService}

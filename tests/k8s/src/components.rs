@@ -73,6 +73,48 @@ fn the_pod_monitor_scrapes_every_service() {
 }
 
 #[test]
+fn a_studios_pod_reaches_just_the_internal_listener_that_its_label_names() {
+    let (closed, open) = (edited("", ""), with("studio-servers"));
+    let reached = |manifests: &Manifests, namespace: &str, label: &str| {
+        let template = json!({"metadata": {"labels": {label: "allowed"}}});
+        let caller = json!({"metadata": {"namespace": namespace}, "spec": {"template": template}});
+        let mut reached = Vec::new();
+        for callee in manifests.all("Deployment") {
+            let ports = [7778, 9090].into_iter();
+            let ports = ports.filter(|&port| manifests.allows(Some(&caller), callee, port));
+            reached.extend(ports.map(|port| format!("{}:{port}", name(callee))));
+        }
+        reached
+    };
+
+    let scratch = Scratch::new();
+    let secret = output(Command::new(repository("deploy/secrets")).arg("certificate")).unwrap();
+    let with_secret = Manifests::of_folder(&scratch, &repository("deploy/games"), &secret);
+    let certificate = &with_secret.data("Secret", "croupier-internal-tls")["tls.crt"];
+    let certificate = scratch.write("tls.crt", certificate);
+    let guide = std::fs::read_to_string(repository("docs/operators/studio-servers.md")).unwrap();
+    for service in ["accounts", "tables"] {
+        let label = format!("croupier-{service}");
+        assert_eq!(
+            reached(&open, "studio", &label),
+            [format!("{service}:7778")]
+        );
+        assert_eq!(reached(&open, "default", &label), [""; 0]);
+        assert_eq!(reached(&open, "croupier", &label), [""; 0]);
+        assert_eq!(reached(&closed, "studio", &label), [""; 0]);
+
+        let (workload, port) = open.resolve(&format!("{service}-admin"), 7778).unwrap();
+        assert_eq!((name(workload), port), (service, 7778));
+        let host = format!("{service}-admin.croupier.svc");
+        assert!(guide.contains(&host) && guide.contains(&format!("{label}: allowed")));
+        let check = ["x509", "-noout", "-in", &certificate, "-checkhost", &host];
+        let verdict = output(Command::new("openssl").args(check)).unwrap();
+        assert!(verdict.contains("does match"), "{verdict}");
+    }
+    assert_eq!(reached(&open, "studio", "another"), [""; 0]);
+}
+
+#[test]
 fn services_with_lasting_streams_can_scale_on_them_as_well_as_cpu() {
     let (manifests, mut following) = (with("stream-autoscaling"), Vec::new());
     for autoscaler in manifests.all("HorizontalPodAutoscaler") {

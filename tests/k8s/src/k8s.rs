@@ -4,6 +4,7 @@
 mod apart;
 mod backup;
 mod components;
+mod economy;
 mod manifests;
 mod metrics;
 mod overlays;
@@ -27,7 +28,20 @@ struct Production {
 }
 
 impl Production {
+    /// Without the limits that rule out the quick table of [`open_table`].
     async fn new() -> Self {
+        let mut production = Self::as_shipped().await;
+        for variable in [
+            "CROUPIER_DISABLE",
+            "CROUPIER_PLAYER_TABLE_MIN_HAND_PAUSE",
+            "CROUPIER_PLAYER_TABLE_MIN_BOT_DELAY",
+        ] {
+            production.manifests.unset(variable);
+        }
+        production
+    }
+
+    async fn as_shipped() -> Self {
         let scratch = Scratch::new();
         let postgres = Postgres::start(&scratch).await;
         let redis = Redis::start(&scratch, "", None).await;

@@ -94,6 +94,15 @@ impl Manifests {
             .collect()
     }
 
+    /// Takes a variable out of the ConfigMap that has it.
+    pub fn unset(&mut self, variable: &str) {
+        let mut maps = (self.0.iter_mut()).filter_map(|it| it.get_mut("data")?.as_object_mut());
+        assert!(
+            maps.any(|data| data.remove(variable).is_some()),
+            "{variable}"
+        );
+    }
+
     pub fn environment(&self, workload: &Value) -> BTreeMap<String, String> {
         let mut variables = BTreeMap::new();
         for source in items(&container(workload)["envFrom"]) {
@@ -137,9 +146,15 @@ impl Manifests {
             .filter(|policy| selects(&policy["podSelector"], callee))
             .collect();
         let is_caller = |peer: &Value| {
-            peer.get("podSelector")
-                .zip(caller)
-                .is_some_and(|(selector, caller)| selects(selector, caller))
+            let namespace = match peer.get("namespaceSelector") {
+                Some(selector) => &selector["matchLabels"]["kubernetes.io/metadata.name"],
+                None => &callee["metadata"]["namespace"],
+            };
+            assert!(namespace.is_string(), "{peer} is not one namespace");
+            caller.is_some_and(|caller| {
+                caller["metadata"]["namespace"] == *namespace
+                    && selects(&peer["podSelector"], caller)
+            })
         };
         let admits = |rule: &Value| {
             let mut ports = items(&rule["ports"]).iter();

@@ -199,6 +199,7 @@ async fn every_setting_exists_and_a_wrong_one_is_named() {
     let files = read("deploy/compose/compose.yaml")
         + &read("docs/operators/operations.md")
         + &read("docs/operators/gateway.md")
+        + &read("docs/operators/studio-servers.md")
         + &std::fs::read_to_string(production.scratch.path("manifests.yaml")).unwrap();
     assert_eq!(&variables(&files) - &variables(&all_help), BTreeSet::new());
 

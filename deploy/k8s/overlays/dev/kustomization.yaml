@@ -13,6 +13,7 @@ components:
   - ../../components/envoy-gateway
   # - ../../components/pod-monitor
   # - ../../components/stream-autoscaling
+  # - ../../components/studio-servers
 
 images:
   - {name: croupier/accounts, newTag: dev}

@@ -12,6 +12,7 @@ components:
   - ../../components/envoy-gateway
   # - ../../components/pod-monitor
   # - ../../components/stream-autoscaling
+  # - ../../components/studio-servers
 
 images:
   - {name: croupier/accounts, newName: registry.example.com/croupier/accounts, newTag: 0.1.0}
@@ -39,6 +40,21 @@ configMapGenerator:
     behavior: merge
     literals:
       - CROUPIER_INTERNAL_CA_FILE=/etc/croupier/tls/ca.crt
+      # An economy that cannot be farmed. Nobody plays on credit, and whoever is broke gets a few chips.
+      - CROUPIER_WALLET_FLOOR=0
+      - CROUPIER_GUEST_CREDIT=0
+      - CROUPIER_RESCUE_CHIPS=1000
+      # Bots play with the house's chips: only at the house's tables, and for a limited loss.
+      - CROUPIER_DISABLE=player-table-bots
+      - CROUPIER_DAILY_BOT_WINNINGS=20000
+      # Chips change hands slowly at the tables that players make.
+      - CROUPIER_PLAYER_TABLE_MAX_BIG_BLIND=100
+      - CROUPIER_PLAYER_TABLE_MIN_HAND_PAUSE=2s
+      - CROUPIER_PLAYER_TABLE_MIN_BOT_DELAY=500ms
+      # 5% of each pot, up to three big blinds.
+      - CROUPIER_RAKE=5
+      - CROUPIER_RAKE_CAP=3
+      - CROUPIER_EVENT_RETENTION=7days
       - OTEL_TRACES_SAMPLER=parentbased_traceidratio
       - OTEL_TRACES_SAMPLER_ARG=0.01
       # - OTEL_EXPORTER_OTLP_ENDPOINT=http://collector.monitoring:4317
