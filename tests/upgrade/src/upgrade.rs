@@ -4,10 +4,12 @@
 mod casino;
 mod grid_match;
 mod private_table;
+mod studio;
 
 use croupier_rig::{Redis, Scratch, until};
 
 use crate::casino::Casino;
+use crate::studio::Studio;
 
 impl Casino<'_> {
     async fn plays_on_before_the_switch(&mut self, when: &str) {
@@ -31,6 +33,7 @@ async fn play_goes_on_through_a_rolling_upgrade_and_the_switch() {
     let scratch = Scratch::new();
     let redis = Redis::start(&scratch, "", None).await;
     let mut casino = Casino::open(&scratch, &redis).await;
+    let studio = Studio::open(&casino.deployment).await;
     casino.plays_on("on the release before").await;
 
     casino.tables[0].upgrade().await;
@@ -40,6 +43,7 @@ async fn play_goes_on_through_a_rolling_upgrade_and_the_switch() {
         .await;
 
     casino.deployment.accounts[0].upgrade().await;
+    studio.check_all_is_refused(&casino.deployment).await;
     casino
         .plays_on_before_the_switch("with old and new replicas of every service")
         .await;
@@ -61,6 +65,7 @@ async fn play_goes_on_through_a_rolling_upgrade_and_the_switch() {
         .await;
     all_in_one.stop("TERM").await;
 
+    studio.check_all_is_refused(&casino.deployment).await;
     assert!(!casino.upgrade_switch("status"));
     assert!(casino.upgrade_switch("finish"));
     casino.private_table.check_new_calls_work().await;
@@ -68,6 +73,8 @@ async fn play_goes_on_through_a_rolling_upgrade_and_the_switch() {
         casino.tables_are_in_format(2).await
     })
     .await;
+    let feed = studio.check_all_works(&casino.deployment).await;
     casino.plays_on("after the switch").await;
+    studio.check_feed(&feed).await;
     casino.close().await;
 }
