@@ -60,6 +60,22 @@ def serving(command: Words) -> Iterator[int]:
             server.wait()
 
 
+@contextmanager
+def following(internal: str) -> Iterator[Path]:
+    """Follows the event feed with a key until the block ends, and gives the file of what was heard."""
+    admin = [str(BINARIES / "croupier"), "admin", "--json", "--accounts-url", internal]
+    key = json.loads(output(*admin, "keys", "create", "bench", "--scopes", "events"))["secret"]
+    with tempfile.NamedTemporaryFile() as heard:
+        reader = subprocess.Popen([*admin, "events", "--follow"], stdout=heard, env=os.environ | {"CROUPIER_KEY": key})
+        try:
+            yield Path(heard.name)
+            if reader.poll() is not None:
+                sys.exit("the reader of the feed stopped")
+        finally:
+            reader.kill()
+            reader.wait()
+
+
 def cpu_ticks() -> Counter[int]:
     """Of each process and its children, living or not. One pass, so as not to delay the load."""
     spent: Counter[int] = Counter()
@@ -120,7 +136,7 @@ def measure(load: Words, tables: int, servers: dict[str, list[int]], at_marks: C
     return figures | {"kb_per_stream": (busy_kb - idle_kb) / (tables * SEATS)}
 
 
-def croupier(tables: int, rate: int, *flags: str, replicas: int = 1, stretch: int = 1, idle: bool = False) -> Figures:
+def croupier(tables: int, rate: int, *flags: str, replicas: int = 1, stretch: int = 1, idle: bool = False, feed: bool = False) -> Figures:
     public, internal, own = address(), address(), [address() for _ in range(replicas)]
     schema, database, redis = f"bench_{secrets.token_hex(4)}", os.environ["CROUPIER_TEST_DATABASE_URL"], os.environ["CROUPIER_REDIS_URL"]
     output("redis-cli", "-u", redis, "flushall")
@@ -137,7 +153,8 @@ def croupier(tables: int, rate: int, *flags: str, replicas: int = 1, stretch: in
         def start(service: str, *words: str) -> int:
             return running.enter_context(serving([BINARIES / f"croupier-{service}", *words]))
 
-        accounts = start("accounts", "--listen", public, "--internal-listen", internal)
+        accounts = start("accounts", "--listen", public, "--internal-listen", internal, *(["--event-retention", "1day"] if feed else []))
+        heard = running.enter_context(following(internal)) if feed else None
         meters = [address() for _ in own]
         servers = [start("tables", "--listen", each, "--metrics-listen", meter, "--accounts-url", internal) for each, meter in zip(own, meters)]
         idle_figures = idle_use(servers, redis) if idle else {}
@@ -145,6 +162,9 @@ def croupier(tables: int, rate: int, *flags: str, replicas: int = 1, stretch: in
         load += ["--tables", tables, "--rate", rate, "--warm-up", f"{WARM_UP * stretch}s", "--duration", f"{SECONDS * stretch}s", *flags]
         figures = measure(load, tables, {"server": servers, "redis": [REDIS], "accounts": [accounts], "postgres": [POSTGRES]}, weigh)
         figures |= idle_figures | {"percent_shipped_after_500_ms": late_shipments(meters)}
+        figures["event_rows"] = int(output("psql", "--tuples-only", database, "--command", f"SELECT count(*) FROM {schema}.events"))
+        if heard:
+            figures["rounds_heard"] = heard.read_text().count('"round_settled"')
     # Tables stay open for minutes after their players have left.
     redis_bytes = int(output("redis-cli", "-u", redis, "info", "memory").partition("used_memory:")[2].split()[0])
     first, last = (int(query.communicate()[0]) for query in sizes)
