@@ -5,6 +5,7 @@
 
 mod commands;
 mod hand_file;
+mod plot;
 mod remote;
 mod sandbox;
 mod storage;

@@ -3,10 +3,12 @@
 mod admin;
 mod arena;
 mod audit;
+mod blackjack;
 mod equity;
 mod load;
 mod play;
 mod replay;
+mod roulette;
 mod serve;
 mod slots;
 mod verify;
@@ -34,6 +36,12 @@ pub enum Command {
     /// Work out a slot machine's odds, spin it, or simulate many players
     #[command(subcommand)]
     Slots(slots::Command),
+    /// Work out the house's edge at blackjack, and the best play
+    #[command(subcommand)]
+    Blackjack(blackjack::Command),
+    /// Work out the odds at roulette, or simulate betting systems
+    #[command(subcommand)]
+    Roulette(roulette::Command),
     /// Work out each player's share of the pot, from hands or ranges
     Equity(equity::Args),
     /// Play computers against each other, with no server
@@ -53,6 +61,8 @@ impl Command {
             Self::Load(args) => block_on(load::run(args)),
             Self::Replay(args) => replay::run(args),
             Self::Slots(command) => command.run(),
+            Self::Blackjack(command) => blackjack::run(command),
+            Self::Roulette(command) => command.run(),
             Self::Verify(args) => verify::run(args),
             Self::Equity(args) => equity::run(args),
             Self::Arena(command) => command.run(),

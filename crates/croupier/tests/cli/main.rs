@@ -9,6 +9,7 @@ mod command;
 mod equity;
 mod fuzz;
 mod hands;
+mod house_games;
 mod output;
 mod people;
 mod play;

@@ -1,7 +1,6 @@
 //! `croupier slots`: a machine's odds, a spin of it, and what many spins do to many players.
 
 mod odds;
-mod plot;
 mod simulate;
 mod spin;
 pub mod verify;

@@ -8,11 +8,11 @@ use croupier_reels::Machine;
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::{MachineArg, plot, verdict};
+use super::{MachineArg, verdict};
+use crate::plot::{self, CHECKPOINTS, Checkpoint};
 use crate::terminal::grouped;
 
-/// How often balances are noted, after the start. Each time is a column of the plot.
-const CHECKPOINTS: u64 = 60;
+const PLOT_ROWS: usize = 21;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,31 +53,6 @@ pub struct Args {
     json: bool,
 }
 
-/// Every player's balance after some number of spins, lowest first.
-pub struct Checkpoint {
-    pub spins: u64,
-    pub balances: Vec<i64>,
-    pub expected: f64,
-}
-
-impl Checkpoint {
-    fn percentile(&self, percent: usize) -> i64 {
-        self.balances[(self.balances.len() - 1) * percent / 100]
-    }
-
-    fn mean(&self) -> f64 {
-        self.balances
-            .iter()
-            .map(|&balance| balance as f64)
-            .sum::<f64>()
-            / self.balances.len() as f64
-    }
-
-    fn above(&self, chips: i64) -> usize {
-        self.balances.len() - self.balances.partition_point(|&balance| balance <= chips)
-    }
-}
-
 pub fn run(args: Args) -> anyhow::Result<()> {
     let machine = args.machine.read()?;
     let seed = args.seed.unwrap_or_else(|| rand::random::<u32>().into());
@@ -111,7 +86,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         grouped(args.players),
         grouped(args.balance)
     )?;
-    plot::draw(&history, &mut out)?;
+    plot::draw(&history, PLOT_ROWS, &mut out)?;
     let end = &history[history.len() - 1];
     Ok(writeln!(
         out,
@@ -144,13 +119,8 @@ fn simulate(machine: &Machine, args: &Args, seed: u64) -> Vec<Checkpoint> {
             progress.inc(spins - done);
         }
         done = spins;
-        let mut balances = balances.clone();
-        balances.sort_unstable();
-        Checkpoint {
-            spins,
-            balances,
-            expected: args.balance as f64 + machine.odds().expected_net() * spins as f64,
-        }
+        let expected = args.balance as f64 + machine.odds().expected_net() * spins as f64;
+        Checkpoint::new(spins, balances.clone(), expected)
     };
     let history = (0..=CHECKPOINTS.min(args.spins)).map(checkpoint).collect();
     progress.finish_and_clear();

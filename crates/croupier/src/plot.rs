@@ -2,18 +2,52 @@
 
 use std::io::{self, Write};
 
-use super::simulate::Checkpoint;
 use crate::terminal::grouped;
 
-const ROWS: usize = 21;
+/// How often balances are noted, after the start. Each time is a column of the plot.
+pub const CHECKPOINTS: u64 = 60;
 const COLUMNS: usize = 61;
 /// The shade of a cell that holds at least this share of the players, in percent.
 const SHADES: [(usize, char); 4] = [(25, '▓'), (10, '▒'), (2, '░'), (0, '·')];
 const EXPECTED: char = '●';
 const START: char = '┄';
 
+/// Every player's balance after some number of spins, lowest first.
+pub struct Checkpoint {
+    pub spins: u64,
+    pub balances: Vec<i64>,
+    pub expected: f64,
+}
+
+impl Checkpoint {
+    pub fn new(spins: u64, mut balances: Vec<i64>, expected: f64) -> Self {
+        balances.sort_unstable();
+        Self {
+            spins,
+            balances,
+            expected,
+        }
+    }
+
+    pub fn percentile(&self, percent: usize) -> i64 {
+        self.balances[(self.balances.len() - 1) * percent / 100]
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.balances
+            .iter()
+            .map(|&balance| balance as f64)
+            .sum::<f64>()
+            / self.balances.len() as f64
+    }
+
+    pub fn above(&self, chips: i64) -> usize {
+        self.balances.len() - self.balances.partition_point(|&balance| balance <= chips)
+    }
+}
+
 /// Draws checkpoints, of which the first is the start.
-pub fn draw(history: &[Checkpoint], out: &mut impl Write) -> io::Result<()> {
+pub fn draw(history: &[Checkpoint], rows: usize, out: &mut impl Write) -> io::Result<()> {
     let (first, last) = (&history[0], &history[history.len() - 1]);
     let extremes = || {
         history.iter().flat_map(|at| {
@@ -25,10 +59,10 @@ pub fn draw(history: &[Checkpoint], out: &mut impl Write) -> io::Result<()> {
         })
     };
     let top = extremes().fold(f64::MIN, f64::max);
-    let step = ((top - extremes().fold(f64::MAX, f64::min)) / (ROWS - 1) as f64).max(1.0);
-    let row_of = |chips: f64| (((top - chips) / step).round() as usize).min(ROWS - 1);
+    let step = ((top - extremes().fold(f64::MAX, f64::min)) / (rows - 1) as f64).max(1.0);
+    let row_of = |chips: f64| (((top - chips) / step).round() as usize).min(rows - 1);
 
-    let mut grid = [[' '; COLUMNS]; ROWS];
+    let mut grid = vec![[' '; COLUMNS]; rows];
     grid[row_of(first.expected)] = [START; COLUMNS];
     for (column, at) in
         (0..COLUMNS).map(|column| (column, &history[column * history.len() / COLUMNS]))
@@ -45,7 +79,7 @@ pub fn draw(history: &[Checkpoint], out: &mut impl Write) -> io::Result<()> {
         grid[row_of(at.expected)][column] = EXPECTED;
     }
 
-    let labels: Vec<_> = (0..ROWS)
+    let labels: Vec<_> = (0..rows)
         .map(|row| match row {
             _ if row == row_of(first.expected) => grouped(first.balances[0]),
             _ if row % 5 == 0 => grouped((top - step * row as f64).round() as i64),
