@@ -13,6 +13,7 @@ mod equity;
 mod friends;
 mod fuzz;
 mod hands;
+mod house_games;
 mod mission;
 mod output;
 mod people;
