@@ -16,7 +16,7 @@ use crate::layers::auth::Guard;
 use crate::layers::limits::Limits;
 use crate::layers::{deadline, gzip, trace};
 use crate::telemetry::metrics::Rpcs;
-use crate::{Mountable, Reason, error};
+use crate::{Mountable, Reason, error, framing};
 
 type Boxed = BoxCloneSyncService<Request, Response, Infallible>;
 
@@ -53,7 +53,8 @@ impl Services {
 
 async fn call(mut service: Boxed, request: Request) -> Response {
     // A generated server is always ready.
-    let Ok(response) = service.call(request).await;
+    let Ok(mut response) = service.call(request).await;
+    framing::install(&mut response);
     response
 }
 

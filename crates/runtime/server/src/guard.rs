@@ -7,16 +7,17 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
+use croupier_api::Encoded;
 use futures::future::{BoxFuture, OptionFuture};
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, Stream, StreamExt, stream};
 use parking_lot::Mutex;
 use tokio::time::sleep;
-use tonic::{Request, Status};
+use tonic::{Request, Response, Status};
 
 use crate::layers::Principal;
 use crate::telemetry::metrics::OPEN_STREAMS;
-use crate::{Caller, Failure, Lifecycle, Reason, Trouble, Verifier, auth, error, random};
+use crate::{Caller, Failure, Lifecycle, Reason, Trouble, Verifier, auth, error, framing, random};
 
 /// How long a client has to open its next stream before anyone is told that the last has closed.
 const HANDOVER: Duration = Duration::from_secs(3);
@@ -86,6 +87,15 @@ impl StreamGuard {
         self.wrap_until(max_age, inner)
     }
 
+    /// [`Self::wrap`] as a handler's response, for messages that are encoded already. It takes less
+    /// memory, as they bypass tonic's encoder.
+    pub fn respond(
+        self,
+        inner: impl Stream<Item = Result<Encoded, Status>> + Send + 'static,
+    ) -> Response<GuardedStream<Encoded>> {
+        framing::respond(self.wrap(inner))
+    }
+
     /// [`Self::wrap`] with no greatest age, for a stream that ends by itself and has no cursor.
     pub fn wrap_finite<T: Send + 'static>(
         self,
@@ -121,7 +131,12 @@ impl StreamGuard {
         }))
     }
 
-    async fn cut_off(mut self, max_age: Option<Duration>) -> Status {
+    /// Boxed, as `FuturesUnordered` allocates room for one more future than it holds.
+    fn cut_off(mut self, max_age: Option<Duration>) -> BoxFuture<'static, Status> {
+        Box::pin(async move { self.ending(max_age).await })
+    }
+
+    async fn ending(&mut self, max_age: Option<Duration>) -> Status {
         let (trouble, caller, streams) = (self.trouble.take(), &self.caller, &self.streams);
         let lapsed = async {
             match caller {
@@ -129,12 +144,13 @@ impl StreamGuard {
                 None => pending().await,
             }
         };
-        let aged = (max_age.filter(|_| caller.is_some())).map(|age| aged(age, &streams.verifier));
+        let max_age = max_age.filter(|_| caller.is_some());
+        let aged = max_age.map(|age| Box::pin(aged(age, &streams.verifier)));
         tokio::select! {
             lapse = lapsed => lapse.into(),
             Some(status) = OptionFuture::from(aged) => status,
             Some(status) = OptionFuture::from(trouble) => status,
-            () = streams.lifecycle.draining().cancelled_owned() => error::shutting_down(),
+            () = streams.lifecycle.draining.cancelled() => error::shutting_down(),
         }
     }
 }

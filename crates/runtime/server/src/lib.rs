@@ -13,6 +13,7 @@ mod connection;
 mod dispatch;
 pub mod error;
 pub mod fair;
+mod framing;
 mod guard;
 mod health;
 mod layers;

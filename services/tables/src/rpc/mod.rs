@@ -77,7 +77,7 @@ impl TableService for Tables {
         let guard = StreamGuard::of(&request)?;
         let Call { caller, message } = Call::of(request)?;
         let messages = self.watch(caller.player, message).await?;
-        Ok(Response::new(guard.wrap(messages)))
+        Ok(guard.respond(messages))
     }
 
     async fn create_table(
