@@ -7,6 +7,7 @@ use croupier_api::accounts::v1::{PollAccessResponse, Revocation, VerifyingKey};
 use croupier_game::PlayerId;
 use parking_lot::RwLock;
 use quick_cache::sync::Cache;
+use ring::digest::{SHA256, SHA256_OUTPUT_LEN, digest};
 use tokio::sync::{Notify, watch};
 
 use super::revocations::Revocations;
@@ -29,7 +30,8 @@ pub struct Verifier(pub(super) Arc<Shared>);
 
 pub(super) struct Shared {
     state: RwLock<State>,
-    verified: Cache<String, Caller>,
+    /// By the SHA-256 of the token, which is a tenth of its size.
+    verified: Cache<[u8; SHA256_OUTPUT_LEN], Caller>,
     revoked: watch::Sender<()>,
     evictions: watch::Sender<Vec<PlayerId>>,
     /// When the feed's last finished poll began; `None` without a feed.
@@ -68,13 +70,15 @@ impl Verifier {
         if token.len() > MAX_TOKEN_BYTES {
             return Err(AuthError::Invalid);
         }
-        let caller = match self.0.verified.get(token) {
+        let mut hash = [0; SHA256_OUTPUT_LEN];
+        hash.copy_from_slice(digest(&SHA256, token.as_bytes()).as_ref());
+        let caller = match self.0.verified.get(&hash) {
             Some(caller) => caller,
             None => {
                 // The lock is held until the token is cached, lest it outlive a withdrawn key.
                 let state = self.0.state.read();
                 let caller = token::open(token, |id| state.key(id))?;
-                self.0.verified.insert(token.to_owned(), caller.clone());
+                self.0.verified.insert(hash, caller.clone());
                 caller
             }
         };
