@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use croupier_game::PlayerId;
 use croupier_rooms::{RoomId, Rooms};
 use parking_lot::Mutex;
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::CancellationToken;
 
@@ -20,12 +20,36 @@ type Change = (Viewing, bool);
 /// The open streams of one replica. All of a room's leases are renewed in one commit.
 #[derive(Clone, Default)]
 pub struct Attendance {
-    rooms: Arc<Mutex<HashMap<RoomId, UnboundedSender<Change>>>>,
+    rooms: Arc<Mutex<HashMap<RoomId, Arc<Inbox>>>>,
     draining: Arc<OnceLock<CancellationToken>>,
 }
 
+/// The changes that a room has not been told of yet. A channel would take a kilobyte while empty.
+#[derive(Default)]
+struct Inbox {
+    changes: Mutex<Vec<Change>>,
+    filled: Notify,
+}
+
 /// Counts as an open stream until it is dropped.
-pub(crate) struct Attending(UnboundedSender<Change>, Viewing);
+pub(crate) struct Attending(Arc<Inbox>, Viewing);
+
+impl Inbox {
+    fn push(&self, change: Change) {
+        self.changes.lock().push(change);
+        self.filled.notify_one();
+    }
+
+    /// Waits for a change until `deadline`, and takes all that there are.
+    async fn take(&self, deadline: Instant) -> Vec<Change> {
+        while self.is_empty() && timeout_at(deadline, self.filled.notified()).await.is_ok() {}
+        std::mem::take(&mut self.changes.lock())
+    }
+
+    fn is_empty(&self) -> bool {
+        self.changes.lock().is_empty()
+    }
+}
 
 impl Attendance {
     /// A stream that ends after `draining` is cancelled was not closed by its viewer, so its rooms
@@ -48,26 +72,19 @@ impl Attendance {
         viewing: Viewing,
     ) -> Attending {
         let mut open = self.rooms.lock();
-        let sender = open.entry(id).or_insert_with_key(|id| {
-            let (sender, changes) = unbounded_channel();
-            tokio::spawn(self.clone().report(Arc::clone(rooms), id.clone(), changes));
-            sender
+        let inbox = open.entry(id).or_insert_with_key(|id| {
+            let (rooms, inbox) = (Arc::clone(rooms), Arc::default());
+            tokio::spawn(self.clone().report(rooms, id.clone(), Arc::clone(&inbox)));
+            inbox
         });
-        let _unless_the_runtime_is_gone = sender.send((viewing, true));
-        Attending(sender.clone(), viewing)
+        inbox.push((viewing, true));
+        Attending(Arc::clone(inbox), viewing)
     }
 
-    async fn report<H: Streamed>(
-        self,
-        rooms: Arc<Rooms<H>>,
-        id: RoomId,
-        mut changes: UnboundedReceiver<Change>,
-    ) {
+    async fn report<H: Streamed>(self, rooms: Arc<Rooms<H>>, id: RoomId, inbox: Arc<Inbox>) {
         let (mut open, mut renew_at) = (BTreeSet::new(), Instant::now() + H::RENEW_PRESENCE_EVERY);
         loop {
-            let mut news = Vec::new();
-            let _or_time_to_renew =
-                timeout_at(renew_at, changes.recv_many(&mut news, usize::MAX)).await;
+            let mut news = inbox.take(renew_at).await;
             for (viewing, is_open) in &news {
                 match is_open {
                     true => open.insert(*viewing),
@@ -85,7 +102,7 @@ impl Attendance {
                 let _ = Box::pin(rooms.apply_each(&id, commands)).await;
             }
             let mut all = self.rooms.lock();
-            if open.is_empty() && changes.is_empty() {
+            if open.is_empty() && inbox.is_empty() {
                 all.remove(&id);
                 return;
             }
@@ -95,6 +112,6 @@ impl Attendance {
 
 impl Drop for Attending {
     fn drop(&mut self) {
-        let _unless_the_runtime_is_gone = self.0.send((self.1, false));
+        self.0.push((self.1, false));
     }
 }

@@ -84,6 +84,13 @@ impl Receipts {
         std::iter::from_fn(move || Receipt::read(&mut rest))
     }
 
+    /// The same receipts, held as the end of `stored`, where they have just been written.
+    pub fn shared_with(&self, mut stored: Bytes) -> Self {
+        stored.advance(stored.len() - self.0.len());
+        debug_assert_eq!(stored, self.0);
+        Self(stored)
+    }
+
     pub fn find(&self, request: Request) -> Result<Option<(Version, &[u8])>, Error> {
         let Request(caller, key, ..) = request;
         match self

@@ -102,15 +102,18 @@ impl<G> Room<G> {
     ) -> Result<Self, Error> {
         let game_length = bytes.len();
         rmp_serde::encode::write(&mut bytes, &receipts).map_err(|_| Error::Damaged)?;
+        let receipts_end = bytes.len();
         if notes != Notes::default() {
             rmp_serde::encode::write_named(&mut bytes, &notes).map_err(|_| Error::Damaged)?;
         }
+        // Copied, so that the cache keeps no spare capacity.
+        let stored = Bytes::copy_from_slice(&bytes);
         Ok(Self {
             version,
             game,
-            receipts,
+            receipts: receipts.shared_with(stored.slice(..receipts_end)),
             notes,
-            stored: bytes.into(),
+            stored,
             game_length,
         })
     }

@@ -64,6 +64,8 @@ impl<H: Host> Watch<H> {
             if let Some(seen) = self.queue.pop_front() {
                 return Some(seen);
             }
+            // Only catching up uses the queue, and a replay can make it long.
+            self.queue.shrink_to_fit();
             match self.signals.recv().await {
                 Ok(Signal::Commit(update))
                     if self.at.is_some_and(|at| update.record.follows(at)) =>

@@ -3,6 +3,7 @@
 //! A line of chat is stored with a note of who had blocked its speaker, so delivering it live takes
 //! no call. A stream that replays it also asks whom its viewer has blocked since.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use croupier_api::Encoded;
@@ -25,7 +26,7 @@ const CLOCK_SKEW: Duration = Duration::from_secs(2);
 
 /// Asks the accounts service about players. Clones share it.
 #[derive(Clone)]
-pub struct People(ModerationServiceClient<InternalChannel>);
+pub struct People(Arc<ModerationServiceClient<InternalChannel>>);
 
 /// Fields that ride along in a stored `Events`, and that no client is sent.
 #[derive(Message)]
@@ -88,7 +89,11 @@ fn appearance(speaker: &GetSpeakerResponse) -> Appearance {
 
 impl People {
     pub(crate) fn new(accounts: InternalChannel) -> Self {
-        Self(ModerationServiceClient::new(accounts))
+        Self(ModerationServiceClient::new(accounts).into())
+    }
+
+    fn client(&self) -> ModerationServiceClient<InternalChannel> {
+        (*self.0).clone()
     }
 
     async fn speaker(
@@ -100,7 +105,7 @@ impl People {
             player_id,
             chatting,
         };
-        Ok(self.0.clone().get_speaker(request).await?.into_inner())
+        Ok(self.client().get_speaker(request).await?.into_inner())
     }
 
     /// A player's name and profile now, or else the name that they were known by.
@@ -193,7 +198,7 @@ impl Listener {
             let request = GetListenerRequest {
                 player_id: self.viewer.to_string(),
             };
-            let answer = timeout(PATIENCE, self.people.0.get_listener(request)).await;
+            let answer = timeout(PATIENCE, self.people.client().get_listener(request)).await;
             let answer = answer.ok().and_then(Result::ok);
             self.blocked = Some(
                 answer

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use futures::StreamExt;
+use futures::channel::mpsc;
 use futures::stream::{self, BoxStream};
 use parking_lot::Mutex;
-use tokio::sync::mpsc;
 
 /// A subscriber that falls this far behind loses its subscription.
 const BACKLOG: usize = 1_024;
 
+/// Its channels are not tokio's, which would take 2 kB for each room while empty.
 #[derive(Default)]
 pub(super) struct Listeners(Mutex<BTreeMap<String, Vec<mpsc::Sender<Bytes>>>>);
 
@@ -44,7 +45,7 @@ impl Listeners {
         stream::poll_fn(move |context| {
             // Names the whole, so that the closure owns the whole and not just the receiver.
             let subscription = &mut subscription;
-            subscription.receiver.poll_recv(context)
+            subscription.receiver.poll_next_unpin(context)
         })
         .boxed()
     }
@@ -55,7 +56,7 @@ impl Listeners {
 
     pub fn deliver(&self, channel: &str, message: &Bytes) {
         if let Some(senders) = self.0.lock().get_mut(channel) {
-            senders.retain(|sender| sender.try_send(message.clone()).is_ok());
+            senders.retain_mut(|sender| sender.try_send(message.clone()).is_ok());
         }
     }
 
