@@ -17,13 +17,16 @@ async fn support_finds_a_guest_and_reads_their_statement_and_hands() {
     assert_eq!(nobody.stdout, "There are no such players.\n");
 
     let statement = support(&["statement", &id]);
-    let kinds = Value::from_iter(statement.iter().map(|entry| entry["kind"].clone()));
-    let expected = ["cash_out", "hand", "hand", "buy_in", "starting_grant"];
+    // There is a second buy-in if the first hand took every chip.
+    let entries = Vec::from_iter(statement.iter().filter(|it| it["kind"] != "buy_in"));
+    let kinds = Value::from_iter(entries.iter().map(|entry| entry["kind"].clone()));
+    let expected = ["cash_out", "hand", "hand", "starting_grant"];
     assert_eq!(kinds, json!(expected));
+    assert_eq!(statement[statement.len() - 2]["wallet_change"], -1000);
     assert_eq!(support(&["statement", &id, "--limit", "2"]), statement[..2]);
 
     let hands = support(&["hands", &id]);
-    for (hand, entry) in hands.iter().zip(&statement[1..]) {
+    for (hand, entry) in hands.iter().zip(&entries[1..]) {
         assert_eq!(hand["hand_id"], entry["reference"]);
         assert_eq!(hand["net"], entry["at_tables_change"]);
     }

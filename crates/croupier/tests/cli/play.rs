@@ -59,12 +59,16 @@ fn a_player_joins_a_house_table_where_their_own_may_have_no_bots() {
 #[test]
 fn a_hand_goes_on_after_the_server_is_killed() {
     let mut casino = Casino::open(&[]);
-    let mut play = command(&["play", "--server", &casino.address, "--hands", "1"]);
-    let mut play = Process(play.spawn().unwrap());
-    let mut lines = BufReader::new(play.0.stdout.take().unwrap())
-        .lines()
-        .map(Result::unwrap);
-    assert!(lines.any(|line| line.contains("Your turn")));
+    // Everyone may fold to the big blind, who then has no turn.
+    let reach_a_turn = |_| {
+        let mut play = command(&["play", "--server", &casino.address, "--hands", "1"]);
+        let mut play = Process(play.spawn().unwrap());
+        let lines = BufReader::new(play.0.stdout.take().unwrap()).lines();
+        let mut lines = lines.map(Result::unwrap);
+        let has_turn = lines.any(|line| line.contains("Your turn"));
+        has_turn.then_some((play, lines))
+    };
+    let (mut play, lines) = (0..10).find_map(reach_a_turn).unwrap();
 
     casino.kill();
     assert_eq!(casino.audit()["at_tables"], 1000);
