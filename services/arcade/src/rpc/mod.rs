@@ -161,7 +161,7 @@ impl ArcadeService for Arcade {
             &self.attendance,
         )
         .await;
-        Ok(Response::new(guard.wrap(messages.map_err(room_status)?)))
+        Ok(guard.respond(messages.map_err(room_status)?))
     }
 
     async fn create_match(
