@@ -41,9 +41,7 @@ use profiles::Profiles;
 use service::Arcade;
 
 /// Keeps this service's rooms apart from those of others.
-pub const NAME: &str = "arcade";
-
-/// What is played, and how much players may ask for.
+pub /// What is played, and how much players may ask for.
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Arcade", about = None, long_about = None)]
 pub struct ArcadeArgs {
@@ -130,7 +128,7 @@ fn serve(
         .map(|game| (game.id.clone(), FairPool::exclusive()));
     let maintenance = Maintenance::default();
     let turns =
-        (accounts.clone()).map(|(accounts, controls)| TurnRelay::new(NAME, accounts, controls));
+        (accounts.clone()).map(|(accounts, controls)| TurnRelay::new(service::NAME, accounts, controls));
     if let Some(turns) = turns.clone() {
         server.lifecycle().spawn(turns.run());
     }

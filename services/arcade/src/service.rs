@@ -19,6 +19,8 @@ use crate::maintenance::Maintenance;
 use crate::match_index::MatchIndex;
 use crate::profiles::Profiles;
 
+pub const NAME: &str = "arcade";
+
 pub(crate) struct Arcade {
     pub rooms: Arc<Rooms<ArcadeHost>>,
     pub lobby: Lobby<MatchFilter>,
@@ -41,7 +43,7 @@ impl Arcade {
     pub async fn check_open(&self) -> Result<(), Status> {
         if let Some(controls) = &self.controls {
             controls.require_known().await?;
-            controls.check_enabled(crate::NAME)?;
+            controls.check_enabled(NAME)?;
         }
         self.maintenance.check()
     }

@@ -51,6 +51,8 @@ configMapGenerator:
       - CROUPIER_PLAYER_TABLE_MAX_BIG_BLIND=100
       - CROUPIER_PLAYER_TABLE_MIN_HAND_PAUSE=2s
       - CROUPIER_PLAYER_TABLE_MIN_BOT_DELAY=500ms
+      # Chips that are won at a house table and handed back at a player's do not stay on the ranked boards.
+      - CROUPIER_RANKED_OFFSETS_LOSSES=true
       # 5% of each pot, up to three big blinds.
       - CROUPIER_RAKE=5
       - CROUPIER_RAKE_CAP=3

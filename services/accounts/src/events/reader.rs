@@ -19,7 +19,8 @@ use crate::apart;
 use crate::error::{Error, Result};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
-const HEARTBEAT: Duration = Duration::from_secs(15);
+/// Within the time that a channel between services waits for a message.
+const HEARTBEAT: Duration = Duration::from_secs(5);
 const ROWS_PER_READ: usize = 100;
 /// A message takes no more rows once it has this much, so it stays within gRPC's usual 4 MB.
 const FULL_MESSAGE_BYTES: usize = 512 << 10;
