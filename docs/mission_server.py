@@ -15,7 +15,7 @@ from croupier.events.v1 import events_pb2, events_pb2_grpc
 
 MISSION, ROUNDS, REWARD = "three-rounds", 3, 500
 AUTH = [("authorization", f"Bearer {os.environ['CROUPIER_KEY'].strip()}")]
-TEMPORARY = ("UNAVAILABLE", "DEADLINE_EXCEEDED", "CANCELLED", "UNKNOWN", "INTERNAL")
+TEMPORARY = ("UNAVAILABLE", "DEADLINE_EXCEEDED", "CANCELLED", "RESOURCE_EXHAUSTED", "UNKNOWN", "INTERNAL")
 SCHEMA = """CREATE TABLE IF NOT EXISTS feed (id INTEGER PRIMARY KEY, cursor TEXT);
 CREATE TABLE IF NOT EXISTS rounds (player_id TEXT, event_id TEXT, PRIMARY KEY (player_id, event_id));"""
 
@@ -29,7 +29,7 @@ def pay(channel: grpc.Channel, player_id: str) -> None:
     except grpc.RpcError as error:
         if error.code() != grpc.StatusCode.FAILED_PRECONDITION:
             raise
-        print(f"Not paid: {player_id}: {error.details()}", file=sys.stderr)  # Such as a deleted account.
+        print(f"Not paid: {player_id}: {error.details()}", file=sys.stderr)  # A deleted account, or a full wallet.
 
 
 def count(db: sqlite3.Connection, player_id: str, event_id: str) -> bool:

@@ -40,8 +40,9 @@ use match_index::MatchIndex;
 use profiles::Profiles;
 use service::Arcade;
 
-/// Keeps this service's rooms apart from those of others.
-pub /// What is played, and how much players may ask for.
+pub use service::NAME;
+
+/// What is played, and how much players may ask for.
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Arcade", about = None, long_about = None)]
 pub struct ArcadeArgs {
@@ -128,7 +129,7 @@ fn serve(
         .map(|game| (game.id.clone(), FairPool::exclusive()));
     let maintenance = Maintenance::default();
     let turns =
-        (accounts.clone()).map(|(accounts, controls)| TurnRelay::new(service::NAME, accounts, controls));
+        (accounts.clone()).map(|(accounts, controls)| TurnRelay::new(NAME, accounts, controls));
     if let Some(turns) = turns.clone() {
         server.lifecycle().spawn(turns.run());
     }

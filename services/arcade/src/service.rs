@@ -19,6 +19,7 @@ use crate::maintenance::Maintenance;
 use crate::match_index::MatchIndex;
 use crate::profiles::Profiles;
 
+/// Keeps this service's rooms apart from those of others.
 pub const NAME: &str = "arcade";
 
 pub(crate) struct Arcade {

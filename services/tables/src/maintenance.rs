@@ -28,22 +28,20 @@ impl Switch {
         Self { database, controls }
     }
 
-    /// Gives whether that is a change.
-    pub async fn set(&self, switch: Option<Maintenance>) -> Result<bool, Status> {
+    pub async fn set(&self, switch: Option<Maintenance>) -> Result<(), Status> {
         let statement = match switch {
             None => query("DELETE FROM table_maintenance"),
             Some(Maintenance { message, ends_at }) => query(
                 "INSERT INTO table_maintenance VALUES (1, $1, $2)
-                 ON CONFLICT (id) DO UPDATE SET message = $1, ends_at = $2
-                 WHERE table_maintenance.message <> $1 OR table_maintenance.ends_at IS DISTINCT FROM $2",
+                 ON CONFLICT (id) DO UPDATE SET message = $1, ends_at = $2",
             )
             .bind(message)
             .bind(ends_at.map(clock::to_sql)),
         };
         let write = async {
             let mut transaction = self.database.write().await?;
-            let changed = statement.execute(&mut *transaction).await?.rows_affected();
-            transaction.commit().await.map(|()| changed > 0)
+            statement.execute(&mut *transaction).await?;
+            transaction.commit().await
         };
         write.await.map_err(|failure| sql::status(&failure))
     }

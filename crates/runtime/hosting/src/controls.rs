@@ -1,5 +1,7 @@
 //! Follows what holds for every game: the switches, the limits, maintenance, and changes to players.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use croupier_api::accounts::v1::control_service_client::ControlServiceClient;
@@ -12,7 +14,6 @@ use croupier_rooms::WorkError;
 use croupier_server::{InternalChannel, error};
 use tokio::sync::watch;
 use tokio::time::sleep;
-use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
@@ -27,8 +28,7 @@ const FIRST_POLL_INTERVAL: Duration = Duration::from_millis(100);
 pub struct Controls {
     client: ControlServiceClient<InternalChannel>,
     known: watch::Sender<pb::Controls>,
-    /// Cancelled by the first answer.
-    unanswered: CancellationToken,
+    is_known: Arc<AtomicBool>,
 }
 
 /// A player whose account changed.
@@ -47,21 +47,21 @@ impl Controls {
         Self {
             client: ControlServiceClient::new(accounts),
             known: watch::Sender::default(),
-            unanswered: CancellationToken::new(),
+            is_known: Arc::default(),
         }
     }
 
     /// Fails unless the controls have been read at least once, or can be now.
     pub async fn require_known(&self) -> Result<(), Status> {
-        match self.unanswered.is_cancelled() {
+        match self.is_known() {
             true => Ok(()),
             false => Box::pin(self.refresh()).await,
         }
     }
 
-    /// Returns once the controls have been read, which is left to [`Self::follow`].
-    pub async fn until_known(&self) {
-        self.unanswered.cancelled().await;
+    /// Whether the controls have been read at least once.
+    pub fn is_known(&self) -> bool {
+        self.is_known.load(Relaxed)
     }
 
     /// Whether the operator has switched off a game, or one of [`croupier_api::features`].
@@ -128,14 +128,16 @@ impl Controls {
             .await;
         let mut latest = match answer {
             Ok(answer) => answer.into_inner().controls.unwrap_or_default(),
-            Err(status) => return unless_unimplemented(status).map(|()| self.unanswered.cancel()),
+            Err(status) => {
+                return unless_unimplemented(status).map(|()| self.is_known.store(true, Relaxed));
+            }
         };
         self.known.send_if_modified(|known| {
             // An answer that was slow to arrive must not turn the switch off again.
             latest.upgrade_finished |= known.upgrade_finished;
             std::mem::replace(known, latest.clone()) != latest
         });
-        self.unanswered.cancel();
+        self.is_known.store(true, Relaxed);
         Ok(())
     }
 

@@ -97,7 +97,9 @@ impl<G: Hosted> Host for RoomHost<G> {
         if game.table().is_restricted() && !self.is_restricted() {
             game.table_mut().lift_restriction();
         }
-        (game.table_mut()).set_disabled(self.controls.is_disabled(G::NAME));
+        // Until this replica has heard, rounds finish and none starts.
+        let may_be_off = !self.controls.is_known() || self.controls.is_disabled(G::NAME);
+        game.table_mut().set_disabled(may_be_off);
     }
 
     fn committed(&self, id: &RoomId, before: &G::Game, after: &G::Game) {

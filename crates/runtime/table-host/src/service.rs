@@ -134,13 +134,8 @@ impl<G: Hosted> TableHost<G> {
     /// The timers and the upkeep. Each runs until it is dropped.
     pub fn background_work(&self) -> Vec<BoxFuture<'static, ()>> {
         let (rooms, people) = (self.rooms.clone(), self.people.clone());
-        let (runtime, controls) = (Arc::clone(rooms.runtime()), rooms.controls().clone());
         vec![
-            // A timer starts rounds, so it must know whether the game is switched off.
-            Box::pin(async move {
-                controls.until_known().await;
-                runtime.run().await;
-            }),
+            Box::pin(Arc::clone(rooms.runtime()).run()),
             Box::pin(rooms.runtime().host().turns.clone().run()),
             Box::pin(rooms.controls().clone().follow()),
             Box::pin(Arc::clone(&self.house).sync_loop()),

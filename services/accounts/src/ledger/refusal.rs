@@ -25,7 +25,7 @@ pub enum Refusal {
     #[error("you are on a break from play until {}", clock::to_proto(Timestamp::from_millis(until.as_millis().next_multiple_of(1000))))]
     OnBreak { until: Timestamp },
     #[error(
-        "you have won today's limit of {max} chips from bots, and can sit with them again after midnight, UTC"
+        "you have won today's limit of {max} chips from bots; until midnight, UTC, choose a table that has none"
     )]
     BotWinnings { max: i64 },
 }

@@ -182,15 +182,11 @@ impl TableAdminService for Tables {
             subject: "",
             reason: switch.as_ref().map_or("", |switch| &switch.message),
         };
-        // The call has no request id, but a retry of it changes nothing.
-        let is_change = self.switch()?.set(switch.clone()).await?;
-        let logging = async {
-            if is_change {
-                let key = caller.key_name();
-                info!(on, key, operator, "an operator switched maintenance");
-                self.host.admin_log.record(entry, None, None).await;
-            }
-        };
+        self.switch()?.set(switch.clone()).await?;
+        let key = caller.key_name();
+        info!(on, key, operator, "an operator switched maintenance");
+        // A retry is logged again: the first try may have set the switch and been cut short here.
+        let logging = self.host.admin_log.record(entry, None, None);
         let ((), synced) = join(logging, self.host.maintainer.sync()).await;
         synced?;
         Ok(Response::new(SetMaintenanceResponse {}))

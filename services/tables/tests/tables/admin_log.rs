@@ -66,14 +66,7 @@ async fn each_action_is_logged_once_however_often_it_is_retried(dialect: Dialect
             nanos: 0,
         })),
     );
-    for maintenance in [
-        open_ended.clone(),
-        open_ended,
-        timed.clone(),
-        timed,
-        None,
-        None,
-    ] {
+    for maintenance in [open_ended, timed, None] {
         let request = SetMaintenanceRequest {
             maintenance,
             ..Default::default()

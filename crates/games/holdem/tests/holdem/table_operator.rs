@@ -123,7 +123,7 @@ fn leaves_over_the_bot_limit(bot_count: i64, is_restricted: bool) -> Option<Leav
 }
 
 #[test]
-fn a_player_over_the_bot_limit_leaves_a_table_with_bots_after_the_hand() {
+fn a_player_over_the_bot_limit_leaves_after_the_hand_even_if_the_bots_have_gone() {
     assert_eq!(
         leaves_over_the_bot_limit(1, false),
         Some(LeaveReason::BotWinningsLimit)
@@ -132,7 +132,10 @@ fn a_player_over_the_bot_limit_leaves_a_table_with_bots_after_the_hand() {
         leaves_over_the_bot_limit(1, true),
         Some(LeaveReason::Removed)
     );
-    assert_eq!(leaves_over_the_bot_limit(0, false), None);
+    assert_eq!(
+        leaves_over_the_bot_limit(0, false),
+        Some(LeaveReason::BotWinningsLimit)
+    );
 }
 
 #[test]

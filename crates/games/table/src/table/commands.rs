@@ -198,9 +198,10 @@ impl<R: Rules, B: Bank> Table<R, B> {
         true
     }
 
-    /// Has the owners of these stakes leave after the round, if there are bots to win from.
+    /// Has the owners of these stakes leave after the round, even if its bots have gone: a host could
+    /// otherwise take one away after each win.
     fn enforce_bot_limit(&mut self, stakes: &[StakeId], step: &mut Step<'_, R>) {
-        if stakes.is_empty() || self.seats.bots() == 0 {
+        if stakes.is_empty() {
             return;
         }
         let reason = match self.is_restricted {
