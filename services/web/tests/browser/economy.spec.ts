@@ -6,7 +6,7 @@ import { ActionKind } from "@croupier/sdk/tables";
 
 import { button, expect, idOf, playerOn, test } from "../support/fixtures";
 import { inspect } from "../support/inspect";
-import { alwaysCall, BRISK, callDown, sitDown } from "../support/poker";
+import { BRISK, callDown, sitDown } from "../support/poker";
 import { standIn } from "../support/stand-in";
 
 test("a raked hand shows in the history, the profile and the boards", async ({
@@ -34,9 +34,11 @@ test("a raked hand shows in the history, the profile and the boards", async ({
   await expect(page.getByRole("dialog")).toContainText("the house takes 5% of each pot");
   await sitDown(page);
   await sandbox.advanceClock({ tableId, duration: pacing.handPause });
-  await callDown([page], () => Promise.resolve(!!table.turn));
-  await table.act(ActionKind.RAISE, 100);
-  alwaysCall(table);
+  // The winner bets the river, and so shows first whoever has the button.
+  for (const kind of [ActionKind.RAISE, ActionKind.CHECK, ActionKind.CHECK, ActionKind.BET]) {
+    await callDown([page], () => Promise.resolve(!!table.turn));
+    await table.act(kind, kind === ActionKind.CHECK ? 0 : 50);
+  }
   await callDown([page], () => Promise.resolve(!!table.get()?.hand?.ended));
   expect(table.get()?.hand?.rake).toBe(10n);
   await expect(page.locator(".pot")).toHaveText("Rake 10");
@@ -126,12 +128,12 @@ test("bonuses are offered when they are due, and nothing that is switched off is
     await server.start(...flags);
     await page.reload();
   };
-  await device.api.limits.setLossLimit({ period: LimitPeriod.DAY, amount: 1000n });
+  await device.api.limits.setLossLimit({ period: LimitPeriod.DAY, amount: 9000n });
   const symbolIds = ["cherry", "cherry", "cherry"];
   await sandbox.setNextSpin({ playerId, machineId: "classic", symbolIds });
   const won = (await device.api.slots.spin({ machineId: "classic" })).spin?.result?.net ?? 0n;
   await page.goto("#/limits");
-  await expect(page.getByText(`All 1,000 left, plus ${won} that you have won`)).toBeVisible();
+  await expect(page.getByText(`All 9,000 left, plus ${won} that you have won`)).toBeVisible();
   server.admin("take", playerId, String(10_000n + won), "--reason", "test");
 
   await page.goto("#/");

@@ -58,7 +58,7 @@ test("a player makes friends, joins one, invites one and parts with them", async
 
   // The invitation has outlasted two loads, and waits on every screen.
   const notice = page.locator(".invitation");
-  await button(page, "Accept request").click();
+  await button(page, "Accept").click();
   await expect(mine).toHaveCount(2);
   await page.goto("#/table/beginners");
   await expect(notice).toContainText(/<b>Bo<\/b>. invites you to a poker table/);

@@ -30,7 +30,7 @@ function Requests({ title, state, onPick }: Picking & { title: string; state: Fr
         {players.map((player, place) => (
           // A row that moves up is made anew, so that its buttons ignore the rest of a double tap.
           <PlayerRow key={[player.playerId, place].join()} player={player} onPick={onPick}>
-            <Friendship playerId={player.playerId} name={player.name} />
+            <Friendship playerId={player.playerId} name={player.name} brief />
           </PlayerRow>
         ))}
       </ul>

@@ -12,7 +12,13 @@ import { useFriendState } from "./lists";
 const words = t.friends;
 
 /** The buttons for the next step with another player: to ask, to answer, or to part. */
-export function Friendship({ playerId, name }: { playerId: string; name: string }) {
+export function Friendship(props: {
+  playerId: string;
+  name: string;
+  /** Under a heading that already says that these are requests. */
+  brief?: boolean;
+}) {
+  const { playerId, name, brief } = props;
   const state = useFriendState(playerId);
   const [busy, run] = useAction();
   const [removing, setRemoving] = useState(false);
@@ -30,7 +36,11 @@ export function Friendship({ playerId, name }: { playerId: string; name: string 
       case FriendState.REQUEST_SENT:
         return button(words.cancel, remove);
       case FriendState.REQUEST_RECEIVED:
-        return button(words.accept, () => casino.friends.accept(playerId), "primary");
+        return button(
+          brief ? words.accept : words.acceptFriend,
+          () => casino.friends.accept(playerId),
+          "primary",
+        );
       case FriendState.FRIENDS:
         return <Button onClick={() => setRemoving(true)}>{words.remove}</Button>;
       default:

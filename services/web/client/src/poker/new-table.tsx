@@ -1,5 +1,3 @@
-import { toMs } from "@croupier/sdk";
-import type { PlayerTableLimits } from "@croupier/sdk/accounts";
 import { BotLevel, Structure } from "@croupier/sdk/tables";
 import { useState } from "react";
 
@@ -16,17 +14,6 @@ import { approach, keep } from "./my-tables";
 import { BOT_LEVELS, STRUCTURES } from "./stakes";
 
 const MAX_BIG_BLIND = 1_000_000;
-const USUAL_HAND_PAUSE_MS = 3000;
-const USUAL_BOT_DELAY_MS = 800;
-
-/** The usual pace, slowed where the operator demands it. */
-function pacingWithin(limits: PlayerTableLimits | undefined) {
-  const { minHandPause, minBotDelay } = limits ?? {};
-  return {
-    handPause: toMs(minHandPause) > USUAL_HAND_PAUSE_MS ? minHandPause : undefined,
-    botDelay: toMs(minBotDelay) > USUAL_BOT_DELAY_MS ? minBotDelay : undefined,
-  };
-}
 
 export function NewTable({ onClose }: { onClose: () => void }) {
   const [structure, setStructure] = useState<Structure>(Structure.NO_LIMIT);
@@ -47,7 +34,6 @@ export function NewTable({ onClose }: { onClose: () => void }) {
       botLevel,
       inviteOnly: !mayList || form.has("inviteOnly"),
       allowHints: form.has("allowHints"),
-      pacing: pacingWithin(limits),
     });
     keep(table);
     approach(table);

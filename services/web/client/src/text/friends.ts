@@ -29,7 +29,8 @@ export const friends = translated({
 
     add: "Add as a friend",
     cancel: "Cancel my request",
-    accept: "Accept request",
+    accept: "Accept",
+    acceptFriend: "Accept as a friend",
     decline: "Decline",
     remove: "Remove from friends",
     askRemove: (name: string) => `Remove ${name} from your friends?`,
@@ -76,7 +77,8 @@ export const friends = translated({
 
     add: "Ajouter en ami",
     cancel: "Annuler ma demande",
-    accept: "Accepter la demande",
+    accept: "Accepter",
+    acceptFriend: "Accepter en ami",
     decline: "Refuser",
     remove: "Retirer de mes amis",
     askRemove: (name) => `Retirer ${name} de vos amis ?`,
