@@ -11,7 +11,11 @@ use prost::Message;
 use prost_build::{Service, ServiceGenerator};
 
 /// Responses that a server encodes once and sends to many viewers.
-const SHARED_RESPONSES: &[&str] = &["WatchMatchesResponse", "WatchTablesResponse"];
+const SHARED_RESPONSES: &[&str] = &[
+    "WatchMatchesResponse",
+    "WatchTableResponse",
+    "WatchTablesResponse",
+];
 
 /// Generates ordinary clients, and servers that send [`SHARED_RESPONSES`] as ready bytes.
 struct Generator {
@@ -85,6 +89,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     prost_build::Config::new()
         // A map in a fixed order encodes the same way each time.
         .btree_map(["."])
+        // Poker's messages would otherwise carry room for these.
+        .boxed(".croupier.tables.v1.Settings.blackjack")
+        .boxed(".croupier.tables.v1.Settings.roulette")
         .service_generator(Box::new(Generator {
             clients: tonic().build_server(false).service_generator(),
             servers: tonic().build_client(false).service_generator(),

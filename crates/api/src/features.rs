@@ -14,7 +14,7 @@ pub const PLAYER_TABLE_BOTS: &str = "player-table-bots";
 pub const LISTED_PLAYER_TABLES: &str = "listed-player-tables";
 
 /// All of those, and the games.
-pub const ALL: [&str; 9] = [
+pub const ALL: [&str; 11] = [
     GUESTS,
     PASSWORD_SIGN_UP,
     RENAMING,
@@ -22,6 +22,8 @@ pub const ALL: [&str; 9] = [
     PLAYER_TABLE_BOTS,
     LISTED_PLAYER_TABLES,
     "holdem",
+    "blackjack",
+    "roulette",
     "slots",
     "arcade",
 ];
