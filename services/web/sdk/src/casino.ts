@@ -4,13 +4,19 @@ import { createGrpcWebTransport } from "@connectrpc/connect-web";
 
 import * as accounts from "../gen/accounts.js";
 import { ArcadeService } from "../gen/arcade.js";
+import { BlackjackService } from "../gen/blackjack.js";
 import { EvaluatorService } from "../gen/evaluator.js";
+import { HouseTableService } from "../gen/house.js";
+import { RouletteService } from "../gen/roulette.js";
 import { SlotsService } from "../gen/slots.js";
 import { TableService } from "../gen/tables.js";
 import { Arcade } from "./arcade/arcade.js";
 import { Clock } from "./clock.js";
 import { LiveFriends } from "./friends.js";
-import type { Connection } from "./resume.js";
+import { LiveBlackjack } from "./house/blackjack.js";
+import { HouseGame } from "./house/game.js";
+import { LiveRoulette } from "./house/roulette.js";
+import { type Connection, worstOf } from "./resume.js";
 import type { Context } from "./rooms.js";
 import { type Fetch, type GetRandomValues, randomSource, streamingFetch } from "./runtime.js";
 import { Session } from "./session.js";
@@ -35,7 +41,7 @@ export type CasinoOptions = (
       fetch?: undefined;
     }
 ) & {
-  /** For the refresh token and for notes on deals and spins. `localStorage`, or else memory. */
+  /** For the refresh token and for notes on deals, spins and rounds. `localStorage`, or else memory. */
   storage?: KeyValueStorage;
   /** Keeps the refresh token somewhere other than `storage`, such as a keychain. */
   tokenStore?: TokenStore;
@@ -52,14 +58,17 @@ export type CasinoOptions = (
 const SERVICES = {
   account: accounts.AccountService,
   arcade: ArcadeService,
+  blackjack: BlackjackService,
   bonuses: accounts.BonusService,
   evaluator: EvaluatorService,
   friends: accounts.FriendService,
+  house: HouseTableService,
   info: accounts.InfoService,
   leaderboard: accounts.LeaderboardService,
   limits: accounts.LimitService,
   people: accounts.PeopleService,
   reports: accounts.ReportService,
+  roulette: RouletteService,
   slots: SlotsService,
   tables: TableService,
   wallet: accounts.WalletService,
@@ -68,13 +77,12 @@ const SERVICES = {
 /** A client for each service that players may call. */
 export type Api = { readonly [Name in keyof typeof SERVICES]: Client<(typeof SERVICES)[Name]> };
 
-/** Worst first. */
-const STATES: Connection["state"][] = ["failed", "reconnecting", "connecting", "live"];
-
 /** One player's connection to a casino. */
 export class Casino {
   readonly session: Session;
   readonly tables: Tables;
+  readonly blackjack: HouseGame<LiveBlackjack>;
+  readonly roulette: HouseGame<LiveRoulette>;
   readonly slots: Slots;
   readonly arcade: Arcade;
   readonly friends: LiveFriends;
@@ -120,14 +128,18 @@ export class Casino {
     const clients = Object.entries(SERVICES).map(([name, service]) => [name, this.client(service)]);
     this.api = Object.fromEntries(clients) as Api;
     this.tables = new Tables(context);
+    this.blackjack = new HouseGame(context, "blackjack", LiveBlackjack);
+    this.roulette = new HouseGame(context, "roulette", LiveRoulette);
     this.slots = new Slots(context);
     this.arcade = new Arcade(context);
     this.friends = new LiveFriends(context);
     const wallet = watchWallet(context);
     this.balance = wallet.balance;
-    this.connection = worstOf(
-      [this.tables, this.arcade, this.friends, wallet].map((part) => part.connection),
-    );
+    const parts = [this.tables, this.blackjack, this.roulette, this.arcade, this.friends, wallet];
+    const worst = new Writable(worstOf([]));
+    const update = () => worst.set(worstOf(parts.map((part) => part.connection.get())));
+    for (const part of parts) part.connection.subscribe(update);
+    this.connection = worst;
   }
 
   /** A client for any generated service, with all that `api` adds. */
@@ -140,15 +152,4 @@ export class Casino {
     this.#stopFollowingSession();
     this.#playerId.set("");
   }
-}
-
-function worstOf(streams: Store<Connection>[]): Store<Connection> {
-  const idle: Connection = { state: "idle" };
-  const worst = new Writable<Connection>(idle);
-  const update = () => {
-    const all = streams.map((stream) => stream.get());
-    worst.set(STATES.flatMap((state) => all.filter((each) => each.state === state))[0] ?? idle);
-  };
-  for (const stream of streams) stream.subscribe(update);
-  return worst;
 }

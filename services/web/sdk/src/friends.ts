@@ -10,6 +10,7 @@ import {
 import { ArcadeService } from "../gen/arcade.js";
 import { TableService } from "../gen/tables.js";
 import type { LiveMatch } from "./arcade/arcade.js";
+import { HouseTable } from "./house/live.js";
 import { type Connection, ResumingStream } from "./resume.js";
 import type { Context } from "./rooms.js";
 import { type Store, Writable } from "./store.js";
@@ -74,9 +75,12 @@ export class LiveFriends implements Store<Friends | undefined> {
   }
 
   /** Invites a friend to a table or a match, with its invite code. Gives the invitation's id. */
-  async invite(playerId: string, room: LiveTable | LiveMatch): Promise<string> {
-    const venue = { game: room instanceof LiveTable ? "holdem" : "arcade", id: room.id };
-    const inviteCode = await this.#inviteCodeOf(room);
+  async invite(playerId: string, room: LiveTable | HouseTable | LiveMatch): Promise<string> {
+    const [game, inviteCode] =
+      room instanceof HouseTable
+        ? [room.game, room.inviteCode]
+        : [room instanceof LiveTable ? "holdem" : "arcade", await this.#inviteCodeOf(room)];
+    const venue = { game, id: room.id };
     return (await this.#api.inviteFriend({ playerId, venue, inviteCode })).invitationId;
   }
 

@@ -1,4 +1,4 @@
-// What the checks of deals and of spins share. The hashes are in plain JavaScript because
+// What the checks of deals, spins and rounds share. The hashes are in plain JavaScript because
 // WebCrypto is missing from pages on plain HTTP, such as a laptop's, seen from a phone.
 
 import { bytesToHex } from "@noble/hashes/utils.js";
@@ -62,4 +62,34 @@ export function bigEndian(value: number | bigint, size: 4 | 8): Uint8Array {
   const bytes = new Uint8Array(8);
   new DataView(bytes.buffer).setBigUint64(0, BigInt(value));
   return bytes.subarray(8 - size);
+}
+
+/** What players have added to a shuffle or a round. */
+type Entropies = readonly { seat: number; value: Uint8Array }[];
+
+export function isEntropy(entropy: Entropies): boolean {
+  return (
+    entropy.every(({ seat }) => seat >= 0 && seat < 256) &&
+    entropy.every(({ value }) => value.length >= 1 && value.length <= 32) &&
+    new Set(entropy.map(({ seat }) => seat)).size === entropy.length
+  );
+}
+
+/** For each seat in rising order: its number, the length of its bytes, and the bytes. */
+export function entropyBytes(entropy: Entropies): Uint8Array {
+  const sorted = [...entropy].sort((a, b) => a.seat - b.seat);
+  return Uint8Array.from(sorted.flatMap(({ seat, value }) => [seat, value.length, ...value]));
+}
+
+/** The verdict on a proof that holds, by whether it has the witness's own entropy. */
+export function judgeEntropy(
+  used: Entropies,
+  witness: { entropy?: Uint8Array; seat?: number },
+  message: string,
+): Check {
+  if (!witness.entropy) return consistent("NOT_WITNESSED");
+  if (used.some(({ value }) => sameBytes(value, witness.entropy))) return verified(message);
+  // The player's other device may have sent its own, which replaces this one's.
+  const replaced = used.some(({ seat }) => seat === witness.seat);
+  return replaced ? consistent("ENTROPY_REPLACED") : failed("ENTROPY_MISSING");
 }

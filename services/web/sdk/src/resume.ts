@@ -10,6 +10,14 @@ export type Connection =
   | { readonly state: "idle" | "connecting" | "live"; readonly error?: undefined }
   | { readonly state: "reconnecting" | "failed"; readonly error: CroupierError };
 
+const IDLE: Connection = { state: "idle" };
+/** Worst first. */
+const STATES: Connection["state"][] = ["failed", "reconnecting", "connecting", "live"];
+
+export function worstOf(all: Connection[]): Connection {
+  return STATES.flatMap((state) => all.filter((each) => each.state === state))[0] ?? IDLE;
+}
+
 export interface Source<Message> {
   /** Whether there is anything to stream. */
   wanted(): boolean;

@@ -38,7 +38,7 @@ export function tokenStoreIn(storage: KeyValueStorage, key: string): TokenStore 
   };
 }
 
-/** How many deals, and how many spins, the SDK remembers its own part in. */
+/** How many deals, spins, and rounds of each game the SDK remembers its own part in. */
 const NOTEBOOK_ENTRIES = 500;
 
 /** The latest notes of one kind. Tabs share them; a damaged or full storage only loses them. */

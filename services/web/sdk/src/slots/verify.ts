@@ -1,20 +1,11 @@
 // The spin scheme of docs/games/slots.md.
 
-import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
-import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
+import { utf8ToBytes } from "@noble/hashes/utils.js";
 
 import type { Line, Machine, Spin } from "../../gen/slots.js";
-import {
-  bigEndian,
-  type Check,
-  consistent,
-  failed,
-  sameBytes,
-  SCRIPTED,
-  toHex,
-  verified,
-} from "../proofs.js";
+import { drawsOf } from "../draws.js";
+import { type Check, consistent, failed, sameBytes, SCRIPTED, toHex, verified } from "../proofs.js";
 
 /** What a player knew before a spin. Bytes are in hexadecimal, so that it can be stored as JSON. */
 export interface SpinWitness {
@@ -43,19 +34,6 @@ export function resultOf({ result }: Spin): string {
   return [...(result?.reels.map((reel) => reel.symbolId) ?? []), result?.net].join(" ");
 }
 
-function* words(
-  serverSeed: Uint8Array,
-  playerSeed: Uint8Array,
-  counter: bigint,
-): Generator<number, never> {
-  const head = concatBytes(utf8ToBytes("croupier/v1/spin"), bigEndian(counter, 8));
-  for (let block = 0; ; block++) {
-    const mac = hmac(sha256, serverSeed, concatBytes(head, bigEndian(block, 4), playerSeed));
-    const view = new DataView(mac.buffer, mac.byteOffset);
-    for (let at = 0; at < mac.length; at += 4) yield view.getUint32(at);
-  }
-}
-
 function matches({ symbolIds, mixed, count }: Line, showing: string[]): boolean {
   const groups = mixed ? [symbolIds] : symbolIds.map((id) => [id]);
   return groups.some((group) => showing.filter((id) => group.includes(id)).length >= count);
@@ -68,13 +46,10 @@ export function spinOutcome(
   playerSeed: Uint8Array,
   counter: bigint,
 ): { symbolIds: string[]; line: Line | undefined; net: bigint } {
-  const draws = words(serverSeed, playerSeed, counter);
+  const below = drawsOf(serverSeed, playerSeed, counter);
   const symbolIds = machine.reels.map(({ weights }) => {
     const stops = weights.reduce((sum, weight) => sum + weight, 0);
-    let word;
-    do word = draws.next().value;
-    while (word >= 2 ** 32 - (2 ** 32 % stops));
-    let stop = word % stops;
+    let stop = below(stops);
     return machine.symbols[weights.findIndex((weight) => (stop -= weight) < 0)]?.symbolId ?? "";
   });
   const line = machine.lines.find((each) => matches(each, symbolIds));

@@ -11,33 +11,19 @@ import {
   type Table,
   TableSchema,
 } from "../../gen/tables.js";
-import { withSeat } from "../rooms.js";
+import { applyToSeating } from "./seating.js";
 
 /** The table, as the player `viewerId` sees it, after `event`. Unchanged parts are shared. */
 export function applyTableEvent(table: Table, event: Event, viewerId: string): Table {
   const { kind } = event;
   const hand = table.hand && applyToHand(table.hand, kind);
   switch (kind.case) {
-    case "seatTaken":
-    case "seatChanged":
-      return { ...table, seats: withSeat(table.seats, kind.value) };
-    case "seatLeft": {
-      const seats = table.seats.filter((seat) => seat.seat !== kind.value.seat);
-      const choices = kind.value.playerId === viewerId ? undefined : table.choices;
-      return { ...table, seats, choices };
-    }
-    case "choicesChanged":
-      return { ...table, choices: kind.value };
-    case "settingsChanged":
-      return { ...table, settings: kind.value };
     case "deckSealed":
       return { ...table, nextCommitment: kind.value.commitment };
     case "handStarted":
       return { ...table, hand: kind.value };
     case "handCleared":
       return { ...table, hand: undefined };
-    case "maintenanceChanged":
-      return { ...table, maintenance: kind.value.maintenance };
     case "waitingListChanged":
       return { ...table, waitingList: kind.value.waitingList };
     case "handsVoided":
@@ -50,7 +36,7 @@ export function applyTableEvent(table: Table, event: Event, viewerId: string): T
       return { ...table, seats, hand };
     }
     default:
-      return hand === table.hand ? table : { ...table, hand };
+      return hand === table.hand ? applyToSeating(table, event, viewerId) : { ...table, hand };
   }
 }
 

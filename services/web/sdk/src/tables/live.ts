@@ -4,10 +4,8 @@ import { type Client, Code } from "@connectrpc/connect";
 import {
   ActionKind,
   type AdvanceActionSchema,
-  type Emote,
   type Event,
   type GetHintResponse,
-  type Seat,
   type Table,
   type TableService,
   type Turn,
@@ -15,16 +13,17 @@ import {
 } from "../../gen/tables.js";
 import { CroupierError } from "../errors.js";
 import type { Check } from "../proofs.js";
-import { type Context, Room } from "../rooms.js";
+import type { Context } from "../rooms.js";
 import { type Store, Writable } from "../store.js";
 import { applyTableEvent } from "./apply.js";
 import type { Act, Auditor } from "./auditor.js";
+import { SeatedRoom } from "./seating.js";
 
 export type TableClient = Client<typeof TableService>;
 
 /** A poker table, kept up to date, and what the player can do there. */
-export class LiveTable extends Room<Table, Event> {
-  readonly #api: TableClient;
+export class LiveTable extends SeatedRoom<Table, Event> {
+  protected readonly service: TableClient;
   readonly #act: Act;
   readonly #catchUp: () => void;
   readonly #lastCheck = new Writable<(Check & { handId: string }) | undefined>(undefined);
@@ -39,16 +38,11 @@ export class LiveTable extends Room<Table, Event> {
     parts: { context: Context; api: TableClient; auditor: Auditor; catchUp: () => void },
   ) {
     super(id, inviteCode, parts.context, onClose);
-    this.#api = parts.api;
+    this.service = parts.api;
     this.#catchUp = parts.catchUp;
     this.#act = parts.auditor.follow(this, (handId, check) =>
       this.#lastCheck.set({ ...check, handId }),
     );
-  }
-
-  /** The player's seat, if they sit here. */
-  get seat(): Seat | undefined {
-    return this.get()?.seats.find((seat) => seat.playerId === this.context.playerId.get());
   }
 
   /** The player's place on the waiting list. Once it has a `holdExpireTime`, a seat is theirs. */
@@ -84,35 +78,17 @@ export class LiveTable extends Room<Table, Event> {
   /** Chooses the next action in this betting round, or with no argument withdraws the choice. */
   async actInAdvance(kind?: MessageInitShape<typeof AdvanceActionSchema>["kind"]): Promise<void> {
     const { handId, street } = this.get()?.hand ?? {};
-    await this.#api.actInAdvance({ tableId: this.id, handId, street, action: kind && { kind } });
+    await this.service.actInAdvance({ tableId: this.id, handId, street, action: kind && { kind } });
   }
 
   /** What the expert bot would do with this turn, with the pot odds and the player's equity. */
   hint(): Promise<GetHintResponse> {
-    return this.#api.getHint({ tableId: this.id });
+    return this.service.getHint({ tableId: this.id });
   }
 
   /** Gives up the seat. The table stays open, to watch, until `close`. */
   async leave({ afterHand = false } = {}): Promise<void> {
-    await this.#api.leaveTable({ tableId: this.id, afterHand });
-  }
-
-  /** Adds chips from the wallet: as many as allowed, unless `amount` is given. */
-  async topUp(amount: bigint | number = 0n): Promise<bigint> {
-    return (await this.#api.topUp({ tableId: this.id, amount: BigInt(amount) })).amount;
-  }
-
-  /**
-   * Has the table top the player up to `upTo` (100 big blinds by default) whenever a hand leaves
-   * them under `below` (`upTo` by default). `false` turns that off.
-   */
-  async setAutoTopUp(
-    rule: { upTo?: bigint | number; below?: bigint | number } | false = {},
-  ): Promise<void> {
-    const autoTopUp = rule
-      ? { upTo: BigInt(rule.upTo ?? 0), below: BigInt(rule.below ?? 0) }
-      : undefined;
-    await this.#api.setAutoTopUp({ tableId: this.id, autoTopUp });
+    await this.service.leaveTable({ tableId: this.id, afterHand });
   }
 
   /**
@@ -120,51 +96,38 @@ export class LiveTable extends Room<Table, Event> {
    * with `tables.join` once it is held.
    */
   async joinWaitingList(): Promise<void> {
-    await this.#api.joinWaitingList({ tableId: this.id, inviteCode: this.inviteCode });
+    await this.service.joinWaitingList({ tableId: this.id, inviteCode: this.inviteCode });
     this.#catchUp();
     await this.settled(() => true);
   }
 
   async leaveWaitingList(): Promise<void> {
-    await this.#api.leaveWaitingList({ tableId: this.id });
-  }
-
-  async sitOut(): Promise<void> {
-    await this.#api.sitOut({ tableId: this.id });
+    await this.service.leaveWaitingList({ tableId: this.id });
   }
 
   async sitIn({ waitForBigBlind = false } = {}): Promise<void> {
-    await this.#api.sitIn({ tableId: this.id, waitForBigBlind });
+    await this.service.sitIn({ tableId: this.id, waitForBigBlind });
   }
 
   async setStraddle(straddle: boolean): Promise<void> {
-    await this.#api.setStraddle({ tableId: this.id, straddle });
+    await this.service.setStraddle({ tableId: this.id, straddle });
   }
 
   async showCards(): Promise<void> {
-    await this.#api.showCards({ tableId: this.id, handId: this.get()?.hand?.handId });
-  }
-
-  async chat(text: string): Promise<void> {
-    await this.#api.sendChat({ tableId: this.id, text });
-  }
-
-  /** Everyone hears it through `onEvent`, as `emoteSent`. */
-  async emote(emote: Emote, { targetSeat = 0 } = {}): Promise<void> {
-    await this.#api.sendEmote({ tableId: this.id, emote, targetSeat });
+    await this.service.showCards({ tableId: this.id, handId: this.get()?.hand?.handId });
   }
 
   async addBot(): Promise<void> {
-    await this.#api.addBot({ tableId: this.id });
+    await this.service.addBot({ tableId: this.id });
   }
 
   async removeBot(seat: number): Promise<void> {
-    await this.#api.removeBot({ tableId: this.id, seat });
+    await this.service.removeBot({ tableId: this.id, seat });
   }
 
   /** For the host of an invite-only table: the guest is cashed out, and cannot come back. */
   async removeGuest(playerId: string): Promise<void> {
-    await this.#api.removeGuest({ tableId: this.id, playerId });
+    await this.service.removeGuest({ tableId: this.id, playerId });
   }
 
   protected override stores(): Store<unknown>[] {

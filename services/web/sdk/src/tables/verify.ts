@@ -14,7 +14,15 @@ import {
   type Salt,
 } from "../../gen/tables.js";
 import { cardIndex, cardText, sameCard } from "../cards.js";
-import { bigEndian, type Check, consistent, failed, sameBytes, verified } from "../proofs.js";
+import {
+  bigEndian,
+  type Check,
+  entropyBytes,
+  failed,
+  isEntropy,
+  judgeEntropy,
+  sameBytes,
+} from "../proofs.js";
 
 const DECK_SIZE = 52;
 
@@ -40,10 +48,7 @@ export function dealOrder(
   commitment: Uint8Array,
   entropy: readonly Pick<Entropy, "seat" | "value">[],
 ): number[] {
-  const given = [...entropy]
-    .sort((a, b) => a.seat - b.seat)
-    .map(({ seat, value }) => Uint8Array.of(seat, value.length, ...value));
-  const bytes = draws(hash("seed", commitment, ...given));
+  const bytes = draws(hash("seed", commitment, entropyBytes(entropy)));
   const order = Array.from({ length: DECK_SIZE }, (_, slot) => slot);
   for (let index = 0; index < DECK_SIZE - 1; index++) {
     const choices = DECK_SIZE - index;
@@ -79,9 +84,7 @@ function isWellFormed({ cardHashes, entropy, openings }: Proof): boolean {
   return (
     cardHashes.length === DECK_SIZE &&
     cardHashes.every((each) => each.length === 32) &&
-    entropy.every(({ seat }) => seat >= 0 && seat < 256) &&
-    entropy.every(({ value }) => value.length >= 1 && value.length <= 32) &&
-    distinct(entropy.map(({ seat }) => seat)) &&
+    isEntropy(entropy) &&
     openings.every(({ card, salt }) => card && cardText(card).length === 2 && salt.length === 16) &&
     distinct(openings.map(({ card }) => card && cardIndex(card)))
   );
@@ -109,11 +112,6 @@ export function verifyDeal(hand: Hand, proof: Proof, witness?: DealWitness): Che
   if (!players.every(({ cards }, p) => proven(cards, 2 * p))) return failed("CARD_WRONG");
   if (!proven(board, 2 * players.length)) return failed("CARD_WRONG");
 
-  if (!witness?.entropy) return consistent("NOT_WITNESSED");
-  if (proof.entropy.some(({ value }) => sameBytes(value, witness.entropy))) {
-    return verified("Every card that you saw was sealed before your randomness shuffled the deck.");
-  }
-  // The player's other device may have sent its own, which replaces this one's.
-  const replaced = proof.entropy.some(({ seat }) => seat === witness.seat);
-  return replaced ? consistent("ENTROPY_REPLACED") : failed("ENTROPY_MISSING");
+  const message = "Every card that you saw was sealed before your randomness shuffled the deck.";
+  return judgeEntropy(proof.entropy, witness ?? {}, message);
 }
