@@ -10,6 +10,12 @@ import { Friends } from "./friends/friends";
 import { Invitations } from "./friends/invitations";
 import { useFriendsStream } from "./friends/stream";
 import { useKeys, useQuery, useStore } from "./hooks";
+import { HouseTableScreen } from "./house/frame";
+import { isHouseGame } from "./house/games";
+import { HouseLobby } from "./house/lobby";
+import { useMyHouseTables } from "./house/my-tables";
+import { RoundScreen } from "./house/round";
+import { Rounds } from "./house/rounds";
 import { Hands } from "./poker/hands";
 import { Lobby } from "./poker/lobby";
 import { useMyTables } from "./poker/my-tables";
@@ -38,7 +44,7 @@ const GAMES = new Map(Object.entries({ poker: "holdem", slots: "slots", arcade: 
 function Screen({ path, player }: { path: string; player: Player }) {
   const [screen, id = "", extra = ""] = path.split("/");
   const [allowed, upgraded] = [useAllowed(), useUpgraded()];
-  const game = GAMES.get(screen ?? "");
+  const game = isHouseGame(screen) && !id ? screen : GAMES.get(screen ?? "");
   if (game ? !allowed(game) : !upgraded && (screen === "friends" || screen === "player"))
     return (
       <Empty>
@@ -53,6 +59,16 @@ function Screen({ path, player }: { path: string; player: Player }) {
       return <TableScreen id={id} inviteCode={extra} />;
     case "hands":
       return id ? <Replayer handId={id} tableId={extra} /> : <Hands />;
+    case "blackjack":
+    case "roulette":
+      return id ? (
+        <HouseTableScreen game={screen} id={id} inviteCode={extra} />
+      ) : (
+        <HouseLobby game={screen} />
+      );
+    case "rounds":
+      if (!isHouseGame(id)) return <Menu player={player} />;
+      return extra ? <RoundScreen game={id} roundId={extra} /> : <Rounds game={id} />;
     case "slots":
       return <Slots machineId={id} />;
     case "arcade":
@@ -98,6 +114,7 @@ class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
 function SignedIn({ player }: { player: Player }) {
   const path = useStore(route);
   useMyTables();
+  useMyHouseTables();
   useMyMatches();
   useFriendsStream(player.playerId);
   useKeys({ escape: () => go(path === "" ? lastGame.get() : "") });

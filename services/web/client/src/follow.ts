@@ -1,4 +1,4 @@
-import type { LiveMatch, LiveTable, Store } from "@croupier/sdk";
+import type { HouseTable, LiveMatch, LiveTable, Store } from "@croupier/sdk";
 
 import { route } from "./route";
 
@@ -34,7 +34,7 @@ export function followRooms<Room extends Store<unknown>>(
 }
 
 /** Whenever the screen changes, closes each room that `isWanted` turns down. */
-export function closeUnwanted<Room extends LiveTable | LiveMatch>(
+export function closeUnwanted<Room extends LiveTable | HouseTable | LiveMatch>(
   open: Store<readonly Room[]>,
   isWanted: (room: Room) => boolean,
 ): void {

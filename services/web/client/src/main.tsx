@@ -11,6 +11,9 @@ import "./styles/felt.css";
 import "./styles/seat.css";
 import "./styles/table.css";
 import "./styles/chat.css";
+import "./styles/house.css";
+import "./styles/blackjack.css";
+import "./styles/roulette.css";
 import "./styles/slots.css";
 import "./styles/arcade.css";
 

@@ -19,7 +19,7 @@ export function previousPath(): string | undefined {
 /** The game that Escape goes back to. */
 export const lastGame = remembered("croupier.game", "sessionStorage");
 route.subscribe((path) => {
-  if (/^(table|match|slots)\b/.test(path)) lastGame.set(path);
+  if (/^(table|match|slots)\b|^(blackjack|roulette)\/./.test(path)) lastGame.set(path);
 });
 
 export function go(path: string): void {
@@ -32,10 +32,10 @@ export function quitTo(path: string): void {
   go(path);
 }
 
-export function roomPath(
-  kind: "table" | "match",
-  room: { id: string; inviteCode: string },
-): string {
+/** The first part of a room's path. "table" is poker's. */
+export type RoomKind = "table" | "match" | "blackjack" | "roulette";
+
+export function roomPath(kind: RoomKind, room: { id: string; inviteCode: string }): string {
   return [kind, room.id, room.inviteCode].filter(Boolean).join("/");
 }
 

@@ -5,13 +5,9 @@ import { type Hand, HandSchema, type Proof, ProofSchema, Structure } from "@crou
 
 import { expect, idOf, test } from "../support/fixtures";
 import { doc } from "../support/guide";
+import { present } from "../support/present";
 
 const bytes = (hex: string) => Uint8Array.from(Buffer.from(hex, "hex"));
-
-function present<T>(value: T | undefined): T {
-  if (value === undefined) throw new Error("it is missing");
-  return value;
-}
 
 test("the shuffle gives the documented vectors", () => {
   const text = doc("games/fairness.md");

@@ -35,9 +35,13 @@ export class Server {
     return this;
   }
 
-  /** Runs `croupier admin`, and gives what it printed. */
+  /** Runs a command of `croupier`, and gives what it printed. It throws if the command fails. */
+  run(...words: string[]): string {
+    return execFileSync(BINARY, words).toString();
+  }
+
   admin(...words: string[]): string {
-    return execFileSync(BINARY, ["admin", ...words, "--data-dir", this.#data]).toString();
+    return this.run("admin", ...words, "--data-dir", this.#data);
   }
 
   async kill(): Promise<void> {

@@ -6,8 +6,8 @@ import { casino } from "../casino";
 import { useAllowed } from "../features";
 import { isolated } from "../format";
 import { useStore } from "../hooks";
-import { approach } from "../poker/my-tables";
-import { go, isShowing, roomPath, route } from "../route";
+import { go, isShowing, type RoomKind, roomPath, route } from "../route";
+import { approach } from "../table/approach";
 import { t } from "../text";
 import { useAction } from "../ui/action";
 import { Button } from "../ui/button";
@@ -15,17 +15,23 @@ import { Icon } from "../ui/icon";
 import { friends } from "./stream";
 
 const words = t.friends;
-const GAMES = ["holdem", "arcade"];
+/** The kind of room that each game has. */
+const KINDS = new Map<string | undefined, RoomKind>([
+  ["holdem", "table"],
+  ["blackjack", "blackjack"],
+  ["roulette", "roulette"],
+  ["arcade", "match"],
+]);
 
 function Notice({ invitation, others }: { invitation: Invitation; others: number }) {
   const { invitationId, sender, venue, inviteCode } = invitation;
   const [busy, run] = useAction();
-  const kind = venue?.game === "holdem" ? "table" : "match";
+  const kind = KINDS.get(venue?.game) ?? "match";
   const room = { id: venue?.id ?? "", inviteCode };
   const dismiss = () => run(() => casino.friends.dismiss(invitationId));
   const takeUp = () => {
     const path = roomPath(kind, room);
-    if (kind === "table" && !isShowing(path)) approach(room);
+    if (kind !== "match" && !isShowing(path)) approach(room, kind);
     else go(path);
     dismiss();
   };
@@ -55,7 +61,7 @@ function Notice({ invitation, others }: { invitation: Invitation; others: number
 export function Invitations() {
   const allowed = useAllowed();
   const all = (useStore(friends)?.invitations ?? []).filter(
-    ({ venue }) => venue && GAMES.includes(venue.game) && allowed(venue.game),
+    ({ venue }) => venue && KINDS.has(venue.game) && allowed(venue.game),
   );
   const shown = useStore(route) === "friends" ? all : all.slice(0, 1);
   return (

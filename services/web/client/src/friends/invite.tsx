@@ -1,4 +1,4 @@
-import type { LiveMatch, LiveTable } from "@croupier/sdk";
+import type { HouseTable, LiveMatch, LiveTable } from "@croupier/sdk";
 import { FriendState } from "@croupier/sdk/accounts";
 import { useState } from "react";
 
@@ -13,7 +13,7 @@ import { Online } from "./whereabouts";
 
 const words = t.friends;
 
-type Room = LiveTable | LiveMatch;
+type Room = LiveTable | HouseTable | LiveMatch;
 
 function Guest({ player, room }: { player: Contact; room: Room }) {
   const [sent, setSent] = useState(false);

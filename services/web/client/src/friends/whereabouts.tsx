@@ -4,6 +4,7 @@ import type { Presence } from "@croupier/sdk/accounts";
 import { casino } from "../casino";
 import { isolated } from "../format";
 import { useQuery, useStore } from "../hooks";
+import { isHouseGame } from "../house/games";
 import { t } from "../text";
 import { friends } from "./stream";
 
@@ -18,17 +19,22 @@ export function Online({ presence }: { presence: Presence }) {
   );
 }
 
-function TableLink({ tableId }: { tableId: string }) {
+function TableLink({ game, tableId }: { game: string; tableId: string }) {
   const invitation = useStore(friends)?.invitations.find(({ venue }) => venue?.id === tableId);
   const inviteCode = invitation?.inviteCode ?? "";
   const { data, error } = useQuery(
-    () => casino.api.tables.getTable({ tableId, inviteCode }),
+    async () =>
+      isHouseGame(game)
+        ? { ...(await casino.api.house.getTable({ tableId, inviteCode })), inviteCode }
+        : casino.api.tables.getTable({ tableId, inviteCode }),
     inviteCode,
   );
   if (hasReason(error, "TABLE_NOT_FOUND"))
     return <span className="muted small">{words.atPrivateTable}</span>;
   const name = data?.table?.settings?.name;
-  const path = ["table", tableId, data?.inviteCode].filter(Boolean).join("/");
+  const path = [isHouseGame(game) ? game : "table", tableId, data?.inviteCode]
+    .filter(Boolean)
+    .join("/");
   return (
     (data ?? error) && (
       <a className="button accent" href={`#/${path}`}>
@@ -41,6 +47,6 @@ function TableLink({ tableId }: { tableId: string }) {
 /** A way to each table where a friend sits. */
 export function TableLinks({ presence }: { presence?: Presence }) {
   return presence?.tables
-    .filter(({ game }) => game === "holdem")
-    .map(({ id }) => <TableLink key={id} tableId={id} />);
+    .filter(({ game }) => game === "holdem" || isHouseGame(game))
+    .map(({ game, id }) => <TableLink key={id} game={game} tableId={id} />);
 }

@@ -1,10 +1,10 @@
 import type { LiveTable } from "@croupier/sdk";
 import { type Hand, SeatStatus, type Table } from "@croupier/sdk/tables";
-import type { ReactNode } from "react";
 
 import { casino } from "../casino";
 import { chips, isolated, span } from "../format";
 import { useTicks } from "../hooks";
+import { Bar } from "../table/bar";
 import { t } from "../text";
 import { useAction } from "../ui/action";
 import { Button } from "../ui/button";
@@ -34,18 +34,6 @@ export function canDeal({ seats, maintenance }: Table): boolean {
       !leaving && (status === SeatStatus.PLAYING || status === SeatStatus.WAITING),
   );
   return ready.length >= 2 && !maintenance;
-}
-
-function Bar({ text, children }: { text: string; children?: ReactNode }) {
-  return (
-    <>
-      <div className="row status">
-        <p className="grow">{text}</p>
-      </div>
-      {/* Advance choices keep clear of where the moves appear, so that a late tap cannot bet. */}
-      {children && <div className="offer">{children}</div>}
-    </>
-  );
 }
 
 /** Choices made before the turn comes. */

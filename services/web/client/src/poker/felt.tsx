@@ -4,9 +4,10 @@ import type { Event, Hand, Seat, Table } from "@croupier/sdk/tables";
 import type { ReactNode } from "react";
 
 import { chips, classes } from "../format";
+import { PlayingCard, shortName } from "../table/card";
+import type { Bubble } from "../table/emotes";
+import { Stack } from "../table/stack";
 import { t } from "../text";
-import { PlayingCard, shortName } from "./card";
-import type { Bubble } from "./emotes";
 import { at, BOARD, places, POT } from "./layout";
 import { SeatView } from "./seat";
 
@@ -29,31 +30,6 @@ export function flightsOf({ kind }: Event, before: Hand | undefined): Flight[] {
   return betting
     .filter(({ bet }) => bet > 0)
     .map(({ seat, bet }) => ({ key: [key, seat].join(), seat, amount: bet, won: false }));
-}
-
-const DENOMINATIONS = [
-  [500, "#7d4fc4"],
-  [100, "#23272e"],
-  [25, "#1f9d5c"],
-  [5, "#d1403a"],
-  [1, "#4a86d8"],
-] as const;
-const TALLEST_STACK = 5;
-
-function Stack({ amount }: { amount: bigint }) {
-  let rest = Number(amount);
-  const colors = DENOMINATIONS.flatMap(([value, color]) => {
-    const count = Math.min(Math.floor(rest / value), TALLEST_STACK);
-    rest %= value;
-    return Array<string>(count).fill(color);
-  });
-  return (
-    <span className="stack-of-chips">
-      {colors.slice(0, TALLEST_STACK).map((color, index) => (
-        <span key={index} className="chip" style={{ color, bottom: `${index * 0.16}em` }} />
-      ))}
-    </span>
-  );
 }
 
 interface Props {

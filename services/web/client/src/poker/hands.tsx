@@ -3,10 +3,10 @@ import { toDate } from "@croupier/sdk";
 import { casino } from "../casino";
 import { chips, signed, tone, when } from "../format";
 import { useQuery } from "../hooks";
+import { Cards } from "../table/card";
 import { t } from "../text";
 import { Pager, usePages } from "../ui/pager";
 import { Empty, Loaded, Title } from "../ui/parts";
-import { Cards } from "./card";
 
 export function Hands() {
   const pages = usePages();

@@ -5,27 +5,16 @@ import { casino } from "../casino";
 import { useAllowed } from "../features";
 import { useStore } from "../hooks";
 import { go, roomPath } from "../route";
+import { approach } from "../table/approach";
+import { Seats } from "../table/seats";
 import { t } from "../text";
 import { useAction } from "../ui/action";
 import { Button } from "../ui/button";
 import { MaintenanceBanner } from "../ui/maintenance";
 import { Empty, JoinByCode, Loading, Title } from "../ui/parts";
 import { BuyIn, PlayNow } from "./buy-in";
-import { approach } from "./my-tables";
 import { NewTable } from "./new-table";
 import { Colluding, rakeRate, stakes } from "./stakes";
-
-function Seats({ row: { people, bots, settings } }: { row: TableSummary }) {
-  const count = settings?.seatCount ?? 0;
-  const label = t.poker.occupancy(people, bots, count);
-  return (
-    <span className="dots" role="img" aria-label={label} title={label}>
-      {Array.from({ length: count }, (_, i) => (
-        <i key={i} className={i < people ? "person" : i < people + bots ? "bot" : ""} />
-      ))}
-    </span>
-  );
-}
 
 function Row({ row, onSit }: { row: TableSummary; onSit: () => void }) {
   const { tableId, settings, freeSeats, waiting } = row;

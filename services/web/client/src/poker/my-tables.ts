@@ -8,14 +8,15 @@ import { casino } from "../casino";
 import { closeUnwanted, followRooms } from "../follow";
 import { chips } from "../format";
 import { useStore } from "../hooks";
-import { go, isShowing, roomPath } from "../route";
+import { isShowing, roomPath } from "../route";
 import { play } from "../sound";
-import { rememberedSet, signal, visible } from "../stores";
+import { rememberedSet, visible } from "../stores";
+import { logOf, write } from "../table/log";
 import { t } from "../text";
 import { wordFor } from "../text/language";
 import { setSittings, type Sitting } from "../ui/notices";
 import { leaveIfDue, leavers } from "./leaving";
-import { logOf } from "./log";
+import { narrate } from "./narrate";
 import { reportOn } from "./news";
 
 type Address = Pick<LiveTable, "id" | "inviteCode">;
@@ -34,14 +35,6 @@ export function keep(table: LiveTable): void {
 export async function waitForSeat(table: LiveTable): Promise<void> {
   await table.joinWaitingList();
   keep(casino.tables.watch(table.id, table.inviteCode));
-}
-
-/** The table whose screen is to open with the offer of a seat. */
-export const approaching = signal("");
-
-export function approach(table: Address): void {
-  approaching.set(table.id);
-  go(pathOf(table));
 }
 
 /** Tables where the first other person has sat down, unseen by the player. */
@@ -65,6 +58,10 @@ function sittingAt(table: LiveTable): Sitting | undefined {
 function attach(table: LiveTable): void {
   logOf(table);
   reportOn(table);
+  table.onEvent((event, { state }) => {
+    const text = narrate(event, state);
+    if (text) write(table, { text, heading: event.kind.case === "handStarted" });
+  });
   table.onEvent(({ kind }, { state }) => {
     const me = casino.session.player.get()?.playerId;
     const others = state.seats.filter(({ bot, playerId }) => !bot && playerId !== me);

@@ -2,9 +2,9 @@ import type { Card } from "@croupier/sdk/cards";
 import { ActionKind, type Event, type Table } from "@croupier/sdk/tables";
 
 import { chips, isolated } from "../format";
+import { shortName } from "../table/card";
 import { t } from "../text";
 import { wordFor } from "../text/language";
-import { shortName } from "./card";
 
 const faces = (cards: Card[]) => cards.map(shortName).join(" ");
 

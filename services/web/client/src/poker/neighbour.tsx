@@ -6,20 +6,14 @@ import { useState } from "react";
 
 import { casino } from "../casino";
 import { isolated } from "../format";
+import type { Someone } from "../table/any";
+import { Emotes } from "../table/emotes";
 import { t } from "../text";
 import { wordFor } from "../text/language";
 import { useAction } from "../ui/action";
 import { Button } from "../ui/button";
 import { Confirm, Dialog } from "../ui/dialog";
 import { Person } from "../ui/person";
-import { Emotes } from "./emotes";
-
-export interface Someone {
-  playerId: string;
-  name: string;
-  /** The line of chat that they were picked by. */
-  quote?: string;
-}
 
 interface Props {
   table: LiveTable;

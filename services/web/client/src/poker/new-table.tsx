@@ -5,12 +5,13 @@ import { casino, serverInfo } from "../casino";
 import { useAllowed } from "../features";
 import { chips, field } from "../format";
 import { useStore } from "../hooks";
+import { approach } from "../table/approach";
 import { t } from "../text";
 import { useAction } from "../ui/action";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Checkbox, Field, Form, Select } from "../ui/parts";
-import { approach, keep } from "./my-tables";
+import { keep } from "./my-tables";
 import { BOT_LEVELS, STRUCTURES } from "./stakes";
 
 const MAX_BIG_BLIND = 1_000_000;

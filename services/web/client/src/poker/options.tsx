@@ -7,6 +7,7 @@ import { useAllowed } from "../features";
 import { chips, isolated } from "../format";
 import { InviteFriends } from "../friends/invite";
 import { roomPath } from "../route";
+import { Keys } from "../table/keys";
 import { t } from "../text";
 import { useAction } from "../ui/action";
 import { Button } from "../ui/button";
@@ -96,13 +97,7 @@ export function Options({ table, state, settings, onClose }: Props) {
       <a className="button" href="#/hands">
         {t.poker.myHands}
       </a>
-      <p className="muted small keys">
-        {Object.entries(t.poker.keys).map(([key, text]) => (
-          <span key={key}>
-            <kbd>{key}</kbd> {text}{" "}
-          </span>
-        ))}
-      </p>
+      <Keys keys={t.poker.keys} />
     </Dialog>
   );
 }

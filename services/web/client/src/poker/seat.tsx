@@ -6,41 +6,15 @@ import {
   type HandPlayer,
   type Seat,
   SeatStatus,
-  type Turn,
 } from "@croupier/sdk/tables";
-import { useState } from "react";
 
-import { casino } from "../casino";
-import { chips, classes, isolated, span } from "../format";
-import { useTicks } from "../hooks";
+import { chips, classes } from "../format";
+import { PlayingCard, shortName } from "../table/card";
+import { TurnClock } from "../table/clock";
+import { Plate } from "../table/plate";
 import { t } from "../text";
 import { wordFor } from "../text/language";
-import { Avatar } from "../ui/avatar";
-import { PlayingCard, shortName } from "./card";
 import { at, BOARD, type Point } from "./layout";
-
-/** The seconds at which the clock starts to show a number. */
-const HURRY = 10;
-
-function TurnClock({ turn }: { turn: Turn }) {
-  useTicks(250);
-  const [totalMs] = useState(() => casino.clock.until(turn.deadline));
-  const banking = casino.clock.until(turn.deadline) === 0;
-  const leftMs = casino.clock.until(banking ? turn.timeBankDeadline : turn.deadline);
-  const share =
-    leftMs / ((banking ? toMs(turn.timeBankDeadline) - toMs(turn.deadline) : totalMs) || 1);
-  const seconds = Math.ceil(leftMs / 1000);
-  return (
-    <span
-      className={classes("clock", banking && "banking")}
-      role="timer"
-      aria-label={t.play.toAct(span(seconds * 1000))}
-    >
-      <i style={{ scale: `${Math.min(1, share)} 1` }} />
-      {(banking || seconds <= HURRY) && <b>{seconds}</b>}
-    </span>
-  );
-}
 
 function tagOf(
   seat: Seat,
@@ -103,28 +77,12 @@ export function SeatView({ seat, hand, player, own, point, mark, onPick, bubble 
           )}
         </div>
       )}
-      <div className="plate">
-        <span className="name">
-          {!seat.bot && <Avatar name={seat.name} avatarKey={seat.profile?.avatarKey} />}
-          <bdi>{seat.name}</bdi>
-          {seat.bot && <small>{t.play.bot}</small>}
-        </span>
-        <b>
-          {chips(seat.stack)}
-          {seat.pendingChips > 0 && ` +${chips(seat.pendingChips)}`}
-        </b>
+      <Plate seat={seat} onPick={own ? undefined : onPick}>
         <span className="unseen">
           {t.play.chipsAnd(player?.bet ? chips(player.bet) : "", hand?.buttonSeat === seat.seat)}
         </span>
         {turn && <TurnClock key={[turn.turnId, toMs(turn.deadline)].join()} turn={turn} />}
-      </div>
-      {onPick && !own && (
-        <button
-          className="cover"
-          aria-label={t.people.about(isolated(seat.name))}
-          onClick={() => onPick(seat)}
-        />
-      )}
+      </Plate>
       {bubble && <span className="bubble">{bubble}</span>}
       {tag && (
         <span key={tag[0]} className={`tag ${tag[1]}`}>

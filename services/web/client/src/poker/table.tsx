@@ -3,9 +3,15 @@ import { ActionKind, type Settings, type Table } from "@croupier/sdk/tables";
 import { useEffect, useState } from "react";
 
 import { casino, refreshServerInfo } from "../casino";
+import { chips } from "../format";
 import { useQuery, useStore } from "../hooks";
 import { roomPath } from "../route";
 import { play } from "../sound";
+import type { Someone } from "../table/any";
+import { approaching } from "../table/approach";
+import { Cards } from "../table/card";
+import { Chat, useChatToggle } from "../table/chat";
+import { useBubbles } from "../table/emotes";
 import { t } from "../text";
 import { maintenanceText } from "../ui/explain";
 import { IconButton } from "../ui/icon";
@@ -13,13 +19,9 @@ import { Missing } from "../ui/missing";
 import { CheckMark, Empty, Loaded, Loading, Title } from "../ui/parts";
 import { Actions, canDeal, hasRoom } from "./actions";
 import { BuyIn, TopUp } from "./buy-in";
-import { Chat } from "./chat";
-import { useBubbles, useChatEnabled } from "./emotes";
 import { Felt, type Flight, flightsOf } from "./felt";
 import { Pending } from "./leaving";
-import { logOf } from "./log";
-import { approaching } from "./my-tables";
-import { Neighbour, type Someone } from "./neighbour";
+import { Neighbour } from "./neighbour";
 import { Options } from "./options";
 import { Colluding, rakeRate, stakes } from "./stakes";
 
@@ -53,9 +55,7 @@ function Room({ table, state, settings }: { table: LiveTable; state: Table; sett
   const flights = useEffects(table);
   const bubbles = useBubbles(table);
   const check = useStore(table.lastCheck);
-  const chatEnabled = useChatEnabled();
-  const lastSaid = useStore(logOf(table)).findLast((line) => line.speaker !== undefined)?.id ?? 0;
-  const [chat, setChat] = useState({ open: false, seen: lastSaid });
+  const chat = useChatToggle(table);
   const [dialog, setDialog] = useState<Open>(
     approaching.get() === table.id && !table.seat && hasRoom(state) ? { sit: 0 } : undefined,
   );
@@ -66,7 +66,13 @@ function Room({ table, state, settings }: { table: LiveTable; state: Table; sett
   const onClose = () => setDialog(undefined);
   const onPick = (who: Someone) => setDialog({ who });
   const details = [stakes(settings), rakeRate(settings.rake)];
-  const unread = !chat.open && lastSaid > chat.seen;
+  const { hand } = state;
+  const glance = hand && (
+    <>
+      <Cards cards={hand.board} />
+      {hand.totalPot > 0 && `${t.play.pot} ${chips(hand.totalPot)}`}
+    </>
+  );
   return (
     <div className="room">
       <Title
@@ -83,14 +89,7 @@ function Room({ table, state, settings }: { table: LiveTable; state: Table; sett
             <CheckMark check={check} of="Deal" />
           </a>
         )}
-        <IconButton
-          icon={chat.open ? "close" : chatEnabled ? "chat" : "hands"}
-          className={unread ? "chat-toggle unread" : "chat-toggle"}
-          label={!chatEnabled ? t.play.playOnly : unread ? t.play.chatUnread : t.play.chat}
-          aria-expanded={chat.open}
-          data-typing={chat.open ? "" : undefined}
-          onClick={() => setChat({ open: !chat.open, seen: lastSaid })}
-        />
+        {chat.button}
         <IconButton icon="more" label={t.poker.options} onClick={() => setDialog("options")} />
       </Title>
       <div className="remarks">
@@ -116,7 +115,7 @@ function Room({ table, state, settings }: { table: LiveTable; state: Table; sett
       <section className="actions" aria-label={t.play.moves}>
         <Actions {...{ table, state }} onSit={() => setDialog(table.seat ? "rebuy" : { sit: 0 })} />
       </section>
-      <Chat table={table} open={chat.open} onPick={onPick} />
+      <Chat table={table} open={chat.open} onPick={onPick} glance={glance} />
       {dialog === "options" && <Options {...{ table, state, settings, onClose }} />}
       {dialog === "rebuy" && <TopUp {...{ table, settings, onClose }} />}
       {typeof dialog === "object" &&

@@ -2,8 +2,8 @@
 
 import { type Card, Rank, Suit } from "@croupier/sdk/cards";
 
-import { PlayingCard } from "../poker/card";
 import { SymbolArt } from "../slots/symbols";
+import { PlayingCard } from "../table/card";
 
 const FAN: Pick<Card, "rank" | "suit">[] = [
   { rank: Rank.TEN, suit: Suit.CLUBS },
@@ -13,11 +13,16 @@ const FAN: Pick<Card, "rank" | "suit">[] = [
   { rank: Rank.ACE, suit: Suit.SPADES },
 ];
 
-export function Fan() {
+const BLACKJACK = [
+  { rank: Rank.JACK, suit: Suit.HEARTS },
+  { rank: Rank.ACE, suit: Suit.SPADES },
+];
+
+export function Fan({ cards = FAN }) {
   return (
     <div className="fan" aria-hidden>
-      {FAN.map((card, index) => (
-        <div key={index} style={{ rotate: `${(index - 2) * 13}deg` }}>
+      {cards.map((card, index) => (
+        <div key={index} style={{ rotate: `${(index - (cards.length - 1) / 2) * 13}deg` }}>
           <PlayingCard card={card} />
         </div>
       ))}
@@ -35,6 +40,27 @@ function Reels() {
   );
 }
 
+function Wheel() {
+  const pockets = { r: 32, fill: "none", strokeWidth: 13, pathLength: 19 };
+  return (
+    <svg className="little-wheel" viewBox="-45 -45 90 90" aria-hidden>
+      <circle r="44" fill="var(--rail)" stroke="var(--accent)" strokeWidth="1.5" />
+      <g transform="rotate(-99.5)">
+        <circle {...pockets} stroke="#1b1f26" />
+        <circle {...pockets} stroke="#c62b35" strokeDasharray="1" />
+        <circle {...pockets} stroke="#1f9d5c" strokeDasharray="1 18" />
+      </g>
+      <g fill="none" stroke="var(--accent)" strokeLinecap="round">
+        <circle r="25.5" />
+        <circle r="38.5" />
+        <path d="M-10-10l20 20M10-10l-20 20" strokeWidth="3" />
+      </g>
+      <circle r="5" fill="var(--accent)" />
+      <circle cx="26.8" cy="-17.5" r="3.6" fill="#fff" />
+    </svg>
+  );
+}
+
 function Board({ lines, children }: { lines: string; children: React.ReactNode }) {
   return (
     <svg className="little-board" viewBox="0 0 90 90" aria-hidden>
@@ -49,6 +75,8 @@ const MESH = [9, 27, 45, 63, 81].map((at) => `M${at} 0v90M0 ${at}h90`).join("");
 export const ART = new Map<string, React.ReactNode>(
   Object.entries({
     poker: <Fan />,
+    blackjack: <Fan cards={BLACKJACK} />,
+    roulette: <Wheel />,
     slots: <Reels />,
     grid: (
       <Board lines="M30 2v86M60 2v86M2 30h86M2 60h86">

@@ -4,6 +4,7 @@ import { casino, serverInfo } from "../casino";
 import { useUpgraded } from "../features";
 import { classes } from "../format";
 import { useQuery, useStore } from "../hooks";
+import { isHouseGame } from "../house/games";
 import { lastGame } from "../route";
 import { t } from "../text";
 import { isLink, theme } from "../theme";
@@ -17,7 +18,12 @@ function TileLink({ tile: { to, title, text, image, art } }: { tile: Tile }) {
   const picture = image ? <img src={image} alt="" /> : ART.get(art);
   return (
     <a
-      className={classes("tile", !picture && "plain", to === "poker" && "featured")}
+      className={classes(
+        "tile",
+        !picture && "plain",
+        to === "poker" && "featured",
+        isHouseGame(to) && "broad",
+      )}
       href={isLink(to) ? to : `#/${to}`}
     >
       {picture ? <div className="art">{picture}</div> : <Icon name={isIcon(to) ? to : "next"} />}

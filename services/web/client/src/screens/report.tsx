@@ -6,6 +6,7 @@ import { chips, signed, span, tone, when } from "../format";
 import { useKept, useQuery } from "../hooks";
 import { t } from "../text";
 import { Empty, Loaded, Segments, Stat, Title } from "../ui/parts";
+import { Breakdown } from "./breakdown";
 import { gameName } from "./game-name";
 
 const words = t.report;
@@ -77,6 +78,26 @@ function Luck({ games }: { games: GameReport[] }) {
   );
 }
 
+/** Each game whose odds are known, split into what they cost, what mistakes cost, and luck. */
+function Causes({ games }: { games: GameReport[] }) {
+  const known = games.filter(({ luck }) => luck !== undefined);
+  if (known.length === 0) return null;
+  return (
+    <section className="panel stack">
+      <h2>{words.causes}</h2>
+      {known.map(({ game, net, oddsCost = 0, mistakesCost = 0, luck = 0 }) => (
+        <div key={game} role="group" aria-label={gameName(game)}>
+          <h3>
+            {gameName(game)} <span className={tone(net)}>{signed(net)}</span>
+          </h3>
+          <Breakdown {...{ game, oddsCost, mistakesCost, luck }} />
+        </div>
+      ))}
+      <p className="muted small">{words.aboutCauses}</p>
+    </section>
+  );
+}
+
 export function Report() {
   const [days, setDays] = useKept<number>("days", 0);
   const report = useQuery(() => casino.api.reports.getReport({ days }), days);
@@ -104,6 +125,7 @@ export function Report() {
                 <Luck games={games} />
                 <p className="muted small">{words.aboutLuck}</p>
               </section>
+              <Causes games={games} />
               {balances.length > 1 && (
                 <section className="panel stack">
                   <h2>{words.worth}</h2>

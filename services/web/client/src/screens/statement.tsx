@@ -4,6 +4,7 @@ import { EntryKind, type StatementEntry } from "@croupier/sdk/accounts";
 import { casino } from "../casino";
 import { chips, signed, tone, when } from "../format";
 import { useQuery } from "../hooks";
+import { isHouseGame } from "../house/games";
 import { t } from "../text";
 import { Pager, usePages } from "../ui/pager";
 import { Empty, Loaded, Title } from "../ui/parts";
@@ -25,6 +26,7 @@ function Cause({ entry: { kind, game, reference, tableId } }: { entry: Statement
     case EntryKind.RESCUE:
       return t.bonuses.rescue.title;
     case EntryKind.HAND:
+      if (isHouseGame(game)) return <a href={`#/rounds/${game}/${reference}`}>{gameName(game)}</a>;
       return game === "holdem" ? (
         <a href={`#/hands/${reference}/${tableId}`}>{words.hand}</a>
       ) : (

@@ -20,13 +20,21 @@ export interface Offer {
   machines: Machine[];
 }
 
-const USUAL: MenuEntry[] = "poker slots arcade friends leaderboard hands statement report limits"
-  .split(" ")
-  .map((to) => ({ to }));
+const USUAL: MenuEntry[] =
+  "poker blackjack roulette slots arcade friends leaderboard hands statement report limits"
+    .split(" ")
+    .map((to) => ({ to }));
 const SCREENS = new Map(Object.entries(t.menu.screens));
 /** The server's feature that each screen needs. */
 const NEEDS = new Map(
-  Object.entries({ poker: "holdem", table: "holdem", hands: "holdem", slots: "slots" }),
+  Object.entries({
+    poker: "holdem",
+    table: "holdem",
+    hands: "holdem",
+    blackjack: "blackjack",
+    roulette: "roulette",
+    slots: "slots",
+  }),
 );
 
 /** The tile that an entry gets unless the theme says otherwise; none if it leads to nothing on offer. */

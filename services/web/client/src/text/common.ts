@@ -35,7 +35,7 @@ export const common = translated({
     copyLink: "Copy link",
     copied: "The link is copied.",
     cannotCopy: "This page cannot copy. Give your friends the code instead.",
-    checked: (of: "Deal" | "Spin", status: Status) =>
+    checked: (of: "Deal" | "Spin" | "Round", status: Status) =>
       `${of} ${status === "failed" ? "FAILED its check" : status}`,
     checkReasons: {
       NOT_WITNESSED:
@@ -94,7 +94,7 @@ export const common = translated({
     copied: "Le lien est copié.",
     cannotCopy: "Cette page ne peut pas copier. Donnez plutôt le code à vos amis.",
     checked: (of, status) => {
-      const [noun, e] = of === "Deal" ? ["Donne", "e"] : ["Tirage", ""];
+      const [noun, e] = { Deal: ["Donne", "e"], Spin: ["Tirage", ""], Round: ["Coup", ""] }[of];
       if (status === "failed") return `${noun} NON CONFORME`;
       return `${noun} ${status === "verified" ? "" : "non "}vérifié${e}`;
     },

@@ -44,6 +44,8 @@ export const friends = translated({
     here: "Already here",
     invitesYou: {
       table: (name: string) => `${name} invites you to a poker table.`,
+      blackjack: (name: string) => `${name} invites you to a blackjack table.`,
+      roulette: (name: string) => `${name} invites you to a roulette table.`,
       match: (name: string) => `${name} invites you to a game.`,
     },
     otherInvitations: (count: number) => counted(count, "other invitation", "other invitations"),
@@ -93,6 +95,8 @@ export const friends = translated({
     here: "Déjà ici",
     invitesYou: {
       table: (name) => `${name} vous invite à une table de poker.`,
+      blackjack: (name) => `${name} vous invite à une table de blackjack.`,
+      roulette: (name) => `${name} vous invite à une table de roulette.`,
       match: (name) => `${name} vous invite à une partie.`,
     },
     otherInvitations: (count) => counted(count, "autre invitation", "autres invitations"),

@@ -2,10 +2,12 @@
 
 import { account } from "./account";
 import { arcade } from "./arcade";
+import { blackjack } from "./blackjack";
 import { bonuses } from "./bonuses";
 import { cards } from "./cards";
 import { common } from "./common";
 import { friends } from "./friends";
+import { house } from "./house";
 import { limits } from "./limits";
 import { menu } from "./menu";
 import { people } from "./people";
@@ -14,15 +16,18 @@ import { poker } from "./poker";
 import { profile } from "./profile";
 import { refusals } from "./refusals";
 import { leaderboard, report, statement } from "./results";
+import { roulette } from "./roulette";
 import { slots } from "./slots";
 
 export const t = {
   account,
   arcade,
+  blackjack,
   bonuses,
   cards,
   common,
   friends,
+  house,
   leaderboard,
   limits,
   menu,
@@ -32,6 +37,7 @@ export const t = {
   profile,
   refusals,
   report,
+  roulette,
   slots,
   statement,
 };

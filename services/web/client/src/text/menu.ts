@@ -11,6 +11,8 @@ export const menu = translated({
     noArcade: "The arcade’s games cannot be listed.",
     screens: {
       poker: { title: "Texas Hold’em", text: "Against people and bots, with deals you can check" },
+      blackjack: { title: "Blackjack", text: "See what each choice is worth" },
+      roulette: { title: "Roulette", text: "Every bet, with its odds" },
       slots: { title: "Slots", text: "The odds are on the machine" },
       friends: { title: "Friends", text: "Who is here, and where" },
       leaderboard: { title: "Leaderboard", text: "Where you stand" },
@@ -21,7 +23,7 @@ export const menu = translated({
       account: { title: "My account", text: "Picture, password and data" },
     },
     /** The games that the ledger knows, by its names for them. */
-    games: { holdem: "Hold’em", slots: "Slots" },
+    games: { holdem: "Hold’em", blackjack: "Blackjack", roulette: "Roulette", slots: "Slots" },
   },
   fr: {
     tagline:
@@ -36,6 +38,8 @@ export const menu = translated({
         title: "Texas Hold’em",
         text: "Contre des joueurs et des robots, avec des donnes vérifiables",
       },
+      blackjack: { title: "Blackjack", text: "Voyez ce que vaut chaque choix" },
+      roulette: { title: "Roulette", text: "Chaque mise, avec ses chances" },
       slots: { title: "Machines à sous", text: "Les chances sont sur la machine" },
       friends: { title: "Amis", text: "Qui est là, et où" },
       leaderboard: { title: "Classement", text: "Votre rang" },
@@ -45,6 +49,11 @@ export const menu = translated({
       limits: { title: "Mes limites", text: "Plafonner les pertes, ou faire une pause" },
       account: { title: "Mon compte", text: "Image, mot de passe et données" },
     },
-    games: { holdem: "Hold’em", slots: "Machines à sous" },
+    games: {
+      holdem: "Hold’em",
+      blackjack: "Blackjack",
+      roulette: "Roulette",
+      slots: "Machines à sous",
+    },
   },
 });

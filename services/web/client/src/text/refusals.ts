@@ -60,6 +60,8 @@ export const refusals = translated({
       ALREADY_SEATED: "You already have a seat here.",
       ALREADY_STARTED: "The game has started.",
       BALANCE_LIMIT_EXCEEDED: ({ limit }) => `A wallet can hold or owe at most ${n(limit)} chips.`,
+      BETTING_CLOSED: "Betting has closed for this round.",
+      BET_OUT_OF_RANGE: ({ min, max }) => `That bet must be from ${n(min)} to ${n(max)} chips.`,
       BONUS_CLAIMED: ({ next_time }) =>
         `You have taken this today, and cannot again before ${at(next_time)}.`,
       BOTS_IN_HAND: "A bot will give you its seat when this hand ends. Try again then.",
@@ -111,7 +113,9 @@ export const refusals = translated({
       NOT_SEATED: "You have no seat here.",
       NOT_WAITING: "You are not on the waiting list.",
       NOT_YOUR_TURN: "It is not your turn.",
+      NO_BETS: "You have no bets for that.",
       NO_CHIPS: "You have no chips at this table. Buy in first.",
+      NO_SUCH_SPOT: "This table has no such bet.",
       ON_BREAK: ({ end_time }) => `You are on a break until ${at(end_time)}.`,
       OPPONENT_LEFT: "Your opponent has left.",
       PAGE_TOKEN_INVALID: "That page is out of date.",
@@ -127,11 +131,13 @@ export const refusals = translated({
       RESCUE_NOT_NEEDED: ({ limit }) =>
         `Rescue chips are for a player who has fewer than ${n(limit)} in all.`,
       RESET_CODE_INVALID: "That reset code is wrong, used or expired.",
+      ROUND_NOT_FOUND: "There is no such round among those that you bet on.",
       SEAT_TAKEN: "Someone has just taken that seat.",
       SEED_NOT_FOUND: "That seed is not one of yours.",
       SEED_NOT_REVEALED: "That seed is still secret. Change it to reveal it.",
       SESSION_ENDED: "Your session has expired, or was ended from another device.",
       STACK_FULL: ({ max_buy_in }) => `You already have the most allowed, ${n(max_buy_in)} chips.`,
+      STACK_TOO_SMALL: ({ stack }) => `That is more than the ${n(stack)} that you have here.`,
       STAKE_CLOSED: "You have already left this table.",
       STAKE_LIMIT_EXCEEDED: ({ limit }) => `You can bring at most ${n(limit)} chips to a table.`,
       STRADDLE_NOT_ALLOWED: "This table allows no straddles.",
@@ -141,6 +147,7 @@ export const refusals = translated({
       TABLE_NOT_FULL: "A seat is free, so you need not wait.",
       TIMED_OUT: "The casino did not answer in time. It may have done this all the same.",
       TOKEN_REVOKED: "Your session has been ended.",
+      TOO_MANY_BETS: ({ limit }) => `You can place at most ${n(limit)} bets in a round.`,
       TOO_MANY_BLOCKS: ({ limit }) => `You can block at most ${n(limit)} players.`,
       TOO_MANY_FRIENDS: ({ limit }) =>
         `You can have at most ${n(limit)} friends and requests sent.`,
@@ -197,6 +204,8 @@ export const refusals = translated({
       ALREADY_STARTED: "La partie a commencé.",
       BALANCE_LIMIT_EXCEEDED: ({ limit }) =>
         `Un portefeuille peut contenir ou devoir au plus ${n(limit)} jetons.`,
+      BETTING_CLOSED: "Les mises sont closes pour ce coup.",
+      BET_OUT_OF_RANGE: ({ min, max }) => `Cette mise doit être de ${n(min)} à ${n(max)} jetons.`,
       BONUS_CLAIMED: ({ next_time }) =>
         `Vous l’avez déjà pris aujourd’hui. Pas de nouveau avant le ${at(next_time)}.`,
       BOTS_IN_HAND: "Un robot vous cédera sa place à la fin de cette main. Réessayez alors.",
@@ -250,7 +259,9 @@ export const refusals = translated({
       NOT_SEATED: "Vous n’avez pas de place ici.",
       NOT_WAITING: "Vous n’êtes pas sur la liste d’attente.",
       NOT_YOUR_TURN: "Ce n’est pas votre tour.",
+      NO_BETS: "Vous n’avez aucune mise pour cela.",
       NO_CHIPS: "Vous n’avez pas de jetons à cette table. Recavez d’abord.",
+      NO_SUCH_SPOT: "Cette mise n’existe pas à cette table.",
       ON_BREAK: ({ end_time }) => `Vous êtes en pause jusqu’au ${at(end_time)}.`,
       OPPONENT_LEFT: "Votre adversaire est parti.",
       PAGE_TOKEN_INVALID: "Cette page est périmée.",
@@ -267,11 +278,13 @@ export const refusals = translated({
       RESCUE_NOT_NEEDED: ({ limit }) =>
         `Les jetons de secours sont réservés à qui en a moins de ${n(limit)} en tout.`,
       RESET_CODE_INVALID: "Ce code de réinitialisation est incorrect, déjà utilisé ou expiré.",
+      ROUND_NOT_FOUND: "Ce coup ne figure pas parmi ceux où vous avez misé.",
       SEAT_TAKEN: "Quelqu’un vient de prendre cette place.",
       SEED_NOT_FOUND: "Cette graine n’est pas l’une des vôtres.",
       SEED_NOT_REVEALED: "Cette graine est encore secrète. Changez-la pour la révéler.",
       SESSION_ENDED: "Votre session a expiré, ou a été fermée depuis un autre appareil.",
       STACK_FULL: ({ max_buy_in }) => `Vous avez déjà le maximum permis, ${n(max_buy_in)} jetons.`,
+      STACK_TOO_SMALL: ({ stack }) => `C’est plus que ce que vous avez ici : ${n(stack)}.`,
       STAKE_CLOSED: "Vous avez déjà quitté cette table.",
       STAKE_LIMIT_EXCEEDED: ({ limit }) =>
         `Vous pouvez apporter au plus ${n(limit)} jetons à une table.`,
@@ -282,6 +295,7 @@ export const refusals = translated({
       TABLE_NOT_FULL: "Une place est libre : inutile d’attendre.",
       TIMED_OUT: "Le casino n’a pas répondu à temps. Il l’a peut-être fait malgré tout.",
       TOKEN_REVOKED: "Votre session a été fermée.",
+      TOO_MANY_BETS: ({ limit }) => `Vous pouvez placer au plus ${n(limit)} mises par coup.`,
       TOO_MANY_BLOCKS: ({ limit }) => `Vous pouvez bloquer au plus ${n(limit)} joueurs.`,
       TOO_MANY_FRIENDS: ({ limit }) =>
         `Vous pouvez avoir au plus ${n(limit)} amis et demandes envoyées.`,

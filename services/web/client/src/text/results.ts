@@ -94,6 +94,12 @@ export const report = translated({
     expected: (game: string) => `${game}, expected`,
     aboutLuck:
       "The longer you play a game of chance, the nearer your average result comes to the expected one. Poker has no fixed odds.",
+    causes: "Where your result came from",
+    odds: "The odds",
+    mistakes: "Your mistakes",
+    chance: "Luck",
+    aboutCauses:
+      "These add up to your result. The odds are what the house’s edge costs on average, and mistakes what better decisions would have saved. The rest is luck, which owes you nothing.",
     worth: "Your chips, play by play",
     went: (from: string, to: string) => `Your chips went from ${from} to ${to}`,
     houseUp: (chips: string) => `The house is up ${chips}`,
@@ -114,6 +120,12 @@ export const report = translated({
     expected: (game) => `${game}, attendu`,
     aboutLuck:
       "Plus vous jouez à un jeu de hasard, plus votre résultat moyen approche le résultat attendu. Le poker n’a pas de chances fixes.",
+    causes: "D’où vient votre résultat",
+    odds: "Les chances",
+    mistakes: "Vos erreurs",
+    chance: "Le hasard",
+    aboutCauses:
+      "Leur somme est votre résultat. Les chances sont ce que coûte en moyenne l’avantage de la maison, et les erreurs ce que de meilleures décisions auraient épargné. Le reste est le hasard, qui ne vous doit rien.",
     worth: "Vos jetons, coup par coup",
     went: (from, to) => `Vos jetons sont passés de ${from} à ${to}`,
     houseUp: (chips) => `La maison gagne ${chips}`,

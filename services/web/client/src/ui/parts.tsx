@@ -168,7 +168,7 @@ export function Stat(props: { label: string; value: string; tone?: string }) {
   );
 }
 
-export function CheckMark({ check, of }: { check: Check; of: "Deal" | "Spin" }) {
+export function CheckMark({ check, of }: { check: Check; of: "Deal" | "Spin" | "Round" }) {
   return (
     <span className={`check ${check.status}`}>
       <Icon name={check.status === "verified" ? "verified" : "shield"} />

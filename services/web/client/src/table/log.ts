@@ -1,10 +1,10 @@
-import type { LiveTable, Store } from "@croupier/sdk";
+import type { Store } from "@croupier/sdk";
 
 import { isolated } from "../format";
 import { signal } from "../stores";
 import { t } from "../text";
 import { wordFor } from "../text/language";
-import { narrate } from "./narrate";
+import { type AnyTable, onEvent } from "./any";
 
 const LOG_LINES = 200;
 
@@ -16,21 +16,23 @@ export interface Line {
   heading?: boolean;
 }
 
-const logs = new WeakMap<LiveTable, Store<Line[]>>();
+const logs = new WeakMap<AnyTable, ReturnType<typeof signal<Line[]>>>();
 let lines = 0;
 
-/** A table's chat and play, from the first call on. */
-export function logOf(table: LiveTable): Store<Line[]> {
+/** Adds a line to a table's log. */
+export function write(table: AnyTable, line: Omit<Line, "id">): void {
+  const log = [...logOf(table).get(), { ...line, id: ++lines }];
+  logs.get(table)?.set(log.slice(-LOG_LINES));
+}
+
+/** A table's chat, from the first call on, and what its game writes of the play. */
+export function logOf(table: AnyTable): Store<Line[]> {
   const known = logs.get(table);
   if (known) return known;
   const log = signal<Line[]>([]);
   logs.set(table, log);
-  const add = (line: Omit<Line, "id">) =>
-    log.set([...log.get(), { ...line, id: ++lines }].slice(-LOG_LINES));
-  table.onEvent((event, { state }) => {
-    const { kind } = event;
-    const text = narrate(event, state);
-    if (text) add({ text, heading: kind.case === "handStarted" });
+  const add = (line: Omit<Line, "id">) => write(table, line);
+  onEvent(table, ({ kind }, { state }) => {
     if (kind.case === "chatMessage") add({ speaker: kind.value, text: kind.value.text });
     if (kind.case === "emoteSent") {
       const [speaker, target] = [kind.value.seat, kind.value.targetSeat].map((number) =>

@@ -1,4 +1,3 @@
-import type { LiveTable } from "@croupier/sdk";
 import { Emote } from "@croupier/sdk/tables";
 import { useEffect, useState } from "react";
 
@@ -8,6 +7,7 @@ import { t } from "../text";
 import { wordFor } from "../text/language";
 import { useAction } from "../ui/action";
 import { Button } from "../ui/button";
+import { type AnyTable, onEvent } from "./any";
 
 const SHOWN_MS = 4000;
 const EMOTES = Object.values(Emote).filter((each) => typeof each === "number");
@@ -17,7 +17,7 @@ export function useChatEnabled(): boolean {
   return useStore(serverInfo)?.chatEnabled ?? false;
 }
 
-export function Emotes(props: { table: LiveTable; targetSeat?: number; onSent: () => void }) {
+export function Emotes(props: { table: AnyTable; targetSeat?: number; onSent: () => void }) {
   const { table, targetSeat, onSent } = props;
   const [busy, run] = useAction();
   const send = (emote: Emote) => run(() => table.emote(emote, { targetSeat }).then(onSent));
@@ -39,11 +39,11 @@ export interface Bubble {
 }
 
 /** The emotes of the last few seconds. */
-export function useBubbles(table: LiveTable): Bubble[] {
+export function useBubbles(table: AnyTable): Bubble[] {
   const [bubbles, setBubbles] = useState<Bubble[]>([]);
   useEffect(
     () =>
-      table.onEvent(({ kind }, { live }) => {
+      onEvent(table, ({ kind }, { live }) => {
         if (kind.case !== "emoteSent" || !live) return;
         const text = wordFor(t.play.emotes, kind.value.emote);
         if (!text) return;

@@ -46,8 +46,8 @@ export function PlayingCard({ card, mark }: { card?: Face; mark?: "winning" | "s
 export function Cards({ cards }: { cards: Face[] }) {
   return (
     <span className="cards">
-      {cards.map((card) => (
-        <PlayingCard key={shortName(card)} card={card} />
+      {cards.map((card, index) => (
+        <PlayingCard key={index} card={card} />
       ))}
     </span>
   );

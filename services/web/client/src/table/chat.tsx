@@ -1,8 +1,7 @@
-import type { LiveTable } from "@croupier/sdk";
-import { useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 
 import { casino } from "../casino";
-import { chips, classes } from "../format";
+import { classes } from "../format";
 import { useStore } from "../hooks";
 import { t } from "../text";
 import { useAction } from "../ui/action";
@@ -10,15 +9,14 @@ import { Dialog } from "../ui/dialog";
 import { IconButton } from "../ui/icon";
 import { Form } from "../ui/parts";
 import { blocked } from "../ui/person";
-import { Cards } from "./card";
+import type { AnyTable, Someone } from "./any";
 import { Emotes, useChatEnabled } from "./emotes";
 import { logOf } from "./log";
-import type { Someone } from "./neighbour";
 
 /** How near the end the reader must be for the log to follow new lines, in pixels. */
 const FOLLOW_WITHIN = 160;
 
-function Compose({ table }: { table: LiveTable }) {
+function Compose({ table }: { table: AnyTable }) {
   const [text, setText] = useState("");
   const [emoting, setEmoting] = useState(false);
   const box = useRef<HTMLInputElement>(null);
@@ -68,13 +66,37 @@ function Compose({ table }: { table: LiveTable }) {
   );
 }
 
-export function Chat(props: { table: LiveTable; open: boolean; onPick: (who: Someone) => void }) {
-  const { table, open, onPick } = props;
+/** The button that shows the chat on a small screen, and whether it is showing. */
+export function useChatToggle(table: AnyTable): { open: boolean; button: ReactNode } {
+  const enabled = useChatEnabled();
+  const lastSaid = useStore(logOf(table)).findLast((line) => line.speaker !== undefined)?.id ?? 0;
+  const [{ open, seen }, setChat] = useState({ open: false, seen: lastSaid });
+  const unread = !open && lastSaid > seen;
+  const button = (
+    <IconButton
+      icon={open ? "close" : enabled ? "chat" : "hands"}
+      className={unread ? "chat-toggle unread" : "chat-toggle"}
+      label={!enabled ? t.play.playOnly : unread ? t.play.chatUnread : t.play.chat}
+      aria-expanded={open}
+      data-typing={open ? "" : undefined}
+      onClick={() => setChat({ open: !open, seen: lastSaid })}
+    />
+  );
+  return { open, button };
+}
+
+export function Chat(props: {
+  table: AnyTable;
+  open: boolean;
+  onPick: (who: Someone) => void;
+  /** On a phone the chat lies over the felt, so it repeats what matters there. */
+  glance?: ReactNode;
+}) {
+  const { table, open, onPick, glance } = props;
   const enabled = useChatEnabled();
   const hidden = useStore(blocked);
   const log = useStore(logOf(table));
   const lines = log.filter(({ speaker }) => !speaker || !hidden.includes(speaker.playerId));
-  const hand = table.get()?.hand;
   const list = useRef<HTMLDivElement>(null);
   const following = useRef(true);
   useEffect(() => {
@@ -83,11 +105,9 @@ export function Chat(props: { table: LiveTable; open: boolean; onPick: (who: Som
   const label = enabled ? t.play.chatAndPlay : t.play.playOnly;
   return (
     <aside className={classes("chat", open && "open")} aria-label={label} data-typing>
-      {/* On a phone the chat lies over the board, so it repeats it. */}
-      {open && hand && (
+      {open && glance && (
         <p className="row wrap glance" aria-hidden>
-          <Cards cards={hand.board} />
-          {hand.totalPot > 0 && `${t.play.pot} ${chips(hand.totalPot)}`}
+          {glance}
         </p>
       )}
       <div
