@@ -1,5 +1,14 @@
 import { clone, create } from "@bufbuild/protobuf";
-import { dealOrder, memoryStorage, replay, verifyDeal, verifySpin } from "@croupier/sdk";
+import {
+  dealOrder,
+  memoryStorage,
+  replay,
+  rouletteNumber,
+  shoeOrder,
+  verifyDeal,
+  verifySpin,
+} from "@croupier/sdk";
+import { Wheel } from "@croupier/sdk/roulette";
 import { MachineSchema, SpinSchema } from "@croupier/sdk/slots";
 import { type Hand, HandSchema, type Proof, ProofSchema, Structure } from "@croupier/sdk/tables";
 
@@ -24,6 +33,38 @@ test("the shuffle gives the documented vectors", () => {
     const order = dealOrder(commitment, entropy);
     expect(text).toContain(`\`${order.slice(0, 6).join(" ")}\` … \`${present(order[51])}\``);
   }
+});
+
+test("a round's seeds give the documented vectors", () => {
+  const text = doc("games/fairness.md");
+  const seed = bytes("01".repeat(32));
+  const name = (card: number) => "23456789TJQKA".charAt(card >> 2) + "cdhs".charAt(card % 4);
+  const entropies = {
+    None: [],
+    "Seat 4": [{ seat: 4, value: bytes("cafe") }],
+    "Seat 1": [
+      { seat: 200, value: bytes("ff".repeat(32)) },
+      { seat: 1, value: bytes("00") },
+    ],
+  };
+  for (const [label, entropy] of Object.entries(entropies)) {
+    const proof = { seed, entropy };
+    const shoe = shoeOrder(proof, 6);
+    const cards = Array.from({ length: 6 }, () => name(shoe.next().value)).join(" ");
+    const [one, two] = [Wheel.SINGLE_ZERO, Wheel.DOUBLE_ZERO].map((wheel) =>
+      rouletteNumber(proof, wheel),
+    );
+    expect(text).toMatch(
+      new RegExp(`^\\| ${label}.*\\| \`${cards}\` \\| ${one} \\| ${two} \\|$`, "m"),
+    );
+  }
+});
+
+test("a shoe gives each card once, and is then filled again", () => {
+  const shoe = shoeOrder({ seed: bytes("01".repeat(32)), entropy: [] }, 1);
+  const draw52 = () => Array.from({ length: 52 }, () => shoe.next().value).sort((a, b) => a - b);
+  const deck = Array.from({ length: 52 }, (_, card) => card);
+  expect([draw52(), draw52()]).toEqual([deck, deck]);
 });
 
 test("a real deal verifies, and no altered one does", async ({ guest }) => {

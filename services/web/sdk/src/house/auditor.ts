@@ -71,7 +71,7 @@ export class RoundAuditor {
 
     const seen = { commitment: hexToBytes(note.commitment), seat: note.seat };
     const check = verify({ ...seen, entropy: hexToBytes(note.entropy) });
-    // Entropy was promised no place if its bet was refused, or was taken back.
+    // Missing entropy wrongs only a player whose bet was taken, and was still in at the end.
     const bettors = round.case === "blackjack" ? round.value.players : round.value.bettors;
     const hasBet = bettors.some(({ playerId }) => playerId === this.context.playerId.get());
     return check.reason === "ENTROPY_MISSING" && !(note.accepted && hasBet) ? verify(seen) : check;
