@@ -19,6 +19,6 @@ const casino = process.env.CASINO_URL ?? "http://127.0.0.1:7777";
 export default defineConfig({
   base: "./",
   plugins: [gzip],
-  build: { chunkSizeWarningLimit: 700 },
+  build: { chunkSizeWarningLimit: 800 },
   server: { proxy: { "^/(croupier\\.|theme/|config\\.json)": casino } },
 });

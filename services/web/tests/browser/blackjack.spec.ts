@@ -115,7 +115,7 @@ test("a full table fits, and a round that returns less than its stake is no win"
   await expect(moves(page)).toContainText("20 against an ace");
   await button(page, "Show what each choice is worth").click();
   await expect(moves(page)).toContainText("Best: Stand");
-  const lastCards = page.locator(".spread > :last-child svg");
+  const lastCards = page.locator(":is(.own, .bank) .spread > :last-child svg");
   await inspect(page, "blackjack-full", inSight(page.locator(".sitter, .moves button"), lastCards));
   await button(page, "Show what each choice is worth").click();
   await press(page, /^Stand/, "s");

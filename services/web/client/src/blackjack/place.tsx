@@ -59,7 +59,7 @@ export function Place(props: {
             label={hands.length > 1 ? words.handOf(index + 1, hands.length) : words.hand}
             isActive={hands.length > 1 && turn?.hand === index}
           >
-            {isOver && hands.length > 1 && <b className="total late">{signed(hand.net)}</b>}
+            {own && isOver && hands.length > 1 && <b className="total late">{signed(hand.net)}</b>}
           </HandView>
         ))}
       </div>
