@@ -4,6 +4,7 @@
 //! commits the result only if the store still holds the version that it started from. On a
 //! conflict it reloads and applies again, so a replica that dies leaves nothing to fail over.
 
+mod batch;
 mod error;
 mod feed;
 mod host;

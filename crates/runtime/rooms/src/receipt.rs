@@ -10,7 +10,12 @@ use sha2::{Digest, Sha256};
 use crate::{Error, Version};
 
 const MAX_PER_CALLER: usize = 8;
-const MAX_PER_ROOM: usize = 128;
+/// Past this many, a cheap receipt is kept only for `SHORT_LIFETIME`.
+const USUAL_PER_ROOM: usize = 128;
+/// Enough for a payment and three other requests from each of the most players that a table seats.
+const MAX_PER_ROOM: usize = 1_024;
+/// As long as the clients go on retrying.
+const SHORT_LIFETIME: Duration = Duration::from_secs(60);
 const LIFETIME: Duration = Duration::from_secs(600);
 
 /// Identifies a request that may be sent more than once.
@@ -103,12 +108,30 @@ impl Receipts {
         }
     }
 
-    pub fn add(&mut self, request: Request, now: Timestamp, version: Version, reply: &[u8]) {
-        let mut kept = Vec::with_capacity(MAX_PER_ROOM);
+    pub fn record(
+        &mut self,
+        request: Request,
+        now: Timestamp,
+        version: Version,
+        reply: &impl Serialize,
+    ) -> Result<(), Error> {
+        let reply = rmp_serde::to_vec_named(reply).map_err(|_| Error::Damaged)?;
+        self.add(request, now, version, &reply);
+        Ok(())
+    }
+
+    fn add(&mut self, request: Request, now: Timestamp, version: Version, reply: &[u8]) {
+        let mut kept = Vec::with_capacity(USUAL_PER_ROOM);
         kept.extend(
             self.iter()
                 .filter(|Receipt(_, at, ..)| now.since(*at) < LIFETIME),
         );
+        let mut excess = (kept.len() + 1).saturating_sub(USUAL_PER_ROOM);
+        kept.retain(|Receipt(seen, at, ..)| {
+            let is_spare = excess > 0 && !seen.3 && now.since(*at) >= SHORT_LIFETIME;
+            excess -= usize::from(is_spare);
+            !is_spare
+        });
         let same_caller =
             |Receipt(seen, ..): &Receipt<'_>| (seen.0, seen.3) == (request.0, request.3);
         let held = kept.iter().filter(|each| same_caller(each)).count();
@@ -147,5 +170,30 @@ mod tests {
         assert!(kept(request(2, 0).costly()));
         assert!(kept(request(2, 992)));
         assert!(!kept(request(2, 991)));
+    }
+
+    #[test]
+    fn a_crowd_keeps_its_receipts_while_it_may_retry() {
+        let request = |caller, id: &str| Request::new(PlayerId::person(caller), id, b"");
+        let (mut receipts, start) = (Receipts::default(), Timestamp::default());
+        for caller in 0..250 {
+            receipts.add(request(caller, "join").costly(), start, (1, 1).into(), b"");
+        }
+        for caller in 0..250 {
+            receipts.add(request(caller, "bet"), start, (2, 2).into(), b"");
+        }
+        assert_eq!(receipts.iter().count(), 500);
+
+        let later = start + SHORT_LIFETIME;
+        receipts.add(request(0, "next"), later, (3, 3).into(), b"");
+        assert_eq!(receipts.iter().count(), 251);
+        for caller in 250..1_100 {
+            receipts.add(request(caller, "bet"), later, (4, 4).into(), b"");
+        }
+        assert_eq!(receipts.iter().count(), MAX_PER_ROOM);
+        assert!(matches!(
+            receipts.find(request(0, "join").costly()),
+            Ok(Some(_))
+        ));
     }
 }

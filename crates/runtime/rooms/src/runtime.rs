@@ -9,13 +9,15 @@ use croupier_game::{Game, Step, Timestamp};
 use prometheus::IntCounter;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha20Rng;
+use tokio::time::{Instant, sleep_until};
 
+use crate::batch::{Answers, rest_after};
 use crate::feed::{Feeds, Heard};
 use crate::host::{Command, Event, Refusal, Reply};
 use crate::metrics::METRICS;
 use crate::receipt::Receipts;
 use crate::record::Record;
-use crate::slot::{Cached, Slot};
+use crate::slot::{Cached, Slot, Waited};
 use crate::state::{Notes, encode_game};
 use crate::store::Commit;
 use crate::timers::Timers;
@@ -67,7 +69,7 @@ pub struct Rooms<H: Host> {
     pub(crate) serving_since: Vec<parking_lot::Mutex<Timestamp>>,
     pub(crate) clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     rng: parking_lot::Mutex<ChaCha20Rng>,
-    slots: quick_cache::sync::Cache<RoomId, Arc<Slot<H::Game>>>,
+    slots: quick_cache::sync::Cache<RoomId, Arc<Slot<H>>>,
     resumed: AtomicU64,
 }
 
@@ -75,7 +77,7 @@ pub struct Rooms<H: Host> {
 enum Attempt<H: Host, R> {
     /// Nothing to write. The answer stands if that version is still the latest.
     Answer(Result<Applied<R>, ApplyError<Refusal<H>>>),
-    Write(Arc<Room<H::Game>>, Box<Pending>, R),
+    Write(Arc<Room<H::Game>>, Box<Pending>, R, Answers<H>),
 }
 
 /// A commit, and what to count if it goes through.
@@ -155,14 +157,29 @@ impl<H: Host> Rooms<H> {
     }
 
     /// Carries out a command. With a `request`, a repeat gets the first answer and does nothing.
+    /// Requests that wait for the same room share a commit.
     pub async fn apply(
         &self,
         id: &RoomId,
         request: Option<Request>,
         command: Command<H>,
     ) -> Result<Applied<Reply<H>>, ApplyError<Refusal<H>>> {
-        let done = self.apply_after(id, request, None, command).await?;
-        Ok(done.0)
+        let slot = self.slot(id);
+        let waited = match request {
+            Some(request) => slot.enter_or_ride(request, &command).await?,
+            None => Waited::Entered(slot.enter().await?),
+        };
+        let applied = match waited {
+            Waited::Answered(answer) => answer.map_err(ApplyError::Refused)?,
+            Waited::Entered(mut cached) => {
+                let step =
+                    |game: &mut H::Game, step: &mut Step<'_, _>| game.apply(command.clone(), step);
+                let done = self.take_turn(id, (&slot, &mut cached), request, step);
+                done.await?.0
+            }
+        };
+        self.store.confirm(id).await.map_err(Error::from)?;
+        Ok(applied)
     }
 
     /// As [`Self::apply`], with a `rider` first in the same commit. If the rider is refused the
@@ -209,28 +226,53 @@ impl<H: Host> Rooms<H> {
     {
         let slot = self.slot(id);
         let mut cached = slot.enter().await?;
-        self.take_in_news(id, &mut cached);
+        (self.take_turn(id, (&slot, &mut cached), request, step)).await
+    }
+
+    /// The same, for a caller who has entered the room's slot.
+    async fn take_turn<R>(
+        &self,
+        id: &RoomId,
+        (slot, cached): (&Slot<H>, &mut Cached<H>),
+        request: Option<Request>,
+        step: impl Fn(&mut H::Game, &mut Step<'_, Event<H>>) -> Result<R, Refusal<H>>,
+    ) -> Result<(Applied<R>, Arc<Room<H::Game>>), ApplyError<Refusal<H>>>
+    where
+        R: serde::Serialize + serde::de::DeserializeOwned,
+    {
+        if let Some(end) = (cached.resting_until).filter(|end| *end > Instant::now())
+            && request.is_some()
+        {
+            Box::pin(sleep_until(end)).await;
+        }
+        self.take_in_news(id, cached);
         for _ in 0..MAX_ATTEMPTS {
             let (room, fresh) = match &cached.room {
                 Some(room) => (Arc::clone(room), false),
-                None => (Box::pin(self.reload(id, &mut cached)).await?, true),
+                None => (Box::pin(self.reload(id, cached)).await?, true),
             };
-            match self.attempt(id, &room, request, &step, &mut cached.rng)? {
+            slot.gather(cached);
+            let started = Instant::now();
+            match self.attempt(id, &room, request, &step, cached)? {
                 Attempt::Answer(answer) => {
                     if fresh || self.is_latest(id, &room).await? {
                         return answer.map(|applied| (applied, room));
                     }
                 }
-                Attempt::Write(next, commit, reply) => {
+                Attempt::Write(next, commit, reply, answers) => {
                     if self.write(id, *commit).await? {
                         self.host.committed(id, &room.game, &next.game);
                         cached.room = Some(Arc::clone(&next));
+                        cached.batch.answer(answers);
+                        cached.resting_until = rest_after(next.stored.len(), started);
                         let version = next.version;
                         return Ok((Applied { reply, version }, next));
                     }
                 }
             }
-            cached.room = None;
+            // The commit that came first has often been heard by now, which saves loading it.
+            self.take_in_news(id, cached);
+            cached.room.take_if(|held| held.version == room.version);
         }
         Err(Error::Busy.into())
     }
@@ -241,7 +283,7 @@ impl<H: Host> Rooms<H> {
         room: &Room<H::Game>,
         request: Option<Request>,
         run: impl Fn(&mut H::Game, &mut Step<'_, Event<H>>) -> Result<R, Refusal<H>>,
-        rng: &mut ChaCha20Rng,
+        Cached { rng, batch, .. }: &mut Cached<H>,
     ) -> Result<Attempt<H, R>, Error>
     where
         R: serde::Serialize + serde::de::DeserializeOwned,
@@ -264,17 +306,18 @@ impl<H: Host> Rooms<H> {
             Ok(reply) => reply,
             Err(refusal) => return Ok(Attempt::Answer(Err(ApplyError::Refused(refusal)))),
         };
+        let mut receipts = room.receipts.clone();
+        if let Some(request) = request {
+            receipts.record(request, step.now, version, &reply)?;
+        }
+        let answers = batch.apply((&mut game, &mut receipts), &mut step, version)?;
+        let has_receipt = request.is_some() || answers.iter().flatten().any(Result::is_ok);
         let bytes = encode_game::<H>(&game, room.stored.len() + room.stored.len() / 8)?;
-        if step.events.is_empty() && request.is_none() && bytes == room.encoded_game() {
+        if step.events.is_empty() && !has_receipt && bytes == room.encoded_game() {
             let version = room.version;
             return Ok(Attempt::Answer(Ok(Applied { reply, version })));
         }
 
-        let mut receipts = room.receipts.clone();
-        if let Some(request) = request {
-            let reply = rmp_serde::to_vec_named(&reply).map_err(|_| Error::Damaged)?;
-            receipts.add(request, step.now, version, &reply);
-        }
         let notes = self.notes(room.notes, &game, step.now);
         let next = Room::seal(version, game, bytes, receipts, notes)?;
         let commit = self.commit(
@@ -284,7 +327,7 @@ impl<H: Host> Rooms<H> {
             step.events,
             step.now,
         )?;
-        Ok(Attempt::Write(next.into(), commit.into(), reply))
+        Ok(Attempt::Write(next.into(), commit.into(), reply, answers))
     }
 
     fn notes(&self, before: Notes, game: &H::Game, now: Timestamp) -> Notes {
@@ -369,7 +412,7 @@ impl<H: Host> Rooms<H> {
     }
 
     /// Brings the cache up to what other replicas have published, which saves losing a commit.
-    fn take_in_news(&self, id: &RoomId, cached: &mut Cached<H::Game>) {
+    fn take_in_news(&self, id: &RoomId, cached: &mut Cached<H>) {
         let version = cached.room.as_ref().map(|room| room.version);
         match self.feeds.get(id).map(|feed| feed.since(version)) {
             None | Some(Heard::NothingNewer) => {}
@@ -388,7 +431,7 @@ impl<H: Host> Rooms<H> {
     async fn reload(
         &self,
         id: &RoomId,
-        cached: &mut Cached<H::Game>,
+        cached: &mut Cached<H>,
     ) -> Result<Arc<Room<H::Game>>, Error> {
         cached.room = None;
         for _ in 0..MAX_ATTEMPTS {
@@ -435,7 +478,7 @@ impl<H: Host> Rooms<H> {
         Ok(self.write(id, pending).await?.then_some(next))
     }
 
-    fn slot(&self, id: &RoomId) -> Arc<Slot<H::Game>> {
+    fn slot(&self, id: &RoomId) -> Arc<Slot<H>> {
         let Ok(slot) = self.slots.get_or_insert_with(id, || {
             let rng = ChaCha20Rng::from_rng(&mut *self.rng.lock());
             Ok::<_, std::convert::Infallible>(Arc::new(Slot::new(rng)))

@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use croupier_game::Timestamp;
+use croupier_game::{PlayerId, Timestamp};
 use croupier_rooms::store::{Commit, MemoryStore, StoreError, Stored, Topic};
-use croupier_rooms::{Environment, RoomId, Rooms, Seen, Store, Version};
+use croupier_rooms::{
+    Applied, ApplyError, Environment, Request, RoomId, Rooms, Seen, Store, Version,
+};
 use futures::future::join_all;
 use futures::stream::{BoxStream, StreamExt};
 use tokio::time::{Instant, sleep, timeout};
@@ -152,4 +154,44 @@ async fn a_viewer_follows_the_log_while_subscriptions_are_refused() {
     let mut after_snapshot = seen.skip(2).boxed();
     let next = timeout(seconds(5), after_snapshot.next()).await.unwrap();
     assert!(matches!(next, Some(Seen::Update(update)) if update.version() == added.version));
+}
+
+#[tokio::test(start_paused = true)]
+async fn requests_that_wait_share_a_commit_whatever_becomes_of_those_ahead() {
+    let (store, rooms, [_, id]) = two_rooms().await;
+    let ask = |name: &str, command| {
+        let request = Request::new(PlayerId::person(1), name, b"");
+        rooms.apply(&id, Some(request), command)
+    };
+    store.refuses_commits.store(true, Ordering::SeqCst);
+    let waiting = [
+        ask("a", Command::Add),
+        ask("b", Command::AddIfAt(0)),
+        ask("c", Command::Add),
+        ask("c", Command::Add),
+        ask("d", Command::AddIfAt(2)),
+    ];
+    // The first commit fails, and the second, which has taken the others along, is given up.
+    let (failed, given_up, withdrawn, answers, ()) = tokio::join!(
+        biased;
+        ask("fails", Command::Add),
+        timeout(seconds(3), ask("gives up", Command::Add)),
+        timeout(seconds(1), ask("withdraws", Command::Add)),
+        join_all(waiting),
+        async {
+            sleep(Duration::from_millis(2_500)).await;
+            store.refuses_commits.store(false, Ordering::SeqCst);
+        }
+    );
+    assert!(failed.is_err() && given_up.is_err() && withdrawn.is_err());
+
+    let room = rooms.read(&id).await.unwrap();
+    let reply = |answer: Result<Applied<u32>, _>| match answer {
+        Ok(applied) if applied.version == room.version => Ok(applied.reply),
+        Err(ApplyError::Refused(count)) => Err(count),
+        other => panic!("{other:?}"),
+    };
+    let replies: Vec<_> = answers.into_iter().map(reply).collect();
+    assert_eq!(replies, [Ok(1), Err(1), Ok(2), Ok(2), Ok(3)]);
+    assert_eq!(room.game.count, 3);
 }
