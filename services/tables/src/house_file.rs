@@ -1,28 +1,23 @@
 //! The tables file.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
-use std::time::UNIX_EPOCH;
 
 use croupier_game::Timestamp;
 use croupier_holdem::table::{Draft, Limit, PacingDraft, Roster, Settings};
-use croupier_hosting::invite;
 use croupier_hosting::settings_file::{self, duration};
-use croupier_rooms::RoomId;
 use croupier_server::{clock, text};
-use croupier_table_host::HouseTable;
+use croupier_table_host::wire::MAX_NAME_CHARS;
+use croupier_table_host::{HouseTable, house_file};
 use serde::Deserialize;
 
 use crate::args::TablesArgs;
 use crate::rake::RakeArgs;
 use crate::roster::{parse_level, parse_style};
-use crate::wire::MAX_NAME_CHARS;
 
 const BUILT_IN: &str = include_str!("../../../deploy/games/tables.toml");
-const MAX_ID_CHARS: usize = 40;
-const MAX_COPIES: u16 = 100;
 
 /// The operator's tables, by id.
 pub type HouseTables = croupier_table_host::HouseTables<Settings>;
@@ -96,17 +91,12 @@ impl Entry {
             rake_cap: number("rake_cap", self.rake_cap)?.or(usual.rake_cap),
             rake_without_flop: self.rake_without_flop.unwrap_or(usual.rake_without_flop),
         };
-        // The message leaves the code out, as it goes to the log.
-        let invite_code = invite::code(&self.invite_code.unwrap_or_default())
-            .map_err(|_| "invite_code must be 10 letters and digits, with no U")?;
-        let copies = (u16::try_from(self.copies).ok()).filter(|copies| *copies <= MAX_COPIES);
-        let copies = copies.ok_or(format!(
-            "copies must be from 0 to {MAX_COPIES}, not {}",
-            self.copies
-        ))?;
-        if copies > 0 && invite_code.is_some() {
-            return Err("copies cannot be set with invite_code, which leads to one table".into());
-        }
+        let invite_code = self.invite_code.unwrap_or_default();
+        let HouseTable {
+            invite_code,
+            copies,
+            ..
+        } = house_file::table((), &invite_code, self.copies)?;
         let name = self
             .name
             .map(|name| text::line(&name, MAX_NAME_CHARS))
@@ -172,39 +162,13 @@ pub fn load_house_tables(
 
 /// When the later of the tables and bots files was written. The built-in tables count as new.
 pub(crate) fn written_at(args: &TablesArgs) -> Timestamp {
-    let modified = |path: &Option<PathBuf>| {
-        let time = path.as_ref()?.metadata().ok()?.modified().ok()?;
-        Some(Timestamp::default() + time.duration_since(UNIX_EPOCH).ok()?)
-    };
-    let tables = modified(&args.tables_file).unwrap_or_else(clock::now);
-    tables.max(modified(&args.bots_file).unwrap_or_default())
+    let tables = house_file::modified(args.tables_file.as_deref()).unwrap_or_else(clock::now);
+    tables.max(house_file::modified(args.bots_file.as_deref()).unwrap_or_default())
 }
 
 fn parse(text: &str, roster: &Arc<Roster>, rake: RakeArgs) -> Result<HouseTables, String> {
     let document: Document = settings_file::from_toml(text)?;
-    let (mut tables, mut codes) = (BTreeMap::new(), BTreeSet::new());
-    for (key, entry) in document.tables {
-        let id = (key.parse::<RoomId>().ok()).filter(|id| id.as_str().len() <= MAX_ID_CHARS);
-        let id = id.ok_or(format!(
-            "the id {key:?} is not 1 to {MAX_ID_CHARS} letters, digits and hyphens"
-        ))?;
-        let table = entry
-            .check(roster, rake)
-            .map_err(|problem| format!("table {id}: {problem}"))?;
-        if (table.invite_code.clone()).is_some_and(|code| !codes.insert(code)) {
-            return Err(format!(
-                "table {id}: another table has the same invite_code"
-            ));
-        } else if tables.insert(id.clone(), table).is_some() {
-            return Err(format!("table {id} is defined twice"));
-        }
-    }
-    let tables = croupier_table_host::HouseTables(tables);
-    let clash = (tables.0.keys()).find_map(|id| Some((id, tables.original_of(id)?.0)));
-    match clash {
-        Some((id, original)) => Err(format!("table {id} has the id of a copy of {original}")),
-        None => Ok(tables),
-    }
+    house_file::tables("", document.tables, |entry| entry.check(roster, rake))
 }
 
 #[cfg(test)]

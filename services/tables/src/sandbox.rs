@@ -1,7 +1,6 @@
 //! What the sandbox does to tables. No RPC of this service leads here.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use croupier_api::accounts::v1::Player;
 use croupier_api::sandbox::v1::*;
@@ -14,14 +13,13 @@ use croupier_holdem::table::{
 };
 use croupier_hosting::new_room_id;
 use croupier_server::error::invalid_field;
-use croupier_table_host::wire as common;
+use croupier_table_host::{sandbox, wire as common};
 use tonic::Status;
 
 use crate::service::Tables;
 use crate::wire::{self, settings_status};
 
 const MAX_SCRIPTED_ACTIONS: usize = 64;
-const MAX_ADVANCE: Duration = Duration::from_hours(1);
 /// Stands in for a stack that a history leaves unknown.
 const MAX_STACK: Chips = Chips(1_000_000_000);
 
@@ -67,10 +65,7 @@ fn settings_for(
 
 impl Tables {
     async fn arrange(&self, table_id: &str, command: Command) -> Result<(), Status> {
-        let id = common::table_id(table_id)?;
-        self.host.rooms.apply(&id, None, command).await?;
-        self.host.rooms.flush_outbox(&id).await;
-        Ok(())
+        sandbox::arrange(&self.host.rooms, table_id, command).await
     }
 
     /// `SandboxService.PlayHand`, for the player that it names.
@@ -89,7 +84,7 @@ impl Tables {
             .filter(|seat| *seat <= count);
         let position = position
             .ok_or_else(|| invalid_field("seat", format_args!("must be from 0 to {count}")))?;
-        let player = wire::player_id(&host.player_id)?;
+        let player = common::player_id(&host.player_id)?;
 
         let id = new_room_id(self.host.rooms.runtime(), player, "")?;
         let room = self.host.opener.open(&id, player, &settings, true).await?;
@@ -179,27 +174,16 @@ impl Tables {
 
     /// `SandboxService.AdvanceClock`.
     pub async fn advance_clock(&self, request: &AdvanceClockRequest) -> Result<(), Status> {
-        let time = request
-            .duration
-            .and_then(|time| Duration::try_from(time).ok());
-        let time = time.filter(|time| *time <= MAX_ADVANCE);
-        let time = time.ok_or_else(|| invalid_field("duration", "must be from 0 to 1 hour"))?;
-        self.arrange(&request.table_id, Command::FastForward(time))
-            .await
+        sandbox::advance_clock(&self.host.rooms, request).await
     }
 
     /// `SandboxService.ForceSnapshot`.
     pub async fn force_snapshot(&self, table_id: &str) -> Result<(), Status> {
-        let id = common::table_id(table_id)?;
-        self.host.rooms.read(&id).await?;
-        self.host.rooms.runtime().resynchronise(&id);
-        Ok(())
+        sandbox::force_snapshot(&self.host.rooms, table_id).await
     }
 
     /// `SandboxService.VoidHand`.
     pub async fn void_hand(&self, table_id: &str) -> Result<(), Status> {
-        let room = self.host.rooms.read(&common::table_id(table_id)?).await?;
-        let epoch = room.game.table.books().head().epoch;
-        self.arrange(table_id, Command::Diverged { epoch }).await
+        sandbox::void_round(&self.host.rooms, table_id).await
     }
 }

@@ -11,14 +11,13 @@ use croupier_hosting::Controls;
 use croupier_rooms::{Environment, Store, WorkError};
 use croupier_server::rate::RateLimiter;
 use croupier_server::sql::Database;
-use croupier_server::{InternalChannel, Server, error, reload, retention};
-use croupier_table_host::{Archive, Hosted, HouseFile, SqlStorage, TableHost};
+use croupier_server::{InternalChannel, Server, error, retention};
+use croupier_table_host::{Archive, Hosted, HouseFile, SqlStorage, TableHost, house_file};
 use futures::future::BoxFuture;
 use tonic::Status;
-use tracing::{info, warn};
 
 use crate::args::TablesArgs;
-use crate::house_file::{HouseTables, load_house_tables, written_at};
+use crate::house_file::{load_house_tables, written_at};
 use crate::maintenance::Switch;
 use crate::metrics::METRICS;
 use crate::poker::Poker;
@@ -153,22 +152,9 @@ impl Tables {
         let (args, roster) = (Arc::clone(&self.args), Arc::clone(&self.roster));
         let read = move || {
             let tables = load_house_tables(args.tables_file.as_deref(), &roster, args.rake);
-            tables.map(Arc::new).map_err(|problem| problem.to_string())
+            tables.map_err(|problem| problem.to_string())
         };
-        let current = Ok(self.host.house.tables());
-        reload::follow(current, read, |version| self.adopt_file(version)).await;
-    }
-
-    async fn adopt_file(&self, version: Result<Arc<HouseTables>, String>) -> Result<(), WorkError> {
-        METRICS.file_refused.set(version.is_err().into());
-        match version {
-            Err(problem) => warn!(problem, "the tables stay as they are"),
-            Ok(tables) => {
-                let (count, written_at) = (tables.0.len(), written_at(&self.args));
-                (self.host.house.replace(HouseFile { tables, written_at })).await?;
-                info!(tables = count, "adopted the edited tables file");
-            }
-        }
-        Ok(())
+        let written_at = || written_at(&self.args);
+        house_file::follow(&self.host.house, read, written_at, &METRICS.file_refused).await;
     }
 }

@@ -8,9 +8,10 @@ use std::path::Path;
 
 use modules::Modules;
 
-const CHECKED: [&str; 3] = [
+const CHECKED: [&str; 4] = [
     "crates/runtime/table-host/src",
     "services/arcade/src",
+    "services/house-games/src",
     "services/tables/src",
 ];
 

@@ -1,4 +1,5 @@
-//! Blackjack: a [`Round`] by a table's [`HouseRules`], and the [`Odds`] of those rules.
+//! Blackjack: a [`Round`] by a table's [`HouseRules`], and the [`Odds`] of those rules. [`table`]
+//! plays it for chips.
 //!
 //! ```
 //! use croupier_blackjack::{HouseRules, Odds};
@@ -12,6 +13,7 @@ mod odds;
 mod round;
 mod rules;
 mod shoe;
+pub mod table;
 
 pub use holding::{Counts, Holding, Value};
 pub use odds::{ChartRow, DealerOutcomes, Odds, Play, RowKind, Situation, Values};

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use croupier_cards::Card;
 use croupier_game::Chips;
 
-use crate::{Action, Actions, Holding, HouseRules, Situation, Value};
+use crate::{Action, Actions, Counts, Holding, HouseRules, Situation, Value};
 
 /// A round in progress, or just finished. It has the hole card: never send it to a client.
 ///
@@ -70,6 +70,13 @@ pub enum Refusal {
     /// The rules forbid it, or the player's chips do not cover it.
     #[error("that is not allowed with this hand and these chips")]
     NotAllowed,
+}
+
+impl Player {
+    /// All that they have put up.
+    pub fn staked(&self) -> Chips {
+        self.insurance + self.hands.iter().map(|hand| hand.bet).sum()
+    }
 }
 
 impl Hand {
@@ -161,6 +168,12 @@ impl Round {
         }
     }
 
+    /// Every player's cards.
+    pub fn face_up(&self) -> Counts {
+        let hands = self.players.iter().flat_map(|it| &it.hands);
+        hands.flat_map(|it| &it.cards).copied().collect()
+    }
+
     /// What the player whose turn it is can see, for [`Odds::values`](crate::Odds::values).
     pub fn situation(&self) -> Option<Situation> {
         let Next::Action {
@@ -171,19 +184,20 @@ impl Round {
         else {
             return None;
         };
-        let (hands, all) = (&self.players[player].hands, self.players.iter());
-        let face_up = all
-            .flat_map(|it| &it.hands)
-            .flat_map(|it| &it.cards)
-            .copied();
+        let hands = &self.players[player].hands;
         let holding = hands[hand].holding();
         Some(Situation {
             hand: holding,
             upcard: self.dealer[0].into(),
-            others: face_up.collect::<crate::Counts>().without(holding.cards),
+            others: self.face_up().without(holding.cards),
             hand_count: hands.len(),
             legal,
         })
+    }
+
+    /// What one of its hands won, or lost if negative, once the round is over.
+    pub fn net_of(&self, hand: &Hand) -> Option<Chips> {
+        (self.next == Next::Over).then(|| hand.net(self.dealer_holding(), &self.rules))
     }
 
     /// What each player won, or lost if negative, once the round is over.

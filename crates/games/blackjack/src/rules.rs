@@ -1,11 +1,12 @@
 //! What differs from one table to the next. Play and the odds both ask here what is allowed.
 
 use croupier_game::Chips;
+use serde::{Deserialize, Serialize};
 
 use crate::{Holding, Value};
 
 /// A table's rules. The default is the usual six-deck game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct HouseRules {
     /// From 1 to [`Self::MAX_DECKS`]; any other number counts as the nearest of those.
     pub decks: u8,
@@ -31,7 +32,7 @@ pub struct HouseRules {
 }
 
 /// What a blackjack wins. A part of a chip stays with the house.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Payout {
     ThreeToTwo,
@@ -39,7 +40,7 @@ pub enum Payout {
 }
 
 /// The totals that may be doubled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Doubling {
     AnyTwo,
@@ -48,7 +49,7 @@ pub enum Doubling {
 }
 
 /// What a player can do with a hand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Action {
     Stand,

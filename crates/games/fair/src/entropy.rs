@@ -55,6 +55,16 @@ impl Entropy {
     pub fn contributions(&self) -> &[Contribution] {
         &self.0
     }
+
+    /// As it is hashed: each seat, its length and its bytes.
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for given in &self.0 {
+            bytes.extend([given.seat, given.bytes.len() as u8]);
+            bytes.extend(&given.bytes);
+        }
+        bytes
+    }
 }
 
 impl TryFrom<Vec<Contribution>> for Entropy {

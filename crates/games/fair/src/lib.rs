@@ -22,6 +22,7 @@ mod bytes;
 mod deck;
 mod entropy;
 mod proof;
+mod round;
 mod seed;
 mod shuffle;
 
@@ -29,4 +30,5 @@ pub use bytes::{Bytes, Digest, InvalidBytes, Salt};
 pub use deck::{DECK_SIZE, Deal, SealedDeck, board_index, hole_indices};
 pub use entropy::{Contribution, Entropy, EntropyError, MAX_ENTROPY_BYTES};
 pub use proof::{Opening, Proof, ProofError};
+pub use round::RoundSeed;
 pub use seed::{Draws, MAX_PLAYER_SEED_BYTES, ServerSeed};

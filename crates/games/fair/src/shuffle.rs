@@ -27,12 +27,7 @@ pub(crate) fn public_order(commitment: &Digest, entropy: &Entropy) -> [u8; DECK_
 }
 
 fn seed(commitment: &Digest, entropy: &Entropy) -> Digest {
-    let mut message = commitment.0.to_vec();
-    for given in entropy.contributions() {
-        message.extend([given.seat, given.bytes.len() as u8]);
-        message.extend(&given.bytes);
-    }
-    sha256("croupier/v1/seed", [&message[..]])
+    sha256("croupier/v1/seed", [&commitment.0[..], &entropy.to_bytes()])
 }
 
 /// A Fisher-Yates shuffle of 0 to 51, driven by SHA-256 in counter mode.

@@ -1,12 +1,17 @@
 //! The bets on the cloth, which has twelve rows of three numbers under the zeros.
 
+use std::fmt;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
 use crate::Pocket;
 
 const ZERO: u8 = Pocket::ZERO.0;
 const DOUBLE_ZERO: u8 = Pocket::DOUBLE_ZERO.0;
 
 /// A bet's shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum BetKind {
     /// One number.
     Straight,
@@ -32,8 +37,8 @@ pub enum BetKind {
     EvenMoney,
 }
 
-/// A place on the layout.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A place on the layout. It displays as its name, such as `17`, `0-00`, `dozen-1` or `red`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Bet {
     kind: BetKind,
     /// A bit for each pocket.
@@ -67,6 +72,10 @@ impl Bet {
         self.covered >> pocket.0 & 1 == 1
     }
 
+    pub(crate) fn covers_just(self, other: Self) -> bool {
+        self.covered == other.covered
+    }
+
     /// Where it wins.
     pub fn pockets(self) -> impl Iterator<Item = Pocket> {
         (0..=DOUBLE_ZERO)
@@ -80,8 +89,50 @@ impl Bet {
     }
 }
 
+impl fmt::Display for Bet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((name, _)) = OUTSIDE.iter().find(|(_, bet)| bet == self) {
+            return f.write_str(name);
+        }
+        let mut pockets: Vec<_> = self.pockets().collect();
+        pockets.sort_by_key(|pocket| pocket.0 % DOUBLE_ZERO);
+        let labels: Vec<_> = pockets.iter().map(Pocket::to_string).collect();
+        f.write_str(&labels.join("-"))
+    }
+}
+
+/// The bets that go by a name, and not by their numbers.
+static OUTSIDE: LazyLock<[(&str, Bet); 12]> = LazyLock::new(|| {
+    let dozen = |first: u8| Bet::new(BetKind::Dozen, first..first + 12);
+    let column = |first: u8| Bet::new(BetKind::Column, (first..=36).step_by(3));
+    [
+        ("dozen-1", dozen(1)),
+        ("dozen-2", dozen(13)),
+        ("dozen-3", dozen(25)),
+        ("column-1", column(1)),
+        ("column-2", column(2)),
+        ("column-3", column(3)),
+        ("red", Bet::red()),
+        ("black", Bet::even_money(|number| !Pocket(number).is_red())),
+        ("odd", Bet::even_money(|number| number % 2 == 1)),
+        ("even", Bet::even_money(|number| number % 2 == 0)),
+        ("low", Bet::even_money(|number| number <= 18)),
+        ("high", Bet::even_money(|number| number > 18)),
+    ]
+});
+
+pub(crate) fn outside_bet(name: &str) -> Option<Bet> {
+    let (_, bet) = OUTSIDE.iter().find(|(each, _)| *each == name)?;
+    Some(*bet)
+}
+
 /// In order of their kinds.
-pub(crate) fn bets(has_double_zero: bool) -> Vec<Bet> {
+pub(crate) fn bets(has_double_zero: bool) -> &'static [Bet] {
+    static LAYOUTS: LazyLock<[Vec<Bet>; 2]> = LazyLock::new(|| [false, true].map(lay_out));
+    &LAYOUTS[usize::from(has_double_zero)]
+}
+
+fn lay_out(has_double_zero: bool) -> Vec<Bet> {
     use BetKind::*;
     let mut bets = Vec::new();
     for number in 1..=36 {
@@ -99,18 +150,7 @@ pub(crate) fn bets(has_double_zero: bool) -> Vec<Bet> {
             bets.push(Bet::new(kind, steps.iter().map(|step| number + step)));
         }
     }
-    for third in 0..3 {
-        bets.push(Bet::new(Dozen, 12 * third + 1..=12 * third + 12));
-        bets.push(Bet::new(Column, (third + 1..=36).step_by(3)));
-    }
-    bets.extend([
-        Bet::red(),
-        Bet::even_money(|number| !Pocket(number).is_red()),
-        Bet::even_money(|number| number % 2 == 1),
-        Bet::even_money(|number| number % 2 == 0),
-        Bet::even_money(|number| number <= 18),
-        Bet::even_money(|number| number > 18),
-    ]);
+    bets.extend(OUTSIDE.iter().map(|(_, bet)| bet));
     let with_zeros = if has_double_zero {
         WITH_TWO_ZEROS
     } else {

@@ -1,4 +1,5 @@
-//! Roulette: the [`Wheel`]s, every [`Bet`] on their layouts, and betting [`System`]s.
+//! Roulette: the [`Wheel`]s, every [`Bet`] on their layouts, and betting [`System`]s. [`table`]
+//! plays it for chips.
 //!
 //! ```
 //! use croupier_game::Chips;
@@ -11,6 +12,7 @@
 
 mod layout;
 mod system;
+pub mod table;
 mod wheel;
 
 pub use layout::{Bet, BetKind};

@@ -3,11 +3,12 @@
 use std::fmt;
 
 use croupier_game::Chips;
+use serde::{Deserialize, Serialize};
 
 use crate::{Bet, BetKind, layout};
 
 /// Where the ball can land.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Pocket(pub(crate) u8);
 
 impl Pocket {
@@ -19,6 +20,23 @@ impl Pocket {
     /// A number from 0 to 36.
     pub fn number(number: u8) -> Option<Self> {
         (number <= 36).then_some(Self(number))
+    }
+
+    /// The pocket with this [`index`](Self::index).
+    pub fn from_index(index: u8) -> Option<Self> {
+        (index <= Self::DOUBLE_ZERO.0).then_some(Self(index))
+    }
+
+    /// Its number, or 37 for 00.
+    pub fn index(self) -> u8 {
+        self.0
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        match name {
+            "00" => Some(Self::DOUBLE_ZERO),
+            _ => Self::number(name.parse().ok()?),
+        }
     }
 
     /// Whether it is red. The zeros are neither red nor black.
@@ -41,7 +59,7 @@ impl fmt::Display for Pocket {
 }
 
 /// A wheel, with its rule for zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Wheel {
     /// 0 to 36.
     SingleZero,
@@ -62,6 +80,26 @@ impl Wheel {
         (0..self.size()).map(Pocket)
     }
 
+    /// Whether that is one of them.
+    pub fn has(self, pocket: Pocket) -> bool {
+        pocket.0 < self.size()
+    }
+
+    /// Each of them, clockwise from 0.
+    pub fn clockwise(self) -> impl Iterator<Item = Pocket> {
+        let order: &[u8] = match self {
+            Self::DoubleZero => &[
+                0, 28, 9, 26, 30, 11, 7, 20, 32, 17, 5, 22, 34, 15, 3, 24, 36, 13, 1, 37, 27, 10,
+                25, 29, 12, 8, 19, 31, 18, 6, 21, 33, 16, 4, 23, 35, 14, 2,
+            ],
+            Self::SingleZero | Self::LaPartage => &[
+                0, 32, 15, 19, 4, 21, 2, 25, 17, 34, 6, 27, 13, 36, 11, 30, 8, 23, 10, 5, 24, 16,
+                33, 1, 20, 14, 31, 9, 22, 18, 29, 7, 28, 12, 35, 3, 26,
+            ],
+        };
+        order.iter().copied().map(Pocket)
+    }
+
     /// Spins it. `below` gives a random number that is less than its argument.
     pub fn spin(self, below: impl FnOnce(u32) -> u32) -> Pocket {
         Pocket(below(self.size().into()) as u8)
@@ -69,7 +107,7 @@ impl Wheel {
 
     /// Every bet on its layout.
     pub fn bets(self) -> Vec<Bet> {
-        layout::bets(self == Self::DoubleZero)
+        layout::bets(self == Self::DoubleZero).to_vec()
     }
 
     /// The bet that covers just these pockets, if the layout has one.
@@ -78,9 +116,20 @@ impl Wheel {
             BetKind::Straight,
             pockets.into_iter().map(|pocket| pocket.0),
         );
-        self.bets()
-            .into_iter()
-            .find(|bet| bet.pockets().eq(wanted.pockets()))
+        let mut bets = layout::bets(self == Self::DoubleZero).iter().copied();
+        bets.find(|bet| bet.covers_just(wanted))
+    }
+
+    /// The bet that displays as `name`, if the layout has one. Case, spaces and the order of the
+    /// numbers make no difference.
+    pub fn bet_named(self, name: &str) -> Option<Bet> {
+        let name = name.to_lowercase();
+        let is_separator = |c: char| c.is_whitespace() || matches!(c, '-' | '_' | ',' | '/');
+        let words = || name.split(is_separator).filter(|word| !word.is_empty());
+        match words().map(Pocket::named).collect::<Option<Vec<_>>>() {
+            Some(pockets) => self.bet_on(pockets),
+            None => layout::outside_bet(&words().collect::<Vec<_>>().join("-")),
+        }
     }
 
     /// What `chips` on `bet` win when the ball lands in `pocket`, or lose if negative.

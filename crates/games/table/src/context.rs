@@ -23,6 +23,8 @@ pub struct Context<'a, 's, R: Rules> {
     pub(crate) held_seats: usize,
     pub(crate) habits: Habits,
     pub(crate) is_restricted: bool,
+    /// False if the table waits for the round to end: to stop, or to change its settings.
+    pub(crate) is_in_service: bool,
     pub(crate) step: &'a mut Step<'s, R>,
 }
 
@@ -102,6 +104,14 @@ impl<'s, R: Rules> Context<'_, 's, R> {
         });
     }
 
+    /// Lets go of a player who has taken back all that they put up.
+    pub fn deal_out(&mut self, seat: SeatNumber) {
+        self.seats.edit(seat, self.step, |seat| {
+            seat.behind = None;
+            seat.stack += std::mem::take(&mut seat.pending_chips);
+        });
+    }
+
     /// Notes what a player in the round has behind, where the game's own events have said so.
     pub fn set_behind(&mut self, seat: SeatNumber, chips: Chips) {
         let behind = self
@@ -162,6 +172,12 @@ impl<'s, R: Rules> Context<'_, 's, R> {
         });
         let pause = R::terms(self.settings).round_pause;
         *self.phase = Phase::pause(self.step.now, pause, self.seats.has_person_ready());
+    }
+
+    /// Ends a round in which nobody has put anything up. It leaves no record.
+    pub fn call_off(&mut self) {
+        self.end_round(|_| Chips::ZERO);
+        *self.phase = Phase::Idle;
     }
 
     /// Replaces the record of the round that has just finished.

@@ -7,6 +7,7 @@
 //! Like every game here it is a pure state machine. `croupier-table-host` runs it in a service.
 
 mod bank;
+mod betting;
 mod books;
 mod chat;
 mod command;
@@ -26,6 +27,7 @@ mod waiting;
 mod wrapper;
 
 pub use bank::{Bank, Cash, Habits};
+pub use betting::{BetRefusal, Betting, BettingState, BettingTerms};
 pub use books::{Books, Chain, Entry, MAX_OUTBOX, Shipment};
 pub use chat::{Appearance, ChatAllowance, Line, Utterance};
 pub use command::{Command, Join, Reply, Request};

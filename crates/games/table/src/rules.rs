@@ -25,8 +25,9 @@ impl<T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static> Stored for
 /// 1. Once enough seats are ready and the pause is over, it calls [`start`](Self::start).
 /// 2. It passes on players' actions, and calls [`wake`](Self::wake) at the time that
 ///    [`next_wake`](Self::next_wake) gives. [`advance`](Self::advance) follows every call.
-/// 3. The rules end the round with [`Context::finish`], exactly once. Until then the table pays
-///    nobody who was [dealt in](Context::deal_in), so a round that never finishes traps their chips.
+/// 3. The rules end the round with [`Context::finish`] or [`Context::call_off`], exactly once. Until
+///    then the table pays nobody who was [dealt in](Context::deal_in), so a round that never ends
+///    traps their chips.
 /// 4. After a pause the table calls [`clear`](Self::clear), and starts over.
 ///
 /// A failure can cut in at any point with [`void`](Self::void). A refused action must change
@@ -50,6 +51,9 @@ pub trait Rules: Stored {
     type View;
     /// What is archived of a round.
     type Record: RoundRecord;
+
+    /// Whether an idle table starts a round with no pause, as a game that opens with betting can.
+    const STARTS_AT_ONCE: bool = false;
 
     /// The settings that the table itself goes by.
     fn terms(settings: &Self::Settings) -> Terms;

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use croupier_game::PlayerId;
 use croupier_rooms::{RoomId, WorkError};
 use croupier_server::sql::{self, Database, MigrateError, batch};
-use croupier_server::{Reason, clock, error, retention};
+use croupier_server::{Reason, clock, error, paging, retention};
 use croupier_table::{RoundId, RoundRecord};
 use sqlx::{AssertSqlSafe, query, query_as, query_scalar};
 use tonic::Status;
@@ -183,6 +183,20 @@ impl<Record: RoundRecord> Archive<Record> {
             .await;
         let row = row.map_err(|failure| sql::status(&failure))?;
         row.map(Archived::decode).transpose()
+    }
+
+    /// A page of a player's rounds, newest first, and the token for the next.
+    pub async fn page(
+        &self,
+        player: PlayerId,
+        size: i32,
+        token: &str,
+    ) -> Result<(Vec<Archived<Record>>, String), Status> {
+        let size = paging::size(size, 50, 100)?;
+        let place = paging::position(&self.rounds, token)?;
+        let mut rounds = self.of_player(player, place, size + 1).await?;
+        let next = paging::finish(&self.rounds, &mut rounds, size, Archived::place);
+        Ok((rounds, next))
     }
 
     /// Up to `limit` of a player's rounds from before `place`, newest first.

@@ -12,11 +12,13 @@
 //! | [`House`] | Keeps the operator's tables in line with their file |
 //! | [`Maintainer`] | Brings every table into line with the maintenance switch |
 //! | [`Reconciler`] | Finds chips whose room is lost or behind the ledger |
+//! | [`Admin`] | What operators do to tables |
 //! | [`People`] | Names, profiles, mutes and blocks |
 //! | [`Archive`] | Finished rounds |
 //!
 //! Every replica does all of it, and doing any of it twice is harmless.
 
+mod admin;
 mod archive;
 pub mod audit;
 mod cashier;
@@ -25,6 +27,7 @@ pub mod error;
 mod game;
 mod host;
 mod house;
+pub mod house_file;
 mod house_version;
 mod ledger;
 mod maintenance;
@@ -35,12 +38,14 @@ mod people;
 mod quick_join;
 mod reconciler;
 mod rooms;
+pub mod sandbox;
 mod service;
 mod settlement;
 mod shipper;
 mod storage;
 pub mod wire;
 
+pub use admin::{Admin, AdminOrder};
 pub use archive::{Archive, Archived, Place};
 pub use cashier::{Cashier, Seated};
 pub use game::{Hosted, RecordOf, SettingsOf, TableOf};

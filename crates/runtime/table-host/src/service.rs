@@ -16,6 +16,7 @@ use futures::{Stream, StreamExt};
 use prost::Message;
 use tonic::Status;
 
+use crate::admin::Admin;
 use crate::cashier::Cashier;
 use crate::directory::{self, TableFilter};
 use crate::error::{room_status, table_not_found};
@@ -70,7 +71,7 @@ pub struct TableHost<G: Hosted> {
     pub maintainer: Arc<Maintainer<G>>,
     pub reconciler: Arc<Reconciler<G>>,
     pub people: People,
-    pub admin_log: AdminLog,
+    pub admin: Admin<G>,
     attendance: Attendance,
 }
 
@@ -111,7 +112,10 @@ impl<G: Hosted> TableHost<G> {
                 cashier: Arc::clone(&cashier),
             },
             reconciler: Arc::new(Reconciler::new(rooms.clone())),
-            admin_log: AdminLog::new(accounts.clone()),
+            admin: Admin {
+                rooms: rooms.clone(),
+                log: AdminLog::new(accounts.clone()),
+            },
             people: People::new(accounts),
             attendance: Attendance::default(),
             rooms,

@@ -1,23 +1,66 @@
 //! What every table has, as protobuf. Nothing here decides who may see what.
 
 use croupier_api::tables::v1::{self as pb, event::Kind};
-use croupier_game::Chips;
+use croupier_game::{Chips, PlayerId};
 use croupier_rooms::RoomId;
-use croupier_server::clock;
 use croupier_server::error::invalid_field;
+use croupier_server::{clock, text};
 use croupier_table::{
-    Choices, Event, EventOf, LeaveReason, Maintenance, Rules, SeatNumber, SeatStatus, SeatView,
-    Utterance, View, Waiter,
+    AutoTopUp, Choices, Event, EventOf, LeaveReason, Maintenance, Rules, SeatNumber, SeatStatus,
+    SeatView, Utterance, View, Waiter,
 };
 use prost::Message;
 use tonic::Status;
 
 use crate::game::{Hosted, SettingsOf, TableOf};
 
+/// The longest name of a table.
+pub const MAX_NAME_CHARS: usize = 40;
+const MAX_CHAT_CHARS: usize = 200;
+const MAX_NOTE_CHARS: usize = 200;
+
 /// The id in a request's `table_id`.
 pub fn table_id(text: &str) -> Result<RoomId, Status> {
     text.parse()
         .map_err(|problem| invalid_field("table_id", problem))
+}
+
+/// The id in a request's `player_id`.
+pub fn player_id(text: &str) -> Result<PlayerId, Status> {
+    text.parse()
+        .map_err(|problem| invalid_field("player_id", problem))
+}
+
+/// A line of an operator's, which may be left empty.
+pub fn note(field: &str, text: &str) -> Result<String, Status> {
+    match text.trim() {
+        "" => Ok(String::new()),
+        text => text::field(field, text, MAX_NOTE_CHARS),
+    }
+}
+
+/// What `SendChat` says.
+pub fn chat(text: &str) -> Result<Utterance, Status> {
+    text::chat("text", text, MAX_CHAT_CHARS).map(Utterance::Text)
+}
+
+/// What `SendEmote` shows.
+pub fn emote(emote: pb::Emote, target_seat: i32) -> Result<Utterance, Status> {
+    if emote == pb::Emote::Unspecified {
+        return Err(invalid_field("emote", "must be one of the emotes"));
+    }
+    Ok(Utterance::Emote {
+        emote: emote.into(),
+        target: (target_seat != 0).then(|| seat_number(target_seat)),
+    })
+}
+
+/// What `SetAutoTopUp` asks for. The table checks its range.
+pub fn auto_top_up(wanted: pb::AutoTopUp) -> AutoTopUp {
+    AutoTopUp {
+        up_to: Chips(wanted.up_to),
+        below: Chips(wanted.below),
+    }
 }
 
 /// A number that no table has stands in for one that does not fit, so that the table can say so.

@@ -11,6 +11,7 @@ use croupier_api::events::v1::event_service_client::EventServiceClient;
 use croupier_api::events::v1::{Event, EventKind, WatchEventsRequest, WatchEventsResponse};
 use croupier_server::InternalChannel;
 use croupier_server::sql::Dialect;
+use futures::StreamExt;
 use futures::future::join_all;
 use tonic::{Status, Streaming};
 
@@ -277,7 +278,10 @@ async fn racing_writers_keep_each_players_order(mut casino: Casino) {
         }
         events
     };
-    let (_, events) = tokio::join!(join_all((1..=120).map(write)), follow);
+    // More at once would only wait for a connection, and on a slow machine for too long.
+    let writes = futures::stream::iter(1..=120).map(write);
+    let writes = writes.buffer_unordered(16).count();
+    let (_, events) = tokio::join!(writes, follow);
     let mut told = HashMap::<_, Vec<_>>::new();
     for event in &events {
         told.entry(event.player_id.clone())

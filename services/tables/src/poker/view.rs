@@ -47,7 +47,7 @@ pub(super) fn describe_settings(settings: &Settings, described: &mut pb::Setting
         invite_only: settings.invite_only,
         pacing: Some(pacing),
         rake: settings.rake.map(rake),
-        ..*described
+        ..std::mem::take(described)
     };
 }
 

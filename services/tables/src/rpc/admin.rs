@@ -3,84 +3,19 @@
 use croupier_api::accounts::v1::AdminActionKind as Kind;
 use croupier_api::tables::v1::table_admin_service_server::TableAdminService;
 use croupier_api::tables::v1::*;
-use croupier_game::{Game, PlayerId};
-use croupier_holdem::table::{self, Command, Refusal};
-use croupier_hosting::{AdminEntry, directory};
-use croupier_rooms::{ApplyError, RoomId};
-use croupier_server::{Operator, Reason, clock, error, paging, text};
-use croupier_table_host::error::{apply_status, store_status};
-use croupier_table_host::wire as common;
+use croupier_game::Game;
+use croupier_holdem::table;
+use croupier_hosting::AdminEntry;
+use croupier_server::{Operator, clock};
+use croupier_table_host::AdminOrder;
+use croupier_table_host::wire::{self as common, note};
 use futures::future::join;
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response};
 use tracing::info;
 
 use super::Answer;
-use crate::poker::Poker;
 use crate::service::Tables;
 use crate::wire;
-
-const PAGE_SIZE: usize = 100;
-const MAX_PAGE_SIZE: usize = 1000;
-const MAX_NOTE_CHARS: usize = 200;
-/// Whose request ids a room takes an operator's to be.
-const OPERATORS: PlayerId = PlayerId::bot(0);
-
-/// A line of the operator's, which may be left empty.
-fn note(field: &str, text: &str) -> Result<String, Status> {
-    match text.trim() {
-        "" => Ok(String::new()),
-        text => text::field(field, text, MAX_NOTE_CHARS),
-    }
-}
-
-impl Tables {
-    /// Removes `player` from a table, or with none closes it, and logs that.
-    async fn order(
-        &self,
-        (id, player): (&RoomId, Option<PlayerId>),
-        request_id: &str,
-        entry: AdminEntry<'_>,
-    ) -> Result<(), Status> {
-        let (command, contents) = match player {
-            Some(player) => (
-                Command::Evict(player),
-                player.to_i64().to_be_bytes().to_vec(),
-            ),
-            None => (Command::Close, b"close".to_vec()),
-        };
-        let request_id = text::request_id(request_id)?;
-        let identity = request_id
-            .map(|request_id| croupier_rooms::Request::new(OPERATORS, request_id, &contents));
-        match self.host.rooms.try_apply(id, identity, command).await {
-            Ok(_) => {}
-            Err(ApplyError::Refused(Refusal::NotSeated)) => {
-                let message = "that player does not sit at this table";
-                return Err(error::status(Reason::NotSeated, message));
-            }
-            Err(failure) => return Err(apply_status::<Poker>(failure)),
-        }
-        let logging = self.host.admin_log.record(entry, player, request_id);
-        join(logging, self.host.rooms.flush_outbox(id)).await;
-        Ok(())
-    }
-
-    /// Logs a look at a player's hands, or at the one with this id, and gives whose they are.
-    async fn log_look(
-        &self,
-        (caller, operator): (&Operator, &str),
-        player: &str,
-        hand_id: &str,
-    ) -> Result<PlayerId, Status> {
-        let entry = AdminEntry {
-            kind: Kind::ReadHands,
-            caller,
-            operator: &note("operator", operator)?,
-            subject: hand_id,
-            reason: "",
-        };
-        self.host.admin_log.record_look(entry, player).await
-    }
-}
 
 #[tonic::async_trait]
 impl TableAdminService for Tables {
@@ -88,15 +23,12 @@ impl TableAdminService for Tables {
         &self,
         request: Request<ListAllTablesRequest>,
     ) -> Answer<ListAllTablesResponse> {
-        const SCOPE: &str = "all tables";
         let request = request.into_inner();
-        let size = paging::size(request.page_size, PAGE_SIZE, MAX_PAGE_SIZE)?;
-        let after: String = paging::position(SCOPE, &request.page_token)?.unwrap_or_default();
-        let listed = directory::scan(self.host.rooms.runtime().store(), &after, size + 1).await;
-        let mut listed = listed.map_err(store_status)?;
+        let page = (self.host.admin).all_tables(request.page_size, &request.page_token);
+        let (tables, next_page_token) = page.await?;
         Ok(Response::new(ListAllTablesResponse {
-            next_page_token: paging::finish(SCOPE, &mut listed, size, |(key, _)| key.clone()),
-            tables: listed.into_iter().map(|(_, table)| table).collect(),
+            tables,
+            next_page_token,
         }))
     }
 
@@ -121,39 +53,30 @@ impl TableAdminService for Tables {
         request: Request<RemovePlayerRequest>,
     ) -> Answer<RemovePlayerResponse> {
         let (caller, request) = (Operator::of(&request), request.into_inner());
-        let id = common::table_id(&request.table_id)?;
-        let player = wire::player_id(&request.player_id)?;
-        let operator = note("operator", &request.operator)?;
-        let reason = note("reason", &request.reason)?;
-        let entry = AdminEntry {
-            kind: Kind::RemovePlayer,
+        let order = AdminOrder {
             caller: &caller,
-            operator: &operator,
-            subject: id.as_str(),
-            reason: &reason,
+            table_id: &request.table_id,
+            operator: &request.operator,
+            reason: &request.reason,
+            request_id: &request.request_id,
         };
-        self.order((&id, Some(player)), &request.request_id, entry)
+        self.host
+            .admin
+            .remove_player(order, &request.player_id)
             .await?;
-        let key = caller.key_name();
-        info!(table = %id, %player, key, operator, reason, "an operator removed a player");
         Ok(Response::new(RemovePlayerResponse {}))
     }
 
     async fn close_table(&self, request: Request<CloseTableRequest>) -> Answer<CloseTableResponse> {
         let (caller, request) = (Operator::of(&request), request.into_inner());
-        let id = common::table_id(&request.table_id)?;
-        let operator = note("operator", &request.operator)?;
-        let reason = note("reason", &request.reason)?;
-        let entry = AdminEntry {
-            kind: Kind::CloseTable,
+        let order = AdminOrder {
             caller: &caller,
-            operator: &operator,
-            subject: id.as_str(),
-            reason: &reason,
+            table_id: &request.table_id,
+            operator: &request.operator,
+            reason: &request.reason,
+            request_id: &request.request_id,
         };
-        self.order((&id, None), &request.request_id, entry).await?;
-        let key = caller.key_name();
-        info!(table = %id, key, operator, reason, "an operator closed a table");
+        self.host.admin.close_table(order).await?;
         Ok(Response::new(CloseTableResponse {}))
     }
 
@@ -186,7 +109,7 @@ impl TableAdminService for Tables {
         let key = caller.key_name();
         info!(on, key, operator, "an operator switched maintenance");
         // A retry is logged again: the first try may have set the switch and been cut short here.
-        let logging = self.host.admin_log.record(entry, None, None);
+        let logging = self.host.admin.log.record(entry, None, None);
         let ((), synced) = join(logging, self.host.maintainer.sync()).await;
         synced?;
         Ok(Response::new(SetMaintenanceResponse {}))
@@ -212,6 +135,8 @@ impl TableAdminService for Tables {
     ) -> Answer<ListPlayerHandsResponse> {
         let (caller, request) = (Operator::of(&request), request.into_inner());
         let player = self
+            .host
+            .admin
             .log_look((&caller, &request.operator), &request.player, "")
             .await?;
         let page = self.hand_summaries(player, request.page_size, &request.page_token);
@@ -229,6 +154,8 @@ impl TableAdminService for Tables {
         let (caller, request) = (Operator::of(&request), request.into_inner());
         let id = wire::hand_id(&request.hand_id)?;
         let player = self
+            .host
+            .admin
             .log_look(
                 (&caller, &request.operator),
                 &request.player,

@@ -3,7 +3,6 @@
 use croupier_api::tables::v1::{GetHandRequest, HandSummary};
 use croupier_game::PlayerId;
 use croupier_holdem::table::HandRecord;
-use croupier_server::paging;
 use croupier_table_host::wire::table_id;
 use tonic::Status;
 
@@ -21,14 +20,7 @@ impl Tables {
         size: i32,
         token: &str,
     ) -> Result<(Vec<Archived>, String), Status> {
-        const SCOPE: &str = "hands";
-        let (size, place) = (
-            paging::size(size, 50, 100)?,
-            paging::position(SCOPE, token)?,
-        );
-        let mut hands = self.archive()?.of_player(player, place, size + 1).await?;
-        let next = paging::finish(SCOPE, &mut hands, size, Archived::place);
-        Ok((hands, next))
+        self.archive()?.page(player, size, token).await
     }
 
     /// The same, as that player saw them.

@@ -13,18 +13,15 @@ mod watch;
 use croupier_api::Encoded;
 use croupier_api::tables::v1::table_service_server::TableService;
 use croupier_api::tables::v1::*;
-use croupier_game::Chips;
-use croupier_holdem::table::{self as table, Command, Order, Play, Request as Ask, Utterance};
+use croupier_holdem::table::{Command, Order, Play, Request as Ask};
 use croupier_hosting::{Call, Mutation};
 use croupier_server::error::invalid_field;
-use croupier_server::{GuardedStream, StreamGuard, text};
-use croupier_table_host::wire::{positive, seat_number, table_id};
+use croupier_server::{GuardedStream, StreamGuard};
+use croupier_table_host::wire::{self as common, positive, seat_number, table_id};
 use tonic::{Request, Response, Status};
 
 use crate::service::Tables;
 use crate::wire;
-
-const MAX_CHAT_CHARS: usize = 200;
 
 type Answer<T> = Result<Response<T>, Status>;
 
@@ -151,10 +148,7 @@ impl TableService for Tables {
         request: Request<SetAutoTopUpRequest>,
     ) -> Answer<SetAutoTopUpResponse> {
         let call = Call::of(request)?;
-        let ask = Ask::SetAutoTopUp(call.message.auto_top_up.map(|auto| table::AutoTopUp {
-            up_to: Chips(auto.up_to),
-            below: Chips(auto.below),
-        }));
+        let ask = Ask::SetAutoTopUp(call.message.auto_top_up.map(common::auto_top_up));
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(SetAutoTopUpResponse { cursor }))
     }
@@ -227,20 +221,15 @@ impl TableService for Tables {
 
     async fn send_chat(&self, request: Request<SendChatRequest>) -> Answer<SendChatResponse> {
         let call = Call::of(request)?;
-        let text = text::chat("text", &call.message.text, MAX_CHAT_CHARS)?;
-        let ask = Ask::Chat(
-            self.host
-                .people
-                .line(call.caller.player, Utterance::Text(text))
-                .await?,
-        );
+        let text = common::chat(&call.message.text)?;
+        let ask = Ask::Chat(self.host.people.line(call.caller.player, text).await?);
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(SendChatResponse { cursor }))
     }
 
     async fn send_emote(&self, request: Request<SendEmoteRequest>) -> Answer<SendEmoteResponse> {
         let call = Call::of(request)?;
-        let emote = wire::emote(&call.message)?;
+        let emote = common::emote(call.message.emote(), call.message.target_seat)?;
         let ask = Ask::Chat(self.host.people.line(call.caller.player, emote).await?);
         let cursor = self.request(&call, &call.message.table_id, ask).await?;
         Ok(Response::new(SendEmoteResponse { cursor }))
@@ -268,7 +257,7 @@ impl TableService for Tables {
         let call = Call::of(request)?;
         let command = Command::RemoveGuest {
             host: call.caller.player,
-            guest: wire::player_id(&call.message.player_id)?,
+            guest: common::player_id(&call.message.player_id)?,
         };
         let cursor = self.command(&call, &call.message.table_id, command).await?;
         Ok(Response::new(RemoveGuestResponse { cursor }))

@@ -9,8 +9,8 @@ use croupier_holdem::table::{Event, View};
 use croupier_rooms::RoomId;
 use croupier_table_host::wire::{self as common, Converted};
 pub(crate) use history::{hand_record, hand_summary, phh};
-pub(crate) use request::{advance_action, emote, hand_id, player_id, player_move, street};
-pub(crate) use settings::{MAX_NAME_CHARS, draft, limit};
+pub(crate) use request::{advance_action, hand_id, player_move, street};
+pub(crate) use settings::{draft, limit};
 
 pub(crate) use crate::poker::bots::{bot_level, bot_style};
 pub(crate) use crate::poker::refusal::{hand_not_found, settings_status};

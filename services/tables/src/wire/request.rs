@@ -1,31 +1,15 @@
 //! The fields of requests, checked once.
 
 use croupier_api::tables::v1 as pb;
-use croupier_game::{Chips, PlayerId};
+use croupier_game::Chips;
 use croupier_holdem::hand::{Action, Street};
-use croupier_holdem::table::{AdvanceAction, HandId, Move, Utterance};
+use croupier_holdem::table::{AdvanceAction, HandId, Move};
 use croupier_server::error::invalid_field;
-use croupier_table_host::wire::seat_number;
 use tonic::Status;
-
-pub(crate) fn player_id(text: &str) -> Result<PlayerId, Status> {
-    text.parse()
-        .map_err(|problem| invalid_field("player_id", problem))
-}
 
 pub(crate) fn hand_id(text: &str) -> Result<HandId, Status> {
     text.parse()
         .map_err(|problem| invalid_field("hand_id", problem))
-}
-
-pub(crate) fn emote(request: &pb::SendEmoteRequest) -> Result<Utterance, Status> {
-    if request.emote() == pb::Emote::Unspecified {
-        return Err(invalid_field("emote", "must be one of the emotes"));
-    }
-    Ok(Utterance::Emote {
-        emote: request.emote,
-        target: (request.target_seat != 0).then(|| seat_number(request.target_seat)),
-    })
 }
 
 pub(crate) fn player_move(request: &pb::ActRequest) -> Result<Move, Status> {

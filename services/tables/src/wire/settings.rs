@@ -6,11 +6,10 @@ use std::time::Duration;
 use croupier_api::tables::v1 as pb;
 use croupier_holdem::table::{Draft, Limit, PacingDraft, Roster};
 use croupier_server::{error, text};
+use croupier_table_host::wire::MAX_NAME_CHARS;
 use tonic::Status;
 
 use crate::poker::bots;
-
-pub(crate) const MAX_NAME_CHARS: usize = 40;
 
 pub(crate) fn limit(structure: i32) -> Result<Limit, Status> {
     match pb::Structure::try_from(structure) {

@@ -21,17 +21,28 @@ pub struct DealerOutcomes {
     pub bust: f64,
 }
 
+/// How many cards there are of each of five values: ace to 5, or 6 to 10.
+type Half = [u8; 5];
+
+/// A set of cards that the dealer draws and then stands on.
 struct Ending {
-    /// From 0 for 17.
-    total: usize,
     orders: f64,
     size: usize,
-    /// Each value's index, with how many of it were drawn.
-    drawn: Vec<(usize, usize)>,
+    /// Its indexes in [`Endings::halves`].
+    halves: [usize; 2],
 }
 
-/// By upcard: the ways to stand, without blackjack.
-pub struct Dealer(Vec<Vec<Ending>>);
+/// The ways to stand from one upcard, without blackjack.
+#[derive(Default)]
+struct Endings {
+    /// From 17.
+    by_total: [Vec<Ending>; 5],
+    /// Many endings have the same low cards, or the same high ones, so those are weighed once.
+    halves: [Vec<Half>; 2],
+}
+
+/// By upcard.
+pub struct Dealer(Vec<Endings>);
 
 fn list(rules: &HouseRules, hand: Holding, orders: &mut BTreeMap<Counts, f64>) {
     if rules.dealer_draws(hand) {
@@ -63,17 +74,25 @@ impl Dealer {
         let endings = |upcard: Value| {
             let (start, mut orders) = (Holding::of([upcard]), BTreeMap::new());
             list(rules, start, &mut orders);
-            let ending = |(cards, orders): (Counts, f64)| {
+            let mut endings = Endings::default();
+            for (cards, orders) in orders {
                 let drawn = cards.without(start.cards);
-                let counts = Value::all().map(|value| (value.index(), usize::from(drawn[value])));
-                Ending {
-                    total: Holding { cards, ..start }.total() as usize - 17,
+                let counts: Vec<_> = Value::all().map(|value| drawn[value]).collect();
+                let halves = [0, 1].map(|side| {
+                    let (half, known) = (counts.as_chunks().0[side], &mut endings.halves[side]);
+                    (known.iter().position(|each| *each == half)).unwrap_or_else(|| {
+                        known.push(half);
+                        known.len() - 1
+                    })
+                });
+                let (total, size) = (Holding { cards, ..start }.total(), drawn.size() as usize);
+                endings.by_total[total as usize - 17].push(Ending {
                     orders,
-                    size: drawn.size() as usize,
-                    drawn: counts.filter(|&(_, count)| count > 0).collect(),
-                }
-            };
-            orders.into_iter().map(ending).collect()
+                    size,
+                    halves,
+                });
+            }
+            endings
         };
         Self(Value::all().map(endings).collect())
     }
@@ -85,13 +104,20 @@ impl Dealer {
             ways[value.index()] = falling_products(shoe[value].into());
         }
         let each_order = falling_products(shoe.size()).map(|all| 1.0 / all.max(1.0));
-        let mut totals = [0.0; 5];
-        for ending in &self.0[upcard.index()] {
-            let product: f64 = (ending.drawn.iter())
-                .map(|&(value, count)| ways[value][count])
-                .product();
-            totals[ending.total] += ending.orders * product * each_order[ending.size];
-        }
+        let endings = &self.0[upcard.index()];
+        let [low, high]: [Vec<f64>; 2] = [0, 1].map(|side| {
+            let ways_of = |half: &Half| {
+                let each = half.iter().zip(&ways[5 * side..]);
+                each.map(|(count, ways)| ways[usize::from(*count)])
+                    .product()
+            };
+            endings.halves[side].iter().map(ways_of).collect()
+        });
+        let chance = |it: &Ending| {
+            it.orders * each_order[it.size] * (low[it.halves[0]] * high[it.halves[1]])
+        };
+        let totals: [f64; 5] =
+            (endings.by_total.each_ref()).map(|endings| endings.iter().map(chance).sum());
         let blackjack = blackjack_chance(upcard, shoe);
         DealerOutcomes {
             totals,

@@ -88,6 +88,11 @@ impl Odds {
         values
     }
 
+    /// What insurance wins on average, for each chip, when the players hold `face_up`.
+    pub fn insurance(&self, face_up: Counts) -> f64 {
+        3.0 * self.shoe().without(face_up + Value::ACE).chance(Value::TEN) - 1.0
+    }
+
     /// What the house wins on average, as a fraction of the first bet, from a lone player who plays
     /// each hand best by its exact cards and never insures.
     pub fn house_edge(&self) -> f64 {

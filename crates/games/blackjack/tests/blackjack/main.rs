@@ -4,3 +4,6 @@
 
 mod odds;
 mod rounds;
+#[path = "../../../table/tests/support/mod.rs"]
+mod support;
+mod table;

@@ -118,7 +118,11 @@ impl<R: Rules, B: Bank> Table<R, B> {
         match self.phase {
             Phase::Idle if self.can_start(step) => {
                 let has_person = self.seats.has_person_ready();
-                self.phase = Phase::pause(step.now, self.terms().round_pause, has_person);
+                let pause = match R::STARTS_AT_ONCE {
+                    true => Duration::ZERO,
+                    false => self.terms().round_pause,
+                };
+                self.phase = Phase::pause(step.now, pause, has_person);
             }
             Phase::Paused(until) if until <= step.now => {
                 let can_start = self.can_start(step);

@@ -283,6 +283,7 @@ impl<R: Rules, B: Bank> Table<R, B> {
     /// The rules, and their way to the rest of the table.
     fn lend<'a, 's>(&'a mut self, step: &'a mut Step<'s, R>) -> (&'a mut R, Context<'a, 's, R>) {
         let context = Context {
+            is_in_service: self.check_in_service().is_ok() && self.new_settings.is_none(),
             settings: &mut self.settings,
             seats: &mut self.seats,
             books: &mut self.books,
