@@ -37,6 +37,7 @@ macro_rules! calls {
         }
     )*};
 }
+pub(crate) use calls;
 
 impl Client {
     calls! {

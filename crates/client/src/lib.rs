@@ -20,6 +20,7 @@ mod calls;
 mod client;
 mod feed;
 mod friends;
+pub mod house;
 mod options;
 mod proof;
 mod reconnect;

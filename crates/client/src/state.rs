@@ -21,9 +21,7 @@ pub fn apply_event(table: &mut Table, viewer_id: &str, event: &Event) {
     }
     match kind {
         Kind::SeatTaken(new) | Kind::SeatChanged(new) => {
-            table.seats.retain(|seat| seat.seat != new.seat);
-            table.seats.push(new);
-            table.seats.sort_by_key(|seat| seat.seat);
+            put_by_seat(&mut table.seats, new, |seat| seat.seat);
         }
         Kind::SeatLeft(left) => {
             table.seats.retain(|seat| seat.seat != left.seat);
@@ -43,6 +41,14 @@ pub fn apply_event(table: &mut Table, viewer_id: &str, event: &Event) {
                 .as_mut()
                 .and_then(|hand| apply_to_hand(hand, kind)),
         ),
+    }
+}
+
+/// Adds `new` to a list that is in order of seats, in place of any entry for the same seat.
+pub(crate) fn put_by_seat<T>(list: &mut Vec<T>, new: T, seat: impl Fn(&T) -> i32) {
+    match list.binary_search_by_key(&seat(&new), &seat) {
+        Ok(index) => list[index] = new,
+        Err(index) => list.insert(index, new),
     }
 }
 
