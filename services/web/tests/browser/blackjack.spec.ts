@@ -31,20 +31,22 @@ test("one player sees the edge, the hints, and what a mistake cost", async ({ en
 
   // Hitting a hard 19 is a mistake, even though it wins here.
   await sandbox.stackShoe({ tableId: BLACKJACK, cards: "Ts 6h 9d Kc 2c 4d" });
-  await button(page, "25").click();
+  await button(page, "50").click();
   await inspect(page, "blackjack-bet", inSight(page.locator(".actions button")));
-  await press(page, /^Bet 25/, "b");
+  await press(page, /^Bet 50/, "b");
   await expect(moves(page)).toContainText("19 against 6");
   await expect(page.getByRole("group", { name: "Dealer" }).getByRole("img")).toHaveCount(1);
   await expect(button(page, /^Split/)).toBeDisabled();
   await expect(ownSeat(page).getByRole("timer")).toBeVisible();
   await page.keyboard.press("?");
   await expect(moves(page)).toContainText("Best: Stand");
-  await expect(button(page, /^Stand/)).toHaveText(/Stand \+12\.\d+/);
-  await expect(button(page, /^Surrender/)).toHaveText("Surrender −13");
+  await expect(button(page, /^Stand/)).toHaveText(/Stand \+24\.\d+/);
+  await expect(button(page, /^Surrender/)).toHaveText("Surrender −25");
   await press(page, /^Hit/, "h");
-  await expect(moves(page)).toContainText(/You win 25\. “Stand” beats “Hit” by 30\.\d+ on average/);
-  await expect(ownSeat(page)).toContainText("1,025");
+  await expect(moves(page)).toContainText(
+    /You win 50\. “Stand” beats “Hit” by 6\d\.\d+ on average/,
+  );
+  await expect(ownSeat(page)).toContainText("1,050");
   await inspect(
     page,
     "blackjack-result",
@@ -52,15 +54,15 @@ test("one player sees the edge, the hints, and what a mistake cost", async ({ en
   );
 
   await page.getByRole("link", { name: /beats/ }).click();
-  await expect(page.getByRole("listitem")).toContainText(/Hit · cost 30\.\d+ on average/);
+  await expect(page.getByRole("listitem")).toContainText(/Hit · cost 6\d\.\d+ on average/);
   await inspect(page, "blackjack-round");
   await page.goto("#/statement");
   await page.getByRole("link", { name: "Blackjack", exact: true }).click();
-  await expect(page.getByRole("heading", { name: "You win 25." })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "You win 50." })).toBeVisible();
 
   await page.goto("#/report");
   const figures = page.getByRole("group", { name: "Blackjack" }).getByRole("definition");
-  await expect(figures).toHaveText(["−0.08", /^−30\.\d+$/, /^\+55\.\d+$/]);
+  await expect(figures).toHaveText(["−0.17", /^−6\d\.\d+$/, /^\+11\d\.\d+$/]);
   await inspect(page, "report-causes");
 });
 
@@ -132,6 +134,7 @@ test("a full table fits, and a round that returns less than its stake is no win"
 test("a real round is verified and can be downloaded, in French too", async ({
   enter,
   server,
+  sandbox,
 }, info) => {
   const page = await enter();
   await page.goto(`#/blackjack/${BLACKJACK}`);
@@ -149,7 +152,7 @@ test("a real round is verified and can be downloaded, in French too", async ({
   const file = info.outputPath("round.json");
   await (await saved).saveAs(file);
   expect(readFileSync(file, "utf8")).toContain('"seed"');
-  expect(server.run("verify", file)).toMatch(/\S/);
+  expect(server.run("verify", file)).toMatch(/consistent: \d+ cards/);
 
   await page.getByRole("combobox", { name: "Language" }).selectOption("fr");
   await expect(page.getByRole("heading", { name: "Coup vérifié" })).toBeVisible();
@@ -157,6 +160,12 @@ test("a real round is verified and can be downloaded, in French too", async ({
   await page.goto("#/rounds/blackjack");
   await expect(page.getByRole("listitem")).toHaveCount(1);
   await inspect(page, "blackjack-rounds-fr");
+  await page.goto(`#/blackjack/${BLACKJACK}`);
+  await sandbox.stackShoe({ tableId: BLACKJACK, cards: "As 6h 6d Kc" });
+  await press(page, /^Miser 10/, "b");
+  await button(page, "Afficher la valeur de chaque choix").click();
+  await expect(page.getByText("Meilleur choix : Doubler")).toBeVisible();
+  await inspect(page, "blackjack-turn-fr", inSight(page.locator(".moves button")));
 });
 
 test("a seat outlasts a failure and a reload, and leaving does not escape a bet", async ({
@@ -215,4 +224,42 @@ test("a game that is switched off is not offered", async ({ enter, server }) => 
   await expect(button(page, "Blackjack")).toHaveCount(0);
   await page.goto("#/blackjack");
   await expect(page.getByRole("heading")).toHaveText("This casino does not offer that");
+});
+
+test("roulette has the same history, a friend's table has a link, and maintenance is said", async ({
+  enter,
+  guest,
+  server,
+  sandbox,
+}) => {
+  const [page, friend] = [await enter(), await guest()];
+  const player = await playerOn(page, server);
+  const wheel = await player.roulette.join();
+  await sandbox.setNextNumber({ tableId: ROULETTE, number: 17 });
+  await wheel.until(() => wheel.round);
+  const bets = Object.entries({ black: 10, "1-2": 28 }).map(([spotId, amount]) => ({
+    spotId,
+    amount,
+  }));
+  await wheel.placeBets(bets, { finish: true });
+  await expect.poll(async () => (await player.roulette.rounds()).rounds).toHaveLength(1);
+  await page.goto("#/rounds/roulette");
+  await page.getByRole("link", { name: /17 black/ }).click();
+  await expect(page.getByRole("heading", { name: "You lose 18." })).toBeVisible();
+  await expect(page.getByRole("definition")).toHaveText(["−2", "−16"]);
+  await expect(page.getByRole("row", { name: "Black 10 +10" })).toBeVisible();
+  await inspect(page, "roulette-round");
+
+  await friend.friends.request(idOf(player));
+  await player.friends.accept(idOf(friend));
+  await friend.friends.sharePresence(true);
+  friend.friends.subscribe(() => undefined);
+  await friend.blackjack.join({ tableId: BLACKJACK });
+  await page.goto("#/friends");
+  await page.getByRole("link", { name: /^Go to .Brisk/ }).click();
+  await expect(button(page, "Take a seat")).toBeVisible();
+  server.admin("maintenance", "on", "--message", "Back at noon");
+  await expect(page.locator(".banner")).toContainText("Back at noon");
+  await expect(button(page, "Take a seat")).toBeHidden();
+  player.close();
 });

@@ -20,6 +20,7 @@ import { outcome } from "./outcome";
 import { recordOf } from "./record";
 
 const words = t.house;
+const COMMAND = "croupier verify";
 const OUTSIDE_SPOTS = new Map(Object.entries(words.spots));
 
 function Bets({ round: { result, bettors } }: { round: Round }) {
@@ -56,7 +57,6 @@ function Proof({ game, record }: { game: HouseGameName; record: RoundRecord }) {
   const check = useMemo(() => casino[game].verify(record), [game, record]);
   const { commitment, proof } = record.round.value ?? {};
   const file = `${game}-${record.roundId}.json`;
-  const command = `croupier verify ${file}`;
   return (
     <section className="panel stack">
       <h2>
@@ -78,7 +78,7 @@ function Proof({ game, record }: { game: HouseGameName; record: RoundRecord }) {
             <Icon name="download" /> {words.download}
           </button>
           <p className="muted small">
-            {words.checkWith} <code>{command}</code>
+            {words.checkWith} <code>{COMMAND}</code>
           </p>
         </>
       )}

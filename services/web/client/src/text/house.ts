@@ -102,7 +102,7 @@ export const house = translated({
     commitment: "The commitment, shown before any bet:",
     seed: "The server’s seed, shown afterwards:",
     download: "Download the round and its proof",
-    checkWith: "To check the file:",
+    checkWith: "To check the file, give it to",
   },
   fr: {
     about: {
@@ -198,6 +198,6 @@ export const house = translated({
     commitment: "L’engagement, montré avant toute mise :",
     seed: "La graine du serveur, montrée ensuite :",
     download: "Télécharger le coup et sa preuve",
-    checkWith: "Pour vérifier le fichier :",
+    checkWith: "Pour vérifier le fichier, donnez-le à",
   },
 });
