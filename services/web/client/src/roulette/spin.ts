@@ -14,7 +14,9 @@ import { signal } from "../stores";
 import { isMine } from "../table/news";
 import { suspense } from "../ui/header";
 
-export const SPIN_MS = 3600;
+export const ROLL_MS = 3600;
+/** When the rest of the page may tell the result: just after the wheel has. */
+export const SPIN_MS = ROLL_MS + 100;
 
 interface Spin {
   round: Round;
@@ -48,7 +50,7 @@ function follow(table: LiveRoulette, show: (spin: Spin) => void): () => void {
         const round = (latest = kind.value);
         show({ round, unpaid: seats });
         suspense.set(true);
-        afterSuspense(live ? SPIN_MS : 0, () => land(round, live));
+        afterSuspense(live ? ROLL_MS : 0, () => land(round, live));
       }
       seats = state.seats;
     }),

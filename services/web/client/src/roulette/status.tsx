@@ -1,4 +1,4 @@
-import type { Round } from "@croupier/sdk/roulette";
+import type { Round, Spot, Wheel } from "@croupier/sdk/roulette";
 import { useState } from "react";
 
 import { casino } from "../casino";
@@ -9,7 +9,7 @@ import { pocketName } from "../house/rules";
 import { isMine } from "../table/news";
 import { t } from "../text";
 import type { Scene } from "./spin";
-import { totalOf } from "./stakes";
+import { expectedLoss, totalOf } from "./stakes";
 
 const words = t.roulette;
 /** The seconds at which the clock changes colour. */
@@ -18,13 +18,10 @@ const HURRY = 5;
 /** Only the round's net counts: a bet that won is no win if the others lost more. */
 export function Result({ round: { result, bettors } }: { round: Round }) {
   const mine = bettors.find(isMine);
-  const staked = totalOf(mine?.bets ?? []);
-  const back = staked + (mine?.net ?? 0n);
   return (
     <>
       {result && `${pocketName(result)}. `}
       {mine && <b className={mine.net > 0 ? "gain" : undefined}>{outcome(mine.net)}</b>}
-      {back > 0 && back < staked && ` ${words.partBack(chips(back), chips(staked))}`}
     </>
   );
 }
@@ -34,11 +31,29 @@ export function Status({ scene: { round, spinning, last } }: { scene: Scene }) {
   const mine = round?.bettors.find(isMine);
   if (spinning) return words.spinning;
   if (round?.result) return <Result round={round} />;
-  if (mine) return mine.finished ? words.waiting : words.betOrSpin;
+  if (mine) return mine.finished ? words.waiting : words.spinWhenReady;
   return (
     <>
       {last && <Result round={last} />} {round && <strong>{words.placeBets}</strong>}
     </>
+  );
+}
+
+/** The player's chips and their bets, with what those lose on average or, at the end, what came back. */
+export function Sums({ scene, spots, wheel }: { scene: Scene; spots: Spot[]; wheel: Wheel }) {
+  const { bets = [], net = 0n } = scene.round?.bettors.find(isMine) ?? {};
+  const sum = (label: string, amount: bigint | number) => (
+    <span>
+      {label} <b>{chips(amount)}</b>
+    </span>
+  );
+  return (
+    <p className="sums">
+      {sum(words.stack, scene.seats.find(isMine)?.stack ?? 0n)} {sum(words.down, totalOf(bets))}{" "}
+      {scene.round?.result
+        ? sum(words.returned, totalOf(bets) + net)
+        : sum(words.expectedLoss, expectedLoss(bets, spots, wheel))}
+    </p>
   );
 }
 

@@ -3,7 +3,6 @@ import { type Spot, Wheel } from "@croupier/sdk/roulette";
 import { useState } from "react";
 
 import { casino } from "../casino";
-import { chips } from "../format";
 import { useQuery } from "../hooks";
 import { ChipPicker, chipValues } from "../house/chips";
 import type { GameProps } from "../house/frame";
@@ -19,8 +18,8 @@ import { Odds } from "./odds";
 import { Players } from "./players";
 import { useScene } from "./spin";
 import { Stage } from "./stage";
-import { expectedLoss, pilesOf, totalOf } from "./stakes";
-import { ClosingClock, Result, Status } from "./status";
+import { pilesOf } from "./stakes";
+import { ClosingClock, Result, Status, Sums } from "./status";
 
 const words = t.roulette;
 /** An even-money bet covers 18 numbers, and so has 18 times one number's limit. */
@@ -42,7 +41,6 @@ export function RouletteTable(props: GameProps<LiveRoulette>) {
   const [seat, mine] = [seats.find(isMine), round?.bettors.find(isMine)];
   const open = !!seat && !!round && !round.result && !spinning;
   const piles = pilesOf(round?.bettors ?? [], casino.session.player.get()?.playerId ?? "");
-  const down = mine && !round?.result ? mine.bets : [];
   const values = chipValues(minBet, maxStraightBet * WIDEST_SPOT);
   const stack = seat?.stack ?? 0n;
   const chip = values.findLast((value) => value <= chosen && value <= stack) ?? Number(minBet);
@@ -77,17 +75,7 @@ export function RouletteTable(props: GameProps<LiveRoulette>) {
                 <p role="status">
                   <Status scene={scene} />
                 </p>
-                <p className="sums">
-                  <span>
-                    {words.stack} <b>{chips(stack)}</b>
-                  </span>{" "}
-                  <span>
-                    {words.down} <b>{chips(totalOf(down))}</b>
-                  </span>{" "}
-                  <span>
-                    {words.expectedLoss} <b>{chips(expectedLoss(down, spots, wheel))}</b>
-                  </span>
-                </p>
+                <Sums {...{ scene, spots, wheel }} />
               </div>
             </div>
             <div className="tray">

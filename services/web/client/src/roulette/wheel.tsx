@@ -3,7 +3,7 @@ import { type CSSProperties, memo } from "react";
 
 import { classes } from "../format";
 import { colorClass } from "./names";
-import { SPIN_MS } from "./spin";
+import { ROLL_MS } from "./spin";
 
 /** A slice of a ring, centred on twelve o'clock. */
 function slice(inner: number, outer: number, count: number): string {
@@ -46,7 +46,7 @@ export function Wheel(props: { pockets: Pocket[]; result?: Pocket; spinning: boo
   const { pockets, result, spinning } = props;
   const index = pockets.findIndex(({ number }) => number === result?.number);
   const angle = Math.max(0, index) / pockets.length;
-  const style = { "--to": `${angle}turn`, "--spin": `${SPIN_MS}ms` };
+  const style = { "--to": `${angle}turn`, "--spin": `${ROLL_MS}ms` };
   return (
     <div className="wheel" style={style as CSSProperties} aria-hidden>
       <div className="wheel-rotor">
