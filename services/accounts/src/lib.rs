@@ -37,6 +37,7 @@ pub use economy::EconomySettings;
 pub use error::StartError;
 pub use identity::oidc::IssuerSettings;
 pub use ledger::audit::Audit;
+pub use ledger::split_table_id;
 pub use settings::Settings;
 
 use admin::Admin;
@@ -65,7 +66,10 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0002_play.sql"),
     include_str!("../migrations/0003_people.sql"),
 ];
-const STUDIO_MIGRATIONS: &[&str] = &[include_str!("../migrations/studio/0001_studio.sql")];
+const STUDIO_MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/studio/0001_studio.sql"),
+    include_str!("../migrations/studio/0002_mistakes.sql"),
+];
 
 /// A running accounts service.
 #[derive(Clone)]

@@ -153,7 +153,7 @@ pub struct Settings {
     pub event_retention: Option<Duration>,
 
     /// What to refuse, from guests, password-sign-up, renaming, player-tables, player-table-bots,
-    /// listed-player-tables, holdem, slots and arcade
+    /// listed-player-tables, holdem, blackjack, roulette, slots and arcade
     #[arg(
         long = "disable",
         env = "CROUPIER_DISABLE",
@@ -170,7 +170,7 @@ pub struct Settings {
         value_name = "NAMES",
         value_delimiter = ','
     )]
-    #[arg(default_value = "holdem,slots,arcade,evaluator")]
+    #[arg(default_value = "holdem,blackjack,roulette,slots,arcade,evaluator")]
     pub features: Vec<String>,
 
     /// The oldest version of your app that should still run, for it to compare with its own
@@ -211,7 +211,7 @@ impl Settings {
 
     pub(crate) fn warn_of_hidden_games(&self) {
         let named = [self.offered(), self.disabled()].concat();
-        for game in ["holdem", "slots", "arcade"] {
+        for game in ["holdem", "blackjack", "roulette", "slots", "arcade"] {
             if !named.iter().any(|name| name == game) {
                 tracing::warn!("--features hides {game}, but only `--disable {game}` stops it");
             }

@@ -23,7 +23,7 @@ pub fn event_of(record: &Record, legs: &[Leg<'_>]) -> Option<Event> {
         let round = RoundSettled {
             game: record.game.clone(),
             round_id: record.reference.clone(),
-            table_id: (record.table_id.rsplit(':').next().unwrap_or_default()).to_owned(),
+            table_id: super::split_table_id(&record.table_id).1.to_owned(),
             ranked: first.wager.is_ranked,
             results: legs.iter().map(result).collect(),
             house: record.house,

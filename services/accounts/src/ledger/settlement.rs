@@ -8,7 +8,7 @@ use super::chain::{self, link_id};
 use super::journal::{Leg, add};
 use super::record::{Record, fingerprint};
 use super::stakes::{self, Holdings};
-use super::{Journal, Ledger, Wager, bot_winnings};
+use super::{DEFAULT_GAME, Journal, Ledger, Wager, bot_winnings};
 use crate::error::Result;
 use crate::people::statistics;
 
@@ -34,6 +34,9 @@ pub struct HandShare {
     /// What it put into the pots.
     pub staked: i64,
     pub poker: Option<PokerFacts>,
+    /// These two are as in [`Wager`].
+    pub expected: Option<f64>,
+    pub mistakes_cost: f64,
 }
 
 impl Link {
@@ -137,7 +140,12 @@ impl Settlement {
                     rake,
                 } => {
                     let nets: Vec<_> = results.iter().map(|result| result.amount).collect();
-                    let from_bots = bot_winnings::shares(&nets, add(*house, -rake)?);
+                    // Only poker has bots. In other games the house itself wins and loses.
+                    let bots_net = match self.game == DEFAULT_GAME {
+                        true => add(*house, -rake)?,
+                        false => 0,
+                    };
+                    let from_bots = bot_winnings::shares(&nets, bots_net);
                     let mut legs = Vec::new();
                     for (result, from_bots) in results.iter().zip(from_bots) {
                         let (stake_id, amount) = (&result.stake_id, result.amount);
@@ -156,6 +164,8 @@ impl Settlement {
                             stake_change: amount,
                             wager: Wager {
                                 staked: result.staked,
+                                expected: result.expected,
+                                mistakes_cost: result.mistakes_cost,
                                 is_ranked: self.is_ranked,
                                 from_bots,
                                 ..Wager::default()

@@ -65,6 +65,7 @@ pub async fn page(
 }
 
 fn entry(row: &AnyRow) -> sqlx::Result<StatementEntry> {
+    let table_id: String = row.try_get("table_id")?;
     Ok(StatementEntry {
         number: row.try_get("number")?,
         kind: row.try_get("kind")?,
@@ -72,7 +73,7 @@ fn entry(row: &AnyRow) -> sqlx::Result<StatementEntry> {
         at_tables_change: row.try_get("stake_change")?,
         balance: Some(balance(row.try_get("wallet")?, row.try_get("at_tables")?)),
         game: row.try_get("game")?,
-        table_id: row.try_get("table_id")?,
+        table_id: super::split_table_id(&table_id).1.to_owned(),
         reference: row.try_get("reference")?,
         create_time: Some(clock::to_proto(clock::from_sql(row.try_get("created_at")?))),
     })

@@ -15,6 +15,8 @@ use crate::leaderboard::Period;
 pub struct Wager {
     pub staked: i64,
     pub expected: Option<f64>,
+    /// How much higher `expected` would have been with the best decisions.
+    pub mistakes_cost: f64,
     pub is_ranked: bool,
     /// The part of the net that came from bots, or went to them.
     pub from_bots: i64,
@@ -28,6 +30,7 @@ struct Sums {
     staked: i64,
     net: i64,
     expected: Option<f64>,
+    mistakes_cost: f64,
     /// `None` if no round was ranked.
     ranked_net: Option<i64>,
     from_bots: i64,
@@ -51,6 +54,7 @@ impl Tally {
         }
         if let Some(expected) = wager.expected {
             *sums.expected.get_or_insert_default() += expected;
+            sums.mistakes_cost += wager.mistakes_cost;
         }
         Ok(())
     }
@@ -128,6 +132,7 @@ impl Tally {
                        expected DOUBLE PRECISION, at BIGINT, ranked BIGINT, from_bots BIGINT";
         // The time since the last round counts as play if it is at most five minutes.
         let sql = "INSERT INTO play_days AS p
+                       (player_id, day, game, rounds, staked, net, expected, played_ms, last_at, ranked_net, from_bots)
                    SELECT player_id, day, game, rounds, staked, net, expected, 0, at, ranked, from_bots FROM {rows} WHERE true
                    ON CONFLICT (player_id, day, game) DO UPDATE SET
                        rounds = p.rounds + excluded.rounds,
@@ -139,6 +144,19 @@ impl Tally {
                        played_ms = p.played_ms + CASE WHEN excluded.last_at - p.last_at BETWEEN 0 AND 300000
                                                       THEN excluded.last_at - p.last_at ELSE 0 END,
                        last_at = CASE WHEN excluded.last_at > p.last_at THEN excluded.last_at ELSE p.last_at END";
+        batch::execute(tx, columns, &rows, sql).await?;
+        self.write_mistakes(tx, day).await
+    }
+
+    /// A statement of its own, so that games without mistakes do no work for them.
+    async fn write_mistakes(&self, tx: &mut Transaction, day: i64) -> sqlx::Result<()> {
+        let rows: Vec<_> = (self.0.iter())
+            .filter(|(_, sums)| sums.mistakes_cost != 0.0)
+            .map(|((player, game), sums)| (player.to_i64(), day, game, sums.mistakes_cost))
+            .collect();
+        let columns = "player_id BIGINT, day BIGINT, game TEXT, cost DOUBLE PRECISION";
+        let sql = "UPDATE play_days SET mistakes_cost = COALESCE(mistakes_cost, 0) + batch.cost FROM {rows}
+                   WHERE play_days.player_id = batch.player_id AND play_days.day = batch.day AND play_days.game = batch.game";
         batch::execute(tx, columns, &rows, sql).await
     }
 }

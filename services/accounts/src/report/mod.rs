@@ -17,8 +17,47 @@ use crate::limits::midnight;
 
 const MAX_POINTS: i64 = 200;
 
-/// Rounds, chips staked, the net, the expected net and milliseconds played.
-type Sums = (i64, i64, i64, Option<f64>, i64);
+/// The play of one game, or of several.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    rounds: i64,
+    staked: i64,
+    net: i64,
+    /// `None` unless the odds of every game in it are known.
+    expected: Option<f64>,
+    mistakes_cost: f64,
+    played_ms: i64,
+}
+
+impl Sums {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            rounds: self.rounds + other.rounds,
+            staked: self.staked.saturating_add(other.staked),
+            net: self.net.saturating_add(other.net),
+            expected: self.expected.zip(other.expected).map(|(a, b)| a + b),
+            mistakes_cost: self.mistakes_cost + other.mistakes_cost,
+            played_ms: self.played_ms + other.played_ms,
+        }
+    }
+
+    fn report(self, game: String) -> GameReport {
+        let played = Duration::from_millis(self.played_ms.cast_unsigned());
+        GameReport {
+            game,
+            rounds: self.rounds,
+            time_played: played.try_into().ok(),
+            staked: self.staked,
+            won: self.staked.saturating_add(self.net),
+            net: self.net,
+            expected_net: self.expected,
+            // Negating zero would give -0.
+            odds_cost: (self.expected).map(|expected| 0.0 - expected - self.mistakes_cost),
+            mistakes_cost: self.expected.and(Some(self.mistakes_cost)),
+            luck: self.expected.map(|expected| self.net as f64 - expected),
+        }
+    }
+}
 
 /// The report on the last `days`, or on all time.
 pub async fn read(
@@ -28,44 +67,33 @@ pub async fn read(
 ) -> Result<GetReportResponse> {
     let first_day = days.map_or(0, |days| Period::Day.index(clock::now()) + 1 - days);
     let sql = "SELECT CAST(SUM(rounds) AS BIGINT), CAST(SUM(staked) AS BIGINT), CAST(SUM(net) AS BIGINT), SUM(expected),
-                      CAST(SUM(played_ms) AS BIGINT), game
+                      SUM(mistakes_cost), CAST(SUM(played_ms) AS BIGINT), game
                FROM play_days WHERE player_id = $1 AND day >= $2 GROUP BY game ORDER BY game";
     let rows = sqlx::query(sql)
         .bind(player.to_i64())
         .bind(first_day)
         .fetch_all(&mut **tx)
         .await?;
-    let (mut games, mut total) = (Vec::new(), Sums::default());
+    let (mut games, mut all) = (Vec::new(), Vec::new());
     for row in rows {
-        let (rounds, staked, net, expected, millis, game) = FromRow::from_row(&row)?;
-        games.push(game_report(game, (rounds, staked, net, expected, millis)));
-        total = (
-            total.0 + rounds,
-            total.1.saturating_add(staked),
-            total.2.saturating_add(net),
-            None,
-            total.4 + millis,
-        );
+        let (rounds, staked, net, expected, mistakes, played_ms, game) = FromRow::from_row(&row)?;
+        let sums = Sums {
+            rounds,
+            staked,
+            net,
+            expected,
+            mistakes_cost: Option::unwrap_or_default(mistakes),
+            played_ms,
+        };
+        games.push(sums.report(game));
+        all.push(sums);
     }
+    let total = all.into_iter().reduce(Sums::plus).unwrap_or_default();
     Ok(GetReportResponse {
         games,
-        total: Some(game_report(String::new(), total)),
+        total: Some(total.report(String::new())),
         balances: balances(tx, player, clock::to_sql(midnight(first_day))).await?,
     })
-}
-
-fn game_report(game: String, (rounds, staked, net, expected_net, millis): Sums) -> GameReport {
-    GameReport {
-        game,
-        rounds,
-        time_played: Duration::from_millis(millis.cast_unsigned())
-            .try_into()
-            .ok(),
-        staked,
-        won: staked.saturating_add(net),
-        net,
-        expected_net,
-    }
 }
 
 /// Entries are numbered without gaps, so a long statement costs hardly more to sample than a short one.

@@ -16,7 +16,8 @@ use crate::ledger::{
     stakes,
 };
 
-const MAX_ENTRIES: usize = 256;
+/// A full outbox, and then a cash-out from each of the most seats that a table can number.
+const MAX_ENTRIES: usize = 512;
 const MAX_TABLES: usize = 128;
 const MAX_TRANSFERS: usize = 1000;
 
@@ -238,6 +239,8 @@ fn hand_link(hand: HandResult) -> Result<Link, Status> {
             stake_id: fields::id("stake_id", result.stake_id)?,
             staked: fields::amount("staked", result.staked, 0)?,
             poker: result.poker,
+            expected: (result.expected.map(|chips| average("expected", chips))).transpose()?,
+            mistakes_cost: average("mistakes_cost", result.mistakes_cost)?,
         })
     });
     Ok(Link::Hand {
@@ -248,24 +251,23 @@ fn hand_link(hand: HandResult) -> Result<Link, Status> {
     })
 }
 
+/// Chips that odds give, which need not be whole.
+fn average(field: &str, chips: f64) -> Result<f64, Status> {
+    match (0.0..=Chips::MAX_AMOUNT.0 as f64).contains(&chips.abs()) {
+        true => Ok(chips),
+        false => Err(invalid_field(field, "must be a number of chips")),
+    }
+}
+
 fn transfer(transfer: Transfer) -> Result<ledger::Transfer, Status> {
     let player = fields::player("player_id", &transfer.player_id)?;
     let counterparty = fields::optional_player("counterparty_id", &transfer.counterparty_id)?;
     if counterparty == Some(player) {
         return Err(invalid_field("counterparty_id", "must not be the player"));
     }
-    let (staked, expected) = (
-        fields::amount("staked", transfer.staked, 0)?,
-        transfer.expected_amount,
-    );
-    if expected
-        .is_some_and(|expected| !(0.0..=Chips::MAX_AMOUNT.0 as f64).contains(&expected.abs()))
-    {
-        return Err(invalid_field(
-            "expected_amount",
-            "must be a number of chips",
-        ));
-    }
+    let staked = fields::amount("staked", transfer.staked, 0)?;
+    let expected = transfer.expected_amount;
+    let expected = (expected.map(|chips| average("expected_amount", chips))).transpose()?;
     Ok(ledger::Transfer {
         wager: Wager {
             staked,

@@ -343,7 +343,7 @@ pub fn hand(results: &[(&str, i64)]) -> TableEntry {
         stake_id: stake_id.into(),
         amount,
         staked: amount.abs(),
-        poker: None,
+        ..StakeResult::default()
     };
     let hand = HandResult {
         hand_id: random::id(),

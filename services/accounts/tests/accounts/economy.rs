@@ -198,7 +198,7 @@ async fn what_is_disabled_is_refused(mut casino: Casino) {
             .contains("expected one of guests")
     );
     let guest = casino.replica().await.guest().await;
-    casino.settings = parse("Slots, guests,password_sign_up,renaming,").unwrap();
+    casino.settings = parse("Slots, guests,password_sign_up,renaming,Roulette,").unwrap();
     let server = casino.replica().await;
 
     let new_guest = call!(server.stranger(), create_guest, CreateGuestRequest {});
@@ -217,9 +217,18 @@ async fn what_is_disabled_is_refused(mut casino: Casino) {
         GetServerInfoRequest {}
     )
     .unwrap();
-    assert_eq!(info.features, ["holdem", "arcade", "evaluator"]);
+    assert_eq!(
+        info.features,
+        ["holdem", "blackjack", "arcade", "evaluator"]
+    );
     assert_eq!(
         info.disabled,
-        ["guests", "password-sign-up", "renaming", "slots"]
+        [
+            "guests",
+            "password-sign-up",
+            "renaming",
+            "roulette",
+            "slots"
+        ]
     );
 }

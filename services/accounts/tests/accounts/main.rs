@@ -19,6 +19,7 @@ mod controls;
 mod economy;
 mod events;
 mod friends;
+mod house_games;
 mod identity;
 mod issuer_keys;
 mod keys;
