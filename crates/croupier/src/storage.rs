@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, bail, ensure};
 use croupier_accounts::DataDir;
 use croupier_rooms::Store;
-use croupier_rooms::store::{ConnectError, RedisArgs, SqliteStore};
+use croupier_rooms::store::{ConnectError, MemoryStore, RedisArgs, SqliteStore};
 use croupier_server::sql::Database;
 use croupier_server::wait_for;
 
@@ -128,6 +128,18 @@ impl StorageArgs {
         })
     }
 
+    /// A store to read, of a game that may never have run here and so has no rooms.
+    pub async fn rooms_if_any(&self, game: &str) -> anyhow::Result<Arc<dyn Store>> {
+        match self.is_embedded()? && !self.rooms_file(game).exists() {
+            true => Ok(Arc::new(MemoryStore::default())),
+            false => self.rooms(game, Access::Read).await,
+        }
+    }
+
+    fn rooms_file(&self, service: &str) -> PathBuf {
+        self.data_dir.join(format!("{service}-rooms.db"))
+    }
+
     /// The store of one service's rooms.
     pub async fn rooms(&self, service: &str, access: Access) -> anyhow::Result<Arc<dyn Store>> {
         let connect = || self.redis.connect(service);
@@ -138,7 +150,7 @@ impl StorageArgs {
         if let Some(store) = in_redis {
             return Ok(store);
         }
-        let path = self.data_dir.join(format!("{service}-rooms.db"));
+        let path = self.rooms_file(service);
         let store = match access {
             Access::Write => SqliteStore::open(&path).await,
             Access::Read => SqliteStore::open_read_only(&path).await,

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use croupier_accounts::Audit;
-use croupier_rooms::Store;
+use croupier_api::accounts::v1::TableBooks;
+use croupier_rooms::{Error, Store};
 use croupier_server::sql::Database;
-use croupier_tables::audit::{compare, room_ids};
 use serde_json::json;
 
 use crate::storage::{Access, StorageArgs};
@@ -26,15 +27,48 @@ pub struct Args {
     storage: StorageArgs,
 }
 
+/// The rooms of every game that has stakes.
+struct Rooms {
+    poker: Arc<dyn Store>,
+    house_games: Vec<(&'static str, Arc<dyn Store>)>,
+}
+
+impl Rooms {
+    async fn open(storage: &StorageArgs) -> anyhow::Result<Self> {
+        let poker = storage.rooms(croupier_tables::NAME, Access::Read).await?;
+        let mut house_games = Vec::new();
+        for game in croupier_house_games::GAMES {
+            house_games.push((game, storage.rooms_if_any(game).await?));
+        }
+        Ok(Self { poker, house_games })
+    }
+
+    /// As the ledger knows them.
+    async fn ids(&self) -> Result<Vec<String>, Error> {
+        let mut ids = croupier_tables::audit::room_ids(&*self.poker).await?;
+        for (game, store) in &self.house_games {
+            ids.extend(croupier_house_games::audit::room_ids(game, &**store).await?);
+        }
+        Ok(ids)
+    }
+
+    async fn compare(&self, id: &str, books: &TableBooks) -> Result<Vec<String>, Error> {
+        for (game, store) in &self.house_games {
+            let found = croupier_house_games::audit::compare(game, &**store, id, books).await?;
+            if let Some(differences) = found {
+                return Ok(differences);
+            }
+        }
+        croupier_tables::audit::compare(&*self.poker, id, books).await
+    }
+}
+
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let database = args.storage.database(Access::Read).await?;
-    let store = args
-        .storage
-        .rooms(croupier_tables::NAME, Access::Read)
-        .await?;
+    let stores = Rooms::open(&args.storage).await?;
     let mut audit = read_ledger(&database).await?;
-    let rooms = room_ids(&*store).await?;
-    let differences = compare_rooms(&database, &*store, &audit, &rooms).await?;
+    let rooms = stores.ids().await?;
+    let differences = compare_rooms(&database, &stores, &audit, &rooms).await?;
     audit.problems.extend(differences);
 
     let mut out = io::stdout().lock();
@@ -99,7 +133,7 @@ async fn read_ledger(database: &Database) -> anyhow::Result<Audit> {
 /// On live data, a difference counts only if the table's books held still while its room was read.
 async fn compare_rooms(
     database: &Database,
-    store: &dyn Store,
+    stores: &Rooms,
     first: &Audit,
     rooms: &[String],
 ) -> anyhow::Result<Vec<String>> {
@@ -113,7 +147,8 @@ async fn compare_rooms(
         let mut differing = Vec::new();
         for id in std::mem::take(&mut unsure) {
             let books = before.get(&id).cloned().unwrap_or_default();
-            let found = compare(store, &id, &books)
+            let found = stores
+                .compare(&id, &books)
                 .await
                 .with_context(|| format!("cannot read table {id}"))?;
             if !found.is_empty() {

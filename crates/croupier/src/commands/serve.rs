@@ -6,6 +6,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use croupier_accounts::Accounts;
 use croupier_api::accounts::v1::FinishUpgradeRequest;
 use croupier_api::accounts::v1::control_service_client::ControlServiceClient;
+use croupier_house_games::{BLACKJACK, HouseGames, HouseGamesArgs, ROULETTE, load_house_tables};
 use croupier_rooms::Environment;
 use croupier_server::rate::Rate;
 use croupier_server::{LogArgs, Need, Secret, Server, ServerArgs, Start, termination};
@@ -48,6 +49,8 @@ pub struct Args {
     #[command(flatten)]
     tables: TablesArgs,
     #[command(flatten)]
+    house_games: HouseGamesArgs,
+    #[command(flatten)]
     evaluator: croupier_evaluator::Settings,
     #[command(flatten)]
     arcade: croupier_arcade::ArcadeArgs,
@@ -68,12 +71,14 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
         "servers that share a database need the same --accounts-secret and --internal-secret"
     );
     args.tables.is_only_replica = args.storage.is_embedded()?;
+    args.house_games.is_only_replica = args.tables.is_only_replica;
     if args.sandbox {
         args.accounts = args.accounts.unlimited();
         (args.server.call_rate, args.tables.new_table_rate) = (Rate::OFF, Rate::OFF);
         (args.tables.table_hint_rate, args.arcade.exhibition_rate) = (Rate::OFF, Rate::OFF);
         (args.arcade.new_match_rate, args.arcade.arcade_hint_rate) = (Rate::OFF, Rate::OFF);
         args.tables.waiting_list_rate = Rate::OFF;
+        args.house_games.house_hint_rate = Rate::OFF;
     }
     let (storage, is_sandbox) = (args.storage.clone(), args.sandbox);
     let _lock = storage.claim()?;
@@ -97,6 +102,9 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
 }
 
 async fn start(args: Args, server: &mut Server) -> anyhow::Result<Secret> {
+    // Blackjack's edges take a while, and are remembered. Mounting reports any mistake in the file.
+    let house_file = args.house_games.house_tables_file.clone();
+    tokio::task::spawn_blocking(move || load_house_tables(house_file.as_deref()));
     let (storage, files) = (&args.storage, args.storage.files());
     let trouble = args.sandbox.then(|| server.become_sandbox());
     let accounts_secret = args
@@ -138,11 +146,19 @@ async fn start(args: Args, server: &mut Server) -> anyhow::Result<Secret> {
         accounts.channel(),
     )
     .await?;
+    let backends = croupier_house_games::Backends {
+        blackjack: storage.rooms(BLACKJACK, Access::Write).await?,
+        roulette: storage.rooms(ROULETTE, Access::Write).await?,
+        database,
+        accounts: accounts.channel(),
+    };
+    let house_games = HouseGames::mount(server, &args.house_games, backends).await?;
 
     if let Some(trouble) = trouble {
         Sandbox {
             accounts,
             tables,
+            house_games,
             spins,
             trouble,
         }

@@ -8,8 +8,9 @@ use croupier_api::accounts::v1::{AdjustChipsRequest, FindPlayerRequest, Player};
 use croupier_api::sandbox::v1::sandbox_service_server::{SandboxService, SandboxServiceServer};
 use croupier_api::sandbox::v1::*;
 use croupier_game::PlayerId;
+use croupier_house_games::HouseGames;
 use croupier_server::error::invalid_field;
-use croupier_server::{Server, Trouble};
+use croupier_server::{Reason, Server, Trouble};
 use croupier_slots::SpinScripts;
 use croupier_tables::Tables;
 use tonic::{Request, Response, Status};
@@ -19,11 +20,23 @@ const OPERATOR: &str = "sandbox";
 pub struct Sandbox {
     pub accounts: Accounts,
     pub tables: Tables,
+    pub house_games: HouseGames,
     pub spins: SpinScripts,
     pub trouble: Trouble,
 }
 
 type Answer<T> = Result<Response<T>, Status>;
+
+/// An id does not say which game, as an operator may give a poker table any id.
+async fn at_any_table(
+    at_poker: impl Future<Output = Result<(), Status>>,
+    at_house_games: impl Future<Output = Result<(), Status>>,
+) -> Result<(), Status> {
+    match at_poker.await {
+        Err(status) if Reason::of(&status) == Some(Reason::TableNotFound) => at_house_games.await,
+        outcome => outcome,
+    }
+}
 
 impl Sandbox {
     pub fn mount(self, server: &mut Server) {
@@ -121,11 +134,26 @@ impl SandboxService for Sandbox {
         Ok(SetNextSpinResponse {}.into())
     }
 
+    async fn stack_shoe(&self, request: Request<StackShoeRequest>) -> Answer<StackShoeResponse> {
+        self.house_games.stack_shoe(request.get_ref()).await?;
+        Ok(StackShoeResponse {}.into())
+    }
+
+    async fn set_next_number(
+        &self,
+        request: Request<SetNextNumberRequest>,
+    ) -> Answer<SetNextNumberResponse> {
+        self.house_games.set_next_number(request.get_ref()).await?;
+        Ok(SetNextNumberResponse {}.into())
+    }
+
     async fn advance_clock(
         &self,
         request: Request<AdvanceClockRequest>,
     ) -> Answer<AdvanceClockResponse> {
-        self.tables.advance_clock(request.get_ref()).await?;
+        let request = request.get_ref();
+        let at_poker = self.tables.advance_clock(request);
+        at_any_table(at_poker, self.house_games.advance_clock(request)).await?;
         Ok(AdvanceClockResponse {}.into())
     }
 
@@ -159,14 +187,15 @@ impl SandboxService for Sandbox {
         &self,
         request: Request<ForceSnapshotRequest>,
     ) -> Answer<ForceSnapshotResponse> {
-        self.tables
-            .force_snapshot(&request.get_ref().table_id)
-            .await?;
+        let id = &request.get_ref().table_id;
+        let at_poker = self.tables.force_snapshot(id);
+        at_any_table(at_poker, self.house_games.force_snapshot(id)).await?;
         Ok(ForceSnapshotResponse {}.into())
     }
 
     async fn void_hand(&self, request: Request<VoidHandRequest>) -> Answer<VoidHandResponse> {
-        self.tables.void_hand(&request.get_ref().table_id).await?;
+        let id = &request.get_ref().table_id;
+        at_any_table(self.tables.void_hand(id), self.house_games.void_round(id)).await?;
         Ok(VoidHandResponse {}.into())
     }
 }

@@ -45,6 +45,7 @@ const INTERNAL: &[&str] = &[
     "AdminService",
     "ControlService",
     "EventService",
+    "HouseAdminService",
     "KeyService",
     "LedgerService",
     "ModerationService",
@@ -63,6 +64,7 @@ const SCOPES: &[(&str, &[&str])] = &[
         &[
             "AdminService/FindPlayer",
             "AdminService/IssuePasswordReset",
+            "HouseAdminService/ListPlayerRounds",
             "SupportService/ListPlayerEntries",
             "SupportService/SearchPlayers",
             "TableAdminService/GetPlayerHand",
@@ -84,6 +86,11 @@ const SCOPES: &[(&str, &[&str])] = &[
     (
         "tables",
         &[
+            "HouseAdminService/CloseTable",
+            "HouseAdminService/GetMaintenance",
+            "HouseAdminService/InspectTable",
+            "HouseAdminService/ListAllTables",
+            "HouseAdminService/RemovePlayer",
             "TableAdminService/CloseTable",
             "TableAdminService/GetMaintenance",
             "TableAdminService/InspectTable",
@@ -198,6 +205,9 @@ async fn every_rpc_refuses_a_missing_expired_or_forged_token_unless_it_is_public
         "ArcadeService",
         "FriendService",
         "BonusService",
+        "HouseTableService",
+        "BlackjackService",
+        "RouletteService",
     ] {
         assert!(served.contains(service), "{service} was not walked");
     }
@@ -357,9 +367,10 @@ async fn no_rpc_shows_one_player_the_data_of_another() {
         "GetAccount",
         "ExportAccount",
         "ListStatementEntries",
-        "ListMyTables",
+        "TableService/ListMyTables",
     ] {
-        let rpc = rpcs.iter().find(|rpc| rpc.name.ends_with(name)).unwrap();
+        let is_named = |rpc: &&Rpc| rpc.name == name || rpc.name.ends_with(&format!("/{name}"));
+        let rpc = rpcs.iter().find(is_named).unwrap();
         assert!(
             shows(rpc, &ada, Vec::new()).await,
             "{name} hides the mark from its owner"

@@ -35,7 +35,7 @@ async fn an_operator_finds_a_player_removes_them_and_closes_the_table() {
     let player = guest(&casino).await;
     let id = &player.player().player_id;
     player.join_table(join()).await.unwrap();
-    let tables = admin(&casino, "tables list");
+    let tables = admin(&casino, "tables list --game holdem");
     assert_eq!((tables.len(), &tables[0]["people"]), (4, &1.into()));
     let seats = admin(&casino, "tables inspect beginners").remove(0)["seats"].take();
     assert!(

@@ -165,8 +165,13 @@ impl Visitor {
             .pool
             .services()
             .flat_map(|service| service.methods().collect::<Vec<_>>());
+        // The house games repeat some of poker's names.
         let method = methods
-            .find(|method| method.name() == name)
+            .find(|it| {
+                it.name() == name
+                    && !it.full_name().contains(".house.")
+                    && !it.full_name().contains(".blackjack.")
+            })
             .expect("an RPC");
         let full_name = format!("{}/{name}", method.parent_service().name());
         let rpc = every_rpc()

@@ -5,7 +5,9 @@ mod event_report;
 mod events;
 mod fields;
 mod hands;
+mod house;
 mod keys;
+mod maintenance;
 mod moderation;
 mod pages;
 mod report;
@@ -28,6 +30,7 @@ use tonic::transport::Uri;
 use tonic::{Code, Status};
 
 use self::credential::Credential;
+use self::house::House;
 use self::pages::pages;
 use self::report::Report;
 use crate::terminal::plain;
@@ -59,6 +62,11 @@ pub struct Args {
     #[arg(long, global = true, env = "CROUPIER_TABLES_URL", value_name = "URL")]
     #[arg(value_parser = InternalChannel::parse_url)]
     tables_url: Option<Uri>,
+
+    /// The house-games service's, for `rounds`, `tables` and `maintenance` [default: as --tables-url]
+    #[arg(long, global = true, value_name = "URL")]
+    #[arg(env = "CROUPIER_HOUSE_GAMES_URL", value_parser = InternalChannel::parse_url)]
+    house_games_url: Option<Uri>,
 
     #[command(flatten)]
     trust: TrustArgs,
@@ -99,6 +107,8 @@ enum Action {
     Support(support::Action),
     #[command(flatten)]
     Hands(hands::Action),
+    /// List a player's finished rounds of blackjack and roulette, newest first
+    Rounds(house::Rounds),
     /// Give a player chips from the house
     Grant(Adjustment),
     /// Take chips from a player's wallet
@@ -123,12 +133,11 @@ enum Action {
         #[arg(long)]
         reason: Option<String>,
     },
-    /// List, inspect and close poker tables, and remove players from them
-    #[command(subcommand)]
-    Tables(tables::Action),
+    /// List, inspect and close tables, and remove players from them
+    Tables(tables::Args),
     /// Stop and start play in every game
     #[command(subcommand)]
-    Maintenance(tables::Switch),
+    Maintenance(maintenance::Switch),
     /// Show or turn on the switch that ends a rolling upgrade
     #[command(subcommand)]
     Upgrade(upgrade::Action),
@@ -171,8 +180,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         Command::Events(wanted) => return events::print(wanted, &args).await,
     };
     let operator = args.operator.clone().or_else(|| std::env::var("USER").ok());
+    let channel = args.connect()?;
     let desk = Desk {
-        channel: args.connect()?,
+        house: args.house(&channel)?,
+        channel,
         operator: operator.unwrap_or_default(),
         request_id: args.request_id.clone().unwrap_or_else(random::id),
     };
@@ -206,6 +217,7 @@ impl Action {
             Self::Tables(_) => "tables",
             Self::Keys(_) => "keys",
             Self::Hands(_) => "finished hands of that player",
+            Self::Rounds(_) => "finished rounds of that player",
             Self::Support(support::Action::Search { .. }) => "such players",
             Self::Support(_) => "entries in the statement",
             Self::Moderation(moderation::Action::Reports { resolved: true, .. }) => {
@@ -220,7 +232,12 @@ impl Action {
 impl Args {
     /// The service that carries out the command, and its URL if one was given.
     fn service(&self) -> (&'static str, Option<Uri>) {
-        match self.command {
+        let house_url = self.house_games_url.clone().or(self.tables_url.clone());
+        match &self.command {
+            Command::Once(Action::Rounds(_)) => ("house-games", house_url),
+            Command::Once(Action::Tables(tables)) if !tables.may_be_poker() => {
+                ("house-games", house_url)
+            }
             Command::Once(Action::Tables(_) | Action::Maintenance(_) | Action::Hands(_)) => {
                 ("tables", self.tables_url.clone())
             }
@@ -236,6 +253,14 @@ impl Args {
             format!("give the --data-dir of a running server, or --{service}-url")
         })?;
         Ok(self.trust.connect(url, &self.credential.read(&files)?))
+    }
+
+    fn house(&self, otherwise: &InternalChannel) -> anyhow::Result<House> {
+        let Some(url) = self.house_games_url.clone() else {
+            return Ok(House::new(otherwise.clone(), false));
+        };
+        let secret = self.credential.read(&DataDir::new(&self.data_dir))?;
+        Ok(House::new(self.trust.connect(url, &secret), true))
     }
 
     /// Why a call failed.
@@ -255,6 +280,7 @@ impl Args {
 #[derive(Clone)]
 struct Desk {
     channel: InternalChannel,
+    house: House,
     operator: String,
     request_id: String,
 }
@@ -263,6 +289,7 @@ impl Desk {
     async fn perform(self, action: Action) -> Result<Vec<Report>, Status> {
         let Self {
             channel,
+            house,
             operator,
             request_id,
         } = self;
@@ -342,8 +369,11 @@ impl Desk {
             Action::Keys(action) => return action.perform(channel, operator, request_id).await,
             Action::Support(action) => return action.perform(channel, operator).await,
             Action::Hands(action) => return action.perform(tables, operator).await,
-            Action::Tables(action) => return action.perform(tables, operator, request_id).await,
-            Action::Maintenance(switch) => switch.perform(tables, operator).await?,
+            Action::Rounds(rounds) => return rounds.perform(&house, operator).await,
+            Action::Tables(action) => {
+                return action.perform(tables, &house, operator, request_id).await;
+            }
+            Action::Maintenance(switch) => switch.perform(tables, &house, operator).await?,
             Action::Upgrade(action) => action.perform(channel, operator, request_id).await?,
             Action::Moderation(action) => {
                 return moderation::perform(channel, action, operator, request_id).await;

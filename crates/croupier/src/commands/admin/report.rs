@@ -110,10 +110,13 @@ pub fn found(
         report.text += &format!(
             "\n  Has {} at table {}",
             grouped(stake.balance),
-            plain(&stake.table_id)
+            plain(croupier_accounts::split_table_id(&stake.table_id).1)
         );
     }
-    let stake = |stake: &Stake| json!({"table_id": stake.table_id, "balance": stake.balance});
+    let stake = |stake: &Stake| {
+        let (game, table_id) = croupier_accounts::split_table_id(&stake.table_id);
+        json!({"game": game, "table_id": table_id, "balance": stake.balance})
+    };
     report.json["stakes"] = stakes.iter().map(stake).collect();
 
     let muted_until = mute_end_time.map(|end| time(Some(end)));

@@ -1,32 +1,58 @@
-//! `croupier admin tables` and `croupier admin maintenance`.
+//! `croupier admin tables`.
 
 use std::fmt::Write;
-use std::time::Duration;
 
 use clap::Subcommand;
+use croupier_api::house::v1::Game as HouseGame;
 use croupier_api::tables::v1::table_admin_service_client::TableAdminServiceClient;
 use croupier_api::tables::v1::*;
-use croupier_server::{InternalChannel, clock};
+use croupier_server::{InternalChannel, Reason};
 use serde_json::{Value, json};
 use tonic::Status;
 
-use super::report::{Report, time, word};
+use super::house::{self, House};
+use super::pages::pages;
+use super::report::{Report, word};
 use crate::terminal::{grouped, plain};
 
-type Client = TableAdminServiceClient<InternalChannel>;
+pub type Client = TableAdminServiceClient<InternalChannel>;
 
-const WAIT_INTERVAL: Duration = Duration::from_millis(500);
+const POKER: &str = "holdem";
+
+#[derive(Clone, clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+
+    /// Only tables of holdem, blackjack or roulette
+    #[arg(long, global = true, value_parser = game)]
+    game: Option<Game>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Game {
+    Poker,
+    House(HouseGame),
+}
+
+fn game(text: &str) -> Result<Game, &'static str> {
+    match &*text.trim().to_ascii_lowercase() {
+        POKER | "hold'em" | "poker" => Ok(Game::Poker),
+        other => (house::game(other).map(Game::House))
+            .map_err(|_| "expected holdem, blackjack or roulette"),
+    }
+}
 
 #[derive(Clone, Subcommand)]
-pub enum Action {
+enum Action {
     /// List every table, with the private ones
     List,
-    /// Show a table's seats, hand and books; never hidden cards
+    /// Show a table's seats, books, and hand or round; never hidden cards
     Inspect {
         /// The table's id
         table: String,
     },
-    /// Fold a player's hand and cash them out
+    /// Cash a player out, folding any poker hand
     RemovePlayer {
         /// The table's id
         table: String,
@@ -36,7 +62,7 @@ pub enum Action {
         #[arg(long)]
         reason: Option<String>,
     },
-    /// Finish the hand, return every stake and remove the table
+    /// Finish the hand or round, return every stake and remove the table
     Close {
         /// The table's id
         table: String,
@@ -46,122 +72,127 @@ pub enum Action {
     },
 }
 
-#[derive(Clone, Subcommand)]
-pub enum Switch {
-    /// Finish the hands and bouts in progress, start no more, and refuse spins
-    On {
-        /// What players are told
-        #[arg(long)]
-        message: Option<String>,
-        /// How long players should expect it to last, such as 15m; it never ends by itself
-        #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-        expected: Option<Duration>,
-        /// Return only once every hand is over and in the ledger
-        #[arg(long)]
-        wait: bool,
-    },
-    /// Let play go on
-    Off,
-    /// Show the switch, and how many tables are still busy
-    Status,
-}
+impl Args {
+    pub fn may_be_poker(&self) -> bool {
+        !matches!(self.game, Some(Game::House(_)))
+    }
 
-impl Action {
     pub async fn perform(
         self,
         mut client: Client,
+        house: &House,
         operator: String,
         request_id: String,
     ) -> Result<Vec<Report>, Status> {
-        let report = match self {
-            Self::List => return list(client).await,
-            Self::Inspect { table } => {
-                let request = InspectTableRequest { table_id: table };
-                inspected(client.inspect_table(request).await?.into_inner())
+        let game = self.game;
+        let report = match self.action {
+            Action::List => return list(game, client, house).await,
+            Action::Inspect { table } => {
+                let at_poker = async {
+                    let request = InspectTableRequest {
+                        table_id: table.clone(),
+                    };
+                    Ok((client.inspect_table(request).await?.into_inner(), None))
+                };
+                let at_house = house.inspect(table.clone());
+                let (found, round) = at_table(game, &table, at_poker, at_house).await?;
+                inspected(found, round)
             }
-            Self::RemovePlayer {
+            Action::RemovePlayer {
                 table,
                 player,
                 reason,
             } => {
-                let report = Report {
+                let request = RemovePlayerRequest {
+                    table_id: table.clone(),
+                    player_id: player.clone(),
+                    reason: reason.unwrap_or_default(),
+                    operator,
+                    request_id,
+                };
+                let at_house = house.remove_player(request.clone());
+                let at_poker = async { client.remove_player(request).await.map(drop) };
+                at_table(game, &table, at_poker, at_house).await?;
+                Report {
                     text: plain(&format!("{player} is being cashed out of {table}")),
                     json: json!({ "table_id": table, "player_id": player }),
-                };
-                let request = RemovePlayerRequest {
-                    table_id: table,
-                    player_id: player,
-                    reason: reason.unwrap_or_default(),
-                    operator,
-                    request_id,
-                };
-                client.remove_player(request).await.map(|_| report)?
+                }
             }
-            Self::Close { table, reason } => {
-                let report = Report {
-                    text: plain(&format!("{table} closes once its hand is over")),
-                    json: json!({ "table_id": table }),
-                };
+            Action::Close { table, reason } => {
                 let request = CloseTableRequest {
-                    table_id: table,
+                    table_id: table.clone(),
                     reason: reason.unwrap_or_default(),
                     operator,
                     request_id,
                 };
-                client.close_table(request).await.map(|_| report)?
+                let at_house = house.close(request.clone());
+                let at_poker = async { client.close_table(request).await.map(drop) };
+                at_table(game, &table, at_poker, at_house).await?;
+                Report {
+                    text: plain(&format!("{table} closes once its hand or round is over")),
+                    json: json!({ "table_id": table }),
+                }
             }
         };
         Ok(vec![report])
     }
 }
 
-impl Switch {
-    pub async fn perform(self, mut client: Client, operator: String) -> Result<Report, Status> {
-        let waits = matches!(self, Self::On { wait: true, .. });
-        let change = match self {
-            Self::On {
-                message, expected, ..
-            } => Some(Some(Maintenance {
-                message: message.unwrap_or_default(),
-                end_time: expected.map(|length| clock::to_proto(clock::now() + length)),
-            })),
-            Self::Off => Some(None),
-            Self::Status => None,
-        };
-        if let Some(maintenance) = change {
-            client
-                .set_maintenance(SetMaintenanceRequest {
-                    maintenance,
-                    operator,
-                })
-                .await?;
-        }
-        loop {
-            let status = client
-                .get_maintenance(GetMaintenanceRequest {})
-                .await?
-                .into_inner();
-            if !waits || status.busy_tables == 0 {
-                return Ok(switched(status));
+/// Makes the call for the table's game. With no `--game`, poker is asked first, as an operator may
+/// give a poker table any id.
+async fn at_table<T>(
+    game: Option<Game>,
+    table: &str,
+    at_poker: impl Future<Output = Result<T, Status>>,
+    at_house: impl Future<Output = Result<T, Status>>,
+) -> Result<T, Status> {
+    let prefix = table.trim().split('-').next().unwrap_or_default();
+    let named = house::game(prefix).ok().map(Game::House);
+    match game {
+        Some(Game::Poker) => at_poker.await,
+        Some(_) if game == named => at_house.await,
+        Some(_) => Err(Status::not_found("that game has no such table")),
+        None => match at_poker.await {
+            Err(status)
+                if named.is_some() && Reason::of(&status) == Some(Reason::TableNotFound) =>
+            {
+                at_house.await
             }
-            tokio::time::sleep(WAIT_INTERVAL).await;
-        }
+            outcome => outcome,
+        },
     }
 }
 
-async fn list(mut client: Client) -> Result<Vec<Report>, Status> {
-    let (mut reports, mut request) = (Vec::new(), ListAllTablesRequest::default());
-    loop {
-        let page = client.list_all_tables(request.clone()).await?.into_inner();
-        reports.extend(page.tables.into_iter().map(listed));
-        if page.next_page_token.is_empty() {
-            return Ok(reports);
-        }
-        request.page_token = page.next_page_token;
+async fn list(
+    game: Option<Game>,
+    mut client: Client,
+    house: &House,
+) -> Result<Vec<Report>, Status> {
+    let mut reports = Vec::new();
+    if game.is_none_or(|game| game == Game::Poker) {
+        let tables = pages(usize::MAX, async |page_size, page_token| {
+            let request = ListAllTablesRequest {
+                page_size,
+                page_token,
+            };
+            let page = client.list_all_tables(request).await?.into_inner();
+            Ok((page.tables, page.next_page_token))
+        });
+        reports.extend(tables.await?.into_iter().map(|it| listed(POKER, it)));
     }
+    let house_games = match game {
+        Some(Game::House(game)) => vec![game],
+        None if house.is_there().await => house::GAMES.to_vec(),
+        _ => Vec::new(),
+    };
+    for game in house_games {
+        let (name, tables) = (house::name(game), house.tables(game).await?);
+        reports.extend(tables.into_iter().map(|it| listed(&name, it)));
+    }
+    Ok(reports)
 }
 
-fn listed(table: TableSummary) -> Report {
+fn listed(game: &str, table: TableSummary) -> Report {
     let TableSummary {
         table_id,
         house,
@@ -179,13 +210,15 @@ fn listed(table: TableSummary) -> Report {
     };
     Report {
         text: plain(&format!(
-            "{table_id:16}  {kind:7}  people: {people}  bots: {bots}  {name}"
+            "{table_id:24}  {game:9}  {kind:7}  people: {people}  bots: {bots}  {name}"
         )),
-        json: json!({ "table_id": table_id, "name": name, "kind": kind, "people": people, "bots": bots }),
+        json: json!({
+            "table_id": table_id, "game": game, "name": name, "kind": kind, "people": people, "bots": bots,
+        }),
     }
 }
 
-fn inspected(found: InspectTableResponse) -> Report {
+fn inspected(found: InspectTableResponse, round: Option<Report>) -> Report {
     let InspectTableResponse {
         closing,
         recovering,
@@ -223,6 +256,10 @@ fn inspected(found: InspectTableResponse) -> Report {
         );
         json!({ "hand_id": id, "street": street, "total_pot": pot, "seat_to_act": to_act })
     });
+    let round = round.map(|round| {
+        let _ = write!(text, "\n{}", round.text);
+        round.json
+    });
     let seats = table.seats.into_iter().map(|seat| {
         let status = word(seat.status().as_str_name(), "SEAT_STATUS_");
         let Seat {
@@ -251,27 +288,8 @@ fn inspected(found: InspectTableResponse) -> Report {
     });
     let json = json!({
         "table_id": table.table_id, "name": name, "state": state, "epoch": epoch,
-        "outbox_length": outbox_length, "hand": hand, "seats": seats.collect::<Value>(),
+        "outbox_length": outbox_length, "hand": hand, "round": round,
+        "seats": seats.collect::<Value>(),
     });
-    Report { text, json }
-}
-
-fn switched(status: GetMaintenanceResponse) -> Report {
-    let busy = status.busy_tables;
-    let Some(Maintenance { message, end_time }) = status.maintenance else {
-        return Report {
-            text: "Maintenance is off.".to_owned(),
-            json: json!({ "maintenance": false }),
-        };
-    };
-    let mut text = match busy {
-        0 => "Maintenance is on, and every table is still.".to_owned(),
-        _ => format!("Maintenance is on. Tables still busy: {busy}."),
-    };
-    if !message.is_empty() {
-        let _ = write!(text, "\nPlayers are told: {}", plain(&message));
-    }
-    let end_time = end_time.map(|end| time(Some(end)));
-    let json = json!({ "maintenance": true, "message": message, "end_time": end_time, "busy_tables": busy });
     Report { text, json }
 }

@@ -29,6 +29,7 @@ const OPENED_BY: [(Scope, &[&str]); 7] = [
             "accounts.v1.AdminService/FindPlayer",
             "accounts.v1.AdminService/IssuePasswordReset",
             "accounts.v1.SupportService",
+            "house.v1.HouseAdminService/ListPlayerRounds",
             "tables.v1.TableAdminService/ListPlayerHands",
             "tables.v1.TableAdminService/GetPlayerHand",
         ],
@@ -48,6 +49,11 @@ const OPENED_BY: [(Scope, &[&str]); 7] = [
     (
         Scope::Tables,
         &[
+            "house.v1.HouseAdminService/ListAllTables",
+            "house.v1.HouseAdminService/InspectTable",
+            "house.v1.HouseAdminService/RemovePlayer",
+            "house.v1.HouseAdminService/CloseTable",
+            "house.v1.HouseAdminService/GetMaintenance",
             "tables.v1.TableAdminService/ListAllTables",
             "tables.v1.TableAdminService/InspectTable",
             "tables.v1.TableAdminService/RemovePlayer",
