@@ -62,9 +62,9 @@ impl Counts {
         }))
     }
 
-    /// The chance that a card drawn from these has `value`.
+    /// The chance that a card drawn from these has `value`; 0 if there are none.
     pub(crate) fn chance(self, value: Value) -> f64 {
-        f64::from(self[value]) / f64::from(self.size())
+        f64::from(self[value]) / f64::from(self.size().max(1))
     }
 }
 

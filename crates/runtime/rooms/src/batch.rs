@@ -13,7 +13,7 @@ use tokio::sync::oneshot;
 use tokio::time::Instant;
 
 use crate::host::{Command, Event, Refusal, Reply};
-use crate::receipt::Receipts;
+use crate::receipt::{MAX_PER_CALLER, Receipts};
 use crate::{Applied, Error, Host, Request, Version};
 
 const MAX_PER_COMMIT: usize = 128;
@@ -77,13 +77,25 @@ impl<H: Host> Batch<H> {
             if !matches!(receipts.find(waiting.request), Ok(None)) {
                 return Ok(None);
             }
-            let outcome = game.apply(waiting.command.clone(), step);
+            // In a step of its own, as a game may look at what a command has told so far.
+            let command = waiting.command.clone();
+            let outcome = step.nested(|event| event, |own| game.apply(command, own));
             if let Ok(reply) = &outcome {
                 receipts.record(waiting.request, step.now, version, reply)?;
             }
             Ok(Some(outcome.map(|reply| Applied { reply, version })))
         };
-        self.0.iter().take(MAX_PER_COMMIT).map(apply).collect()
+        self.0[..self.fitting()].iter().map(apply).collect()
+    }
+
+    /// How many fit in a commit. None may push out the receipt of another, nor of the one in front.
+    fn fitting(&self) -> usize {
+        let is_one_too_many = |&index: &usize| {
+            let is_same = |it: &&Waiting<H>| it.request.caller() == self.0[index].request.caller();
+            self.0[..=index].iter().filter(is_same).count() >= MAX_PER_CALLER
+        };
+        let most = self.0.len().min(MAX_PER_COMMIT);
+        (0..most).find(is_one_too_many).unwrap_or(most)
     }
 
     /// Hands out the answers of [`Self::apply`], once its commit has gone through.

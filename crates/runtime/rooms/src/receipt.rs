@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{Error, Version};
 
-const MAX_PER_CALLER: usize = 8;
+pub(crate) const MAX_PER_CALLER: usize = 8;
 /// Past this many, a cheap receipt is kept only for `SHORT_LIFETIME`.
 const USUAL_PER_ROOM: usize = 128;
 /// Enough for a payment and three other requests from each of the most players that a table seats.
@@ -41,6 +41,10 @@ impl Request {
             Contents::from_be_bytes(digest(contents)),
             false,
         )
+    }
+
+    pub(crate) fn caller(self) -> PlayerId {
+        self.0
     }
 
     /// Marks a request that must not be pushed out of memory by cheaper ones, such as a payment.

@@ -9,7 +9,9 @@ use croupier_game::{Game, PlayerId, Step, Timestamp};
 use croupier_hosting::stream::Streamed;
 use croupier_hosting::{Controls, TurnRelay};
 use croupier_rooms::{Host, RoomId, WorkError};
-use croupier_table::{AtTable, Command, Event, EventOf, RENEW_PRESENCE_EVERY, Shipment};
+use croupier_table::{
+    AtTable, Command, Event, EventOf, RENEW_PRESENCE_EVERY, RoundRecord, Shipment,
+};
 use prometheus::IntCounter;
 use prost::Message;
 use tracing::warn;
@@ -44,6 +46,27 @@ impl<G: Hosted> RoomHost<G> {
         table.seats().bots() > 0
             || G::wants_bots(table.settings())
             || (host_may_add && !self.controls.is_disabled(PLAYER_TABLE_BOTS))
+    }
+
+    /// Takes the outbox to the ledger and the archive.
+    async fn ship(&self, id: &RoomId, game: &G::Game) -> Result<Command<G::Rules>, WorkError> {
+        let (table, books) = (game.table(), game.table().books());
+        let (epoch, is_restricted) = (books.head().epoch, self.is_restricted());
+        let outbox = Outbox {
+            table: id.clone(),
+            settlement: settlement::request::<G>(id, table, books.entries().len()),
+            records: books.records().to_vec(),
+        };
+        let shipped = match self.work_interval(game) {
+            Some(_) => self.shipper.ship_with_others(outbox, is_restricted).await,
+            None => self.shipper.ship(&outbox, is_restricted).await,
+        };
+        let Some(settled) = shipped? else {
+            warn!(table = %id, epoch, "the ledger disagrees with the room; recovering");
+            return Ok(Command::Diverged { epoch });
+        };
+        let shipment = (books.shipment(settled.head)).with_over_bot_limit(settled.over_bot_limit);
+        Ok(Command::Shipped(shipment))
     }
 
     /// The next step towards the ledger's books.
@@ -165,27 +188,19 @@ impl<G: Hosted> Host for RoomHost<G> {
         if books.is_recovering() {
             return self.recover(id, table).await.map(Some);
         }
-        if let Some(funding) = table.fundings().min_by_key(|funding| funding.asked_at) {
-            let answer = self.ledger.fund(id, funding, self.may_have_bots(table));
-            return Ok(Some(answer.await?.report(funding)));
+        // The older goes first, so that a run of buy-ins cannot keep a round from the ledger.
+        let Some(funding) = table.fundings().min_by_key(|funding| funding.asked_at) else {
+            return self.ship(id, game).await.map(Some);
+        };
+        let is_outbox_older = match books.records().first() {
+            Some(record) => record.started_at() < funding.asked_at,
+            None => !books.entries().is_empty(),
+        };
+        if is_outbox_older && let Ok(shipped) = Box::pin(self.ship(id, game)).await {
+            return Ok(Some(shipped));
         }
-
-        let (epoch, is_restricted) = (books.head().epoch, self.is_restricted());
-        let outbox = Outbox {
-            table: id.clone(),
-            settlement: settlement::request::<G>(id, table, books.entries().len()),
-            records: books.records().to_vec(),
-        };
-        let shipped = match self.work_interval(game) {
-            Some(_) => self.shipper.ship_with_others(outbox, is_restricted).await,
-            None => self.shipper.ship(&outbox, is_restricted).await,
-        };
-        let Some(settled) = shipped? else {
-            warn!(table = %id, epoch, "the ledger disagrees with the room; recovering");
-            return Ok(Some(Command::Diverged { epoch }));
-        };
-        let shipment = (books.shipment(settled.head)).with_over_bot_limit(settled.over_bot_limit);
-        Ok(Some(Command::Shipped(shipment)))
+        let answer = self.ledger.fund(id, funding, self.may_have_bots(table));
+        Ok(Some(answer.await?.report(funding)))
     }
 }
 

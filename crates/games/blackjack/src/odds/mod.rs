@@ -78,10 +78,9 @@ impl Odds {
         let mut search = self.search(seen.upcard, seen.others);
         let goes_on = 1.0 - search.ended_by_peek(seen.hand);
         let value = |action| {
-            (
-                action,
-                search.worth(seen.hand, action, seen.hand_count) / goes_on,
-            )
+            let value = search.worth(seen.hand, action, seen.hand_count) / goes_on;
+            // A full table can play one deck down to where the search runs out of cards.
+            (action, if value.is_finite() { value } else { 0.0 })
         };
         let mut values: Values = seen.legal.iter().map(value).collect();
         values.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -145,3 +145,28 @@ fn the_chart_has_the_well_known_plays() {
     assert_eq!(row(RowKind::Pair, 9), "PPPPPSPPSS");
     assert_eq!(row(RowKind::Pair, 11), "PPPPPPPPPP");
 }
+
+#[test]
+fn a_deck_that_is_nearly_played_out_still_gives_numbers() {
+    let rules = HouseRules {
+        decks: 1,
+        ..HouseRules::default()
+    };
+    let (odds, cards) = (Odds::new(rules), croupier_cards::Card::ALL);
+    // A pair of twos against an ace, with only the last few of the other cards unseen.
+    let hand = Holding::of([cards[0], cards[1]]);
+    for unseen in 0..6 {
+        let seen = Situation {
+            hand,
+            upcard: Value::ACE,
+            others: cards[2 + unseen..51].iter().copied().collect(),
+            hand_count: 1,
+            legal: rules.actions(hand, 1),
+        };
+        assert!(odds.values(&seen).iter().all(|(_, it)| it.abs() <= 8.0));
+        assert!(
+            odds.insurance(seen.others + hand.pair().unwrap())
+                .is_finite()
+        );
+    }
+}

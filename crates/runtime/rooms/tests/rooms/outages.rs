@@ -195,3 +195,20 @@ async fn requests_that_wait_share_a_commit_whatever_becomes_of_those_ahead() {
     assert_eq!(replies, [Ok(1), Err(1), Ok(2), Ok(2), Ok(3)]);
     assert_eq!(room.game.count, 3);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_commit_takes_no_more_of_one_callers_requests_than_it_can_remember() {
+    let (store, rooms, [_, id]) = two_rooms().await;
+    let ask = |number: u32| {
+        let request = Request::new(PlayerId::person(1), &number.to_string(), b"");
+        rooms.apply(&id, Some(request), Command::Add)
+    };
+    store.refuses_commits.store(true, Ordering::SeqCst);
+    let (_, answers, ()) = tokio::join!(biased; ask(0), join_all((1..=20).map(ask)), async {
+        sleep(Duration::from_millis(500)).await;
+        store.refuses_commits.store(false, Ordering::SeqCst);
+    });
+    let versions: Vec<_> = answers.into_iter().map(|it| it.unwrap().version).collect();
+    let largest = versions.chunk_by(PartialEq::eq).map(<[_]>::len).max();
+    assert!(matches!(largest, Some(7 | 8)), "{versions:?}");
+}
