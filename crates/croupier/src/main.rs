@@ -7,6 +7,7 @@ mod commands;
 mod hand_file;
 mod plot;
 mod remote;
+mod round_file;
 mod sandbox;
 mod storage;
 mod terminal;

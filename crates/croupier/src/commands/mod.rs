@@ -31,7 +31,7 @@ pub enum Command {
     Load(load::Args),
     /// Run PHH hand histories through the engine, and print the finishing stacks
     Replay(replay::Args),
-    /// Check offline that an exported hand or spin came out as committed
+    /// Check offline that an exported hand, spin or round came out as committed
     Verify(verify::Args),
     /// Work out a slot machine's odds, spin it, or simulate many players
     #[command(subcommand)]
