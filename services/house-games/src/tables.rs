@@ -52,6 +52,18 @@ impl<G: HouseGame> GameTables<G> {
         Err((Failure::new(Reason::FeatureDisabled, message).with("feature", G::NAME)).into())
     }
 
+    /// The first release of accounts would drop what a round was expected to cost.
+    ///
+    /// Only a fresh answer may refuse for good: the call may be a retry of one that another replica,
+    /// which had heard of the switch, has carried out.
+    pub(crate) async fn check_upgrade(&self) -> Result<(), Status> {
+        let controls = self.host.rooms.controls();
+        if !controls.is_upgrade_finished() {
+            controls.refresh().await?;
+        }
+        (controls.is_upgrade_finished().then_some(())).ok_or_else(error::upgrade_not_finished)
+    }
+
     /// Carries out a seated player's request, and gives the cursor of the result.
     pub(crate) async fn request(
         &self,

@@ -85,9 +85,7 @@ impl<G: HouseGame> HouseTableService for GameTables<G> {
         let (call, host) = (Call::of(request)?, &self.host);
         let (player, asked) = (call.caller.player, &call.message);
         self.check_store()?;
-        host.rooms.controls().require_known().await?;
-        // The first release of accounts would drop what a round was expected to cost.
-        host.rooms.controls().require_upgrade().await?;
+        self.check_upgrade().await?;
         let (id, invite_code) = host
             .rooms
             .locate(&asked.table_id, &asked.invite_code)
