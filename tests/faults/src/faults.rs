@@ -6,6 +6,7 @@
 
 mod arcade;
 mod clocks;
+mod house_games;
 mod lobby;
 mod measurements;
 mod postgres;
@@ -18,3 +19,4 @@ mod routing;
 mod service;
 mod slots;
 mod tables;
+mod wheel;

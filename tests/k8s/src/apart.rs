@@ -18,7 +18,7 @@ async fn the_manual_starts_every_service_apart() {
         [free]
     };
     let [accounts, tables, slots, ..] =
-        [7701, 7702, 7703, 7704, 7705, 7706, 7801, 7805].map(&mut address);
+        [7701, 7702, 7703, 7704, 7705, 7706, 7707, 7801, 7805].map(&mut address);
     let commands = commands
         .replace("postgres://croupier@db/croupier", &postgres.url())
         .replace("redis://redis:6379", &redis.url());

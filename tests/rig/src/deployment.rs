@@ -1,5 +1,6 @@
 //! PostgreSQL, two accounts replicas, and any number of replicas of the other services.
 
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -31,6 +32,7 @@ pub struct Replica {
     pub process: Process,
     pub url: String,
     internal_port: u16,
+    metrics_port: u16,
     starts: usize,
 }
 
@@ -72,11 +74,15 @@ impl Replica {
         variables: &[(&str, &str)],
     ) -> Vec<Self> {
         let start = |number| {
-            let (port, internal_port) = (free_port(), free_port());
+            let [port, internal_port, metrics_port] = [(); 3].map(|()| free_port());
             let mut command = Command::new(binaries.join(format!("croupier-{service}")));
             command
                 .args(flags)
                 .envs(variables.iter().copied())
+                .env(
+                    "CROUPIER_METRICS_LISTEN",
+                    format!("127.0.0.1:{metrics_port}"),
+                )
                 .env("CROUPIER_INTERNAL_SECRET", INTERNAL_SECRET);
             command.arg(format!("--listen=127.0.0.1:{port}"));
             command.arg(format!("--internal-listen=127.0.0.1:{internal_port}"));
@@ -84,6 +90,7 @@ impl Replica {
                 process: Process::start(scratch, &format!("{service}-{number}"), command),
                 url: format!("http://127.0.0.1:{port}"),
                 internal_port,
+                metrics_port,
                 starts: 0,
             }
         };
@@ -116,6 +123,18 @@ impl Replica {
     /// Its internal listener, for the holder of the secret.
     pub fn internal_with_secret(&self) -> Authorized {
         self.internal(INTERNAL_SECRET)
+    }
+
+    /// The value of a metric that has no labels.
+    pub fn metric(&self, name: &str) -> f64 {
+        let mut listener = std::net::TcpStream::connect(("127.0.0.1", self.metrics_port)).unwrap();
+        listener
+            .write_all(b"GET /metrics HTTP/1.0\r\n\r\n")
+            .unwrap();
+        let mut page = String::new();
+        listener.read_to_string(&mut page).unwrap();
+        let value = (page.lines()).find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
+        value.expect(name).parse().unwrap()
     }
 
     /// As a rollout does it.
@@ -201,6 +220,14 @@ impl<'a> Deployment<'a> {
             self.balancer.0
         ));
         Replica::start(&self.binaries, self.scratch, service, count, &flags, &[]).await
+    }
+
+    /// Starts replicas of blackjack and roulette, with this as their tables file.
+    pub async fn add_house_games(&self, count: usize, tables: &str) -> Vec<Replica> {
+        let file = self.scratch.write("house-tables.toml", tables);
+        let mut flags = self.storage_flags();
+        flags.push(format!("--house-tables-file={file}"));
+        self.add("house-games", count, flags).await
     }
 
     /// Client options that prefer one replica of each service, chosen by `number`.

@@ -4,6 +4,7 @@
 pub mod crowd;
 mod deployment;
 mod feed;
+mod gamblers;
 pub mod manual;
 mod pgbouncer;
 mod port;
@@ -22,6 +23,7 @@ use tokio::time::{Instant, sleep};
 
 pub use self::deployment::{Deployment, Replica, binary};
 pub use self::feed::FeedReader;
+pub use self::gamblers::Gamblers;
 pub use self::pgbouncer::PgBouncer;
 pub use self::port::free_port;
 pub use self::postgres::{Postgres, psql};

@@ -84,7 +84,7 @@ impl<S: Simulated> Fleet<S> {
     pub async fn differences(&self) -> Vec<String> {
         let store: &dyn Store = &self.world.store;
         let mut tables = audit::table_ids::<S::Game>(store).await.expect("the rooms");
-        let staked = self.world.ledger().stakes("").stakes;
+        let staked = self.world.own_stakes("");
         tables.extend(staked.into_iter().map(|stake| stake.table_id));
         let mut found = Vec::new();
         for table in tables {

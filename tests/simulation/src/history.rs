@@ -15,11 +15,17 @@ use croupier_table_host::{Hosted, RoomHost};
 use prost::Message;
 
 use crate::ledger::Ledger;
+use crate::rounds::{Rounds, Shown};
+
+/// How many commits before a round's end are searched for its seed.
+const SEARCHED_COMMITS: usize = 40;
 
 /// The start or the end of the round with this id.
 pub enum Milestone {
     Started(String),
     Ended(String),
+    /// Either, or anything between.
+    Shown(Shown),
 }
 
 /// Reads one game's stored states and events.
@@ -69,6 +75,7 @@ pub struct History {
     /// The era in which each hand was dealt.
     dealt: BTreeMap<String, usize>,
     hands_ended: BTreeMap<String, usize>,
+    rounds: Rounds,
     /// Tables that were rolled back within the ledger's epoch, and so must fence off their lost future.
     fencing: BTreeSet<String>,
     /// The era in which each of those last took up play again.
@@ -120,6 +127,7 @@ impl History {
             era: 0,
             dealt: BTreeMap::new(),
             hands_ended: BTreeMap::new(),
+            rounds: Rounds::default(),
             fencing: BTreeSet::new(),
             fenced: BTreeMap::new(),
             acknowledged: Vec::new(),
@@ -190,6 +198,7 @@ impl History {
                     let unbroken = self.dealt.get(&round) == Some(&era);
                     self.require(unbroken, || "a round went on after a rollback".into());
                 }
+                Some(Milestone::Shown(shown)) => self.show(&table, node.parent, &shown),
                 None if matches!(common_kind(event), Some(Kind::HandsVoided(_))) => self
                     .require(era > 0, || {
                         "a round was voided, though no write was lost".into()
@@ -206,6 +215,30 @@ impl History {
         }
         self.heads.insert(table.clone(), commit.version);
         self.nodes.insert((table, commit.version), node);
+    }
+
+    fn show(&mut self, table: &str, parent: Option<Version>, shown: &Shown) {
+        let unbroken = *self.dealt.entry(shown.round.clone()).or_insert(self.era) == self.era;
+        self.require(unbroken, || "a round went on after a rollback".into());
+        *self.hands_ended.entry(table.into()).or_default() += usize::from(shown.seed.is_some());
+
+        let mut rounds = std::mem::take(&mut self.rounds);
+        let lineage = parent.into_iter().flat_map(|at| self.lineage(table, at));
+        let events = (lineage.take(SEARCHED_COMMITS)).flat_map(|(_, node)| &node.events);
+        let problem = rounds.show(shown, events.map(|(_, event)| event)).err();
+        self.violations.extend(problem.map(String::from));
+        self.rounds = rounds;
+    }
+
+    /// The room of one of the ledger's tables, if that is this game's.
+    pub fn own_table<'a>(&self, table: &'a str) -> Option<&'a str> {
+        (table.strip_prefix(&self.reader.ledger_prefix)).filter(|room| !room.contains(':'))
+    }
+
+    /// This game's service asks the ledger to change a table's books.
+    pub fn touch(&mut self, table: &str) {
+        let is_own = self.own_table(table).is_some();
+        self.require(is_own, || format!("another game's {table} was touched"));
     }
 
     pub fn roll_back(&mut self, heads: Heads, ledger: &Ledger) {
@@ -228,9 +261,7 @@ impl History {
 
     /// The ledger has just recorded these hands.
     pub fn recorded(&mut self, table: &str, hands: &[String]) {
-        let table = table
-            .strip_prefix(&self.reader.ledger_prefix)
-            .expect("this game's table");
+        let table = self.own_table(table).unwrap_or(table);
         for hand in hands {
             let is_stale = self.dealt.get(hand) < self.fenced.get(table);
             self.require(!is_stale, || {
@@ -323,7 +354,14 @@ impl History {
             }
         }
         if self.era == 0 {
-            let mut wallets = ledger.wallets.clone();
+            let is_paid = |round| paid.contains(round);
+            assert!(self.rounds.ended().all(is_paid), "a round was not paid");
+            let mut wallets = BTreeMap::<_, i64>::new();
+            for ((table, player), gain) in &ledger.gains {
+                if self.own_table(table).is_some() {
+                    *wallets.entry(player.clone()).or_default() += gain;
+                }
+            }
             for player in &self.uncounted {
                 wallets.remove(player);
                 expected.remove(player);

@@ -14,6 +14,8 @@ use tonic::Status;
 pub struct Ledger {
     /// What each player's wallet has gained.
     pub wallets: BTreeMap<String, i64>,
+    /// The same, by table and player.
+    pub gains: BTreeMap<(String, String), i64>,
     pub house: i64,
     /// The part of that which is rake.
     pub rake: i64,
@@ -76,8 +78,9 @@ impl Ledger {
         }
     }
 
-    pub fn open_stakes(&self) -> Vec<String> {
-        self.open.keys().cloned().collect()
+    fn credit(&mut self, table: &str, player: &str, amount: i64) {
+        *self.wallets.entry(player.into()).or_default() += amount;
+        *self.gains.entry((table.into(), player.into())).or_default() += amount;
     }
 
     pub fn fund(&mut self, request: &FundStakeRequest) -> Result<FundStakeResponse, Status> {
@@ -106,7 +109,7 @@ impl Ledger {
                 ..Default::default()
             })
         } else {
-            *self.wallets.entry(request.player_id.clone()).or_default() -= request.amount;
+            self.credit(&request.table_id, &request.player_id, -request.amount);
             let stake = self.open.entry(request.stake_id.clone()).or_insert(Stake {
                 stake_id: request.stake_id.clone(),
                 table_id: request.table_id.clone(),
@@ -172,7 +175,7 @@ impl Ledger {
             }
             Kind::CashOut(cash_out) => {
                 let stake = self.open.remove(&cash_out.stake_id)?;
-                *self.wallets.entry(stake.player_id).or_default() += stake.balance;
+                self.credit(&stake.table_id, &stake.player_id, stake.balance);
                 self.closed.insert(stake.stake_id);
             }
         }

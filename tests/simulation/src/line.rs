@@ -35,6 +35,7 @@ fn now<T>(call: impl Future<Output = Stores<T>>) -> T {
 }
 
 fn settle(world: &World, request: &SettleTableRequest) -> Result<SettleTableResponse, Status> {
+    world.history().touch(&request.table_id);
     let mut ledger = world.ledger();
     let known = ledger.hands.len();
     let answer = ledger.settle(request);
@@ -169,6 +170,7 @@ impl Store for Line {
 impl LedgerService for Line {
     async fn fund_stake(&self, request: Request<FundStakeRequest>) -> Answer<FundStakeResponse> {
         let request = request.into_inner();
+        self.world.history().touch(&request.table_id);
         self.ledger(move |world| world.ledger().fund(&request))
             .await
     }
@@ -202,6 +204,7 @@ impl LedgerService for Line {
         request: Request<RecoverTableRequest>,
     ) -> Answer<RecoverTableResponse> {
         let request = request.into_inner();
+        self.world.history().touch(&request.table_id);
         self.ledger(move |world| Ok(world.ledger().recover(&request)))
             .await
     }

@@ -7,8 +7,8 @@ use croupier_api::tables::v1::{WatchTablesRequest, WatchedTable};
 use croupier_game::PlayerId;
 use croupier_rooms::Version;
 use croupier_server::Caller;
-use croupier_table_host::TableHost;
 use croupier_table_host::wire::EncodedEvents;
+use croupier_table_host::{Hosted, TableHost};
 use futures::StreamExt;
 use prost::Message;
 use tokio::sync::watch;
@@ -183,6 +183,8 @@ impl<S: Simulated> Person<S> {
             if self.world.strikes(50) {
                 let _ = futures::future::join(attempt(), attempt()).await;
             }
+            // A later game's first buy-ins follow the upgrade, and a retry of one must not be refused.
+            let is_upgraded = !S::Game::IS_IN_FIRST_RELEASE && self.world.is_upgrade_finished();
             match attempt().await {
                 Ok(Some(Ok(reply))) if !self.world.strikes(50) => {
                     self.world.history().succeeded(name);
@@ -193,6 +195,8 @@ impl<S: Simulated> Person<S> {
                         && croupier_api::error::retry_delay(&status).is_none() =>
                 {
                     assert_ne!(status.code(), Code::Internal, "{status}");
+                    let reason = croupier_api::error::reason(&status).unwrap_or_default();
+                    assert!(!is_upgraded || reason != "UPGRADE_NOT_FINISHED", "{status}");
                     return None;
                 }
                 _ => self.world.pause(0..200).await,

@@ -7,7 +7,7 @@
 //! | Variable | Runs |
 //! |---|---|
 //! | `CROUPIER_SIM_SEED=N` | That one seed |
-//! | `CROUPIER_SIM_SEEDS=N` | The first N seeds |
+//! | `CROUPIER_SIM_SEEDS=N` | The first N seeds; for blackjack and roulette, the share of them in `games/mod.rs` |
 //! | `CROUPIER_SIM_FRESH=1` | As many, from a random start |
 
 mod fleet;
@@ -18,5 +18,6 @@ mod ledger;
 mod ledger_contract;
 mod line;
 mod person;
+mod rounds;
 mod run;
 mod world;

@@ -1,10 +1,11 @@
-//! What the replicas share, and the faults that strike from outside.
+//! What one game's replicas share, and the faults that strike from outside.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Deref, Range};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use croupier_api::accounts::v1::Stake;
 use croupier_game::{PlayerId, Timestamp};
 use croupier_rooms::store::{Checkpoint, MemoryStore};
 use croupier_rooms::{Environment, RoomId};
@@ -35,7 +36,8 @@ pub struct Shared {
     started_at: Instant,
     phase: Mutex<Phase>,
     rng: Mutex<ChaCha20Rng>,
-    ledger: Mutex<Ledger>,
+    /// Other games may have it too.
+    ledger: Arc<Mutex<Ledger>>,
     history: Mutex<History>,
     /// When the upgrade switch is turned on. In a third of the runs that is during the storm.
     upgrade_after: Duration,
@@ -59,15 +61,31 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl World {
     pub fn new(seed: u64, history: History) -> Self {
+        let upgrade_after = Duration::from_secs(if seed.is_multiple_of(3) { 5 } else { 0 });
+        Self::with(seed, history, Arc::default(), upgrade_after)
+    }
+
+    /// The world of another game in the same casino. Its store and its replicas fail on their own.
+    pub fn beside(&self, history: History) -> Self {
+        let (seed, ledger) = (self.roll(0..u64::MAX), Arc::clone(&self.ledger));
+        Self::with(seed, history, ledger, self.upgrade_after)
+    }
+
+    fn with(
+        seed: u64,
+        history: History,
+        ledger: Arc<Mutex<Ledger>>,
+        upgrade_after: Duration,
+    ) -> Self {
         Self(Arc::new(Shared {
             store: MemoryStore::default(),
             loses_writes: seed % 2 == 1,
             started_at: Instant::now(),
             phase: Mutex::new(Phase::Storm),
             rng: Mutex::new(ChaCha20Rng::seed_from_u64(seed)),
-            ledger: Mutex::default(),
+            ledger,
             history: Mutex::new(history),
-            upgrade_after: Duration::from_secs(if seed.is_multiple_of(3) { 5 } else { 0 }),
+            upgrade_after,
             pins: Mutex::default(),
             invitation: Mutex::default(),
             checkpoints: Mutex::default(),
@@ -76,6 +94,13 @@ impl World {
 
     pub fn ledger(&self) -> MutexGuard<'_, Ledger> {
         lock(&self.ledger)
+    }
+
+    /// The open stakes at this game's tables: one player's, or with an empty id everyone's.
+    pub fn own_stakes(&self, player: &str) -> Vec<Stake> {
+        let mut stakes = self.ledger().stakes(player).stakes;
+        stakes.retain(|stake| self.history().own_table(&stake.table_id).is_some());
+        stakes
     }
 
     pub fn history(&self) -> MutexGuard<'_, History> {

@@ -16,9 +16,8 @@ use croupier_server::Defaults;
 use croupier_table_host::TableHost;
 use croupier_tables::{HouseTables, Poker, Tables, TablesArgs};
 use prost::Message;
-use prost_types::FileDescriptorSet;
-use tonic::Response;
 
+use super::calls::{call, mutations_in};
 use crate::game::Simulated;
 use crate::history::Milestone;
 use crate::world::Phase;
@@ -27,18 +26,6 @@ const HOST: u64 = 4;
 const GUEST: u64 = 5;
 
 type Person = crate::person::Person<Tables>;
-
-/// Makes a call until it is answered.
-macro_rules! call {
-    ($person:expr, $method:ident, $request:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
-        #[allow(clippy::needless_update)]
-        let request = $request { $($field $(: $value)?,)* ..Default::default() };
-        let rpc = |tables: Tables, request| async move {
-            tables.$method(request).await.map(Response::into_inner)
-        };
-        $person.call(stringify!($request), request, rpc).await?
-    }};
-}
 
 impl Simulated for Tables {
     type Game = Poker;
@@ -128,21 +115,7 @@ impl Simulated for Tables {
     }
 
     fn mutations() -> Vec<String> {
-        let files = FileDescriptorSet::decode(croupier_api::DESCRIPTORS)
-            .expect("the protos")
-            .file;
-        let own = files
-            .into_iter()
-            .filter(|file| file.package() == "croupier.tables.v1");
-        own.flat_map(|file| file.message_type)
-            .filter(|message| {
-                message
-                    .field
-                    .iter()
-                    .any(|field| field.name() == "request_id")
-            })
-            .map(|message| message.name().to_owned())
-            .collect()
+        mutations_in(|file| file.starts_with("croupier/tables/v1/"))
     }
 }
 
@@ -154,11 +127,7 @@ fn seat_in<'a>(table: &'a Table, person: &Person) -> Option<&'a Seat> {
 /// After the storm: a table where the person has chips and should not.
 fn stake_to_leave(person: &Person) -> Option<String> {
     let may_stay = person.number < HOST && person.world.phase() == Phase::Calm;
-    let stakes = person
-        .world
-        .ledger()
-        .stakes(&person.caller.player.to_string())
-        .stakes;
+    let stakes = person.world.own_stakes(&person.caller.player.to_string());
     let mut tables: Vec<_> = stakes.into_iter().map(|stake| stake.table_id).collect();
     tables.retain(|table| !may_stay || *table != person.home);
     // Leaving can take a while, so now and then they attend to their own table instead.
