@@ -13,7 +13,8 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry,sharing=locked \
     --mount=type=cache,target=/source/target,sharing=locked \
     cargo build --locked --profile dist --package croupier \
       --package croupier-accounts --package croupier-arcade --package croupier-evaluator \
-      --package croupier-slots --package croupier-tables --package croupier-web \
+      --package croupier-house-games --package croupier-slots --package croupier-tables \
+      --package croupier-web \
     && deploy/assemble-image target/dist /image
 
 # No shell and no package manager: only the C library and the public certificate authorities.
@@ -34,6 +35,10 @@ ENTRYPOINT ["/bin/croupier-arcade"]
 FROM runtime AS evaluator
 COPY --from=build /image/bin/croupier-evaluator /bin/
 ENTRYPOINT ["/bin/croupier-evaluator"]
+
+FROM runtime AS house-games
+COPY --from=build /image/bin/croupier-house-games /bin/
+ENTRYPOINT ["/bin/croupier-house-games"]
 
 FROM runtime AS slots
 COPY --from=build /image/bin/croupier-slots /bin/

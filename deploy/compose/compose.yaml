@@ -45,7 +45,10 @@ services:
       # The gateway sends reflection here, so it lists what the other routes lead to.
       CROUPIER_ALSO_LIST_SERVICES: >-
         croupier.arcade.v1.ArcadeService,
+        croupier.blackjack.v1.BlackjackService,
         croupier.evaluator.v1.EvaluatorService,
+        croupier.house.v1.HouseTableService,
+        croupier.roulette.v1.RouletteService,
         croupier.slots.v1.SlotsService,
         croupier.tables.v1.TableService
     deploy: {replicas: 2}
@@ -58,6 +61,11 @@ services:
       <<: *settings
       CROUPIER_EVALUATOR_URL: http://evaluator:7778
     deploy: {replicas: 2}
+
+  house-games:
+    <<: *service
+    image: croupier/house-games:dev
+    build: {context: ../.., dockerfile: deploy/Dockerfile, target: house-games}
 
   slots:
     <<: *service
@@ -88,6 +96,7 @@ services:
     environment:
       <<: *settings
       CROUPIER_TABLES_URL: http://tables:7778
+      CROUPIER_HOUSE_GAMES_URL: http://house-games:7778
 
   postgres:
     image: docker.io/library/postgres:17-alpine

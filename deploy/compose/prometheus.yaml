@@ -4,4 +4,4 @@ rule_files: [alerts.yaml]
 scrape_configs:
   - job_name: croupier
     dns_sd_configs:
-      - {names: [accounts, arcade, evaluator, slots, tables], type: A, port: 9090}
+      - {names: [accounts, arcade, evaluator, house-games, slots, tables], type: A, port: 9090}

@@ -10,6 +10,9 @@ http:
     evaluator:
       rule: PathPrefix(`/croupier.evaluator.`)
       service: evaluator
+    house-games:
+      rule: PathPrefix(`/croupier.house.`) || PathPrefix(`/croupier.blackjack.`) || PathPrefix(`/croupier.roulette.`)
+      service: house-games
     slots:
       rule: PathPrefix(`/croupier.slots.`)
       service: slots
@@ -35,6 +38,9 @@ http:
     evaluator:
       loadBalancer:
         servers: [{url: "h2c://evaluator:7777"}]
+    house-games:
+      loadBalancer:
+        servers: [{url: "h2c://house-games:7777"}]
     slots:
       loadBalancer:
         servers: [{url: "h2c://slots:7777"}]

@@ -6,6 +6,9 @@ configMapGenerator:
   - name: tables
     files: [tables.toml]
     options: {disableNameSuffixHash: true}
+  - name: house-tables
+    files: [house-tables.toml]
+    options: {disableNameSuffixHash: true}
   - name: machines
     files: [machines/bells.toml, machines/classic.toml]
     options: {disableNameSuffixHash: true}

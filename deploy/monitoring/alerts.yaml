@@ -7,6 +7,7 @@ groups:
           absent(croupier_rpc_calls_total{rpc="croupier.accounts.v1.AccountService/LogIn"})
           or absent(croupier_rpc_calls_total{rpc="croupier.arcade.v1.ArcadeService/WatchMatches"})
           or absent(croupier_rpc_calls_total{rpc="croupier.evaluator.v1.EvaluatorService/EvaluateHand"})
+          or absent(croupier_rpc_calls_total{rpc="croupier.house.v1.HouseTableService/JoinTable"})
           or absent(croupier_rpc_calls_total{rpc="croupier.slots.v1.SlotsService/Spin"})
           or absent(croupier_rpc_calls_total{rpc="croupier.tables.v1.TableService/Act"})
         for: 2m
@@ -26,7 +27,7 @@ groups:
       - alert: CroupierActionsSlow
         expr: |
           histogram_quantile(0.99, sum by (rpc, le) (
-            rate(croupier_rpc_duration_seconds_bucket{rpc=~".*/(Act|Spin)"}[5m]))) > 0.25
+            rate(croupier_rpc_duration_seconds_bucket{rpc=~".*/(Act|PlaceBet|PlaceBets|Spin)"}[5m]))) > 0.25
         for: 10m
         labels: {severity: warning}
         annotations:
@@ -75,15 +76,16 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: Hands or cash-outs have waited over a minute for the ledger.
+          summary: Hands, rounds or cash-outs have waited over a minute for the ledger.
 
       - alert: CroupierHandsVoided
         expr: |
           sum(increase(croupier_voided_hands_total[10m])) > 0
+          or sum(increase(croupier_house_voided_rounds_total[10m])) > 0
           or sum(increase(croupier_table_recoveries_total[10m])) > 0
         labels: {severity: warning}
         annotations:
-          summary: Redis restarted or lost writes, and hands were undone.
+          summary: Redis restarted or lost writes, and hands or rounds were undone.
 
       - alert: CroupierTablesFileRefused
         expr: max(croupier_tables_file_refused) == 1
@@ -91,6 +93,13 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The tables file has a mistake, and a replica that starts now will fail.
+
+      - alert: CroupierHouseTablesFileRefused
+        expr: max(croupier_house_tables_file_refused) == 1
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: The file of blackjack and roulette tables has a mistake, and a replica that starts now will fail.
 
       - alert: CroupierMaintenanceLeftOn
         expr: max(croupier_maintenance) == 1

@@ -7,6 +7,7 @@ tests:
       - {series: 'croupier_rpc_calls_total{rpc="croupier.accounts.v1.AccountService/LogIn",code="OK"}', values: 0+60x70}
       - {series: 'croupier_rpc_calls_total{rpc="croupier.arcade.v1.ArcadeService/WatchMatches",code="OK"}', values: 0x70}
       - {series: 'croupier_rpc_calls_total{rpc="croupier.evaluator.v1.EvaluatorService/EvaluateHand",code="OK"}', values: 0x70}
+      - {series: 'croupier_rpc_calls_total{rpc="croupier.house.v1.HouseTableService/JoinTable",code="OK"}', values: 0x70}
       - {series: 'croupier_rpc_calls_total{rpc="croupier.slots.v1.SlotsService/Spin",code="OK"}', values: 0x70}
       - {series: 'croupier_rpc_calls_total{rpc="croupier.tables.v1.TableService/Act",code="OK"}', values: 0+60x70}
       - {series: 'croupier_rpc_calls_total{rpc="croupier.tables.v1.TableService/Act",code="FailedPrecondition"}', values: 0+60x70}
@@ -20,7 +21,9 @@ tests:
       - {series: croupier_room_outbox_age_seconds_count, values: 0+60x70}
       - {series: 'croupier_room_outbox_age_seconds_bucket{le="60.0"}', values: 0+60x70}
       - {series: croupier_voided_hands_total, values: 3x70}
+      - {series: 'croupier_house_voided_rounds_total{game="roulette"}', values: 3x70}
       - {series: croupier_tables_file_refused, values: 0x70}
+      - {series: 'croupier_house_tables_file_refused{game="roulette"}', values: 0x70}
       - {series: croupier_maintenance, values: 1x30 0x40}
     promql_expr_test:
       - {expr: ALERTS, eval_time: 65m, exp_samples: []}
@@ -44,11 +47,27 @@ tests:
       - {series: 'croupier_room_outbox_age_seconds_bucket{le="60"}', values: 0+5900x70}
       - {series: croupier_voided_hands_total, values: 0x60 1x10}
       - {series: croupier_tables_file_refused, values: 1x70}
+      - {series: 'croupier_house_tables_file_refused{game="roulette"}', values: 1x70}
       - {series: croupier_maintenance, values: 1x70}
     promql_expr_test:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 65m
-        exp_samples: [{labels: "{}", value: 11}]
+        exp_samples: [{labels: "{}", value: 12}]
+
+  - name: house games
+    interval: 1m
+    input_series:
+      - {series: 'croupier_house_voided_rounds_total{game="blackjack"}', values: 0x15 1x5}
+      - {series: 'croupier_rpc_duration_seconds_bucket{rpc="a/PlaceBets",le="0.25"}', values: 0+50x20}
+      - {series: 'croupier_rpc_duration_seconds_bucket{rpc="a/PlaceBets",le="1"}', values: 0+60x20}
+      - {series: 'croupier_rpc_duration_seconds_bucket{rpc="a/PlaceBets",le="+Inf"}', values: 0+60x20}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing",rpc!~"croupier.(accounts|arcade|evaluator|slots|tables).*"})
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="CroupierActionsSlow"}', value: 1}
+          - {labels: '{alertname="CroupierHandsVoided"}', value: 1}
+          - {labels: '{alertname="CroupierServiceAbsent"}', value: 1}
 
   - name: clocks
     interval: 1m

@@ -27,7 +27,10 @@ spec:
             - name: CROUPIER_ALSO_LIST_SERVICES
               value: >-
                 croupier.arcade.v1.ArcadeService,
+                croupier.blackjack.v1.BlackjackService,
                 croupier.evaluator.v1.EvaluatorService,
+                croupier.house.v1.HouseTableService,
+                croupier.roulette.v1.RouletteService,
                 croupier.slots.v1.SlotsService,
                 croupier.tables.v1.TableService
 ---
@@ -92,4 +95,4 @@ spec:
       from:
         - podSelector:
             matchExpressions:
-              - {key: app.kubernetes.io/name, operator: In, values: [arcade, evaluator, slots, tables]}
+              - {key: app.kubernetes.io/name, operator: In, values: [arcade, evaluator, house-games, slots, tables]}

@@ -42,6 +42,12 @@ spec:
       backendRefs: [{name: tables, port: 7777}]
       timeouts: {request: 0s}
     - matches:
+        - path: {type: PathPrefix, value: /croupier.house.v1.HouseTableService}
+        - path: {type: PathPrefix, value: /croupier.blackjack.v1.BlackjackService}
+        - path: {type: PathPrefix, value: /croupier.roulette.v1.RouletteService}
+      backendRefs: [{name: house-games, port: 7777}]
+      timeouts: {request: 0s}
+    - matches:
         - path: {type: PathPrefix, value: /croupier.slots.v1.SlotsService}
       backendRefs: [{name: slots, port: 7777}]
       timeouts: {request: 0s}

@@ -13,6 +13,7 @@ resources:
   - accounts.yaml
   - arcade.yaml
   - evaluator.yaml
+  - house-games.yaml
   - slots.yaml
   - tables.yaml
   - web.yaml

@@ -60,7 +60,8 @@ impl Backup {
         assert_eq!(self.seated.balance().await.unwrap().wallet, self.wallet);
         let listed = eventually("the house tables are open", async || {
             let listed = operator.administers("croupier admin tables list")?;
-            ensure(listed.contains("added"), &listed).map(|()| listed)
+            let ids = ["added", "blackjack-classic", "roulette-european"];
+            ensure(ids.iter().all(|id| listed.contains(id)), &listed).map(|()| listed)
         });
         listed.await;
         println!("the dump is restored, and the books balance");

@@ -55,7 +55,7 @@ impl Operator {
             .replace("https://", "http://");
         let forwards = plain + &commands("port-forward service/postgres");
         let opened =
-            "until (($(grep -c 'from 127' forwards) == 4)); do ((SECONDS < 60)); sleep 0.1; done";
+            "until (($(grep -c 'from 127' forwards) == 5)); do ((SECONDS < 60)); sleep 0.1; done";
         self.try_typing(&format!("{{\n{forwards}\n}} >forwards\n{opened}\n{then}"))
     }
 

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use croupier_client::Client;
 
+use super::house_games::sit_at_both;
 use super::pods::{Pods, Ports};
 use super::{Production, fold, join, open_table, own_turn, play};
 use croupier_rig::{Postgres, Redis, Scratch, output, until};
@@ -19,6 +20,7 @@ async fn a_backup_taken_during_play_restores_into_empty_servers() {
     )
     .await;
     let (client, table_id) = play(&pods).await;
+    sit_at_both(&pods, &client).await;
     own_turn(&client, &table_id).await;
     let before = client.balance().await.unwrap();
     assert!(before.at_tables > 0);

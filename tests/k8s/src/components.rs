@@ -93,7 +93,7 @@ fn a_studios_pod_reaches_just_the_internal_listener_that_its_label_names() {
     let certificate = &with_secret.data("Secret", "croupier-internal-tls")["tls.crt"];
     let certificate = scratch.write("tls.crt", certificate);
     let guide = std::fs::read_to_string(repository("docs/operators/studio-servers.md")).unwrap();
-    for service in ["accounts", "tables"] {
+    for service in ["accounts", "house-games", "tables"] {
         let label = format!("croupier-{service}");
         assert_eq!(
             reached(&open, "studio", &label),
@@ -126,5 +126,5 @@ fn services_with_lasting_streams_can_scale_on_them_as_well_as_cpu() {
             following.push(name(autoscaler));
         }
     }
-    assert_eq!(following, ["accounts", "arcade", "tables"]);
+    assert_eq!(following, ["accounts", "arcade", "house-games", "tables"]);
 }

@@ -5,6 +5,7 @@ mod apart;
 mod backup;
 mod components;
 mod economy;
+mod house_games;
 mod manifests;
 mod metrics;
 mod overlays;

@@ -191,18 +191,26 @@ impl<'a> Pods<'a> {
         Client::guest(self.options(), "").await.unwrap()
     }
 
-    /// Runs `croupier` with the settings of the tables pod, and that pod as `--tables-url`.
+    /// Runs `croupier` with the settings of the tables pod, and the pods that `admin` calls.
     pub fn command(&self, words: &str) -> Result<String, String> {
+        let callees = [
+            ("CROUPIER_TABLES_URL", "tables"),
+            ("CROUPIER_HOUSE_GAMES_URL", "house-games"),
+        ];
+        self.command_with(&callees, words)
+    }
+
+    /// The same, with only these variables for the addresses of these pods.
+    pub fn command_with(&self, callees: &[(&str, &str)], words: &str) -> Result<String, String> {
         let environment = &self.by_name["tables"].environment;
         let (scheme, _) = environment["CROUPIER_ACCOUNTS_URL"]
             .split_once(':')
             .unwrap();
-        let port = self.ports.0[&("tables".to_owned(), 7778)];
         let mut command = binary("croupier");
-        command.env(
-            "CROUPIER_TABLES_URL",
-            format!("{scheme}://localhost:{port}"),
-        );
+        for (variable, pod) in callees {
+            let port = self.ports.0[&((*pod).to_owned(), 7778)];
+            command.env(variable, format!("{scheme}://localhost:{port}"));
+        }
         output(command.envs(environment).args(words.split(' ')))
     }
 }

@@ -3,6 +3,7 @@
 
 mod casino;
 mod grid_match;
+mod house_games;
 mod private_table;
 mod studio;
 
@@ -63,6 +64,7 @@ async fn play_goes_on_through_a_rolling_upgrade_and_the_switch() {
     casino
         .plays_on_before_the_switch("after the rollout, beside `croupier serve`")
         .await;
+    house_games::check_nobody_can_sit_down(&all_in_one).await;
     all_in_one.stop("TERM").await;
 
     studio.check_all_is_refused(&casino.deployment).await;

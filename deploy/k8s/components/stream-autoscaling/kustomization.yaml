@@ -3,7 +3,7 @@
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:
-  - target: {kind: HorizontalPodAutoscaler, name: accounts|arcade|tables}
+  - target: {kind: HorizontalPodAutoscaler, name: accounts|arcade|house-games|tables}
     # A replica is sized for 20,000, which leaves room for the streams of one that stops.
     patch: |
       - op: add

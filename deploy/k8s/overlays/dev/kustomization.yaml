@@ -19,6 +19,7 @@ images:
   - {name: croupier/accounts, newTag: dev}
   - {name: croupier/arcade, newTag: dev}
   - {name: croupier/evaluator, newTag: dev}
+  - {name: croupier/house-games, newTag: dev}
   - {name: croupier/slots, newTag: dev}
   - {name: croupier/tables, newTag: dev}
   - {name: croupier/web, newTag: dev}

@@ -81,4 +81,4 @@ spec:
       from:
         - podSelector:
             matchExpressions:
-              - {key: app.kubernetes.io/name, operator: In, values: [accounts, slots, tables]}
+              - {key: app.kubernetes.io/name, operator: In, values: [accounts, house-games, slots, tables]}

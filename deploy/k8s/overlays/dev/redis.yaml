@@ -70,4 +70,4 @@ spec:
       from:
         - podSelector:
             matchExpressions:
-              - {key: app.kubernetes.io/name, operator: In, values: [arcade, tables]}
+              - {key: app.kubernetes.io/name, operator: In, values: [arcade, house-games, tables]}
