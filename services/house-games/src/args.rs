@@ -14,7 +14,7 @@ pub struct HouseGamesArgs {
     #[arg(long, env = "CROUPIER_HOUSE_TABLES_FILE", value_name = "FILE")]
     pub house_tables_file: Option<PathBuf>,
 
-    /// Hints and reviews of finished rounds for one player: N/s, N/m, N/h or off
+    /// Hints and reviews of finished rounds for one player, in each game: N/s, N/m, N/h or off
     #[arg(
         long,
         env = "CROUPIER_HOUSE_HINT_RATE",

@@ -46,7 +46,10 @@ impl Entry {
         match self.0.remove(key) {
             None => Ok(usual.clamp(min, max)),
             Some(Value::Integer(number)) if range.contains(&number) => Ok(number),
-            Some(other) => Err(format!("{key} must be from {min} to {max}, not {other}")),
+            Some(Value::Integer(n)) => Err(format!("{key} must be from {min} to {max}, not {n}")),
+            Some(other) => Err(format!(
+                "{key} must be a whole number, with no quotes, not {other}"
+            )),
         }
     }
 
@@ -270,6 +273,10 @@ mod tests {
             (
                 "blackjack.a.surrender = 'yes'",
                 "surrender must be true or false",
+            ),
+            (
+                "roulette.a.min_bet = '10'",
+                "a whole number, with no quotes",
             ),
             ("roulette.a.decks = 6", r#"there is no setting "decks""#),
             (
