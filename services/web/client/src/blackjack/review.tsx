@@ -33,7 +33,7 @@ export function Review({ record, round }: { record: RoundRecord; round: Round })
           <div key={index}>
             <dt>
               {nameOf(index)} <b>{totalOf(hand, true)}</b>
-              <small>{words.betAndNet(chips(hand.bet), signed(hand.net))}</small>
+              <small>{t.house.betAndNet(chips(hand.bet), signed(hand.net))}</small>
             </dt>
             <dd>
               <Cards cards={hand.cards} />
@@ -44,7 +44,7 @@ export function Review({ record, round }: { record: RoundRecord; round: Round })
           <div>
             <dt>{words.insurance}</dt>
             <dd>
-              {words.betAndNet(
+              {t.house.betAndNet(
                 chips(own.insurance),
                 signed(hands.reduce((rest, { net }) => rest - net, own.net)),
               )}

@@ -27,28 +27,18 @@ function Bets({ round: { result, bettors } }: { round: Round }) {
   return (
     <section className="panel stack">
       {result && (
-        <h2 className="row">
+        <h2 className="row wrap">
           {words.ballLandedOn} <Ball pocket={result} />
         </h2>
       )}
-      <table>
-        <thead>
-          <tr>
-            <th>{words.spot}</th>
-            <th className="number">{t.report.staked}</th>
-            <th className="number">{t.report.net}</th>
-          </tr>
-        </thead>
-        <tbody>
-          {bettors[0]?.bets.map(({ spotId, amount, net }) => (
-            <tr key={spotId}>
-              <td>{OUTSIDE_SPOTS.get(spotId) ?? spotId.replaceAll("-", ", ")}</td>
-              <td className="number">{chips(amount)}</td>
-              <td className="number">{signed(net)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <ul className="stack">
+        {bettors[0]?.bets.map(({ spotId, amount, net }) => (
+          <li key={spotId} className="row wrap apart">
+            <b>{OUTSIDE_SPOTS.get(spotId) ?? spotId.replaceAll("-", ", ")}</b>{" "}
+            <span className="muted">{words.betAndNet(chips(amount), signed(net))}</span>
+          </li>
+        ))}
+      </ul>
     </section>
   );
 }

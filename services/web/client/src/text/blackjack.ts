@@ -73,7 +73,6 @@ export const blackjack = translated({
     mistake: (taken: string, best: string, cost: string) =>
       `“${best}” beats “${taken}” by ${cost} on average.`,
     mistakes: (count: number, cost: string) => `${count} mistakes cost ${cost} on average.`,
-    betAndNet: (bet: string, net: string) => `Bet ${bet}, result ${net}`,
     decisions: "Your decisions",
     byTheTable: "made for you",
     wasBest: "the best choice",
@@ -146,7 +145,6 @@ export const blackjack = translated({
     noMistake: "Vous n’avez fait aucune erreur.",
     mistake: (taken, best, cost) => `« ${best} » bat « ${taken} » de ${cost} en moyenne.`,
     mistakes: (count, cost) => `${count} erreurs ont coûté ${cost} en moyenne.`,
-    betAndNet: (bet, net) => `Mise ${bet}, résultat ${net}`,
     decisions: "Vos décisions",
     byTheTable: "prise pour vous",
     wasBest: "le meilleur choix",

@@ -83,7 +83,7 @@ export const house = translated({
     noRounds: "You have not played a round yet.",
     seeLast: (status: string) => `See your last round: ${status}`,
     ballLandedOn: "The ball landed on",
-    spot: "Bet",
+    betAndNet: (bet: string, net: string) => `Bet ${bet}, result ${net}`,
     spots: {
       red: "Red",
       black: "Black",
@@ -116,7 +116,7 @@ export const house = translated({
       `${counted(people, "personne", "personnes")} pour ${counted(seats, "place", "places")}`,
     bets: (min, max) => `Mises de ${min} à ${max}`,
     straightBets: (min, max) => `De ${min} à ${max} sur un numéro`,
-    edge: (share) => `Avantage de la maison ${share}`,
+    edge: (share) => `${share} pour la maison`,
     blackjackCosts: (cost) => `Sans erreur, vous perdez en moyenne ${cost} pour 100 misés.`,
     blackjackGains: (gain) => `Sans erreur, vous gagnez en moyenne ${gain} pour 100 misés.`,
     rouletteCosts: (cost) => `Vous perdez en moyenne ${cost} pour 100 misés.`,
@@ -179,7 +179,7 @@ export const house = translated({
     noRounds: "Vous n’avez encore joué aucun coup.",
     seeLast: (status) => `Voir votre dernier coup : ${status}`,
     ballLandedOn: "La bille est tombée sur le",
-    spot: "Mise",
+    betAndNet: (bet, net) => `Mise ${bet}, résultat ${net}`,
     spots: {
       red: "Rouge",
       black: "Noir",
