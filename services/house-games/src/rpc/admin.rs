@@ -79,7 +79,11 @@ impl<G: HouseGame> HouseAdminService for GameTables<G> {
         _: Request<GetMaintenanceRequest>,
     ) -> Answer<GetMaintenanceResponse> {
         let busy_tables = match self.host.maintainer.read().await? {
-            Some(_) => self.host.maintainer.busy_tables().await?,
+            Some(_) => {
+                // These tables otherwise hear of the switch only at the next sync.
+                self.host.maintainer.sync().await?;
+                self.host.maintainer.busy_tables().await?
+            }
             None => 0,
         };
         Ok(Response::new(GetMaintenanceResponse { busy_tables }))

@@ -3,7 +3,7 @@
 use croupier_api::roulette::v1::roulette_service_server::RouletteService;
 use croupier_api::roulette::v1::*;
 use croupier_game::Chips;
-use croupier_hosting::Call;
+use croupier_hosting::{Call, invite};
 use croupier_roulette::table::{Change, MAX_BETS, Move};
 use croupier_server::error::invalid_field;
 use croupier_table_host::wire;
@@ -28,7 +28,8 @@ impl RouletteService for GameTables<HostedRoulette> {
     async fn get_layout(&self, request: Request<GetLayoutRequest>) -> Answer<GetLayoutResponse> {
         let Call { caller, message } = Call::of(request)?;
         let id = wire::table_id(&message.table_id)?;
-        let room = self.host.rooms.read_as(&id, caller.player, None).await?;
+        let code = invite::code(&message.invite_code)?;
+        let room = (self.host.rooms.read_as(&id, caller.player, code.as_deref())).await?;
         Ok(Response::new(layout(room.game.settings())))
     }
 

@@ -7,7 +7,7 @@ use croupier_table::{RoundId, RoundRecord, SeatNumber};
 use serde::{Deserialize, Serialize};
 
 use super::{Bet, Choice, Decision, Settings, Turn, View};
-use crate::{Next, Odds, Refusal, Round, Shoe};
+use crate::{Action, Next, Odds, Refusal, Round, Shoe};
 
 /// A round that has been dealt. The cards follow from the seed, and the hands from the decisions.
 /// Until the round is over it is secret.
@@ -54,8 +54,15 @@ impl Advice {
                 vec![(Choice::Insure(false), 0.0), (Choice::Insure(true), worth)]
             }
             Next::Action { player, hand, .. } => {
-                let bet = round.players()[player].hands[hand].bet.0 as f64;
-                let in_chips = |(action, value)| (Choice::Play(action), value * bet);
+                let bet = round.players()[player].hands[hand].bet.0;
+                let in_chips = |(action, value): (Action, f64)| {
+                    // Half of an odd bet comes back rounded down.
+                    let rounding = i64::from(action == Action::Surrender) * (bet % 2);
+                    (
+                        Choice::Play(action),
+                        value * bet as f64 - rounding as f64 / 2.0,
+                    )
+                };
                 let values = odds.values(&round.situation()?);
                 values.into_iter().map(in_chips).collect()
             }

@@ -182,6 +182,20 @@ fn a_review_prices_each_mistake() {
 }
 
 #[test]
+fn surrender_is_priced_as_it_is_paid() {
+    let (mut rig, surrender) = (Rig::stacked(1, "T T 6 T"), Choice::Play(Action::Surrender));
+    rig.bet(1, 25).unwrap();
+    rig.decide(1, surrender).unwrap();
+    let review = (rig.record()).review(SeatNumber(1), &Odds::new(HouseRules::default()));
+    let (best, worth) = review.advice[0].values[0];
+    assert_eq!(
+        (best, worth.round(), rig.stack(1)),
+        (surrender, -13.0, Some(187))
+    );
+    assert!((worth + 13.0).abs() < 1e-9);
+}
+
+#[test]
 fn random_play_keeps_every_chip() {
     let choices = Action::ALL.map(Choice::Play);
     let choices = [&choices[..], &[true, false].map(Choice::Insure)].concat();

@@ -17,6 +17,9 @@ import { afterSuspense } from "./suspense";
 
 type RoundCheck = Check & { roundId: string };
 
+/** With more bettors than this, their results would bury the chat, and only the player's own is told. */
+const MAX_RESULT_LINES = 8;
+
 const checks = new WeakMap<LiveHouse, Store<RoundCheck | undefined>>();
 
 /** The check of the last round that the player bet on, from the first call on. */
@@ -41,7 +44,8 @@ export function ownCheck(table: LiveHouse): Store<RoundCheck | undefined> {
 function writeSpin(table: LiveHouse, state: Table, { result, bettors }: Round): void {
   if (!result) return;
   write(table, { text: t.house.ballLands(pocketName(result)), heading: true });
-  for (const { seat, net } of bettors) {
+  const told = bettors.length > MAX_RESULT_LINES ? bettors.filter(isMine) : bettors;
+  for (const { seat, net } of told) {
     const text = t.house.result(nameAt(state, seat), Number(net), chips(net < 0 ? -net : net));
     write(table, { text });
   }
