@@ -33,6 +33,7 @@ pub use record::{Dealt, HandId, HandRecord};
 pub use refusal::RuleViolation;
 pub use request::{AdvanceAction, HandChoices, Move, Order, Play};
 pub use roster::{Bot, BotLevel, BotStyle, Persona, Roster, Temper};
+pub use rotation::Rotation;
 pub use rules::{Holdem, Standing};
 pub use script::{Direction, StackedCards};
 pub use settings::{Bounds, Draft, Limit, Pacing, PacingDraft, Settings, SettingsError};

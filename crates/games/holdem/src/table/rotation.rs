@@ -9,10 +9,30 @@ use super::{Owed, SeatNumber};
 
 /// The seats that the button and the blinds fall on. The first two may be dead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Rotation {
+#[allow(missing_docs)]
+pub struct Rotation {
     pub button: SeatNumber,
     pub small: SeatNumber,
     pub big: SeatNumber,
+}
+
+impl Rotation {
+    /// The next hand among players who owe nothing, and their seats starting left of the button.
+    /// In a table's first hand the big blind follows `draw`.
+    pub fn next(
+        last: Option<Self>,
+        draw: SeatNumber,
+        seats: &[SeatNumber],
+    ) -> Option<(Self, Vec<SeatNumber>)> {
+        let candidate = |&seat| Candidate {
+            seat,
+            owes: Owed::Nothing,
+            will_post: false,
+        };
+        let Lineup { rotation, players } =
+            line_up(last, draw, seats.iter().map(candidate).collect())?;
+        Some((rotation, players.iter().map(|each| each.seat).collect()))
+    }
 }
 
 /// A player who has chips and wants cards.
