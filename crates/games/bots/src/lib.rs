@@ -11,12 +11,14 @@ mod habits;
 mod hint;
 mod landscape;
 mod norm;
+mod push_fold;
 mod reading;
 mod situation;
 mod story;
 mod strategy;
 mod table;
 mod team;
+pub mod tournament;
 
 pub use habits::Habits;
 pub use hint::Hint;

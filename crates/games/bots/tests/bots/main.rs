@@ -5,3 +5,4 @@ mod legality;
 mod matches;
 mod random_states;
 mod table;
+mod tournament;
