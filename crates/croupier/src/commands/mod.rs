@@ -5,6 +5,7 @@ mod arena;
 mod audit;
 mod blackjack;
 mod equity;
+mod icm;
 mod load;
 mod play;
 mod replay;
@@ -44,6 +45,8 @@ pub enum Command {
     Roulette(roulette::Command),
     /// Work out each player's share of the pot, from hands or ranges
     Equity(equity::Args),
+    /// Work out what each stack in a tournament is worth in prizes
+    Icm(icm::Args),
     /// Play computers against each other, with no server
     #[command(subcommand)]
     Arena(arena::Command),
@@ -65,6 +68,7 @@ impl Command {
             Self::Roulette(command) => command.run(),
             Self::Verify(args) => verify::run(args),
             Self::Equity(args) => equity::run(args),
+            Self::Icm(args) => icm::run(&args),
             Self::Arena(command) => command.run(),
         };
         match outcome {

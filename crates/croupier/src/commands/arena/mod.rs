@@ -4,6 +4,7 @@ mod agree;
 mod bot;
 mod grid;
 mod holdem;
+mod tournament;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -11,6 +12,8 @@ pub enum Command {
     Holdem(holdem::Args),
     /// How often a poker bot picks a recorded player's fold, call or raise
     Agree(agree::Args),
+    /// A poker tournament between bots, from the draw to the winner
+    Tournament(tournament::Args),
     /// Three in a row on 3×3
     TicTacToe(grid::Args),
     /// Five in a row on 15×15
@@ -24,6 +27,7 @@ impl Command {
         match self {
             Self::Holdem(args) => holdem::run(&args),
             Self::Agree(args) => agree::run(&args),
+            Self::Tournament(args) => tournament::run(&args),
             Self::TicTacToe(args) => grid::run("tic-tac-toe", None, &args),
             Self::Gomoku(args) => grid::run("gomoku", None, &args),
             Self::Grid(args) => grid::run(&args.game, args.games_file.as_deref(), &args.play),
