@@ -26,4 +26,5 @@ mod rpc;
 mod sandbox;
 mod slots;
 mod stored;
+mod tournaments;
 mod upgrade;

@@ -19,6 +19,8 @@ fn no_command_panics_on_a_closed_pipe() {
         (&["equity", "AhKh", "65s+", "--board", "2c7d9hJs"], 0),
         (&["replay", HAND], 0),
         (&["slots", "odds"], 0),
+        (&["icm", "--stacks", "5,3", "--prizes", "1"], 0),
+        (&["arena", "tournament", "--entrants", "2"], 0),
         (
             &[
                 "arena",
