@@ -5,8 +5,7 @@ mod matchups;
 mod outcomes;
 mod push;
 
-use arrayvec::ArrayVec;
-use croupier_holdem::hand::{Action, Deed, MAX_PLAYERS, Position, Street, Structure};
+use croupier_holdem::hand::{Action, Deed, Position, Street, Structure};
 use croupier_holdem::table::BotLevel;
 use croupier_tournament::Prospects;
 use rand::Rng;
@@ -14,7 +13,7 @@ use rand::Rng;
 use crate::felt::Spot;
 use crate::story::Move;
 use crate::{Player, Situation, Strategy};
-use matchups::MATCHUPS;
+use matchups::{KINDS, MATCHUPS};
 use outcomes::Outcomes;
 use push::Push;
 
@@ -24,8 +23,8 @@ const SHORT: f64 = 15.0;
 const COMMITTED: f64 = 1.0 / 3.0;
 /// A raise of this share of it is read as an all-in.
 const NEARLY_ALL: f64 = 0.8;
-/// A raiser expects to be pushed on by this share as many hands as they raise.
-const RESTEAL: f64 = 0.6;
+/// A call that must win no more than this share of the pot is left to ordinary play.
+const CHEAP: f64 = 0.25;
 /// The equity given up for each player who may still wake up with a hand.
 const RISK_BEHIND: f64 = 0.005;
 
@@ -86,62 +85,63 @@ impl Turn<'_> {
     fn after(
         &self,
         player: Position,
-        is_in: impl Fn(Position) -> bool,
-    ) -> ArrayVec<Position, MAX_PLAYERS> {
-        let others = (player + 1..self.situation.story.felt.stakes.len()).chain(0..player);
-        others.filter(|&other| is_in(other)).collect()
+        is_in: impl Fn(&Position) -> bool,
+    ) -> impl Iterator<Item = Position> {
+        let players = self.situation.story.felt.stakes.len();
+        (player + 1..players).chain(0..player).filter(is_in)
+    }
+
+    fn opponents(&self) -> impl Iterator<Item = Position> {
+        let stakes = &self.situation.story.felt.stakes;
+        self.after(self.situation.position, |&other| !stakes[other].folded)
     }
 
     fn open(&self) -> Option<Action> {
         if !self.is_short {
             return None;
         }
-        let (own, stakes) = (self.situation.position, &self.situation.story.felt.stakes);
-        let opponents = self.after(own, |other| !stakes[other].folded);
-        let push = Push::new(&self.outcomes(), own, &opponents)?;
-        Some(match push.pays(self.rank, push.width()) {
-            true => self.all_in(),
-            false => Action::Fold,
-        })
+        let players = (self.situation.position, self.opponents().last()?);
+        let opponents = self.opponents().map(|other| (other, KINDS));
+        let pays = Push::new(&self.outcomes(), players, opponents).pays(self.rank);
+        Some(if pays { self.all_in() } else { Action::Fold })
     }
 
     fn answer(&self, raiser: Position) -> Option<Action> {
-        let (own, felt, spot) = (
-            self.situation.position,
-            &self.situation.story.felt,
-            self.spot,
-        );
-        let at_risk = felt.stakes[own].reach().min(felt.stakes[raiser].reach());
-        let is_committed = spot.bet >= COMMITTED * at_risk;
+        let (stakes, spot) = (&self.situation.story.felt.stakes, self.spot);
+        let at_risk = (stakes[self.situation.position].reach()).min(stakes[raiser].reach());
         // Against a small all-in, a deep stack has a hand to play with the others who are deep.
-        let is_small = !self.is_short && spot.callers > 0 && spot.bet < COMMITTED * spot.depth;
-        if is_small || !(is_committed || self.is_short) {
-            return None;
-        }
-        let (outcomes, width) = (self.outcomes(), self.range_of(raiser, at_risk));
-        let callers = if is_committed {
-            width
+        let is_deep = !self.is_short && spot.bet < COMMITTED * spot.depth;
+        if spot.bet < COMMITTED * at_risk {
+            let short = self.is_short.then(|| self.range_of(raiser, at_risk));
+            self.push_back(raiser, short?)
+        } else if is_deep && spot.callers > 0 {
+            None
+        } else if !self.call_pays(raiser, self.range_of(raiser, at_risk)) {
+            Some(Action::Fold)
         } else {
-            let folded = outcomes.uncontested(raiser, own);
-            let needed = outcomes.showdown(raiser, own).break_even(folded);
-            let expected = MATCHUPS.width_of(RESTEAL * MATCHUPS.chance(self.rank, width));
-            MATCHUPS.callers(expected, needed).clamp(1, width)
-        };
-        let called = MATCHUPS.chance(self.rank, callers) / MATCHUPS.chance(self.rank, width);
-        let crowd = 1.0 + 0.6 * f64::from(spot.callers);
-        let equity =
-            MATCHUPS.equity(self.rank, callers).powf(crowd) - RISK_BEHIND * spot.behind as f64;
-        let value = called * outcomes.showdown(own, raiser).value(equity)
-            + (1.0 - called) * outcomes.uncontested(own, own);
+            Some(if is_deep { Action::Call } else { self.all_in() })
+        }
+    }
 
-        if value <= outcomes.uncontested(own, raiser) {
-            // The big blind may still have the price to see a flop.
-            (is_committed || spot.price() > 0.25).then_some(Action::Fold)
-        } else if self.is_short || spot.bet >= COMMITTED * spot.depth {
-            Some(self.all_in())
-        } else {
-            Some(Action::Call)
+    /// Answers a raiser who can still fold. Those who called are taken to hold as much as they do.
+    fn push_back(&self, raiser: Position, width: usize) -> Option<Action> {
+        let stakes = &self.situation.story.felt.stakes;
+        let holding = |other: Position| (other, if stakes[other].entered { width } else { KINDS });
+        let players = (self.situation.position, raiser);
+        if Push::new(&self.outcomes(), players, self.opponents().map(holding)).pays(self.rank) {
+            return Some(self.all_in());
         }
+        // The big blind may still have the price to see a flop.
+        (self.spot.price() > CHEAP).then_some(Action::Fold)
+    }
+
+    /// Whether to play for the whole stack against a raiser who will not fold.
+    fn call_pays(&self, raiser: Position, width: usize) -> bool {
+        let (own, outcomes) = (self.situation.position, self.outcomes());
+        let crowd = 1.0 + 0.6 * f64::from(self.spot.callers);
+        let equity = MATCHUPS.equity(self.rank, width).powf(crowd);
+        let equity = equity - RISK_BEHIND * self.spot.behind as f64;
+        outcomes.showdown(own, raiser).value(equity) > outcomes.uncontested(own, raiser)
     }
 
     /// The hands with which a sound player would have made the last raise.
@@ -172,7 +172,9 @@ impl Turn<'_> {
             outcomes.take_back(caller.position, had_bet.into());
         }
         let folds = || earlier.iter().filter(|turn| turn.deed == Deed::Fold);
-        let opponents = self.after(raiser, |other| folds().all(|turn| turn.position != other));
-        Push::new(&outcomes, raiser, &opponents)
+        let was_in = |&other: &Position| folds().all(|turn| turn.position != other);
+        let players = (raiser, self.after(raiser, was_in).last()?);
+        let opponents = self.after(raiser, was_in).map(|other| (other, KINDS));
+        Some(Push::new(&outcomes, players, opponents))
     }
 }

@@ -111,6 +111,16 @@ fn on_the_bubble_the_leader_pushes_wider_and_is_called_less() {
     );
 }
 
+/// One who opens a sixth of all hands has the price to call with most, so a bluff gains little.
+#[test]
+fn a_short_stack_pushes_back_by_how_many_hands_the_raiser_has() {
+    let (fold, raise) = (Action::Fold, Action::RaiseTo(Chips(230)));
+    let stacks = [1_200, 5_000, 5_000, 5_000, 5_000, 5_000];
+    let early = share_played(4, &stacks, &[raise, fold, fold, fold]);
+    let late = share_played(4, &stacks, &[fold, fold, fold, raise]);
+    assert!(early < 0.12 && late > 1.5 * early, "{early} {late}");
+}
+
 /// Four of six win alike, and all start short, so nearly every hand is played on the bubble.
 #[test]
 fn playing_for_the_prizes_beats_playing_as_for_cash() {
