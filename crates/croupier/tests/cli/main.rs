@@ -35,4 +35,5 @@ mod rpc;
 mod sandbox;
 mod slots;
 mod stored;
+mod tournaments;
 mod upgrade;
