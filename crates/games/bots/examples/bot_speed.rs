@@ -1,4 +1,5 @@
-//! Times the expert's turns at a table, then checks random states for an illegal action.
+//! Times the expert's turns at a table and the master's decisions, then checks random states for
+//! an illegal action.
 //!
 //! It prints one JSON object. Its argument is the number of states.
 
@@ -7,11 +8,14 @@
 #[path = "../tests/bots/random_states.rs"]
 mod random_states;
 
-use std::error::Error;
+use std::hint::black_box;
 use std::time::Instant;
 
-use croupier_bots::BotTable;
+use croupier_bots::arena::{Arena, BIG_BLIND, Failure, Seat};
+use croupier_bots::{BotTable, Situation, Story, Strategy};
+use croupier_cards::Holding;
 use croupier_game::{Game, PlayerId, Step, Timestamp};
+use croupier_holdem::hand::{Hand, History, Next, Structure};
 use croupier_holdem::table::{BotLevel, Chain, Command, Door, Draft, Table};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -20,7 +24,7 @@ const TURNS: usize = 30_000;
 
 /// The microseconds of each wake in which a bot acted, in order. That covers rebuilding its view,
 /// deciding, and applying the action.
-fn turns(bots: i64) -> Result<Vec<f64>, Box<dyn Error>> {
+fn turns(bots: i64) -> Result<Vec<f64>, Failure> {
     let (mut now, mut rng) = (Timestamp::default(), ChaCha8Rng::seed_from_u64(1));
     let draft = Draft {
         seat_count: Some(9),
@@ -58,16 +62,69 @@ fn turns(bots: i64) -> Result<Vec<f64>, Box<dyn Error>> {
     Ok(times)
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+/// The microseconds of each of the master's decisions in a match among masters, in order. That
+/// covers rebuilding its view from the history, and deciding.
+fn decisions(seats: usize) -> Result<Vec<f64>, Failure> {
+    let seat = Seat {
+        player: Strategy::Master.into(),
+        colludes: false,
+        score: 0,
+    };
+    let arena = Arena {
+        seats: vec![seat; seats],
+        structure: Structure::NoLimit { min_bet: BIG_BLIND },
+        stack: BIG_BLIND * 100,
+        deals: u64::MAX,
+        seed: 1,
+    };
+    let (mut times, mut rng) = (Vec::new(), ChaCha8Rng::seed_from_u64(1));
+    for session in 0.. {
+        let mut hands = Vec::new();
+        arena.play(session, |history, _| hands.push(history.clone()))?;
+        for history in hands {
+            let (mut so_far, mut hand) = (
+                History::new(history.setup.clone()),
+                Hand::new(&history.setup, &mut drop)?,
+            );
+            for input in history.inputs {
+                if let Next::Action { position, legal } = hand.next() {
+                    let start = Instant::now();
+                    let cards = hand.players()[position].hole().ok_or("no cards")?;
+                    let situation = Situation {
+                        story: &Story::of(&so_far).ok_or("an illegal hand")?,
+                        position,
+                        hole: Holding::from_set(cards.known()).ok_or("no cards")?,
+                        legal,
+                        habits: &[],
+                    };
+                    black_box(seat.player.decide(&situation, &mut rng));
+                    times.push(start.elapsed().as_secs_f64() * 1e6);
+                }
+                so_far.apply(&mut hand, input, &mut drop)?;
+            }
+        }
+        if times.len() >= TURNS {
+            break;
+        }
+    }
+    times.sort_by(f64::total_cmp);
+    Ok(times)
+}
+
+fn main() -> Result<(), Failure> {
     let states = std::env::args()
         .nth(1)
         .map_or(Ok(1_000_000), |text| text.parse())?;
     let mut fields = Vec::new();
-    for bots in [2, 8] {
-        let times = turns(bots)?;
+    for (bots, times) in [
+        ("experts_2", turns(2)?),
+        ("experts_8", turns(8)?),
+        ("masters_2", decisions(2)?),
+        ("masters_9", decisions(9)?),
+    ] {
         for (name, share) in [("p50", 0.5), ("p99", 0.99), ("p999", 0.999)] {
-            let time = times[(share * TURNS as f64) as usize];
-            fields.push(format!("\"experts_{bots}_{name}_us\": {time:.0}"));
+            let time = times[(share * times.len() as f64) as usize];
+            fields.push(format!("\"{bots}_{name}_us\": {time:.0}"));
         }
     }
     random_states::check_states(1, states);

@@ -70,6 +70,20 @@ impl Score {
         self.squares += other.squares;
     }
 
+    pub(crate) fn add_hand(&mut self, story: &Story, position: Position) {
+        let (entered, raised) = story.preflop_play(position);
+        self.hands += 1;
+        self.entered += u64::from(entered);
+        self.raised += u64::from(raised);
+    }
+
+    /// Adds the winnings of all the hands of one deal.
+    pub(crate) fn add_deal(&mut self, chips: i128) {
+        self.deals += 1;
+        self.chips += chips;
+        self.squares += chips * chips;
+    }
+
     /// The big blinds won in a hundred hands.
     pub fn bb_per_100(&self) -> f64 {
         self.rate(self.chips as f64)
@@ -121,8 +135,7 @@ impl Arena {
             .max()
             .unwrap_or(0);
         let mut scores = vec![Score::default(); scored];
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed);
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(rng.next_u64() ^ session);
+        let mut rng = session_rng(self.seed, session);
         // A table for each turn of the seats, so that nobody learns from cards that they will hold.
         let mut tables = vec![vec![Habits::default(); count]; count];
         let first = session * SESSION_DEALS;
@@ -139,48 +152,18 @@ impl Arena {
                 let (history, story) = self.play_hand(&order, &by_position, &deck, luck)?;
                 for (position, &seat) in order.iter().enumerate() {
                     habits[seat].learn(&story, position);
-                    let (index, (entered, raised)) =
-                        (self.seats[seat].score, story.preflop_play(position));
+                    let index = self.seats[seat].score;
                     winnings[index] +=
                         i128::from((history.finishing_stacks[position] - self.stack).0);
-                    scores[index].hands += 1;
-                    scores[index].entered += u64::from(entered);
-                    scores[index].raised += u64::from(raised);
+                    scores[index].add_hand(&story, position);
                 }
                 watch(&history, &order);
             }
             for (score, chips) in scores.iter_mut().zip(winnings) {
-                score.merge(&Score {
-                    deals: 1,
-                    chips,
-                    squares: chips * chips,
-                    ..Score::default()
-                });
+                score.add_deal(chips);
             }
         }
         Ok(scores)
-    }
-
-    fn setup(&self) -> Setup {
-        let (small, big) = if self.seats.len() == 2 {
-            (1, 0)
-        } else {
-            (0, 1)
-        };
-        let entrant = |position| Entrant {
-            stack: self.stack,
-            ante: Chips::ZERO,
-            blind: match position {
-                _ if position == small => Some(Blind::small(BIG_BLIND / 2)),
-                _ => (position == big).then(|| Blind::big(BIG_BLIND)),
-            },
-        };
-        Setup {
-            structure: self.structure,
-            entrants: (0..self.seats.len()).map(entrant).collect(),
-            trim_antes: true,
-            rake: None,
-        }
     }
 
     /// `luck` seeds the players' own choices, which repeat with the cards so that they too cancel out.
@@ -191,7 +174,7 @@ impl Arena {
         deck: &[Card],
         luck: u64,
     ) -> Result<(History, Story), Failure> {
-        let mut history = History::new(self.setup());
+        let mut history = History::new(blinds_of(order.len(), self.structure, self.stack));
         let mut story = Story::new(&history.setup);
         let mut hand = Hand::new(&history.setup, &mut |event| story.see(&event))?;
         let (board, holes) = deck.split_at(5);
@@ -250,4 +233,28 @@ impl Arena {
             history.apply(&mut hand, input, &mut |event| story.see(&event))?;
         }
     }
+}
+
+/// A hand with equal stacks, and no forced bets but the two blinds.
+pub(crate) fn blinds_of(seats: usize, structure: Structure, stack: Chips) -> Setup {
+    let (small, big) = if seats == 2 { (1, 0) } else { (0, 1) };
+    let entrant = |position| Entrant {
+        stack,
+        ante: Chips::ZERO,
+        blind: match position {
+            _ if position == small => Some(Blind::small(BIG_BLIND / 2)),
+            _ => (position == big).then(|| Blind::big(BIG_BLIND)),
+        },
+    };
+    Setup {
+        structure,
+        entrants: (0..seats).map(entrant).collect(),
+        trim_antes: true,
+        rake: None,
+    }
+}
+
+pub(crate) fn session_rng(seed: u64, session: u64) -> Xoshiro256PlusPlus {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    Xoshiro256PlusPlus::seed_from_u64(rng.next_u64() ^ session)
 }

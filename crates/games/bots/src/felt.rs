@@ -78,6 +78,11 @@ impl Spot {
         self.to_call / (self.pot + self.to_call).max(f64::MIN_POSITIVE)
     }
 
+    /// As much of a raise as anyone can call, in pots, if the player adds this much to their bet.
+    pub fn size_of(&self, added: f64) -> f64 {
+        (added.min(self.depth) - self.to_call).max(0.0) / (self.pot + self.to_call).max(1.0)
+    }
+
     /// The whole bet after raising by this many pots.
     pub fn raise_of(&self, pots: f64) -> f64 {
         self.bet + pots * (self.pot + self.to_call)

@@ -279,7 +279,7 @@ fn draw(
     pool
 }
 
-fn fresh_card(used: &mut CardSet, rng: &mut Xoshiro256PlusPlus) -> Card {
+pub fn fresh_card(used: &mut CardSet, rng: &mut Xoshiro256PlusPlus) -> Card {
     loop {
         let card = Card::ALL[((u64::from(rng.next_u32()) * 52) >> 32) as usize];
         if used.insert(card) {

@@ -10,6 +10,8 @@ use crate::norm::Norm;
 
 /// A stranger is taken to have followed the norm this many times.
 const PRIOR_CHANCES: f64 = 10.0;
+/// After this many chances, a departure counts for half of what was seen.
+const DOUBTED_CHANCES: f32 = 25.0;
 /// Past this many chances the older ones fade, so that a change of style is noticed.
 const MEMORY: u16 = 200;
 /// Counts are kept in fractions of this size.
@@ -40,6 +42,11 @@ impl Tally {
         *expected += (usual * f64::from(UNIT)).round() as u16;
     }
 
+    fn departure(&self) -> f32 {
+        let [chances, times, expected] = [self.0, self.1, self.2].map(f32::from);
+        3.0 * (times - expected) / (chances + DOUBTED_CHANCES * f32::from(UNIT))
+    }
+
     /// How often this player would do what a sound one does `usual` of the time: they move the same
     /// part of the way to always, or to never, as they have so far.
     fn adjust(self, usual: f64) -> f64 {
@@ -52,6 +59,10 @@ impl Tally {
         }
     }
 }
+
+/// How much more often than a sound player someone does each thing that is counted. All are zero
+/// for a stranger, and grow with the evidence.
+pub(crate) type Departures = [f32; 2 * KINDS + 3];
 
 /// One player's record at a table. It holds nothing that a spectator could not have counted.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -134,6 +145,11 @@ impl Habits {
             let nothing = evaluate(board | hole.into()).category() == evaluate(board).category();
             self.bluffs.count(nothing, USUALLY_CAUGHT);
         }
+    }
+
+    pub(crate) fn departures(&self) -> Departures {
+        let mut tallies = self.folds.iter().chain(&self.raises).chain(&self.oversized);
+        std::array::from_fn(|_| tallies.next().unwrap_or(&self.bluffs).departure())
     }
 
     /// How often the player folds and raises in this spot.

@@ -108,11 +108,6 @@ pub fn outs(holding: Holding, board: CardSet) -> u32 {
         return 0;
     }
     let all = board | holding.into();
-    let ranks = |cards: CardSet| {
-        Suit::ALL
-            .iter()
-            .fold(0, |ranks, &suit| ranks | cards.ranks_in(suit))
-    };
     let straights = (completing(ranks(all)) & !completing(ranks(board))).count_ones();
     let is_draw = |suit: Suit| all.ranks_in(suit).count_ones() == 4;
     match holding.cards().iter().any(|card| is_draw(card.suit())) {
@@ -121,8 +116,15 @@ pub fn outs(holding: Holding, board: CardSet) -> u32 {
     }
 }
 
+/// The ranks among these cards, as a mask.
+pub fn ranks(cards: CardSet) -> u16 {
+    Suit::ALL
+        .iter()
+        .fold(0, |ranks, &suit| ranks | cards.ranks_in(suit))
+}
+
 /// The missing ranks that would each make a straight.
-fn completing(ranks: u16) -> u16 {
+pub fn completing(ranks: u16) -> u16 {
     let with_low_ace = ranks << 1 | ranks >> 12;
     let gaps = (0..10).map(|low| 0b11111 << low & !with_low_ace);
     let single = gaps

@@ -5,13 +5,16 @@
 
 pub mod arena;
 mod chart;
+pub mod exploit;
 mod felt;
 mod forecast;
 mod habits;
 mod hint;
 mod landscape;
+mod master;
 mod norm;
 mod reading;
+mod review;
 mod situation;
 mod story;
 mod strategy;
@@ -20,6 +23,8 @@ mod team;
 
 pub use habits::Habits;
 pub use hint::Hint;
+pub use master::{Advice, Choice, Reason, training};
+pub use review::{ReviewError, ReviewedTurn, review};
 pub use situation::Situation;
 pub use story::Story;
 pub use strategy::{Player, Strategy};

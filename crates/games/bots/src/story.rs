@@ -130,14 +130,13 @@ impl Story {
         }
     }
 
-    fn act(&mut self, position: Position, deed: Deed, bet: f64) {
+    pub(crate) fn act(&mut self, position: Position, deed: Deed, bet: f64) {
         let spot = self.felt.spot(position);
-        let added = (bet - self.felt.stakes[position].bet).min(spot.depth);
         self.moves.push(Move {
             position,
             spot,
             deed,
-            size: (added - spot.to_call).max(0.0) / (spot.pot + spot.to_call).max(1.0),
+            size: spot.size_of(bet - self.felt.stakes[position].bet),
             could_raise: spot.depth > spot.to_call + 1e-9,
         });
         match deed {

@@ -4,7 +4,7 @@ use croupier_bots::Strategy;
 use croupier_bots::arena::{Arena, BIG_BLIND, Score, Seat};
 use croupier_holdem::hand::Structure;
 
-fn arena(names: &[&str], seats: usize, hands: u64) -> Arena {
+pub fn arena(names: &[&str], seats: usize, hands: u64) -> Arena {
     let seat = |(score, name): (usize, &&str)| Seat {
         player: name.parse::<Strategy>().expect("a bot").into(),
         colludes: false,
@@ -43,6 +43,14 @@ fn assert_wins(names: [&str; 2], seats: usize, hands: u64) {
 }
 
 #[test]
+fn the_master_beats_every_baseline() {
+    for baseline in Strategy::all().filter(|strategy| strategy.is_baseline()) {
+        assert_wins(["master", &baseline.to_string()], 2, 1_000);
+        assert_wins(["master", &baseline.to_string()], 6, 1_800);
+    }
+}
+
+#[test]
 fn the_expert_beats_every_baseline() {
     for baseline in [
         "random",
@@ -59,6 +67,7 @@ fn the_expert_beats_every_baseline() {
 
 #[test]
 fn each_level_beats_the_one_below() {
+    assert_wins(["master", "expert"], 2, 8_000);
     assert_wins(["expert", "regular"], 2, 20_000);
     assert_wins(["regular", "beginner"], 2, 20_000);
 }
@@ -94,10 +103,9 @@ fn the_interval_covers_the_long_run_about_95_times_in_100() {
     assert!((270..=297).contains(&covered), "{covered} of 300");
 }
 
-#[test]
-fn a_temper_moves_the_hands_played_and_raised() {
+fn assert_tempers_matter(name: &str) {
     let play = |looseness, aggression| {
-        let mut arena = arena(&["regular", "regular"], 6, 3_000);
+        let mut arena = arena(&[name, name], 6, 3_000);
         for seat in arena.seats.iter_mut().step_by(2) {
             seat.player.temper = croupier_holdem::table::Temper {
                 looseness,
@@ -110,4 +118,10 @@ fn a_temper_moves_the_hands_played_and_raised() {
         (play(100, 100), play(70, 100), play(145, 100), play(100, 50));
     assert!(tight.vpip() + 0.04 < plain.vpip() && plain.vpip() + 0.04 < loose.vpip());
     assert!(timid.pfr() + 0.04 < plain.pfr());
+}
+
+#[test]
+fn a_temper_moves_the_hands_played_and_raised() {
+    assert_tempers_matter("regular");
+    assert_tempers_matter("master");
 }

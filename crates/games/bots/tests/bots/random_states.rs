@@ -1,6 +1,6 @@
 //! Hands of every shape, played by every kind of bot and by sheer caprice.
 
-use croupier_bots::{Habits, Player, Situation, Story, Strategy};
+use croupier_bots::{Advice, Choice, Habits, Player, Situation, Story, Strategy};
 use croupier_cards::{Card, Holding};
 use croupier_game::Chips;
 use croupier_holdem::hand::{
@@ -59,6 +59,16 @@ fn caprice(legal: Legal, rng: &mut impl Rng) -> Action {
     }
 }
 
+fn check_advice(situation: &Situation) {
+    let advice = Advice::of(situation);
+    let total: f64 = advice.choices().iter().map(|c| c.probability).sum();
+    let is_sound = |c: &Choice| situation.legal.allows(c.action) && c.probability > 0.0;
+    assert!(
+        (total - 1.0).abs() < 1e-5 && advice.choices().iter().all(is_sound),
+        "{advice:?} in {situation:?}"
+    );
+}
+
 /// Checks that every strategy's action is legal in at least `count` states.
 pub fn check_states(seed: u64, count: usize) {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
@@ -93,6 +103,7 @@ pub fn check_states(seed: u64, count: usize) {
                         legal,
                         habits: &habits,
                     };
+                    check_advice(&situation);
                     let (mut choices, mut member) = (vec![caprice(legal, rng); 9], None::<Player>);
                     for strategy in Strategy::all() {
                         let [looseness, aggression] = [(); 2].map(|()| rng.random_range(25..=300));
