@@ -2,7 +2,8 @@
 //!
 //! The expert deepens an alpha-beta search until its budget of positions is spent, so that its
 //! strength does not depend on the machine. With more than two players, it assumes that the others
-//! all play against it.
+//! all play against it. On a large board it favours each cell by a small random amount, so that a line
+//! which beat it once does not beat it again.
 
 use std::cmp::Reverse;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -23,6 +24,10 @@ const MAX_EXTENSION: i32 = 4;
 /// Less the moves that it takes, so that a quick win and a slow loss are preferred.
 const WIN: i32 = 1 << 28;
 const DECIDED: i32 = WIN - 1_000;
+/// The most that a cell is favoured by: about what two marks in a few open lines are worth.
+const MAX_FAVOUR: u64 = 400;
+/// With fewer empty cells the search sees so far that equal scores hide unequal chances.
+const MIN_EMPTY_TO_VARY: usize = 36;
 
 /// Finding moves visits each player's cells, and making one visits each cell of its lines.
 const fn node_cost(area: usize, players: usize, in_a_row: usize) -> usize {
@@ -35,15 +40,19 @@ fn appeal(lines: &Lines, player: usize, cell: usize) -> i32 {
     4 * everyone + lines.at[player][cell].worth
 }
 
+fn lot(seed: u64, cell: usize) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (seed, cell).hash(&mut hasher);
+    hasher.finish()
+}
+
 /// Every empty cell, the most appealing first. `seed` breaks ties.
 fn ranked(lines: &Lines, seed: u64) -> Vec<usize> {
     let mut cells: Vec<_> = lines.empty_cells().collect();
     cells.sort_by_cached_key(|&cell| {
-        let mut lot = DefaultHasher::new();
-        (seed, cell).hash(&mut lot);
         (
             Reverse(appeal(lines, 0, cell) + lines.untouched(cell)),
-            lot.finish(),
+            lot(seed, cell),
         )
     });
     cells
@@ -87,6 +96,7 @@ pub fn expert(board: &Board, order: &Order, seed: u64) -> Option<usize> {
         lines,
         nodes_left: NODE_BUDGET * GOMOKU_NODE_COST / cost.max(GOMOKU_NODE_COST),
         empty,
+        seed,
     };
     for depth in 1..=empty as i32 {
         if search
@@ -104,11 +114,21 @@ fn answers_fork(lines: &Lines, player: usize, cell: usize) -> bool {
     lines.at[player][cell].lacking_two > 0 || lines.at[1 - player][cell].lacking_two > 0
 }
 
+/// Shifts a guess, but never a proven win or loss.
+fn unless_decided(score: i32, shift: i32) -> i32 {
+    if score.abs() > DECIDED {
+        score
+    } else {
+        score + shift
+    }
+}
+
 struct Search {
     lines: Lines,
     nodes_left: usize,
     /// The empty cells at the root.
     empty: usize,
+    seed: u64,
 }
 
 /// A position's place in the search, and the scores that still matter there.
@@ -130,13 +150,26 @@ impl Search {
             beta: WIN,
         };
         for nth in 0..cells.len() {
-            let score = self.score_move(cells[nth], root, 1)?;
+            let favour = self.favour(cells[nth]);
+            let to_beat = Node {
+                alpha: unless_decided(root.alpha, -favour),
+                ..root
+            };
+            let score = unless_decided(self.score_move(cells[nth], to_beat, 1)?, favour);
             if score > root.alpha {
                 root.alpha = score;
                 cells[..=nth].rotate_right(1);
             }
         }
         Some(root.alpha)
+    }
+
+    fn favour(&self, cell: usize) -> i32 {
+        // A threat that must be answered scores as well as the move after it, and is wasted.
+        if self.empty < MIN_EMPTY_TO_VARY || self.lines.at[0][cell].lacking_two > 0 {
+            return 0;
+        }
+        (lot(!self.seed, cell) % MAX_FAVOUR) as i32
     }
 
     /// The score of a move, for the side that makes it. It uses up `cost` of the depth.

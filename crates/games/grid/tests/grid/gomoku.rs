@@ -86,3 +86,33 @@ fn the_expert_beats_regular_in_four_games_of_five() {
     let wins = games.filter(|ending| *ending == Ending::Win(0)).count();
     assert!(wins >= 8, "{wins}");
 }
+
+/// In how many of four replays the expert gives the same five answers as in a first game.
+fn repeats_after(opening: &str) -> usize {
+    let (mut board, _) = draw(Shape::GOMOKU, opening, |row, column| {
+        at(7 + row, 6 + column)
+    });
+    let answer = |board: &Board, seat, seed| {
+        board.choose(Level::Expert, &Order::new(2, seat), &mut rng(seed))
+    };
+    let mut line = Vec::new();
+    for ply in 1..=9 {
+        let cell = answer(&board, ply % 2, ply as u64);
+        if ply % 2 == 1 {
+            line.push((board.clone(), cell));
+        }
+        board.play(ply % 2, cell).expect("a free cell");
+    }
+    let follows = |game: &u64| {
+        let mut turns = line.iter().zip(100 * game..);
+        turns.all(|((board, cell), seed)| answer(board, 1, seed) == *cell)
+    };
+    (1..=4).filter(follows).count()
+}
+
+#[test]
+fn the_expert_mostly_leaves_a_memorised_line() {
+    // No opening has a symmetry, so that no answer is another one mirrored.
+    let repeats = ["X.. O.X", "XX. ..O", "X.X .O. ... ..O X.."].map(repeats_after);
+    assert!(repeats.iter().sum::<usize>() < 6, "{repeats:?}");
+}
