@@ -1,4 +1,4 @@
-//! `arena holdem`, `arena agree`, hints in `play`, and the outside bot.
+//! `arena holdem`, `arena agree`, `arena exploit`, hints in `play`, and the outside bot.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -63,6 +63,8 @@ fn exported_hands_replay_to_the_reported_result() {
     let agreement = |bot| arena("agree", &[file, "--player", " CALLER 2", "--bot", bot]);
     assert_eq!(agreement("caller")["first_preflop"], 1.0);
     assert_eq!(agreement("caller")["postflop"], 1.0);
+    let raises = &agreement("raiser")["postflop_raises"];
+    assert!(raises["player"] == 0.0 && number(&raises["bot"]) > 0.0);
     assert!(number(&agreement("expert")["first_preflop"]) < 0.5);
 
     fs::write(file, text.replace("caller 2", "caller\u{3000}2")).unwrap();
@@ -111,12 +113,44 @@ fn a_bad_match_names_the_cause() {
     }
 }
 
+#[test]
+fn the_master_plays_with_or_without_a_style() {
+    let words = "holdem --players Master,master:tight,caller --hands 900 --seed 1";
+    let players = &arena(words, &[])["players"];
+    assert_eq!(players[1]["name"], "master:tight");
+    assert!(number(&players[1]["vpip"]) < number(&players[0]["vpip"]));
+    assert!(number(&players[2]["bb_per_100"]) < -number(&players[2]["ci95"]));
+}
+
+#[test]
+fn a_best_response_exploits_a_caller_alike_on_any_number_of_threads() {
+    let words = "exploit --bot Caller --hands 1001 --seed 1 --raises-from River --probes 1";
+    let report = arena(words, &["--threads", "1"]);
+    assert_eq!(report, arena(words, &["--threads", "2"]));
+    assert_eq!(report["hands"], 1002);
+    assert_eq!(report["bot"], "caller");
+    assert!(number(&report["bb_per_100"]) > number(&report["ci95"]) + 1000.0);
+}
+
+#[test]
+fn a_bad_best_response_names_the_cause() {
+    for (flag, value, cause) in [
+        ("--bot", "shark", "there is no bot \"shark\""),
+        ("--bot", "expert:team", "cannot play alone"),
+        ("--probes", "1327", "--probes"),
+        ("--raises-from", "fifth", "--raises-from"),
+    ] {
+        let done = run(&["arena", "exploit", flag, value], "");
+        assert!(!done.ok && done.stderr.contains(cause), "{}", done.stderr);
+    }
+}
+
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
 #[test]
-fn the_expert_opens_as_pluribus_does_on_hands_it_was_not_tuned_on() {
+fn the_bots_play_as_pluribus_does_on_hands_they_were_not_tuned_on() {
     let folder =
         env::var_os("CROUPIER_TEST_HANDS").map_or(root().join("../shared/hands"), PathBuf::from);
     let file = folder.join("pluribus.phhs");
@@ -128,6 +162,15 @@ fn the_expert_opens_as_pluribus_does_on_hands_it_was_not_tuned_on() {
         &[file.to_str().unwrap()],
     );
     assert!(number(&report["first_preflop"]) >= 0.9, "{report}");
+
+    let report = arena(
+        "agree --player Pluribus --skip 4061 --bot master",
+        &[file.to_str().unwrap()],
+    );
+    assert!(number(&report["first_preflop"]) >= 0.92, "{report}");
+    assert!(number(&report["postflop"]) >= 0.66, "{report}");
+    let raises = |who: &str| number(&report["postflop_raises"][who]);
+    assert!((raises("bot") - raises("player")).abs() <= 0.08, "{report}");
 }
 
 #[test]

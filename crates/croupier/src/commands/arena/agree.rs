@@ -63,6 +63,12 @@ impl Matrix {
         (self.total() > 0).then(|| count as f64 / self.total() as f64)
     }
 
+    /// How often the player bet or raised, and how often the bot did.
+    fn raises(&self) -> [Option<f64>; 2] {
+        let by_bot: u64 = self.0.iter().map(|row| row[2]).sum();
+        [self.share(self.0[2].iter().sum()), self.share(by_bot)]
+    }
+
     fn agreement(&self) -> Option<f64> {
         self.share(
             (0..CHOICES.len())
@@ -233,11 +239,13 @@ impl Comparison {
             ("later_preflop", &self.later_preflop),
             ("postflop", &self.postflop),
         ];
+        let [player_raises, bot_raises] = self.postflop.raises();
         if args.json {
             let mut report = json!({
                 "player": args.player,
                 "bot": args.bot.to_string(),
                 "always_folding": always_folding,
+                "postflop_raises": {"player": player_raises, "bot": bot_raises},
                 "hands_left_out": left_out,
             });
             for (phase, matrix) in phases {
@@ -258,6 +266,12 @@ impl Comparison {
             let (phase, share) = (phase.replace('_', " "), percent(matrix.agreement()));
             writeln!(out, "{phase:<14}{share:>7} of {}", grouped(matrix.total()))?;
         }
+        writeln!(
+            out,
+            "\nAfter the flop they bet or raise in {} of turns, and the bot in {}.",
+            percent(player_raises),
+            percent(bot_raises)
+        )?;
         writeln!(
             out,
             "\nFirst preflop, where always folding scores {}:",

@@ -33,12 +33,12 @@ impl FromStr for BotName {
         let (name, style) = text
             .split_once(':')
             .map_or((text, None), |(name, style)| (name, Some(style)));
-        match (name.parse()?, style.map(parse_style).transpose()?) {
-            (strategy @ Strategy::Level(_), style) | (strategy, style @ None) => {
-                Ok(Self { strategy, style })
-            }
-            (baseline, _) => Err(format!("{baseline} ignores its cards, and so has no style")),
+        let strategy: Strategy = name.parse()?;
+        let style = style.map(parse_style).transpose()?;
+        if strategy.is_baseline() && style.is_some() {
+            return Err(format!("{strategy} ignores its cards, and so has no style"));
         }
+        Ok(Self { strategy, style })
     }
 }
 

@@ -1,17 +1,11 @@
 //! Hold'em in the arena.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Write};
-use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc;
-use std::thread;
 
 use anyhow::{Context, anyhow, ensure};
-use croupier_bots::arena::{Arena, BIG_BLIND, SESSION_DEALS, Score, Seat};
-use croupier_holdem::hand::Structure;
+use croupier_bots::arena::{Arena, SESSION_DEALS, Score, Seat};
 use croupier_holdem::table::BotStyle;
 use croupier_phh::{Export, export};
 use croupier_server::clock;
@@ -19,14 +13,15 @@ use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
 use super::bot::{BotName, RosterArgs};
+use super::sessions::{Terms, interval};
 use crate::terminal::grouped;
 
 const MAX_SEATS: usize = 9;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The bots: beginner, regular or expert, each with an optional style (expert:tight), or the
-    /// baselines random, caller, raiser, shover, min-raiser and stabber
+    /// The bots: beginner, regular, expert or master, each with an optional style (expert:tight),
+    /// or the baselines random, caller, raiser, shover, min-raiser and stabber
     #[arg(
         long,
         value_name = "A,B",
@@ -47,49 +42,16 @@ pub struct Args {
     )]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000_000_000))]
     hands: u64,
-    /// How much may be bet
-    #[arg(
-        long,
-        value_enum,
-        default_value_t,
-        ignore_case = true,
-        env = "CROUPIER_STRUCTURE"
-    )]
-    structure: Limit,
-    /// Everyone's stack at the start of each hand, in big blinds
-    #[arg(
-        long,
-        value_name = "BLINDS",
-        default_value_t = 100,
-        env = "CROUPIER_STACK"
-    )]
-    #[arg(value_parser = clap::value_parser!(i64).range(1..=1000))]
-    stack: i64,
-    /// Repeats an earlier run [default: random]
-    #[arg(long, value_name = "S", env = "CROUPIER_SEED")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    terms: Terms,
     /// Writes every hand, with all its cards, to this new .phhs file
     #[arg(long, value_name = "FILE", env = "CROUPIER_EXPORT")]
     export: Option<PathBuf>,
-    /// How many threads play; the results do not depend on it [default: one for each core]
-    #[arg(long, value_name = "N", env = "CROUPIER_THREADS")]
-    threads: Option<NonZero<u8>>,
     #[command(flatten)]
     roster: RosterArgs,
     /// Print one JSON object
     #[arg(long, env = "CROUPIER_JSON")]
     json: bool,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Limit {
-    #[default]
-    #[value(name = "no-limit")]
-    None,
-    #[value(name = "pot-limit")]
-    Pot,
-    #[value(name = "fixed-limit")]
-    Fixed,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
@@ -127,9 +89,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         "Player", "bb/100", "95%", "VPIP", "PFR"
     )?;
     for (name, score) in rows {
-        let interval = score
-            .ci95()
-            .map_or("?".into(), |half| format!("±{half:.1}"));
+        let interval = interval(score);
         let (rate, vpip, pfr) = (
             score.bb_per_100(),
             100.0 * score.vpip(),
@@ -169,58 +129,31 @@ fn arrange(args: &Args) -> anyhow::Result<Arena> {
             .take(seats)
             .map(seat)
             .collect(),
-        structure: match args.structure {
-            Limit::None => Structure::NoLimit { min_bet: BIG_BLIND },
-            Limit::Pot => Structure::PotLimit { min_bet: BIG_BLIND },
-            Limit::Fixed => Structure::FixedLimit {
-                small_bet: BIG_BLIND,
-                big_bet: BIG_BLIND * 2,
-            },
-        },
-        stack: BIG_BLIND * args.stack,
+        structure: args.terms.structure(),
+        stack: args.terms.stack(),
         deals: args.hands.div_ceil(seats as u64),
-        // Small enough for any JSON reader to keep exactly.
-        seed: args.seed.unwrap_or_else(|| rand::random::<u32>().into()),
+        seed: args.terms.draw_seed(),
     })
 }
 
-/// Shares the sessions among the threads, and writes out their hands in order.
+/// Plays the sessions, and writes out their hands in order.
 fn play_all(arena: &Arena, args: &Args, mut file: Option<File>) -> anyhow::Result<Vec<Score>> {
     let progress = &ProgressBar::new(arena.deals * arena.seats.len() as u64);
-    let cores = || thread::available_parallelism().map_or(1, NonZero::get);
-    let threads = args.threads.map_or_else(cores, |count| count.get().into());
-    let next = &AtomicU64::new(0);
     let mut totals = vec![Score::default(); args.players.len()];
-    let outcome = thread::scope(|scope| {
-        let (sender, finished) = mpsc::sync_channel(threads);
-        for sender in vec![sender; threads] {
-            scope.spawn(move || {
-                let sessions = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                let mut sessions = sessions.take_while(|&session| session < arena.sessions());
-                sessions.try_for_each(|session| {
-                    sender
-                        .send((session, play(arena, args, session, progress)))
-                        .ok()
-                })
-            });
-        }
-        let (mut waiting, mut due) = (BTreeMap::new(), 0);
-        for (session, played) in finished {
-            waiting.insert(session, played?);
-            while let Some((scores, text)) = waiting.remove(&due) {
-                totals
-                    .iter_mut()
-                    .zip(&scores)
-                    .for_each(|(total, score)| total.merge(score));
-                if let Some(file) = &mut file {
-                    file.write_all(text.as_bytes())
-                        .context("cannot write --export")?;
-                }
-                due += 1;
+    let outcome = args.terms.play_all(
+        arena.sessions(),
+        |session| play(arena, args, session, progress),
+        |(scores, text): (Vec<Score>, String)| {
+            for (total, score) in totals.iter_mut().zip(&scores) {
+                total.merge(score);
             }
-        }
-        anyhow::Ok(())
-    });
+            if let Some(file) = &mut file {
+                file.write_all(text.as_bytes())
+                    .context("cannot write --export")?;
+            }
+            Ok(())
+        },
+    );
     progress.finish_and_clear();
     outcome.map(|()| totals)
 }

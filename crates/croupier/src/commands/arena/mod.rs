@@ -2,8 +2,10 @@
 
 mod agree;
 mod bot;
+mod exploit;
 mod grid;
 mod holdem;
+mod sessions;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -11,6 +13,8 @@ pub enum Command {
     Holdem(holdem::Args),
     /// How often a poker bot picks a recorded player's fold, call or raise
     Agree(agree::Args),
+    /// How much a player who knows a poker bot's strategy wins from it, by local best response
+    Exploit(exploit::Args),
     /// Three in a row on 3×3
     TicTacToe(grid::Args),
     /// Five in a row on 15×15
@@ -24,6 +28,7 @@ impl Command {
         match self {
             Self::Holdem(args) => holdem::run(&args),
             Self::Agree(args) => agree::run(&args),
+            Self::Exploit(args) => exploit::run(&args),
             Self::TicTacToe(args) => grid::run("tic-tac-toe", None, &args),
             Self::Gomoku(args) => grid::run("gomoku", None, &args),
             Self::Grid(args) => grid::run(&args.game, args.games_file.as_deref(), &args.play),
