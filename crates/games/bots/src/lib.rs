@@ -5,14 +5,17 @@
 
 pub mod arena;
 mod chart;
+pub mod exploit;
 mod felt;
 mod forecast;
 mod habits;
 mod hint;
 mod landscape;
+mod master;
 mod norm;
 mod push_fold;
 mod reading;
+mod review;
 mod situation;
 mod story;
 mod strategy;
@@ -22,6 +25,8 @@ pub mod tournament;
 
 pub use habits::Habits;
 pub use hint::Hint;
+pub use master::{Advice, Choice, Reason, training};
+pub use review::{ReviewError, ReviewedTurn, review};
 pub use situation::Situation;
 pub use story::Story;
 pub use strategy::{Player, Strategy};

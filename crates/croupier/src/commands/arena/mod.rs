@@ -2,9 +2,11 @@
 
 mod agree;
 mod bot;
+mod exploit;
 mod grid;
 mod holdem;
 mod tournament;
+mod sessions;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -14,6 +16,8 @@ pub enum Command {
     Agree(agree::Args),
     /// A poker tournament between bots, from the draw to the winner
     Tournament(tournament::Args),
+    /// How much a player who knows a poker bot's strategy wins from it, by local best response
+    Exploit(exploit::Args),
     /// Three in a row on 3×3
     TicTacToe(grid::Args),
     /// Five in a row on 15×15
@@ -28,6 +32,7 @@ impl Command {
             Self::Holdem(args) => holdem::run(&args),
             Self::Agree(args) => agree::run(&args),
             Self::Tournament(args) => tournament::run(&args),
+            Self::Exploit(args) => exploit::run(&args),
             Self::TicTacToe(args) => grid::run("tic-tac-toe", None, &args),
             Self::Gomoku(args) => grid::run("gomoku", None, &args),
             Self::Grid(args) => grid::run(&args.game, args.games_file.as_deref(), &args.play),
