@@ -5,8 +5,8 @@ mod bot;
 mod exploit;
 mod grid;
 mod holdem;
-mod tournament;
 mod sessions;
+mod tournament;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
