@@ -73,6 +73,7 @@ impl Client {
         remove_bot(RemoveBotRequest, request_id) -> RemoveBotResponse;
         remove_guest(RemoveGuestRequest, request_id) -> RemoveGuestResponse;
         get_hand(GetHandRequest) -> GetHandResponse;
+        review_hand(ReviewHandRequest) -> ReviewHandResponse;
     }
 
     calls! {

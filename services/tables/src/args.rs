@@ -38,7 +38,7 @@ pub struct TablesArgs {
     )]
     pub waiting_list_rate: Rate,
 
-    /// Hints for one player: N/s, N/m, N/h or off
+    /// Hints and reviews of hands for one player: N/s, N/m, N/h or off
     #[arg(
         long,
         env = "CROUPIER_TABLE_HINT_RATE",

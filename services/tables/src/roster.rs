@@ -48,6 +48,7 @@ pub(crate) fn parse_level(text: &str) -> Result<BotLevel, String> {
             ("beginner", Beginner),
             ("regular", Regular),
             ("expert", Expert),
+            ("master", Master),
         ],
     )
 }

@@ -62,6 +62,7 @@ impl Tables {
     }
 
     async fn start(args: &TablesArgs, backends: Backends) -> anyhow::Result<Self> {
+        croupier_bots::prepare_master();
         let roster = Arc::new(load_roster(args.bots_file.as_deref())?);
         let house = HouseFile {
             tables: Arc::new(load_house_tables(

@@ -176,10 +176,11 @@ fn the_bots_play_as_pluribus_does_on_hands_they_were_not_tuned_on() {
 #[test]
 fn a_player_in_the_terminal_gets_a_hint_with_equity() {
     let casino = Casino::open(&[]);
-    let play = run(&["play", "--server", &casino.address], "hint\nq\n");
+    let words = ["play", "--bots", "Master", "--server", &casino.address];
+    let play = run(&words, "hint\nq\n");
     assert!(play.ok, "{}", play.stderr);
     assert!(
-        play.stdout.contains("The expert would") && play.stdout.contains("Your equity is"),
+        play.stdout.contains("The master would") && play.stdout.contains("%). Your equity is"),
         "{}",
         play.stdout
     );

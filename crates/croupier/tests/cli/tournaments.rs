@@ -73,6 +73,12 @@ fn a_seed_fixes_a_tournament() {
 }
 
 #[test]
+fn masters_play_a_tournament() {
+    let table = croupier("arena tournament --entrants 6 --players master,shover --seed 1").stdout;
+    assert!(table.contains("\nmaster"), "{table}");
+}
+
+#[test]
 fn mistakes_are_named() {
     for (words, cause) in [
         ("icm --stacks 5,3", "--prizes"),

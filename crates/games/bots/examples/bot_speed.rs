@@ -66,7 +66,7 @@ fn turns(bots: i64) -> Result<Vec<f64>, Failure> {
 /// covers rebuilding its view from the history, and deciding.
 fn decisions(seats: usize) -> Result<Vec<f64>, Failure> {
     let seat = Seat {
-        player: Strategy::Master.into(),
+        player: Strategy::Level(BotLevel::Master).into(),
         colludes: false,
         score: 0,
     };

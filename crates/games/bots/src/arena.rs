@@ -4,17 +4,15 @@
 //! holds every hand. Deals are grouped into sessions, which start among strangers and depend only on
 //! the seed and their number: they may be played in any order, on any number of threads.
 
-use arrayvec::ArrayVec;
-use croupier_cards::{Card, Holding};
+use croupier_cards::Card;
 use croupier_game::Chips;
-use croupier_holdem::hand::{
-    Blind, Entrant, Hand, History, Hole, Input, MAX_PLAYERS, Next, Position, Setup, Structure,
-};
+use croupier_holdem::hand::{Blind, Entrant, History, Position, Setup, Structure};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 
-use crate::{Habits, Player, Situation, Story};
+use crate::dealer::Dealer;
+use crate::{Habits, Player, Story};
 
 /// The deals for which players remember each other.
 pub const SESSION_DEALS: u64 = 500;
@@ -174,64 +172,22 @@ impl Arena {
         deck: &[Card],
         luck: u64,
     ) -> Result<(History, Story), Failure> {
-        let mut history = History::new(blinds_of(order.len(), self.structure, self.stack));
-        let mut story = Story::new(&history.setup);
-        let mut hand = Hand::new(&history.setup, &mut |event| story.see(&event))?;
-        let (board, holes) = deck.split_at(5);
-        let holes = holes.as_chunks().0.iter().take(order.len());
-        let holes: ArrayVec<_, MAX_PLAYERS> =
-            holes.filter_map(|&[a, b]| Holding::new(a, b)).collect();
+        let dealer = Dealer::new(deck, order.len());
         let seat = |position: Position| self.seats[order[position]];
+        let holes = dealer.holes().iter().copied().enumerate();
         let team: Vec<_> = holes
-            .iter()
-            .copied()
-            .enumerate()
             .filter(|&(position, _)| seat(position).colludes)
             .collect();
-        loop {
-            let input = match hand.next() {
-                Next::Hole { position } => Input::Hole {
-                    position,
-                    cards: holes[position].cards().into(),
-                },
-                Next::Board { count, .. } => Input::Board {
-                    cards: board[hand.board().len()..][..count]
-                        .iter()
-                        .copied()
-                        .collect(),
-                },
-                Next::Action { position, legal } => {
-                    let situation = Situation {
-                        story: &story,
-                        position,
-                        hole: holes[position],
-                        legal,
-                        habits,
-                    };
-                    let rng =
-                        &mut Xoshiro256PlusPlus::seed_from_u64(luck ^ story.moves.len() as u64);
-                    let action = match seat(position) {
-                        Seat {
-                            player,
-                            colludes: true,
-                            ..
-                        } => player.collude(&situation, &team, rng),
-                        Seat { player, .. } => player.decide(&situation, rng),
-                    };
-                    Input::Act { position, action }
-                }
-                Next::Showdown {
-                    position,
-                    may_muck: true,
-                } if !hand.can_win(position) => Input::Muck { position },
-                Next::Showdown { position, .. } => Input::Show {
-                    position,
-                    cards: Hole::UNKNOWN,
-                },
-                Next::Over => return Ok((history, story)),
-            };
-            history.apply(&mut hand, input, &mut |event| story.see(&event))?;
-        }
+        let setup = blinds_of(order.len(), self.structure, self.stack);
+        dealer.play(setup, habits, |situation| {
+            let turn = situation.story.moves.len() as u64;
+            let rng = &mut Xoshiro256PlusPlus::seed_from_u64(luck ^ turn);
+            let seat = seat(situation.position);
+            match seat.colludes {
+                true => seat.player.collude(situation, &team, rng),
+                false => seat.player.decide(situation, rng),
+            }
+        })
     }
 }
 

@@ -1,19 +1,15 @@
-//! What the expert would do in a player's place.
+//! What the master would do in a player's place.
 
 use croupier_cards::{CardSet, Holding, Range};
-use croupier_holdem::hand::Action;
-use croupier_holdem::table::BotLevel;
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::reading::{Reading, read_opponents};
-use crate::{Player, Situation, Strategy};
+use crate::{Advice, Situation};
 
 /// Advice for one turn, and what its player's equity can be worked out from.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hint {
-    /// The expert's choice.
-    pub action: Action,
+    /// The master's choices.
+    pub advice: Advice,
     /// The share of the pot that a call must win to break even; 0 if there is nothing to call.
     pub pot_odds: f64,
     /// The player's cards.
@@ -25,11 +21,10 @@ pub struct Hint {
 }
 
 impl Hint {
-    /// The same `seed` gives the same advice.
-    pub fn new(situation: &Situation, seed: u64) -> Self {
-        let expert = Player::from(Strategy::Level(BotLevel::Expert));
+    /// The same situation gives the same advice.
+    pub fn new(situation: &Situation) -> Self {
         Self {
-            action: expert.decide(situation, &mut Xoshiro256PlusPlus::seed_from_u64(seed)),
+            advice: Advice::of(situation),
             pot_odds: situation.spot().price(),
             hole: situation.hole,
             board: situation.board(),

@@ -5,6 +5,7 @@
 
 pub mod arena;
 mod chart;
+mod dealer;
 pub mod exploit;
 mod felt;
 mod forecast;
@@ -25,7 +26,7 @@ pub mod tournament;
 
 pub use habits::Habits;
 pub use hint::Hint;
-pub use master::{Advice, Choice, Reason, training};
+pub use master::{Advice, Choice, Reason, prepare_master, training};
 pub use review::{ReviewError, ReviewedTurn, review};
 pub use situation::Situation;
 pub use story::Story;

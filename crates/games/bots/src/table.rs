@@ -85,7 +85,7 @@ impl AtTable for BotTable {
 }
 
 impl BotTable {
-    /// The expert's advice to `player`, and the turn that it is for. It is the same each time.
+    /// The master's advice to `player`, and the turn that it is for. It is the same each time.
     pub fn hint(&self, player: PlayerId) -> Result<(Turn, Hint), Refusal> {
         if self.table.seat_of(player).is_none() {
             return Err(Refusal::NotSeated);
@@ -97,9 +97,7 @@ impl BotTable {
         if thinker != player {
             return Err(RuleViolation::NotYourTurn(turn.seat).into());
         }
-        let hint = self.consider(player, turn, |situation, _| {
-            Hint::new(situation, turn.id.into())
-        });
+        let hint = self.consider(player, turn, |situation, _| Hint::new(situation));
         Ok((turn, hint.ok_or(RuleViolation::TurnPassed)?))
     }
 

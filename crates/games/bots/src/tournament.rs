@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use croupier_cards::{Card, Holding};
+use croupier_cards::Card;
 use croupier_game::{Chips, PlayerId, Timestamp};
-use croupier_holdem::hand::{Action, Hand, Hole, Input, Next};
+use croupier_holdem::hand::Action;
 use croupier_tournament::{
     Changes, Command, Director, EntryState, Permit, Prospects, Structure, Ticket,
 };
@@ -14,7 +14,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
 use crate::arena::Failure;
-use crate::{Player, Situation, Story};
+use crate::dealer::Dealer;
+use crate::{Player, Situation};
 
 /// A hand takes this long on the tournament's clock, and [`TURN_TIME`] more for each turn.
 pub const HAND_TIME: Duration = Duration::from_secs(10);
@@ -124,45 +125,14 @@ fn play_hand(
     prospects: &Prospects,
     rng: &mut Xoshiro256PlusPlus,
 ) -> Result<(Vec<Chips>, u32), Failure> {
-    let (setup, mut deck) = (permit.setup(), Card::ALL);
-    let (dealt, _) = deck.partial_shuffle(rng, 5 + 2 * permit.players.len());
-    let (board, holes) = dealt.split_at(5);
-    let holes: &[[Card; 2]] = holes.as_chunks().0;
-    let mut story = Story::new(&setup);
-    let mut hand = Hand::new(&setup, &mut |event| story.see(&event))?;
-    loop {
-        let input = match hand.next() {
-            Next::Hole { position } => Input::Hole {
-                position,
-                cards: holes[position].into(),
-            },
-            Next::Board { count, .. } => Input::Board {
-                cards: board[hand.board().len()..][..count].try_into()?,
-            },
-            Next::Action { position, legal } => {
-                let [a, b] = holes[position];
-                let situation = Situation {
-                    story: &story,
-                    position,
-                    hole: Holding::new(a, b).ok_or("a card was dealt twice")?,
-                    legal,
-                    habits: &[],
-                };
-                let action = match entrants[permit.players[position].entry.0 as usize] {
-                    Entrant::Tournament(bot) => {
-                        bot.decide_in_tournament(&situation, prospects, rng)
-                    }
-                    Entrant::Cash(bot) => bot.decide(&situation, rng),
-                    Entrant::Absent => Action::Fold,
-                };
-                Input::Act { position, action }
-            }
-            Next::Showdown { position, .. } => Input::Show {
-                position,
-                cards: Hole::UNKNOWN,
-            },
-            Next::Over => return Ok((hand.stacks(), story.moves.len() as u32)),
+    let (players, mut deck) = (&permit.players, Card::ALL);
+    let (dealt, _) = deck.partial_shuffle(rng, 5 + 2 * players.len());
+    let decide =
+        |situation: &Situation| match entrants[players[situation.position].entry.0 as usize] {
+            Entrant::Tournament(bot) => bot.decide_in_tournament(situation, prospects, rng),
+            Entrant::Cash(bot) => bot.decide(situation, rng),
+            Entrant::Absent => Action::Fold,
         };
-        hand.apply(&input, &mut |event| story.see(&event))?;
-    }
+    let (history, story) = Dealer::new(dealt, players.len()).play(permit.setup(), &[], decide)?;
+    Ok((history.finishing_stacks, story.moves.len() as u32))
 }

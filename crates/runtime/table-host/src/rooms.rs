@@ -6,7 +6,7 @@ use std::time::Duration;
 use croupier_game::{PlayerId, Timestamp};
 use croupier_hosting::{Call, Controls, Mutation, invite};
 use croupier_rooms::{Applied, ApplyError, Error, Request, Room, RoomId, Rooms};
-use croupier_table::{AtTable, Command, Door, Refusal, RefusalOf, Reply, Table};
+use croupier_table::{AtTable, Command, Door, Refusal, RefusalOf, Reply, Rules, Table};
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 use tonic::Status;
@@ -104,9 +104,14 @@ impl<G: Hosted> TableRooms<G> {
     pub(crate) async fn create(
         &self,
         id: &RoomId,
-        settings: SettingsOf<G>,
+        mut settings: SettingsOf<G>,
         door: Door,
     ) -> Result<(), Error> {
+        let is_restricted = self.0.host().is_restricted();
+        if is_restricted {
+            // Opening seats the bots, which must follow the restricted settings.
+            G::Rules::restrict(&mut settings);
+        }
         let words = [(); 4].map(|()| self.0.random().to_le_bytes());
         let seed = std::array::from_fn(|index| words[index / 8][index % 8]);
         let table = Table::open(
@@ -115,7 +120,7 @@ impl<G: Hosted> TableRooms<G> {
             self.now(),
             &mut ChaCha20Rng::from_seed(seed),
         );
-        let table = match self.0.host().is_restricted() {
+        let table = match is_restricted {
             true => table.restricted(),
             false => table,
         };

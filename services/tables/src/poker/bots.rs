@@ -5,10 +5,11 @@ use croupier_holdem::table::{BotLevel, BotStyle};
 use croupier_server::error::invalid_field;
 use tonic::Status;
 
-const LEVELS: [(BotLevel, i32); 3] = [
+const LEVELS: [(BotLevel, i32); 4] = [
     (BotLevel::Beginner, pb::BotLevel::Beginner as i32),
     (BotLevel::Regular, pb::BotLevel::Regular as i32),
     (BotLevel::Expert, pb::BotLevel::Expert as i32),
+    (BotLevel::Master, pb::BotLevel::Master as i32),
 ];
 const STYLES: [(BotStyle, i32); 5] = [
     (BotStyle::Balanced, pb::BotStyle::Balanced as i32),

@@ -131,7 +131,7 @@ pub(super) fn pots(pots: Vec<PotView>) -> Vec<pb::Pot> {
     pots.into_iter().map(pot).collect()
 }
 
-pub(super) fn street(street: Street) -> i32 {
+pub(crate) fn street(street: Street) -> i32 {
     i32::from(match street {
         Street::Preflop => pb::Street::Preflop,
         Street::Flop => pb::Street::Flop,

@@ -1,4 +1,4 @@
-//! Advice from the expert, with equity from the evaluator service.
+//! Advice from the master: hints, with equity from the evaluator service, and reviews.
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -8,10 +8,11 @@ use croupier_api::evaluator::v1::player::Holds;
 use croupier_api::evaluator::v1::{
     CalculateEquityRequest, CardList, EquityMethod, EquityQuery, Player,
 };
-use croupier_api::tables::v1::{ActionKind, GetHintRequest, GetHintResponse};
+use croupier_api::tables::v1::{
+    GetHintRequest, GetHintResponse, ReviewHandRequest, ReviewHandResponse,
+};
 use croupier_bots::Hint;
 use croupier_game::PlayerId;
-use croupier_holdem::hand::Action;
 use croupier_server::fair::{Claimant, FOR_PLAYER, FairPool, Priority};
 use croupier_table_host::error::refusal_status;
 use croupier_table_host::wire::table_id;
@@ -20,13 +21,14 @@ use tonic::{Code, Request, Status};
 use super::Call;
 use crate::poker::Poker;
 use crate::service::Tables;
+use crate::wire;
 
 /// Enough for a standard error of a third of a point.
 const SAMPLES: u64 = 25_000;
 /// The player's clock is running, so past this they get the advice alone.
 const EQUITY_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Works out the hints of the whole process, so that a burst of them does not hold up play.
+/// Works out the hints and reviews of the whole process, so that a burst of them does not hold up play.
 static ADVISER: LazyLock<FairPool> = LazyLock::new(|| FairPool::new(1));
 
 impl Tables {
@@ -40,20 +42,30 @@ impl Tables {
         };
         let adviser = ADVISER.turn(Claimant::Player(player), Priority::Ordinary);
         let (turn, query, hint) = adviser.await.run(advise).await??;
-        let (kind, amount) = match hint.action {
-            Action::Fold => (ActionKind::Fold, 0),
-            Action::Check => (ActionKind::Check, 0),
-            Action::Call => (ActionKind::Call, 0),
-            Action::RaiseTo(to) if turn.may_open => (ActionKind::Bet, to.0),
-            Action::RaiseTo(to) => (ActionKind::Raise, to.0),
-        };
+        let (kind, amount) = wire::action(hint.advice.likeliest().action, turn.may_open);
         Ok(GetHintResponse {
             turn_id: turn.id.cast_signed(),
             kind: kind.into(),
             amount,
             pot_odds: hint.pot_odds,
             equity: self.equity(player, query).await,
+            advice: wire::advice(&hint.advice, turn.may_open),
         })
+    }
+
+    pub(super) async fn review(
+        &self,
+        Call { caller, message }: Call<ReviewHandRequest>,
+    ) -> Result<ReviewHandResponse, Status> {
+        let player = caller.player;
+        self.hints.check(&player)?;
+        let hand = self
+            .hand(player, &message.hand_id, &message.table_id)
+            .await?;
+        let review = move || wire::review(&hand.record, player);
+        let adviser = ADVISER.turn(Claimant::Player(player), Priority::Ordinary);
+        let turns = adviser.await.run(review).await??;
+        Ok(ReviewHandResponse { turns })
     }
 
     async fn equity(&self, player: PlayerId, query: EquityQuery) -> Option<f64> {

@@ -1,12 +1,11 @@
 //! Looking up finished hands.
 
-use croupier_api::tables::v1::{GetHandRequest, HandSummary};
+use croupier_api::tables::v1::HandSummary;
 use croupier_game::PlayerId;
 use croupier_holdem::table::HandRecord;
-use croupier_table_host::wire::table_id;
+use croupier_table_host::wire as common;
 use tonic::Status;
 
-use super::Call;
 use crate::service::Tables;
 use crate::wire::{self, hand_not_found};
 
@@ -35,12 +34,18 @@ impl Tables {
         Ok((summaries.collect(), next))
     }
 
-    pub(super) async fn hand(&self, call: &Call<GetHandRequest>) -> Result<Archived, Status> {
-        let id = wire::hand_id(&call.message.hand_id)?;
+    /// A hand that `viewer` may look up. `table_id` may be empty.
+    pub(super) async fn hand(
+        &self,
+        viewer: PlayerId,
+        hand_id: &str,
+        table_id: &str,
+    ) -> Result<Archived, Status> {
+        let id = wire::hand_id(hand_id)?;
         let mut found = None;
         // The outbox first: a hand leaves it only once the archive has it.
-        if !call.message.table_id.is_empty()
-            && let table_id = table_id(&call.message.table_id)?
+        if !table_id.is_empty()
+            && let table_id = common::table_id(table_id)?
             && let Ok(room) = self.host.rooms.read(&table_id).await
         {
             let record = room
@@ -58,9 +63,8 @@ impl Tables {
         if found.is_none() {
             found = self.archive()?.get(id).await?;
         }
-        let may_see = |hand: &Archived| {
-            !hand.record.invite_only || hand.record.position_of(call.caller.player).is_some()
-        };
+        let may_see =
+            |hand: &Archived| !hand.record.invite_only || hand.record.position_of(viewer).is_some();
         found.filter(may_see).ok_or_else(hand_not_found)
     }
 }

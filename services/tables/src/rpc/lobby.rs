@@ -2,6 +2,7 @@
 
 use croupier_api::tables::v1::*;
 use croupier_game::Game;
+use croupier_holdem::table::BotLevel;
 use croupier_hosting::lobby::page_size;
 use croupier_hosting::{Call, new_room_id};
 use croupier_rooms::{Error, RoomId};
@@ -93,6 +94,9 @@ impl Tables {
         let draft = wire::draft(message.settings.unwrap_or_default(), &self.roster)?;
         self.host.rooms.controls().require_known().await?;
         let (host, settings) = (caller.player, self.player_settings(draft)?);
+        if settings.bot_level == BotLevel::Master {
+            self.host.rooms.controls().require_upgrade().await?;
+        }
         let id = new_room_id(self.host.rooms.runtime(), host, &message.request_id)?;
         let room = (self
             .host

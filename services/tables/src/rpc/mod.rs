@@ -274,12 +274,14 @@ impl TableService for Tables {
     }
 
     async fn get_hand(&self, request: Request<GetHandRequest>) -> Answer<GetHandResponse> {
-        let call = Call::of(request)?;
-        let hand = Some(wire::hand_record(
-            &self.hand(&call).await?,
-            call.caller.player,
-        ));
+        let Call { caller, message } = Call::of(request)?;
+        let found = self.hand(caller.player, &message.hand_id, &message.table_id);
+        let hand = Some(wire::hand_record(&found.await?, caller.player));
         Ok(Response::new(GetHandResponse { hand }))
+    }
+
+    async fn review_hand(&self, request: Request<ReviewHandRequest>) -> Answer<ReviewHandResponse> {
+        self.review(Call::of(request)?).await.map(Response::new)
     }
 
     async fn export_hands(

@@ -1,9 +1,11 @@
 //! Converts between the game's types and protobuf. Nothing here decides who may see what.
 
+mod advice;
 mod history;
 mod request;
 mod settings;
 
+pub(crate) use advice::{action, advice, review};
 use croupier_api::tables::v1 as pb;
 use croupier_holdem::table::{Event, View};
 use croupier_rooms::RoomId;

@@ -9,14 +9,14 @@ use tonic::Status;
 
 use crate::casino::{Casino, Player, brisk, create, reason_of};
 
-fn with_hints(seats: i32, bots: i32) -> Settings {
+pub fn with_hints(seats: i32, bots: i32) -> Settings {
     Settings {
         allow_hints: true,
         ..brisk(seats, bots)
     }
 }
 
-async fn hint(player: &Player) -> Result<GetHintResponse, Status> {
+pub async fn hint(player: &Player) -> Result<GetHintResponse, Status> {
     let table_id = player.table_id.clone();
     player.client.get_hint(GetHintRequest { table_id }).await
 }

@@ -9,6 +9,7 @@ mod history;
 mod house;
 mod ledger_facts;
 mod lobby;
+mod master;
 mod operators;
 mod properties;
 mod quick_join;

@@ -57,7 +57,7 @@ pub struct Args {
         default_value = "regular",
         ignore_case = true
     )]
-    #[arg(value_parser = ["beginner", "regular", "expert"])]
+    #[arg(value_parser = ["beginner", "regular", "expert", "master"])]
     bots: String,
 
     /// Join this public table, in place of a new one with three bots

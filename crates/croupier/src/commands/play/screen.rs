@@ -140,15 +140,27 @@ pub fn actions(turn: &Turn) -> String {
     )
 }
 
-pub fn hint(hint: &GetHintResponse) -> String {
-    let advice = match hint.kind() {
+fn action(kind: ActionKind, amount: i64) -> String {
+    match kind {
         ActionKind::Fold => "fold".to_owned(),
         ActionKind::Check => "check".to_owned(),
         ActionKind::Call => "call".to_owned(),
-        ActionKind::Bet => format!("bet {}", grouped(hint.amount)),
-        _ => format!("raise to {}", grouped(hint.amount)),
+        ActionKind::Bet => format!("bet {}", grouped(amount)),
+        _ => format!("raise to {}", grouped(amount)),
+    }
+}
+
+pub fn hint(hint: &GetHintResponse) -> String {
+    let choices = hint.advice.iter().map(|advised| {
+        let percent = (100.0 * advised.frequency).max(1.0);
+        format!("{} ({percent:.0}%)", action(advised.kind(), advised.amount))
+    });
+    let mut text = match &choices.collect::<Vec<_>>()[..] {
+        // A server of the first release gives one action, which is the expert's.
+        [] => format!("  The expert would {}.", action(hint.kind(), hint.amount)),
+        [only] => format!("  The master would {only}."),
+        [others @ .., last] => format!("  The master would {} or {last}.", others.join(", ")),
     };
-    let mut text = format!("  The expert would {advice}.");
     if let Some(equity) = hint.equity {
         text += &format!(" Your equity is about {:.0}%.", 100.0 * equity);
     }
@@ -156,4 +168,35 @@ pub fn hint(hint: &GetHintResponse) -> String {
         text += &format!(" A call needs {:.0}%.", 100.0 * hint.pot_odds);
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use croupier_api::tables::v1::AdvisedAction;
+
+    use super::*;
+
+    #[test]
+    fn a_hint_says_how_often_each_action_is_taken() {
+        let advised = |kind: ActionKind, amount, frequency| AdvisedAction {
+            kind: kind.into(),
+            amount,
+            frequency,
+            ..AdvisedAction::default()
+        };
+        let mut given = GetHintResponse {
+            kind: ActionKind::Call.into(),
+            ..GetHintResponse::default()
+        };
+        assert_eq!(hint(&given), "  The expert would call.");
+        given.advice = vec![
+            advised(ActionKind::Call, 0, 0.62),
+            advised(ActionKind::Raise, 1_200, 0.3),
+            advised(ActionKind::Fold, 0, 0.08),
+        ];
+        assert_eq!(
+            hint(&given),
+            "  The master would call (62%), raise to 1,200 (30%) or fold (8%)."
+        );
+    }
 }

@@ -13,7 +13,7 @@ pub const CARD_INPUTS: usize = 46;
 pub type CardInputs = [f32; CARD_INPUTS];
 
 /// The weight of each holding in three ranges: any two cards, a caller's and a re-raiser's.
-static RANGES: LazyLock<Vec<[f32; 3]>> = LazyLock::new(|| {
+pub static RANGES: LazyLock<Vec<[f32; 3]>> = LazyLock::new(|| {
     let within = |place: f64, width: f64| (1.0 / (1.0 + (place / width).powi(4))) as f32;
     let weights = |holding| {
         let (calling, raising) = (chart::calling(holding), chart::raising(holding));

@@ -12,6 +12,8 @@ mod network;
 mod reason;
 pub mod training;
 
+use std::sync::LazyLock;
+
 use arrayvec::ArrayVec;
 use croupier_cards::Holding;
 use croupier_holdem::hand::Action;
@@ -39,6 +41,12 @@ const HABIT_SHIFT: f64 = 0.3;
 
 /// Each action once, with its probability.
 pub(crate) type Mix = ArrayVec<(Action, f64), SLOTS>;
+
+/// Unpacks the master's weights and charts now, so that no decision has to wait for that.
+pub fn prepare_master() {
+    LazyLock::force(&blueprint::TRAINED);
+    LazyLock::force(&ladder::RANGES);
+}
 
 /// A turn, ready to be decided for any hole cards.
 pub(crate) struct Master<'a> {

@@ -23,8 +23,6 @@ use crate::master::Master;
 pub enum Strategy {
     /// Plays as a table's bots do.
     Level(BotLevel),
-    /// Plays a mixed strategy that was trained towards an equilibrium. See [`Advice`](crate::Advice).
-    Master,
     /// Folds, calls or raises, each as likely as the others, but never folds for free.
     Random,
     /// Always checks or calls.
@@ -43,7 +41,7 @@ const NAMES: [(&str, Strategy); 10] = [
     ("beginner", Strategy::Level(BotLevel::Beginner)),
     ("regular", Strategy::Level(BotLevel::Regular)),
     ("expert", Strategy::Level(BotLevel::Expert)),
-    ("master", Strategy::Master),
+    ("master", Strategy::Level(BotLevel::Master)),
     ("random", Strategy::Random),
     ("caller", Strategy::Caller),
     ("raiser", Strategy::Raiser),
@@ -55,7 +53,7 @@ const NAMES: [(&str, Strategy); 10] = [
 impl Strategy {
     /// Whether it ignores its cards, and so its temper.
     pub fn is_baseline(self) -> bool {
-        !matches!(self, Self::Level(_) | Self::Master)
+        !matches!(self, Self::Level(_))
     }
 
     /// Every strategy.
@@ -128,7 +126,9 @@ impl Player {
             Strategy::Level(BotLevel::Beginner) => beginner::decide(situation, lean, rng),
             Strategy::Level(BotLevel::Regular) => regular::decide(situation, lean, rng),
             Strategy::Level(BotLevel::Expert) => expert::decide(situation, lean, rng),
-            Strategy::Master => Master::new(situation).advice(lean).pick(rng).action,
+            Strategy::Level(BotLevel::Master) => {
+                Master::new(situation).advice(lean).pick(rng).action
+            }
             Strategy::Random => baseline::random(situation, rng),
             Strategy::Caller => situation.legal.check_or_call(),
             Strategy::Raiser => situation.raise_to(situation.spot().raise_of(1.0)),
@@ -147,7 +147,8 @@ impl Player {
         measure: impl Fn(Action) -> f64,
         rng: &mut impl Rng,
     ) -> Vec<f64> {
-        let master = (self.strategy == Strategy::Master).then(|| Master::new(situation));
+        let master =
+            (self.strategy == Strategy::Level(BotLevel::Master)).then(|| Master::new(situation));
         let mean = |&hole: &Holding| match &master {
             Some(master) => {
                 let mix = master.mix(hole, self.lean()).into_iter();

@@ -1,13 +1,21 @@
 //! The expert in particular spots.
 
-use croupier_bots::{Habits, Hint, Situation};
+use croupier_bots::{Habits, Hint, Player, Situation, Strategy};
 use croupier_game::Chips;
 use croupier_holdem::hand::{Action, Next};
+use croupier_holdem::table::BotLevel;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::script::{after_thirty, holding, play};
 
-/// A hundred pieces of advice.
-fn hints(stacks: &[i64], script: &str, hole: &str, habits: &[Habits]) -> Vec<Hint> {
+fn in_spot<T>(
+    stacks: &[i64],
+    script: &str,
+    hole: &str,
+    habits: &[Habits],
+    think: impl FnOnce(&Situation) -> T,
+) -> T {
     let (hand, story) = play(stacks, script);
     let Next::Action { position, legal } = hand.next() else {
         panic!("nobody is to act after {script}");
@@ -19,14 +27,23 @@ fn hints(stacks: &[i64], script: &str, hole: &str, habits: &[Habits]) -> Vec<Hin
         legal,
         habits,
     };
-    (0..100).map(|seed| Hint::new(&situation, seed)).collect()
+    think(&situation)
+}
+
+/// A hundred decisions.
+fn actions(stacks: &[i64], script: &str, hole: &str, habits: &[Habits]) -> Vec<Action> {
+    let expert = Player::from(Strategy::Level(BotLevel::Expert));
+    in_spot(stacks, script, hole, habits, |situation| {
+        let decide = |seed| expert.decide(situation, &mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        (0..100).map(decide).collect()
+    })
 }
 
 /// How many of a hundred decisions are folds, checks or calls, and raises.
 fn choices(stacks: &[i64], script: &str, hole: &str, habits: &[Habits]) -> [usize; 3] {
     let mut counts = [0; 3];
-    for hint in hints(stacks, script, hole, habits) {
-        counts[match hint.action {
+    for action in actions(stacks, script, hole, habits) {
+        counts[match action {
             Action::Fold => 0,
             Action::Check | Action::Call => 1,
             Action::RaiseTo(_) => 2,
@@ -47,12 +64,8 @@ fn a_hand_too_weak_under_the_gun_is_raised_on_the_button() {
 
 #[test]
 fn a_short_stack_moves_all_in_or_folds() {
-    let hints = hints(&[200, 200, 200, 16], "f", "AdJc", &[]);
-    assert!(
-        hints
-            .iter()
-            .all(|hint| hint.action == Action::RaiseTo(Chips(16)))
-    );
+    let actions = actions(&[200, 200, 200, 16], "f", "AdJc", &[]);
+    assert_eq!(actions, [Action::RaiseTo(Chips(16)); 100]);
     assert_eq!(choices(&[200, 200, 200, 16], "f", "7d2c", &[]), FOLD);
 }
 
@@ -95,7 +108,7 @@ fn it_calls_a_player_who_is_always_all_in_with_less() {
 #[test]
 fn raising_implies_a_stronger_range_than_calling() {
     let aces_over_suited = |script| {
-        let hint = hints(&[200; 2], script, "2c2d", &[]).remove(0);
+        let hint = in_spot(&[200; 2], script, "2c2d", &[], Hint::new);
         let weight = |text| hint.opponents[0].weight(holding(text));
         assert_eq!(weight("2c3c"), 0.0);
         weight("AsAd") / weight("Js8s")
@@ -106,7 +119,7 @@ fn raising_implies_a_stronger_range_than_calling() {
 
 #[test]
 fn pot_odds_count_only_the_chips_that_can_be_won() {
-    let odds = |stacks| hints(stacks, "100", "AsAd", &[])[0].pot_odds;
+    let odds = |stacks| in_spot(stacks, "100", "AsAd", &[], Hint::new).pot_odds;
     assert!((odds(&[200, 200]) - 98.0 / 200.0).abs() < 1e-9);
     assert!((odds(&[20, 200]) - 18.0 / 40.0).abs() < 1e-9);
 }

@@ -21,6 +21,10 @@ fn regular() -> Player {
 /// The share of hands that are not folded after `actions`, at blinds of 50 and 100 and no ante,
 /// among the last players of a sit-and-go.
 fn share_played(entries: u32, stacks: &[i64], actions: &[Action]) -> f64 {
+    share_played_by(regular(), entries, stacks, actions)
+}
+
+fn share_played_by(player: Player, entries: u32, stacks: &[i64], actions: &[Action]) -> f64 {
     let mut blinds = [Blind::small(Chips(50)), Blind::big(Chips(100))];
     if stacks.len() == 2 {
         blinds.reverse();
@@ -66,7 +70,7 @@ fn share_played(entries: u32, stacks: &[i64], actions: &[Action]) -> f64 {
             legal,
             habits: &[],
         };
-        regular().decide_in_tournament(&situation, &prospects, rng) != Action::Fold
+        player.decide_in_tournament(&situation, &prospects, rng) != Action::Fold
     });
     played.count() as f64 / Holding::COUNT as f64
 }
@@ -82,6 +86,17 @@ fn play(draft: Draft, entrants: Vec<Entrant>, seed: u64) -> Vec<Standing> {
     let tournament = Tournament::new(draft.check().expect("a structure"), entrants, seed);
     let standings = tournament.and_then(|mut it| it.play(&mut |_| {}));
     standings.expect("legal play")
+}
+
+#[test]
+fn a_short_master_plays_for_the_prizes_too() {
+    let (master, bubble) = (Strategy::Level(BotLevel::Master).into(), [1_000; 4]);
+    for actions in [&[][..], &[ALL_IN]] {
+        assert_eq!(
+            share_played_by(master, 9, &bubble, actions),
+            share_played(9, &bubble, actions)
+        );
+    }
 }
 
 /// The known equilibrium pushes 58% of hands, and calls with 37%.

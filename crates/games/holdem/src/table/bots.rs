@@ -77,6 +77,8 @@ pub(super) fn add(
         return Err(RuleViolation::TeamNotAllowed.into());
     } else if table.door().is_closed() {
         return Err(Refusal::Closed);
+    } else if level == Some(BotLevel::Master) && table.is_restricted() {
+        return Err(Refusal::Restricted);
     }
     let leaves_a_seat = staying(table).len() + 1 < table.settings().seat_count.into();
     let number = table.seat_for_bot().filter(|_| leaves_a_seat);

@@ -10,6 +10,8 @@ pub enum BotLevel {
     #[default]
     Regular,
     Expert,
+    /// The first release cannot read this, so a restricted table never holds it.
+    Master,
 }
 
 /// Which way a bot leans.

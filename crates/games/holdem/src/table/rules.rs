@@ -13,8 +13,8 @@ use super::play::drop_advance_actions;
 use super::rotation::{Candidate, Lineup, Rotation, line_up};
 use super::script::{self, Script};
 use super::{
-    Bot, Context, Dealt, HandChoices, HandEvent, HandId, HandRecord, HoldemView, Move, Order, Owed,
-    Play, Refusal, Reply, RuleViolation, SeatNumber, Settings, Turn, blinds, bots,
+    Bot, BotLevel, Context, Dealt, HandChoices, HandEvent, HandId, HandRecord, HoldemView, Move,
+    Order, Owed, Play, Refusal, Reply, RuleViolation, SeatNumber, Settings, Turn, blinds, bots,
 };
 use crate::hand::{History, Setup};
 
@@ -179,6 +179,9 @@ impl Rules for Holdem {
 
     fn restrict(settings: &mut Settings) {
         settings.rake = None;
+        if settings.bot_level == BotLevel::Master {
+            settings.bot_level = BotLevel::Expert;
+        }
     }
 
     fn new(rng: &mut dyn CryptoRng) -> Self {

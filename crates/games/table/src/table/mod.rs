@@ -155,6 +155,7 @@ impl<R: Rules, B: Bank> Table<R, B> {
 
     /// The same new table, kept to what the first release can store. It refuses the waiting list,
     /// automatic top-ups, emotes and removing a guest, and [restricts](Rules::restrict) its settings.
+    /// Bots that are seated stay as they are, so restrict the settings before opening the table too.
     #[must_use]
     pub fn restricted(mut self) -> Self {
         R::restrict(&mut self.settings);
