@@ -225,6 +225,10 @@ test("nothing tells the result until the ball has landed in its pocket", async (
     return seen;
   });
   await button(page, "Spin now").click();
+  await button(page, "Table options").click();
+  await inDialog(page, /^Leave/).click();
+  await expect(page.getByRole("dialog")).toContainText("Your 135 chips go back");
+  await page.keyboard.press("Escape");
   await expect(status(page)).toHaveText("00. You win 35.");
   expect(await watch.jsonValue()).toEqual({ spun: true, leaks: [] });
   await expect(sums(page)).toContainText("Chips 135");

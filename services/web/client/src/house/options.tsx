@@ -4,12 +4,14 @@ import { useState } from "react";
 
 import { chips } from "../format";
 import { InviteFriends } from "../friends/invite";
+import { useStore } from "../hooks";
 import { quitTo } from "../route";
 import { Keys } from "../table/keys";
 import { t } from "../text";
 import { useAction } from "../ui/action";
 import { Button } from "../ui/button";
 import { Confirm, Dialog } from "../ui/dialog";
+import { suspense } from "../ui/header";
 import { Checkbox } from "../ui/parts";
 import { AddChips, rangeOf } from "./buy-in";
 import { chipsAt, hasBet, type LiveHouse } from "./games";
@@ -21,6 +23,10 @@ interface Props {
 }
 
 function Leave({ table, onClose }: Props) {
+  // While the ball rolls, the stack has already been paid, and would tell the result.
+  const returns = useStore(suspense)
+    ? t.poker.comesBack
+    : t.poker.leaveReturns(chips(chipsAt(table)));
   return (
     <Confirm
       title={t.poker.leaveTitle}
@@ -28,11 +34,7 @@ function Leave({ table, onClose }: Props) {
       onConfirm={() => table.leave().then(() => quitTo(table.game))}
       onClose={onClose}
     >
-      <p>
-        {hasBet(table)
-          ? t.house.betStands[table.game]
-          : t.poker.leaveReturns(chips(chipsAt(table)))}
-      </p>
+      <p>{hasBet(table) ? t.house.betStands[table.game] : returns}</p>
     </Confirm>
   );
 }
@@ -45,6 +47,7 @@ export function Options({
 }: Props & { state: Table; settings: Settings }) {
   const [busy, run] = useAction();
   const [step, setStep] = useState<"topUp" | "leave">();
+  const spinning = useStore(suspense);
   if (step === "topUp") return <AddChips {...{ table, settings, onClose }} />;
   if (step === "leave") return <Leave {...{ table, onClose }} />;
 
@@ -63,8 +66,10 @@ export function Options({
             checked={state.choices?.autoTopUp !== undefined}
             onChange={({ target }) => run(() => table.setAutoTopUp(target.checked && { upTo }))}
           />
-          {chipsAt(table) < settings.maxBuyIn && (
-            <Button onClick={() => setStep("topUp")}>{t.poker.topUp}</Button>
+          {(spinning || chipsAt(table) < settings.maxBuyIn) && (
+            <Button disabled={spinning} onClick={() => setStep("topUp")}>
+              {t.poker.topUp}
+            </Button>
           )}
           <Button
             disabled={busy}
