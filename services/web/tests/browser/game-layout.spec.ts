@@ -38,6 +38,9 @@ test("the poker screens fit", async ({ enter, guest, server, sandbox }) => {
   const cards = page.getByRole("group", { name: "Your seat" }).getByRole("img");
   const moves = page.locator(".moves button");
   await inspect(page, "table", inSight(page.locator(".seat, .bet.own"), cards, moves));
+  await button(page, "Hint").click();
+  await page.locator(".advice").waitFor();
+  await inspect(page, "hint", inSight(cards, moves));
   await page.setViewportSize(SIZES.narrow);
   await button(page, /^Chat/).click();
   await inspect(page, "chat", inSight(cards, moves, button(page, "Send")));

@@ -62,6 +62,8 @@ test("the games fit in French, and hold no English", async ({ visit, guest, serv
   await page.goto(`#/table/${table.id}`);
   await button(page, /^Relancer à/).waitFor();
   stopCalling();
+  await button(page, "Conseil").click();
+  await page.getByRole("list", { name: "Le jeu du maître" }).waitFor();
   await inspect(page, "turn-fr", inSight(page.locator(".moves button")));
   await inspectDialog(page, "Options de la table", "options-fr");
   await button(page, /^Relancer à/).click();

@@ -59,7 +59,7 @@ test("Play now, Sit, Open and Top up each show their cost, and charge just that"
   await page.getByRole("spinbutton", { name: "Big blind" }).fill("10000");
   await page.getByRole("spinbutton", { name: "Seats" }).fill("2");
   await page.getByRole("spinbutton", { name: "Bots" }).fill("2");
-  await page.getByRole("combobox", { name: "Level of the bots" }).selectOption("Expert");
+  await page.getByRole("combobox", { name: "Level of the bots" }).selectOption("Master");
   await button(page, "Open the table").click();
   await expect(dialog.getByRole("alert")).toHaveText("The number of bots must be from 0 to 1.");
   await page.getByRole("spinbutton", { name: "Bots" }).fill("1");
@@ -67,7 +67,7 @@ test("Play now, Sit, Open and Top up each show their cost, and charge just that"
   await expect(dialog).toContainText("from 10,000 to −190,000. That puts you in debt.");
   await page.keyboard.press("Escape");
   await button(page, /^About/).click();
-  await expect(dialog).toContainText("Level: Expert.");
+  await expect(dialog).toContainText("Level: Master.");
   await button(page, "Remove this bot").click();
   await expect(button(page, /^About/)).toBeHidden();
   await expect(wallet).toHaveText("Wallet: 10,000");

@@ -2,7 +2,11 @@ import { toDuration } from "@croupier/sdk";
 import { ActionKind } from "@croupier/sdk/tables";
 
 import { ANIMATED, button, expect, PHONE, playerOn, test } from "../support/fixtures";
-import { callDown, CHECK_OR_CALL, headsUp, ownCards, sitDown } from "../support/poker";
+import { inSight } from "../support/in-sight";
+import { inspect } from "../support/inspect";
+import { alwaysCall, callDown, CHECK_OR_CALL, headsUp, ownCards, sitDown } from "../support/poker";
+
+const share = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
 
 test("two people and a bot play to a showdown, and both verify the deal", async ({ enter }) => {
   const [host, friend] = [await enter(), await enter(PHONE, ANIMATED)];
@@ -102,11 +106,21 @@ test("ten tables are open at once over HTTP/1.1", async ({ enter, server }) => {
   expect(new Set(protocols)).toEqual(new Set(["http/1.1"]));
 });
 
-test("bet sizes, hints and choices in advance reach the table", async ({ enter, guest }) => {
+test("bet sizes, hints and choices in advance reach the table, and its replay is reviewed", async ({
+  enter,
+  guest,
+  server,
+}) => {
   const [page, rival] = [await enter(), await guest()];
   const table = await headsUp(page, rival, { allowHints: true });
   await button(page, "Hint").click();
-  await expect(page.getByText("The expert would")).toBeVisible();
+  const { advice } = await (await playerOn(page, server)).api.tables.getHint({ tableId: table.id });
+  await expect(page.locator(".advice .share")).toHaveText(
+    advice.map(({ frequency }) => share.format(frequency)),
+  );
+  await expect(page.locator(".advice li").first()).toHaveText(
+    /% (Fold|Check|Call 5|Raise to [\d,]+) [A-Z].+\.$/,
+  );
   // From either blind, the pot is 20 once the bet of 10 is matched.
   await button(page, "Pot").click();
   await button(page, "Raise to 30").click();
@@ -116,6 +130,33 @@ test("bet sizes, hints and choices in advance reach the table", async ({ enter, 
   await expect(page.getByRole("checkbox", { name: "Call any" })).toBeChecked();
   await table.act(ActionKind.RAISE, 100);
   await table.until(({ hand }) => hand?.board.length === 3 && hand.totalPot === 200n);
+
+  alwaysCall(table);
+  const replay = page.getByRole("link", { name: /^Replay the last hand/ });
+  await callDown([page], () => replay.isVisible());
+  await page.route(/ReviewHand$/, (route) => route.fulfill({ status: 404 }), { times: 1 });
+  await replay.click();
+  await expect(page.getByText("The master’s review did not load.")).toBeVisible();
+  await page.getByRole("slider").press("End");
+  await expect(page.getByRole("region", { name: "Replay" })).toContainText(/ wins \d+/);
+  await button(page, "Try again").click();
+
+  const review = page.getByRole("group", { name: "Your decisions" });
+  await expect(review).toContainText("You made 5 decisions");
+  await page.keyboard.press("p");
+  await expect(review).toContainText("Decision 5 of 5: Check.");
+  await page.getByRole("slider").press("Home");
+  await button(page, "My next decision").click();
+  await expect(review).toContainText(
+    /^Decision 1 of 5: Raise to 30\. The master makes this kind of move [\d.]+%/,
+  );
+  await expect(button(page, "My previous decision")).toBeDisabled();
+  await page.keyboard.press("n");
+  await expect(review).toContainText("Decision 2 of 5: Call 70.");
+  await expect(review.getByRole("listitem").first()).toHaveText(
+    /% (Fold|Call 70|Raise to [\d,]+) [A-Z].+\.$/,
+  );
+  await inspect(page, "review", inSight(page.getByRole("slider")));
 });
 
 test("markup in names and chat stays text, and its author can be reported and blocked", async ({

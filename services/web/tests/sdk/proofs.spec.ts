@@ -10,7 +10,14 @@ import {
 } from "@croupier/sdk";
 import { Wheel } from "@croupier/sdk/roulette";
 import { MachineSchema, SpinSchema } from "@croupier/sdk/slots";
-import { type Hand, HandSchema, type Proof, ProofSchema, Structure } from "@croupier/sdk/tables";
+import {
+  ActionKind,
+  type Hand,
+  HandSchema,
+  type Proof,
+  ProofSchema,
+  Structure,
+} from "@croupier/sdk/tables";
 
 import { expect, idOf, test } from "../support/fixtures";
 import { doc } from "../support/guide";
@@ -80,6 +87,16 @@ test("a real deal verifies, and no altered one does", async ({ guest }) => {
   const record = present((await casino.api.tables.getHand({ handId, tableId: table.id })).hand);
   expect((await guest({ storage })).tables.verify(record).status).toBe("verified");
   expect((await guest()).tables.verify(record).reason).toBe("NOT_WITNESSED");
+  const decisions = record.events.flatMap(({ kind }, index) =>
+    kind.case === "acted" &&
+    kind.value.seat === table.seat?.seat &&
+    [ActionKind.CHECK, ActionKind.CALL].includes(kind.value.kind)
+      ? [index]
+      : [],
+  );
+  expect((await casino.tables.review(record)).map(({ eventIndex }) => eventIndex)).toEqual(
+    decisions,
+  );
 
   const [hand, proof] = [present(replay(record).at(-1)?.table.hand), present(record.proof)];
   const { seat, value: entropy } = present(proof.entropy[0]);

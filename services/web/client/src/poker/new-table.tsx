@@ -12,13 +12,14 @@ import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Checkbox, Field, Form, Select } from "../ui/parts";
 import { keep } from "./my-tables";
-import { BOT_LEVELS, STRUCTURES } from "./stakes";
+import { STRUCTURES, useBotLevels } from "./stakes";
 
 const MAX_BIG_BLIND = 1_000_000;
 
 export function NewTable({ onClose }: { onClose: () => void }) {
   const [structure, setStructure] = useState<Structure>(Structure.NO_LIMIT);
   const [botLevel, setBotLevel] = useState<BotLevel>(BotLevel.REGULAR);
+  const levels = useBotLevels();
   const [busy, run] = useAction();
   const allowed = useAllowed();
   const [withBots, mayList] = [allowed("player-table-bots"), allowed("listed-player-tables")];
@@ -70,7 +71,7 @@ export function NewTable({ onClose }: { onClose: () => void }) {
           {withBots && (
             <Select
               label={t.poker.botLevel}
-              options={BOT_LEVELS}
+              options={levels}
               value={botLevel}
               onChange={setBotLevel}
             />

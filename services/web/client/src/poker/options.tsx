@@ -16,7 +16,7 @@ import { Checkbox, Invite, Select } from "../ui/parts";
 import { chipsAt, TopUp } from "./buy-in";
 import { inHand, leaveAfterHand, LeaveNow, leavers, stay } from "./leaving";
 import { isHost, RemoveGuest } from "./neighbour";
-import { BOT_LEVELS, RakeTerms, usualStack } from "./stakes";
+import { RakeTerms, useBotLevels, usualStack } from "./stakes";
 
 interface Props {
   table: LiveTable;
@@ -29,6 +29,7 @@ export function Options({ table, state, settings, onClose }: Props) {
   const [busy, run] = useAction();
   const [step, setStep] = useState<"topUp" | "leave" | { playerId: string; name: string }>();
   const [level, setLevel] = useState(settings.botLevel || BotLevel.REGULAR);
+  const levels = useBotLevels();
   const botsAllowed = useAllowed()("player-table-bots");
   if (step === "topUp") return <TopUp {...{ table, settings, onClose }} />;
   if (step === "leave") return <LeaveNow {...{ table, onClose }} />;
@@ -50,7 +51,7 @@ export function Options({ table, state, settings, onClose }: Props) {
       <InviteFriends room={table} />
       {botsAllowed && isHost(state) && seats.length < settings.seatCount && (
         <div className="fields">
-          <Select label={t.poker.botLevel} options={BOT_LEVELS} value={level} onChange={setLevel} />
+          <Select label={t.poker.botLevel} options={levels} value={level} onChange={setLevel} />
           {option(t.poker.addBot, () => casino.api.tables.addBot({ tableId: table.id, level }))}
         </div>
       )}

@@ -1,5 +1,5 @@
 import { replay, toHex } from "@croupier/sdk";
-import type { HandRecord } from "@croupier/sdk/tables";
+import { ActionKind, type HandRecord } from "@croupier/sdk/tables";
 import { useEffect, useMemo, useState } from "react";
 
 import { casino } from "../casino";
@@ -12,8 +12,11 @@ import { IconButton } from "../ui/icon";
 import { CheckMark, Loaded, Title } from "../ui/parts";
 import { Felt, type Flight, flightsOf } from "./felt";
 import { narrate } from "./narrate";
+import { Review } from "./review";
 
 const STEP_MS = 1100;
+/** Long enough to read what the master would have done. */
+const DECISION_MS = 4000;
 
 /** A step for each event that can be put into words, with the chips that moved since the last. */
 function stepsOf(record: HandRecord) {
@@ -22,7 +25,10 @@ function stepsOf(record: HandRecord) {
   const steps = frames.flatMap(({ event, table }, index) => {
     flights = [...flights, ...flightsOf(event, frames[index - 1]?.table.hand)];
     const text = narrate(event, table);
-    return text ? [{ table, text, flights: flights.splice(0) }] : [];
+    // A record has no turns, so the price of a call is known only where it was paid.
+    const acted = event.kind.case === "acted" ? event.kind.value : undefined;
+    const toCall = acted?.kind === ActionKind.CALL ? acted.amount : undefined;
+    return text ? [{ table, text, eventIndex: index, toCall, flights: flights.splice(0) }] : [];
   });
   const [last, end] = [steps.at(-1), frames.at(-1)];
   if (last && end) last.table = end.table;
@@ -34,16 +40,30 @@ function Player({ record, back }: { record: HandRecord; back: string }) {
   const check = useMemo(() => casino.tables.verify(record), [record]);
   const [{ index, playing }, setPosition] = useState({ index: 0, playing: true });
   const [explaining, setExplaining] = useState(false);
+  const review = useQuery(() => casino.tables.review(record));
+  const turns = steps.map((step) =>
+    review.data?.find((turn) => turn.eventIndex === step.eventIndex),
+  );
+  const decisions = turns.flatMap((turn, at) => (turn ? [at] : []));
+  const stayMs = turns[index] ? DECISION_MS : STEP_MS;
   const last = steps.length - 1;
   const running = playing && index < last;
   useEffect(() => {
     if (!running) return;
-    const timer = setTimeout(() => setPosition({ index: index + 1, playing: true }), STEP_MS);
+    const timer = setTimeout(() => setPosition({ index: index + 1, playing: true }), stayMs);
     return () => clearTimeout(timer);
-  }, [index, running]);
+  }, [index, running, stayMs]);
   const seek = (to: number) =>
     setPosition({ index: Math.max(0, Math.min(last, to)), playing: false });
-  useKeys({ arrowleft: () => seek(index - 1), arrowright: () => seek(index + 1) });
+  const jumpTo = (to?: number) => (to === undefined ? undefined : () => seek(to));
+  const previous = jumpTo(decisions.findLast((at) => at < index));
+  const next = jumpTo(decisions.find((at) => at > index));
+  useKeys({
+    arrowleft: () => seek(index - 1),
+    arrowright: () => seek(index + 1),
+    p: previous,
+    n: next,
+  });
 
   const step = steps[index];
   const { summary, proof, phh } = record;
@@ -67,10 +87,29 @@ function Player({ record, back }: { record: HandRecord; back: string }) {
       )}
       <section className="actions" aria-label={t.poker.replay}>
         <div className="row status">
+          {decisions.length > 0 && (
+            <IconButton
+              icon="skipBack"
+              label={t.advice.previous}
+              aria-keyshortcuts="p"
+              aria-disabled={!previous}
+              onClick={previous}
+            />
+          )}
           <p className="grow" role="status">
             {step?.text}
           </p>
+          {decisions.length > 0 && (
+            <IconButton
+              icon="skipOn"
+              label={t.advice.next}
+              aria-keyshortcuts="n"
+              aria-disabled={!next}
+              onClick={next}
+            />
+          )}
         </div>
+        <Review query={review} turn={turns[index]} toCall={step?.toCall} />
         <div className="row wrap">
           <IconButton
             icon="back"

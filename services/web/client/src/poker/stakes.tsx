@@ -1,5 +1,6 @@
 import { BotLevel, BotStyle, type Rake, type Settings, Structure } from "@croupier/sdk/tables";
 
+import { useUpgraded } from "../features";
 import { basisPoints, chips } from "../format";
 import { t } from "../text";
 import { wordFor } from "../text/language";
@@ -8,9 +9,15 @@ export const STRUCTURES = (
   [Structure.NO_LIMIT, Structure.POT_LIMIT, Structure.FIXED_LIMIT] as const
 ).map((each) => [each, t.poker.structures[each]] as const);
 
-export const BOT_LEVELS = ([BotLevel.BEGINNER, BotLevel.REGULAR, BotLevel.EXPERT] as const).map(
-  (each) => [each, t.poker.levels[each]] as const,
-);
+const BOT_LEVELS = (
+  [BotLevel.BEGINNER, BotLevel.REGULAR, BotLevel.EXPERT, BotLevel.MASTER] as const
+).map((each) => [each, t.poker.levels[each]] as const);
+
+/** The levels that a host may choose. The master waits for the upgrade switch. */
+export function useBotLevels() {
+  const upgraded = useUpgraded();
+  return BOT_LEVELS.filter(([level]) => upgraded || level !== BotLevel.MASTER);
+}
 
 export type Stakes = Pick<
   Settings,

@@ -2,12 +2,13 @@ import type { LiveTable } from "@croupier/sdk";
 import { ActionKind, type GetHintResponse, type Hand, type Turn } from "@croupier/sdk/tables";
 import { useState } from "react";
 
-import { chips, percent } from "../format";
+import { chips } from "../format";
 import { useKeys } from "../hooks";
 import { t } from "../text";
 import { useAction } from "../ui/action";
 import { Button, useSettled } from "../ui/button";
 import { IconButton } from "../ui/icon";
+import { Hint } from "./advice";
 
 const FRACTIONS = [
   [1 / 3, "⅓"],
@@ -17,22 +18,6 @@ const FRACTIONS = [
   [Infinity, t.play.max],
 ] as const;
 
-function advice({ kind, amount, equity, potOdds }: GetHintResponse, turn: Turn): string {
-  const moves: Partial<Record<ActionKind, string>> = {
-    [ActionKind.FOLD]: t.play.fold,
-    [ActionKind.CHECK]: t.play.check,
-    [ActionKind.CALL]: t.play.call(chips(turn.callAmount)),
-    [ActionKind.BET]: t.play.bet(chips(amount)),
-  };
-  return [
-    t.play.expertWould((moves[kind] ?? t.play.raiseTo(chips(amount))).toLowerCase()),
-    equity !== undefined && t.play.equity(percent(equity)),
-    potOdds > 0 && t.play.potOdds(percent(potOdds)),
-  ]
-    .filter(Boolean)
-    .join(" ");
-}
-
 /** The moves of one turn. Give it the turn's id as its key, so that each turn's buttons are new. */
 export function MyTurn(props: { table: LiveTable; hand: Hand; turn: Turn; holding?: string }) {
   const { table, hand, turn, holding } = props;
@@ -40,7 +25,7 @@ export function MyTurn(props: { table: LiveTable; hand: Hand; turn: Turn; holdin
   const [min, max] = [Number(turn.minAmount), Number(turn.maxAmount)];
   const clamp = (amount: number) => Math.min(max, Math.max(min, Math.round(amount)));
   const [typed, setTyped] = useState(String(min));
-  const [hint, setHint] = useState("");
+  const [hint, setHint] = useState<GetHintResponse>();
   const [busy, run] = useAction();
   const [asking, ask] = useAction();
   const amount = clamp(Number(typed));
@@ -63,7 +48,7 @@ export function MyTurn(props: { table: LiveTable; hand: Hand; turn: Turn; holdin
   const getHint = () =>
     ask(async () => {
       const given = await table.hint();
-      setHint(advice(given, turn));
+      setHint(given);
       if (given.amount > 0) setTyped(String(given.amount));
     });
   const raiseText = () => {
@@ -82,13 +67,15 @@ export function MyTurn(props: { table: LiveTable; hand: Hand; turn: Turn; holdin
   return (
     <>
       <div className="row status">
-        <p className="grow" role="status">
-          {hint || (
-            <>
+        <div className="grow" role="status">
+          {hint ? (
+            <Hint hint={hint} toCall={turn.callAmount} />
+          ) : (
+            <p>
               <strong>{t.play.yourTurn}.</strong> {holding}
-            </>
+            </p>
           )}
-        </p>
+        </div>
         {hints && (
           <IconButton
             icon="hint"

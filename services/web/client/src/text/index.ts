@@ -1,6 +1,7 @@
 // Everything that the page says, in the player's language. Each part has its own file.
 
 import { account } from "./account";
+import { advice } from "./advice";
 import { arcade } from "./arcade";
 import { blackjack } from "./blackjack";
 import { bonuses } from "./bonuses";
@@ -21,6 +22,7 @@ import { slots } from "./slots";
 
 export const t = {
   account,
+  advice,
   arcade,
   blackjack,
   bonuses,

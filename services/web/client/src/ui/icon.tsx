@@ -1,6 +1,8 @@
 const PATHS = {
   back: "M15 5l-7 7 7 7",
   next: "M9 5l7 7-7 7",
+  skipBack: "M18 6l-6 6 6 6M7 6v12",
+  skipOn: "M6 6l6 6-6 6M17 6v12",
   close: "M6 6l12 12M18 6L6 18",
   sound: "M4 10v4h4l5 4V6l-5 4zM16.5 9a4.5 4.5 0 0 1 0 6M19 6.5a8 8 0 0 1 0 11",
   muted: "M4 10v4h4l5 4V6l-5 4zM17 9.5l5 5M22 9.5l-5 5",

@@ -81,7 +81,7 @@ export class LiveTable extends SeatedRoom<Table, Event> {
     await this.service.actInAdvance({ tableId: this.id, handId, street, action: kind && { kind } });
   }
 
-  /** What the expert bot would do with this turn, with the pot odds and the player's equity. */
+  /** What the master bot would do with this turn and why, with the pot odds and the equity. */
   hint(): Promise<GetHintResponse> {
     return this.service.getHint({ tableId: this.id });
   }

@@ -7,6 +7,7 @@ import {
   type Lobby,
   type Notice,
   type QuickJoinRequest,
+  type ReviewedTurn,
   type SettingsSchema,
   TableService,
   type WatchTablesResponse,
@@ -108,6 +109,15 @@ export class Tables {
   /** Checks the deal of a hand from `GetHand`, with the entropy that this device gave it. */
   verify(record: HandRecord): Check {
     return this.#auditor.verify(record);
+  }
+
+  /**
+   * What the master bot would have done at each of the player's turns in a hand from `GetHand`.
+   * A turn's `eventIndex` is also its place in `replay(record)`.
+   */
+  async review({ summary }: HandRecord): Promise<ReviewedTurn[]> {
+    return (await this.#api.reviewHand({ handId: summary?.handId, tableId: summary?.tableId }))
+      .turns;
   }
 
   async #enter(tableId = "", inviteCode?: string): Promise<LiveTable> {
