@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use croupier_api::house::v1::{RoundRecord, round_record};
+use croupier_api::tables::v1 as tables;
 use croupier_api::{blackjack::v1 as blackjack_pb, roulette::v1 as roulette_pb};
 use croupier_blackjack::table::{self as blackjack, Choice, Decision};
 use croupier_blackjack::{Action, Doubling, HouseRules, Next, Payout, Value};
@@ -42,7 +43,7 @@ pub fn replay(given: &RoundRecord, seed: RoundSeed) -> anyhow::Result<RoundRecor
 
 fn blackjack_record(
     round: &blackjack_pb::Round,
-    rules: &blackjack_pb::Rules,
+    rules: &tables::BlackjackRules,
     seed: RoundSeed,
 ) -> anyhow::Result<blackjack::Record> {
     let (players, rules) = (&round.players, house_rules(rules)?);
@@ -135,7 +136,7 @@ fn least_behind(bet: Chips, choices: impl Iterator<Item = Choice>, aces_stand: b
     least
 }
 
-fn house_rules(rules: &blackjack_pb::Rules) -> anyhow::Result<HouseRules> {
+fn house_rules(rules: &tables::BlackjackRules) -> anyhow::Result<HouseRules> {
     let count = |name: &str, given: i32, max: u8| {
         let count = u8::try_from(given).ok().filter(|it| (1..=max).contains(it));
         count.with_context(|| format!("the rules' {name} must be from 1 to {max}, not {given}"))
@@ -144,16 +145,16 @@ fn house_rules(rules: &blackjack_pb::Rules) -> anyhow::Result<HouseRules> {
         decks: count("decks", rules.decks, HouseRules::MAX_DECKS)?,
         dealer_hits_soft_17: rules.dealer_hits_soft_17,
         blackjack_pays: match rules.blackjack_pays() {
-            blackjack_pb::Payout::ThreeToTwo => Payout::ThreeToTwo,
-            blackjack_pb::Payout::SixToFive => Payout::SixToFive,
-            blackjack_pb::Payout::Unspecified => bail!("the rules have no known blackjackPays"),
+            tables::Payout::ThreeToTwo => Payout::ThreeToTwo,
+            tables::Payout::SixToFive => Payout::SixToFive,
+            tables::Payout::Unspecified => bail!("the rules have no known blackjackPays"),
         },
         dealer_peeks: rules.dealer_peeks,
         doubling: match rules.doubling() {
-            blackjack_pb::Doubling::AnyTwo => Doubling::AnyTwo,
-            blackjack_pb::Doubling::NineToEleven => Doubling::NineToEleven,
-            blackjack_pb::Doubling::TenOrEleven => Doubling::TenOrEleven,
-            blackjack_pb::Doubling::Unspecified => bail!("the rules have no known doubling"),
+            tables::Doubling::AnyTwo => Doubling::AnyTwo,
+            tables::Doubling::NineToEleven => Doubling::NineToEleven,
+            tables::Doubling::TenOrEleven => Doubling::TenOrEleven,
+            tables::Doubling::Unspecified => bail!("the rules have no known doubling"),
         },
         double_after_split: rules.double_after_split,
         max_hands: count("maxHands", rules.max_hands, 4)?,
@@ -165,14 +166,14 @@ fn house_rules(rules: &blackjack_pb::Rules) -> anyhow::Result<HouseRules> {
 
 fn roulette_record(
     round: &roulette_pb::Round,
-    rules: &roulette_pb::Rules,
+    rules: &tables::RouletteRules,
     seed: RoundSeed,
 ) -> anyhow::Result<roulette::Record> {
     let wheel = match rules.wheel() {
-        roulette_pb::Wheel::SingleZero => Wheel::SingleZero,
-        roulette_pb::Wheel::DoubleZero => Wheel::DoubleZero,
-        roulette_pb::Wheel::LaPartage => Wheel::LaPartage,
-        roulette_pb::Wheel::Unspecified => bail!("the rules have no known wheel"),
+        tables::Wheel::SingleZero => Wheel::SingleZero,
+        tables::Wheel::DoubleZero => Wheel::DoubleZero,
+        tables::Wheel::LaPartage => Wheel::LaPartage,
+        tables::Wheel::Unspecified => bail!("the rules have no known wheel"),
     };
     let bet = |given: &roulette_pb::Bet| {
         let unknown = || format!("the wheel's layout has no spot {:?}", given.spot_id);

@@ -6,8 +6,9 @@ use croupier_api::cards::{self, v1::Card};
 use croupier_api::fair::v1::{RoundProof, SeatEntropy};
 use croupier_api::house::v1::table::Round;
 use croupier_api::house::v1::{RoundRecord, Table, round_record};
-use croupier_api::roulette::v1::{self as roulette, Wheel};
+use croupier_api::roulette::v1 as roulette;
 use croupier_api::tables::v1::Settings;
+use croupier_api::tables::v1::Wheel;
 use croupier_fair::{Contribution, RoundSeed};
 
 const MAX_DECKS: usize = 8;

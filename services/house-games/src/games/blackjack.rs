@@ -140,20 +140,20 @@ impl HouseGame for HostedBlackjack {
     }
 }
 
-fn rules(settings: &Settings) -> pb::Rules {
+fn rules(settings: &Settings) -> tables::v1::BlackjackRules {
     let rules = settings.rules;
-    pb::Rules {
+    tables::v1::BlackjackRules {
         decks: rules.decks.into(),
         dealer_hits_soft_17: rules.dealer_hits_soft_17,
         blackjack_pays: match rules.blackjack_pays {
-            Payout::ThreeToTwo => pb::Payout::ThreeToTwo,
-            Payout::SixToFive => pb::Payout::SixToFive,
+            Payout::ThreeToTwo => tables::v1::Payout::ThreeToTwo,
+            Payout::SixToFive => tables::v1::Payout::SixToFive,
         } as i32,
         dealer_peeks: rules.dealer_peeks,
         doubling: match rules.doubling {
-            Doubling::AnyTwo => pb::Doubling::AnyTwo,
-            Doubling::NineToEleven => pb::Doubling::NineToEleven,
-            Doubling::TenOrEleven => pb::Doubling::TenOrEleven,
+            Doubling::AnyTwo => tables::v1::Doubling::AnyTwo,
+            Doubling::NineToEleven => tables::v1::Doubling::NineToEleven,
+            Doubling::TenOrEleven => tables::v1::Doubling::TenOrEleven,
         } as i32,
         double_after_split: rules.double_after_split,
         max_hands: rules.max_hands.into(),

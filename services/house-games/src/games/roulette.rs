@@ -71,11 +71,11 @@ impl Hosted for HostedRoulette {
     fn describe_settings(settings: &Settings, described: &mut tables::v1::Settings) {
         super::describe_terms(&settings.terms, described);
         let (wheel, straight) = (settings.wheel, settings.wheel.bet_on([Pocket::ZERO]));
-        described.roulette = Some(Box::new(pb::Rules {
+        described.roulette = Some(Box::new(tables::v1::RouletteRules {
             wheel: match wheel {
-                Wheel::SingleZero => pb::Wheel::SingleZero,
-                Wheel::DoubleZero => pb::Wheel::DoubleZero,
-                Wheel::LaPartage => pb::Wheel::LaPartage,
+                Wheel::SingleZero => tables::v1::Wheel::SingleZero,
+                Wheel::DoubleZero => tables::v1::Wheel::DoubleZero,
+                Wheel::LaPartage => tables::v1::Wheel::LaPartage,
             } as i32,
             min_bet: settings.terms.min_bet.0,
             max_straight_bet: settings.max_straight_bet.0,

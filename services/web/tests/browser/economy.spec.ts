@@ -139,7 +139,7 @@ test("bonuses are offered when they are due, and nothing that is switched off is
   await page.goto("#/");
   await restart(
     ...["--daily-bonus", "500", "--rescue-chips", "200", "--player-table-max-big-blind", "6"],
-    ...["--disable", "renaming,player-table-bots,listed-player-tables,slots"],
+    ...["--disable", "renaming,player-table-bots,listed-player-tables,slots,roulette"],
   );
   const bonuses = page.getByRole("list", { name: "Free chips" }).getByRole("listitem");
   await button(page, "Take 200").click();
@@ -176,7 +176,7 @@ test("bonuses are offered when they are due, and nothing that is switched off is
   await expect(page.getByRole("link", { name: /^Friends/ })).toHaveCount(0);
   await expect(bonuses).toHaveCount(0);
   await page.goto("#/leaderboard");
-  await expect(page.locator(".segments button")).toHaveText(["Net worth", "Hold’em"]);
+  await expect(page.locator(".segments button")).toHaveText(["Net worth", "Hold’em", "Blackjack"]);
   await page.unrouteAll();
 
   await page.goto("#/poker");

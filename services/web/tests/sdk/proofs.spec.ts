@@ -8,8 +8,6 @@ import {
   verifyDeal,
   verifySpin,
 } from "@croupier/sdk";
-import { Wheel } from "@croupier/sdk/roulette";
-import { MachineSchema, SpinSchema } from "@croupier/sdk/slots";
 import {
   ActionKind,
   type Hand,
@@ -17,7 +15,9 @@ import {
   type Proof,
   ProofSchema,
   Structure,
+  Wheel,
 } from "@croupier/sdk/tables";
+import { MachineSchema, SpinSchema } from "@croupier/sdk/slots";
 
 import { expect, idOf, test } from "../support/fixtures";
 import { doc } from "../support/guide";

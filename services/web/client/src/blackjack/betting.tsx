@@ -1,5 +1,6 @@
 import type { LiveBlackjack } from "@croupier/sdk";
-import { Phase, type Rules } from "@croupier/sdk/blackjack";
+import { Phase } from "@croupier/sdk/blackjack";
+import type { BlackjackRules } from "@croupier/sdk/tables";
 import type { ReactNode } from "react";
 
 import { casino } from "../casino";
@@ -21,7 +22,7 @@ function Countdown({ table }: { table: LiveBlackjack }) {
 /** Chooses a bet, and places it once a round is open. `typed` outlasts each round. */
 export function Betting(props: {
   table: LiveBlackjack;
-  rules: Rules;
+  rules: BlackjackRules;
   typed: string;
   onType: (typed: string) => void;
   /** How the last round went. */

@@ -1,5 +1,6 @@
 import type { LiveBlackjack } from "@croupier/sdk";
-import { Phase, type Round, type Rules } from "@croupier/sdk/blackjack";
+import { Phase, type Round } from "@croupier/sdk/blackjack";
+import type { BlackjackRules } from "@croupier/sdk/tables";
 
 import type { GameProps } from "../house/frame";
 import { dealerRule, paysOf } from "../house/rules";
@@ -18,7 +19,7 @@ function arrange(count: number, middle: number): [number[], number[], number[]] 
   return [all.slice(0, before), [middle], all.slice(before + 1)];
 }
 
-export function Felt(props: GameProps<LiveBlackjack> & { rules: Rules; round?: Round }) {
+export function Felt(props: GameProps<LiveBlackjack> & { rules: BlackjackRules; round?: Round }) {
   const { table, state, settings, rules, round, bubbles, onSit, onPick } = props;
   const count = settings.seatCount;
   const groups = arrange(count, table.seat?.seat ?? Math.ceil(count / 2));

@@ -1,8 +1,7 @@
 // A table's rules and its house edge, in words.
 
-import { Payout, type Rules } from "@croupier/sdk/blackjack";
-import { type Pocket, Wheel } from "@croupier/sdk/roulette";
-import type { Settings } from "@croupier/sdk/tables";
+import { type Pocket } from "@croupier/sdk/roulette";
+import { type BlackjackRules, Payout, type Settings, Wheel } from "@croupier/sdk/tables";
 
 import { basisPoints, chips } from "../format";
 import { t } from "../text";
@@ -40,15 +39,15 @@ export function limitsOf({ blackjack, roulette }: Settings): string {
   return roulette ? words.straightBets(chips(roulette.minBet), chips(roulette.maxStraightBet)) : "";
 }
 
-export function paysOf({ blackjackPays }: Rules): string {
+export function paysOf({ blackjackPays }: BlackjackRules): string {
   return blackjackPays === Payout.SIX_TO_FIVE ? words.pays(6, 5) : words.pays(3, 2);
 }
 
-export function dealerRule({ dealerHitsSoft17 }: Rules): string {
+export function dealerRule({ dealerHitsSoft17 }: BlackjackRules): string {
   return dealerHitsSoft17 ? words.hitsSoft17 : words.standsOn17;
 }
 
-function blackjackRules(rules: Rules): (string | false | undefined)[] {
+function blackjackRules(rules: BlackjackRules): (string | false | undefined)[] {
   const splits = rules.maxHands > 1;
   return [
     paysOf(rules),

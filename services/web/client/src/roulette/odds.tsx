@@ -1,4 +1,5 @@
-import { type Spot, Wheel } from "@croupier/sdk/roulette";
+import { type Spot } from "@croupier/sdk/roulette";
+import { Wheel } from "@croupier/sdk/tables";
 import { memo, useState } from "react";
 
 import { chips } from "../format";

@@ -1,6 +1,7 @@
 // Sums of the bets on a round.
 
-import { type Bet, type Bettor, type Spot, SpotKind, Wheel } from "@croupier/sdk/roulette";
+import { type Bet, type Bettor, type Spot, SpotKind } from "@croupier/sdk/roulette";
+import { Wheel } from "@croupier/sdk/tables";
 
 import { chips } from "../format";
 import { t } from "../text";

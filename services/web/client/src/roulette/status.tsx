@@ -1,4 +1,5 @@
-import type { Round, Spot, Wheel } from "@croupier/sdk/roulette";
+import type { Round, Spot } from "@croupier/sdk/roulette";
+import type { Wheel } from "@croupier/sdk/tables";
 import { useState } from "react";
 
 import { casino } from "../casino";

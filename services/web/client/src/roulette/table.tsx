@@ -1,5 +1,6 @@
 import { type LiveRoulette, toMs } from "@croupier/sdk";
-import { type Spot, Wheel } from "@croupier/sdk/roulette";
+import { type Spot } from "@croupier/sdk/roulette";
+import { Wheel } from "@croupier/sdk/tables";
 import { useState } from "react";
 
 import { casino } from "../casino";

@@ -1,7 +1,7 @@
 // What blackjack and roulette share: the lobby, the rules, seats and past rounds.
 
-import { Doubling } from "@croupier/sdk/blackjack";
-import { Color, Wheel } from "@croupier/sdk/roulette";
+import { Color } from "@croupier/sdk/roulette";
+import { Doubling, Wheel } from "@croupier/sdk/tables";
 
 import { counted } from "../format";
 import { translated } from "./language";

@@ -1,8 +1,7 @@
 import { hexToBytes } from "@noble/hashes/utils.js";
 
 import type { RoundRecord } from "../../gen/house.js";
-import { Wheel } from "../../gen/roulette.js";
-import type { Settings } from "../../gen/tables.js";
+import { type Settings, Wheel } from "../../gen/tables.js";
 import { type Check, failed, toHex } from "../proofs.js";
 import type { Context } from "../rooms.js";
 import { Notebook } from "../storage.js";

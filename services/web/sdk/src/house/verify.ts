@@ -5,7 +5,8 @@ import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
 
 import { Action, type Round as BlackjackRound } from "../../gen/blackjack.js";
 import type { SeatEntropy } from "../../gen/fair.js";
-import { type Round as RouletteRound, Wheel } from "../../gen/roulette.js";
+import type { Round as RouletteRound } from "../../gen/roulette.js";
+import { Wheel } from "../../gen/tables.js";
 import { cardIndex } from "../cards.js";
 import { drawsOf } from "../draws.js";
 import {
