@@ -70,7 +70,7 @@ test("a win is celebrated, a loss is not, and a limit stops the next spin", asyn
   const daily = page.getByRole("region", { name: "Daily loss limit" });
   await daily.getByRole("spinbutton").fill("100");
   await daily.getByRole("button", { name: "Set" }).click();
-  await expect(daily).toContainText("of 100 left");
+  await expect(daily).toContainText("All 100 left, plus 762 that you have won");
   await page.goto("#/slots");
   await button(page, "Spin for 5").click();
   await expect(page.locator(".toast.error")).toContainText(/limit/i);
