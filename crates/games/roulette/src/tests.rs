@@ -51,6 +51,58 @@ fn every_bet_has_its_published_edge() {
     }
 }
 
+/// Whether the bet of this name wins on the pocket of this label, from the names alone.
+fn wins(name: &str, label: &str) -> bool {
+    const REDS: [u8; 18] = [
+        1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36,
+    ];
+    let number: u8 = label.parse().unwrap();
+    match name.split('-').collect::<Vec<_>>()[..] {
+        [first, ..] if first.parse::<u8>().is_ok() => name.split('-').any(|each| each == label),
+        _ if number == 0 => false,
+        ["dozen", which] => number.div_ceil(12).to_string() == which,
+        ["column", which] => ((number - 1) % 3 + 1).to_string() == which,
+        ["red"] => REDS.contains(&number),
+        ["black"] => !REDS.contains(&number),
+        ["odd"] => number % 2 == 1,
+        ["even"] => number.is_multiple_of(2),
+        ["low"] => number < 19,
+        ["high"] => number > 18,
+        _ => panic!("{name}"),
+    }
+}
+
+#[test]
+fn every_bet_is_paid_rightly_on_every_number() {
+    for wheel in [Wheel::SingleZero, Wheel::DoubleZero, Wheel::LaPartage] {
+        for bet in wheel.bets() {
+            let pays = match bet.kind() {
+                Straight => 35,
+                Split => 17,
+                Street | Trio => 11,
+                Corner | FirstFour => 8,
+                FirstFive => 6,
+                SixLine => 5,
+                Dozen | Column => 2,
+                EvenMoney => 1,
+            };
+            for pocket in wheel.pockets() {
+                let (name, label) = (bet.to_string(), pocket.to_string());
+                let due = match (wheel, pays, &*label) {
+                    _ if wins(&name, &label) => 10 * pays,
+                    (Wheel::LaPartage, 1, "0") => -5,
+                    _ => -10,
+                };
+                assert_eq!(
+                    wheel.net(bet, Chips(10), pocket).0,
+                    due,
+                    "{name} on {label}"
+                );
+            }
+        }
+    }
+}
+
 #[test]
 fn zero_is_not_even_and_a_bet_on_it_is_paid() {
     for (wheel, zero) in [
