@@ -12,6 +12,7 @@ use prost_build::{Service, ServiceGenerator};
 
 /// Responses that a server encodes once and sends to many viewers.
 const SHARED_RESPONSES: &[&str] = &[
+    "SpectateTableResponse",
     "WatchMatchesResponse",
     "WatchTableResponse",
     "WatchTablesResponse",

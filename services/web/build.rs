@@ -1,4 +1,4 @@
-//! Builds the browser client with npm, and lists its files for `include_bytes!`.
+//! Builds the browser client and the console with npm, and lists their files for `include_bytes!`.
 //!
 //! Without npm, or if it fails, the build goes on with a page that says what to do. Setting
 //! `CROUPIER_WEB_BUILD` to `require` makes that an error, and `skip` does not try.
@@ -12,7 +12,10 @@ use std::{env, io};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// What the client is built from, relative to this crate.
+/// The npm workspaces whose `dist` is compiled in.
+const APPS: [&str; 2] = ["client", "console"];
+
+/// What they are built from, relative to this crate.
 const SOURCES: &[&str] = &[
     "../../buf.yaml",
     "../../proto",
@@ -25,6 +28,11 @@ const SOURCES: &[&str] = &[
     "client/public",
     "client/src",
     "client/vite.config.ts",
+    "console/index.html",
+    "console/package.json",
+    "console/public",
+    "console/src",
+    "console/vite.config.ts",
     "sdk/buf.gen.yaml",
     "sdk/package.json",
     "sdk/scripts",
@@ -40,7 +48,7 @@ fn main() -> Result<()> {
     let built = match env::var("CROUPIER_WEB_BUILD").unwrap_or_default().trim() {
         "" | "auto" => build(&out, &site)
             .inspect_err(|error| {
-                let message = format!("the browser client is left out: {error}");
+                let message = format!("the browser client and the console are left out: {error}");
                 for line in message.lines() {
                     println!("cargo::warning={line}");
                 }
@@ -53,18 +61,25 @@ fn main() -> Result<()> {
         ))?,
     };
 
-    let mut list = String::new();
-    for file in if built { files(&site)? } else { Vec::new() } {
-        let name = file.strip_prefix(&site)?.to_string_lossy();
-        let name = name.replace('\\', "/");
-        list += &format!("({name:?}, include_bytes!({file:?})),\n");
+    for app in APPS {
+        let (folder, mut list) = (site.join(app), String::new());
+        if built && folder.exists() {
+            for file in files(&folder)? {
+                let name = file.strip_prefix(&folder)?.to_string_lossy();
+                let name = name.replace('\\', "/");
+                list += &format!("({name:?}, include_bytes!({file:?})),\n");
+            }
+        }
+        fs::write(out.join(format!("{app}.rs")), format!("&[{list}]"))?;
     }
-    Ok(fs::write(out.join("files.rs"), format!("&[{list}]"))?)
+    Ok(())
 }
 
 /// Builds in a copy under `target/`, so that the checkout stays clean and may be read-only.
 fn build(out: &Path, site: &Path) -> Result<()> {
-    for source in SOURCES {
+    let sources = SOURCES.iter().copied().filter(|it| Path::new(it).exists());
+    let sources: &[_] = &sources.collect::<Vec<_>>();
+    for source in sources {
         println!("cargo::rerun-if-changed={source}");
     }
     npm(Path::new("."), &["--version"])
@@ -78,9 +93,8 @@ fn build(out: &Path, site: &Path) -> Result<()> {
     let lock = File::create(stage.join("lock"))?;
     lock.lock()?;
 
-    let dist = web.join("client/dist");
-    unless_done(&stage.join("built"), SOURCES, || {
-        for source in SOURCES {
+    unless_done(&stage.join("built"), sources, || {
+        for source in sources {
             copy(Path::new(source), &web.join(source))?;
         }
         unless_done(&stage.join("installed"), &["package-lock.json"], || {
@@ -93,7 +107,13 @@ fn build(out: &Path, site: &Path) -> Result<()> {
         remove(&web.join("sdk/dist"))?;
         npm(&web, &["run", "build"])
     })?;
-    Ok(copy(&dist, site)?)
+    for app in APPS {
+        let dist = web.join(app).join("dist");
+        if dist.exists() {
+            copy(&dist, &site.join(app))?;
+        }
+    }
+    Ok(())
 }
 
 /// Does `work` unless `stamp` says that it was last done on these very `inputs`.

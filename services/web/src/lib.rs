@@ -1,7 +1,9 @@
-//! Serves the reference browser client, which the build script compiles in, and its theme.
+//! Serves the reference browser client with its theme, and the operators' console. The build script
+//! compiles both in.
 //!
-//! The client itself is in `client/`, and the SDK that it is built on in `sdk/`.
+//! They are in `client/` and `console/`, and the SDK that they are built on in `sdk/`.
 
+mod console;
 mod site;
 mod theme;
 
@@ -13,6 +15,8 @@ use axum::response::Response;
 use axum::routing::get;
 use croupier_server::Server;
 use http::{HeaderValue, Uri, header};
+
+pub use console::{ConsoleArgs, mount_console};
 
 /// What an operator can change about the client without building it.
 #[derive(clap::Args, Clone, Debug, Default)]

@@ -9,7 +9,8 @@ use http::{HeaderMap, HeaderName};
 /// Names and contents. `NAME.gz` is a compressed copy of `NAME`.
 pub type Files = &'static [(&'static str, &'static [u8])];
 
-pub static FILES: Files = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+pub static FILES: Files = include!(concat!(env!("OUT_DIR"), "/client.rs"));
+pub static CONSOLE_FILES: Files = include!(concat!(env!("OUT_DIR"), "/console.rs"));
 
 const NOT_BUILT: Files = &[("index.html", include_bytes!("not_built.html"))];
 

@@ -268,6 +268,20 @@ impl ModerationService for Line {
         Err(Status::unimplemented("tables do not moderate"))
     }
 
+    async fn find_chip_flows(
+        &self,
+        _: Request<FindChipFlowsRequest>,
+    ) -> Answer<FindChipFlowsResponse> {
+        Err(Status::unimplemented("tables do not moderate"))
+    }
+
+    async fn get_chat_enabled(
+        &self,
+        _: Request<GetChatEnabledRequest>,
+    ) -> Answer<GetChatEnabledResponse> {
+        Err(Status::unimplemented("tables do not moderate"))
+    }
+
     async fn set_chat_enabled(
         &self,
         _: Request<SetChatEnabledRequest>,

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, SocketAddr};
 
+use anyhow::Context;
 use croupier_accounts::Accounts;
 use croupier_api::accounts::v1::FinishUpgradeRequest;
 use croupier_api::accounts::v1::control_service_client::ControlServiceClient;
@@ -14,6 +15,9 @@ use croupier_tables::{Backends, Tables, TablesArgs};
 
 use crate::sandbox::Sandbox;
 use crate::storage::{Access, StorageArgs};
+
+/// The scopes that open every screen of the console.
+const CONSOLE_SCOPES: &str = "admin,grants,moderation,support,tables";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,6 +63,8 @@ pub struct Args {
     #[command(flatten)]
     web: croupier_web::WebArgs,
     #[command(flatten)]
+    console: croupier_web::ConsoleArgs,
+    #[command(flatten)]
     log: LogArgs,
 }
 
@@ -72,6 +78,8 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
     );
     args.tables.is_only_replica = args.storage.is_embedded()?;
     args.house_games.is_only_replica = args.tables.is_only_replica;
+    // A free port, so that it never stands in the way of another server.
+    (args.console.console_listen).get_or_insert((Ipv4Addr::LOCALHOST, 0).into());
     if args.sandbox {
         args.accounts = args.accounts.unlimited();
         (args.server.call_rate, args.tables.new_table_rate) = (Rate::OFF, Rate::OFF);
@@ -90,7 +98,7 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
     };
     storage.files().publish(server.internal_address())?;
     // A closed standard output is no reason to stop serving.
-    let _ = welcome(server.public_address(), &storage);
+    let _ = welcome(&server, &storage);
     if is_sandbox {
         let _ = writeln!(
             io::stdout(),
@@ -165,6 +173,7 @@ async fn start(args: Args, server: &mut Server) -> anyhow::Result<Secret> {
         .mount(server);
     }
     croupier_web::mount(server, &args.web);
+    croupier_web::mount_console(server, &args.console, Vec::new())?;
     Ok(internal_secret)
 }
 
@@ -179,10 +188,17 @@ async fn finish_upgrade(accounts: &Accounts) -> Result<(), tonic::Status> {
     controls.finish_upgrade(request).await.map(drop)
 }
 
-fn welcome(mut address: SocketAddr, storage: &StorageArgs) -> anyhow::Result<()> {
+/// How this machine reaches a listener.
+fn local(mut address: SocketAddr) -> SocketAddr {
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
+    address
+}
+
+fn welcome(server: &Server, storage: &StorageArgs) -> anyhow::Result<()> {
+    let address = local(server.public_address());
+    let console = local(server.console_address().context("no console is mounted")?);
     let command = if std::env::var_os("CARGO").is_some() {
         "cargo run --release --"
     } else {
@@ -197,6 +213,10 @@ fn welcome(mut address: SocketAddr, storage: &StorageArgs) -> anyhow::Result<()>
             "--database-url URL --redis-url URL".to_owned(),
         )
     };
+    let admin = match storage.is_embedded()? {
+        true => format!("--data-dir {directory}"),
+        false => format!("--console-url http://{console} --internal-secret SECRET"),
+    };
     Ok(writeln!(
         io::stdout(),
         "Croupier is open at http://{address} (gRPC and gRPC-Web), with its data in {data}.
@@ -205,6 +225,9 @@ Open that address in a browser to play. In another terminal:
   Play three bots   {command} play --server http://{address}
   List the API      grpcurl -plaintext {address} list
   Check the books   {command} audit {audit}
+
+Console for operators: http://{console}
+  Make a key for it {command} admin keys create NAME --scopes {CONSOLE_SCOPES} {admin}
 
 The chips are worth nothing. Ctrl-C stops the server; games carry on when it is back."
     )?)

@@ -13,7 +13,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use croupier_api::Encoded;
 use croupier_game::{Game, PlayerId, Timestamp};
-use croupier_rooms::{Error, Host, RoomId, Rooms, Seen, Version};
+use croupier_rooms::{Error, Host, RoomId, Rooms, Seen, Update, Version};
 use croupier_server::clock;
 use croupier_server::error::{invalid_field, out_of_bounds};
 use futures::stream::{self, BoxStream, Stream, StreamExt};
@@ -154,6 +154,47 @@ pub async fn watch<H: Streamed>(
     }))
 }
 
+/// Streams one room as someone with no seat sees it, whomever it admits, and does not tell the room.
+/// `snapshot` encodes that view. Once the room is gone there are only heartbeats, as another room
+/// may take its id.
+pub async fn spectate<H: Host>(
+    rooms: &Arc<Rooms<H>>,
+    id: RoomId,
+    cursor: &str,
+    snapshot: fn(&RoomId, &H::Game) -> Vec<u8>,
+) -> Result<Part, Error> {
+    let seen = rooms.watch(&id, cursor.parse().ok()).await?;
+    let (clock, mut is_gone) = (Arc::clone(rooms), false);
+    let mut render = move |seen: Seen<H::Game>| {
+        let (cursor, kind, body) = match seen {
+            _ if is_gone => return None,
+            Seen::Gone => {
+                is_gone = true;
+                (None, Kind::Gone, Vec::new())
+            }
+            Seen::Snapshot(room) => (
+                Some(room.version),
+                Kind::Snapshot,
+                snapshot(&id, &room.game),
+            ),
+            Seen::CaughtUp(version) => (Some(version), Kind::CaughtUp, Vec::new()),
+            Seen::Update(update) => return events_message(&id, &update, None),
+        };
+        Some(frame((Some(&id), cursor), clock.now(), kind, &[&body]))
+    };
+    let messages = seen.filter_map(move |seen| ready(render(seen).map(Encoded)));
+    Ok(with_heartbeats(Arc::clone(rooms), messages.boxed()).boxed())
+}
+
+/// What `viewer` may see of a commit, if anything.
+fn events_message(id: &RoomId, update: &Update, viewer: Option<PlayerId>) -> Option<Bytes> {
+    update.message(viewer, |viewer| {
+        let events: Vec<_> = update.events(viewer).map(|event| &event[..]).collect();
+        let place = (Some(id), Some(update.version()));
+        frame(place, update.at(), Kind::Events, &events)
+    })
+}
+
 /// Merges the parts. They are few, so to poll them all costs less than to track which has woken.
 fn in_turn(parts: Vec<Part>) -> impl Stream<Item = Encoded> + Unpin {
     let mut parts = VecDeque::from(parts);
@@ -221,11 +262,7 @@ impl<H: Streamed> Follower<H> {
             }
             Seen::CaughtUp(version) if self.admitted => (Some(version), Kind::CaughtUp, Vec::new()),
             Seen::Update(update) if self.admitted => {
-                return update.message(Some(viewer), |viewer| {
-                    let events: Vec<_> = update.events(viewer).map(|event| &event[..]).collect();
-                    let place = (Some(id), Some(update.version()));
-                    frame(place, update.at(), Kind::Events, &events)
-                });
+                return events_message(id, &update, Some(viewer));
             }
             _ => return None,
         };

@@ -130,6 +130,12 @@ impl<H: Host> Rooms<H> {
         Some(due.max(Timestamp::from_millis(tick.unwrap_or(0))))
     }
 
+    /// Since when the room's outside work has been due, or when it will be.
+    pub fn work_due_since(&self, room: &Room<H::Game>) -> Option<Timestamp> {
+        let due = self.host.work_due(&room.game)?;
+        Some(due.max(room.notes.work_since.unwrap_or_else(|| self.now())))
+    }
+
     /// Does the room's outside work that is due, now rather than on its timer.
     pub async fn flush(&self, id: &RoomId) -> Result<(), WorkError> {
         match self.read(id).await {

@@ -74,7 +74,7 @@ fn frames(
     })
 }
 
-fn trailers(status: &Status) -> Result<Frame<Bytes>, Status> {
+pub fn trailers(status: &Status) -> Result<Frame<Bytes>, Status> {
     let mut headers = HeaderMap::new();
     status.add_header(&mut headers)?;
     Ok(Frame::trailers(headers))

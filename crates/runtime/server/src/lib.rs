@@ -10,6 +10,7 @@ pub mod auth;
 mod channel;
 pub mod clock;
 mod connection;
+mod console;
 mod dispatch;
 pub mod error;
 pub mod fair;
@@ -37,8 +38,8 @@ mod trouble;
 mod wait;
 
 pub use args::{AccountsArgs, Defaults, ServerArgs, TrustArgs};
-pub use auth::{Caller, Operator, Verifier};
-pub use channel::{Fallback, InternalChannel};
+pub use auth::{Caller, Operator, OperatorStreamGuard, Verifier};
+pub use channel::{Fallback, InternalChannel, Upstream};
 pub use error::{Failure, Reason};
 pub use guard::{GuardedStream, StreamGuard};
 pub use health::Need;

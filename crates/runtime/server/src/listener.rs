@@ -60,13 +60,15 @@ impl Listener {
     }
 
     /// Health and reflection are open to all. With no `guard`, other calls are told "not yet".
+    ///
+    /// It also gives what answers the gRPC calls, for the console to share.
     pub fn serve(
         self,
         args: &ServerArgs,
         guard: Option<Guard>,
         health: &Health,
         stop: CancellationToken,
-    ) -> Result<Serving, ServeError> {
+    ) -> Result<(Serving, Arc<Dispatcher>), ServeError> {
         let dispatcher = Arc::new(Dispatcher {
             open: self.open_services(health)?,
             guarded: guard.map(|guard| Guarded {
@@ -80,8 +82,9 @@ impl Listener {
             }),
             max_request_bytes: self.max_request_bytes,
         });
-        let handler = handler(dispatcher, self.http, args);
-        Ok(Box::pin(self.socket.serve(handler, stop)))
+        let handler = handler(Arc::clone(&dispatcher), self.http, args);
+        let serving: Serving = Box::pin(self.socket.serve(handler, stop));
+        Ok((serving, dispatcher))
     }
 
     fn open_services(&self, health: &Health) -> Result<Services, ServeError> {
@@ -134,7 +137,7 @@ fn handler(dispatcher: Arc<Dispatcher>, pages: Router, args: &ServerArgs) -> Han
     })
 }
 
-fn has_type(request: &Request, prefix: &str) -> bool {
+pub fn has_type(request: &Request, prefix: &str) -> bool {
     let found = request.headers().get(CONTENT_TYPE);
     found.is_some_and(|it| it.as_bytes().starts_with(prefix.as_bytes()))
 }

@@ -33,6 +33,7 @@ mod ledger;
 mod maintenance;
 mod moderation;
 mod opener;
+mod oversight;
 mod patrol;
 mod people;
 mod quick_join;

@@ -68,6 +68,17 @@ pub(crate) fn note(speaker: PlayerId, hidden_from: &[PlayerId]) -> Vec<u8> {
     note.encode_to_vec()
 }
 
+/// A stream's message without its note, for a viewer who has blocked nobody.
+pub(crate) fn without_note(message: Encoded) -> Result<Encoded, Status> {
+    match Noted::decode(&message.0[..]) {
+        Ok(Noted { note: Some(note) }) if !note.speaker.is_empty() => {
+            let message = EventsMessage::decode(message.0).map_err(error::internal)?;
+            Ok(Encoded::new(&message))
+        }
+        _ => Ok(message),
+    }
+}
+
 fn is_speech(event: &[u8]) -> bool {
     let kind = Event::decode(event).ok().and_then(|event| event.kind);
     matches!(

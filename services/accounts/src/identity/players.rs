@@ -84,6 +84,18 @@ pub async fn read(db: &Database, id: PlayerId) -> Result<Account> {
     get(&mut *db.pool().acquire().await?, id).await
 }
 
+/// Those of these ids that are players', each once.
+pub async fn find_all(db: &Database, ids: &[&str]) -> Result<Vec<Player>> {
+    let ids = ids.iter().filter_map(|id| id.parse::<PlayerId>().ok());
+    let ids: Vec<_> = ids.map(|id| [id.to_i64()]).collect();
+    let sql = select_where!("id IN (SELECT id FROM {rows}) ORDER BY id");
+    let select = batch::query(db.dialect(), "id BIGINT", &ids, sql);
+    let rows = select.fetch_all(db.pool()).await?;
+    (rows.iter())
+        .map(|row| Ok(Account::from_row(row)?.to_proto()))
+        .collect()
+}
+
 pub async fn lock(tx: &mut Transaction, id: PlayerId) -> Result<Account> {
     let sql = batch::with_lock(batch::dialect(tx), select_where!("id = $1 {lock}"));
     sqlx::query_as(sql)

@@ -1,45 +1,20 @@
 //! What the house has won. It has no row of its own, so this is the sum of what players have lost.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-
 use croupier_api::accounts::v1::{GameTake, GetHouseTakeResponse};
 use croupier_server::clock;
 use croupier_server::sql::Database;
-use tokio::sync::Mutex;
 
-use crate::apart;
+use super::reused::Reused;
 use crate::error::Result;
 
-const MIN_REUSE: Duration = Duration::from_secs(1);
-/// Anyone may ask, so a sum is reused for this many times as long as it took.
-const REUSE_FACTOR: u32 = 20;
-
-/// The latest sum, and when it goes stale.
+/// Anyone may ask, so a sum is reused.
 #[derive(Default)]
-pub struct HouseTake(Arc<Mutex<Option<(GetHouseTakeResponse, Instant)>>>);
+pub struct HouseTake(Reused<GetHouseTakeResponse>);
 
 impl HouseTake {
     pub async fn read(&self, db: &Database) -> Result<GetHouseTakeResponse> {
-        let mut cached = Arc::clone(&self.0).lock_owned().await;
-        if let Some((take, _)) = cached
-            .as_ref()
-            .filter(|(_, stale_at)| Instant::now() < *stale_at)
-        {
-            return Ok(take.clone());
-        }
-        // It runs apart from the call, or callers who hang up could start one sum after another.
         let db = db.clone();
-        apart(async move {
-            let started = Instant::now();
-            let take = sum(&db).await?;
-            *cached = Some((
-                take.clone(),
-                Instant::now() + MIN_REUSE.max(started.elapsed() * REUSE_FACTOR),
-            ));
-            Ok(take)
-        })
-        .await
+        self.0.or_else(async move { Ok(sum(&db).await?) }).await
     }
 }
 

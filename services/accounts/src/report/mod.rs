@@ -1,6 +1,9 @@
-//! What gambling has cost a player.
+//! What gambling has cost a player, and the sums that operators read.
 
+pub mod flows;
 pub mod house;
+pub mod overview;
+mod reused;
 
 use std::time::Duration;
 

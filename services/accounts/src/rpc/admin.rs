@@ -10,6 +10,7 @@ use super::{Reply, fields};
 use crate::admin::log::{self, Action};
 use crate::admin::{self, Admin};
 use crate::error::Error;
+use crate::identity::players;
 use crate::people::profile;
 
 pub struct AdminRpc(pub Admin);
@@ -192,8 +193,13 @@ impl AdminService for AdminRpc {
         .await?;
         let next_page_token =
             paging::finish(&scope, &mut rows, size, |(position, _)| position.clone());
+        drop(connection);
+        let actions: Vec<_> = rows.into_iter().map(|(_, action)| action).collect();
+        let named: Vec<_> = actions.iter().map(|action| &*action.player_id).collect();
+        let players = players::find_all(&self.0.db, &named).await?;
         Ok(ListAdminActionsResponse {
-            actions: rows.into_iter().map(|(_, action)| action).collect(),
+            players,
+            actions,
             next_page_token,
         }
         .into())

@@ -125,3 +125,16 @@ pub fn at_most<T>(field: &str, items: &[T], most: usize) -> Result<(), Status> {
 pub fn count(field: &str, count: i32) -> Result<usize, Status> {
     usize::try_from(count).map_err(|_| invalid_field(field, "must not be negative"))
 }
+
+/// The field `days`, in which zero stands for `default`.
+pub fn days(days: i32, default: i64, max: i64) -> Result<i64, Status> {
+    match i64::from(days) {
+        0 => Ok(default),
+        days if (1..=max).contains(&days) => Ok(days),
+        _ => Err(out_of_bounds(
+            "days",
+            (0, max),
+            format_args!("must be from 0 to {max}"),
+        )),
+    }
+}

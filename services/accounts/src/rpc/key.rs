@@ -14,6 +14,11 @@ pub struct KeyRpc(pub Admin);
 
 #[tonic::async_trait]
 impl KeyService for KeyRpc {
+    async fn get_own_key(&self, request: Request<GetOwnKeyRequest>) -> Reply<GetOwnKeyResponse> {
+        let key = Some(Operator::of(&request).describe());
+        Ok(GetOwnKeyResponse { key }.into())
+    }
+
     async fn create_key(&self, request: Request<CreateKeyRequest>) -> Reply<CreateKeyResponse> {
         let (by, request) = (Operator::of(&request), request.into_inner());
         let action = Action {

@@ -15,6 +15,7 @@ mod ledger;
 mod limit;
 mod moderation;
 pub mod mount;
+mod overview;
 mod people;
 mod relay;
 mod report;

@@ -15,7 +15,9 @@ use crate::error::Error;
 use crate::identity::name::Name;
 use crate::identity::players;
 use crate::people::{blocks, chat, profile, reports};
+use crate::report::flows;
 
+const DEFAULT_FLOW_DAYS: i64 = 7;
 const MAX_MUTE: Duration = Duration::from_hours(100 * 366 * 24);
 
 pub struct ModerationRpc(pub Admin);
@@ -44,11 +46,26 @@ impl ModerationService for ModerationRpc {
             )
         };
         let next_page_token = paging::finish(&scope, &mut reports, size, place);
+        let mut named = Vec::new();
+        for report in &reports {
+            named.extend([&*report.player_id, &*report.reporter_id]);
+        }
+        let players = players::find_all(&self.0.db, &named).await?;
         Ok(ListAbuseReportsResponse {
             reports,
             next_page_token,
+            players,
         }
         .into())
+    }
+
+    async fn find_chip_flows(
+        &self,
+        request: Request<FindChipFlowsRequest>,
+    ) -> Reply<FindChipFlowsResponse> {
+        let days = fields::days(request.get_ref().days, DEFAULT_FLOW_DAYS, flows::MAX_DAYS)?;
+        let flows = flows::find(&self.0.db, days).await?;
+        Ok(FindChipFlowsResponse { flows }.into())
     }
 
     async fn resolve_abuse_report(
@@ -128,6 +145,15 @@ impl ModerationService for ModerationRpc {
         let name = Name::optional(&name)?.unwrap_or_else(|| Name::made_up("Player"));
         let player = Some(self.0.rename(&player, &action, &name).await?.to_proto());
         Ok(RenamePlayerResponse { player }.into())
+    }
+
+    async fn get_chat_enabled(
+        &self,
+        _: Request<GetChatEnabledRequest>,
+    ) -> Reply<GetChatEnabledResponse> {
+        let mut connection = self.0.db.pool().acquire().await.map_err(Error::from)?;
+        let enabled = chat::is_enabled(&mut connection).await?;
+        Ok(GetChatEnabledResponse { enabled }.into())
     }
 
     async fn set_chat_enabled(

@@ -14,6 +14,7 @@ use croupier_api::accounts::v1::leaderboard_service_server::LeaderboardServiceSe
 use croupier_api::accounts::v1::ledger_service_server::LedgerServiceServer;
 use croupier_api::accounts::v1::limit_service_server::LimitServiceServer;
 use croupier_api::accounts::v1::moderation_service_server::ModerationServiceServer;
+use croupier_api::accounts::v1::overview_service_server::OverviewServiceServer;
 use croupier_api::accounts::v1::people_service_server::PeopleServiceServer;
 use croupier_api::accounts::v1::relay_service_server::RelayServiceServer;
 use croupier_api::accounts::v1::report_service_server::ReportServiceServer;
@@ -37,6 +38,7 @@ use super::leaderboard::LeaderboardRpc;
 use super::ledger::LedgerRpc;
 use super::limit::LimitRpc;
 use super::moderation::ModerationRpc;
+use super::overview::OverviewRpc;
 use super::people::PeopleRpc;
 use super::relay::RelayRpc;
 use super::report::ReportRpc;
@@ -117,6 +119,7 @@ pub fn internal(server: &mut Server, admin: &Admin, settings: &Settings) -> Inte
         AdminServiceServer::new(AdminRpc(admin.clone())),
         ModerationServiceServer::new(ModerationRpc(admin.clone())),
         SupportServiceServer::new(SupportRpc(admin.clone())),
+        OverviewServiceServer::new(OverviewRpc(db.clone(), Default::default())),
         KeyServiceServer::new(KeyRpc(admin.clone())),
         ControlServiceServer::new(ControlRpc::new(admin.clone(), settings)),
         LedgerServiceServer::new(LedgerRpc(admin.ledger.clone())),

@@ -1,8 +1,9 @@
 //! `HouseAdminService`, for one game.
 
+use croupier_api::Encoded;
 use croupier_api::house::v1::house_admin_service_server::HouseAdminService;
 use croupier_api::house::v1::*;
-use croupier_server::Operator;
+use croupier_server::{GuardedStream, Operator, OperatorStreamGuard};
 use croupier_table::AtTable;
 use croupier_table_host::{AdminOrder, wire};
 use tonic::{Request, Response};
@@ -24,6 +25,32 @@ impl<G: HouseGame> HouseAdminService for GameTables<G> {
             tables,
             next_page_token,
         }))
+    }
+
+    async fn check_tables(
+        &self,
+        request: Request<CheckTablesRequest>,
+    ) -> Answer<CheckTablesResponse> {
+        let request = request.into_inner();
+        let page = (self.host.admin).check_tables(request.page_size, &request.page_token);
+        let (check, next_page_token) = page.await?;
+        Ok(Response::new(CheckTablesResponse {
+            check: Some(check),
+            next_page_token,
+        }))
+    }
+
+    type SpectateTableStream = GuardedStream<Encoded>;
+
+    async fn spectate_table(
+        &self,
+        request: Request<SpectateTableRequest>,
+    ) -> Answer<GuardedStream<Encoded>> {
+        let guard = OperatorStreamGuard::of(&request)?;
+        let (caller, request) = (Operator::of(&request), request.into_inner());
+        let by = (&caller, request.operator.as_str());
+        let messages = (self.host.admin).spectate(by, &request.table_id, &request.cursor);
+        Ok(guard.respond(messages.await?))
     }
 
     async fn inspect_table(

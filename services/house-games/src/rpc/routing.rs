@@ -84,13 +84,17 @@ route! {
     HouseAdminService
     by_table {
         inspect_table(InspectTableRequest) -> InspectTableResponse;
+        spectate_table(SpectateTableRequest) -> GuardedStream<Encoded>;
         remove_player(RemovePlayerRequest) -> RemovePlayerResponse;
         close_table(CloseTableRequest) -> CloseTableResponse;
     }
     by_game {
         list_all_tables(ListAllTablesRequest) -> ListAllTablesResponse;
+        check_tables(CheckTablesRequest) -> CheckTablesResponse;
         list_player_rounds(ListPlayerRoundsRequest) -> ListPlayerRoundsResponse;
     }
+
+    type SpectateTableStream = GuardedStream<Encoded>;
 
     async fn get_maintenance(&self, _: Request<GetMaintenanceRequest>) -> Answer<GetMaintenanceResponse> {
         let asked = || Request::new(GetMaintenanceRequest {});

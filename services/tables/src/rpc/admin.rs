@@ -1,12 +1,13 @@
 //! `TableAdminService`.
 
+use croupier_api::Encoded;
 use croupier_api::accounts::v1::AdminActionKind as Kind;
 use croupier_api::tables::v1::table_admin_service_server::TableAdminService;
 use croupier_api::tables::v1::*;
 use croupier_game::Game;
 use croupier_holdem::table;
 use croupier_hosting::AdminEntry;
-use croupier_server::{Operator, clock};
+use croupier_server::{GuardedStream, Operator, OperatorStreamGuard, clock};
 use croupier_table_host::AdminOrder;
 use croupier_table_host::wire::{self as common, note};
 use futures::future::join;
@@ -30,6 +31,32 @@ impl TableAdminService for Tables {
             tables,
             next_page_token,
         }))
+    }
+
+    async fn check_tables(
+        &self,
+        request: Request<CheckTablesRequest>,
+    ) -> Answer<CheckTablesResponse> {
+        let request = request.into_inner();
+        let page = (self.host.admin).check_tables(request.page_size, &request.page_token);
+        let (check, next_page_token) = page.await?;
+        Ok(Response::new(CheckTablesResponse {
+            check: Some(check),
+            next_page_token,
+        }))
+    }
+
+    type SpectateTableStream = GuardedStream<Encoded>;
+
+    async fn spectate_table(
+        &self,
+        request: Request<SpectateTableRequest>,
+    ) -> Answer<GuardedStream<Encoded>> {
+        let guard = OperatorStreamGuard::of(&request)?;
+        let (caller, request) = (Operator::of(&request), request.into_inner());
+        let by = (&caller, request.operator.as_str());
+        let messages = (self.host.admin).spectate(by, &request.table_id, &request.cursor);
+        Ok(guard.respond(messages.await?))
     }
 
     async fn inspect_table(

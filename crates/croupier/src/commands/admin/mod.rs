@@ -1,14 +1,16 @@
-//! `croupier admin`: what operators do, through a running server's internal listener.
+//! `croupier admin`: what operators do, through a running server's internal listener or its console.
 
 mod credential;
 mod event_report;
 mod events;
 mod fields;
+mod flows;
 mod hands;
 mod house;
 mod keys;
 mod maintenance;
 mod moderation;
+mod overview;
 mod pages;
 mod report;
 mod support;
@@ -52,6 +54,11 @@ pub struct Args {
         default_value = "croupier-data"
     )]
     data_dir: PathBuf,
+
+    /// The console's address, which serves every command in place of the next three
+    #[arg(long, global = true, env = "CROUPIER_CONSOLE_URL", value_name = "URL")]
+    #[arg(value_parser = InternalChannel::parse_url)]
+    console_url: Option<Uri>,
 
     /// The accounts service's internal listener [default: noted in --data-dir]
     #[arg(long, global = true, env = "CROUPIER_ACCOUNTS_URL", value_name = "URL")]
@@ -98,6 +105,8 @@ enum Command {
 /// A command that has one answer, and is retried whole.
 #[derive(Clone, Subcommand)]
 enum Action {
+    /// Show the players online, the chips in circulation, stuck stakes and the house's take
+    Overview(overview::Args),
     /// Show a player's account, chips, profile and mute
     Find {
         /// An id or a registered name
@@ -143,6 +152,8 @@ enum Action {
     Upgrade(upgrade::Action),
     #[command(flatten)]
     Moderation(moderation::Action),
+    /// List pairs of players between whom chips keep flowing one way at poker
+    Flows(flows::Args),
     /// List what operators have done, in every service, newest first
     Log {
         /// Only what was done to this player
@@ -216,6 +227,7 @@ impl Action {
         match self {
             Self::Tables(_) => "tables",
             Self::Keys(_) => "keys",
+            Self::Flows(_) => "pairs of players between whom chips flow one way",
             Self::Hands(_) => "finished hands of that player",
             Self::Rounds(_) => "finished rounds of that player",
             Self::Support(support::Action::Search { .. }) => "such players",
@@ -248,15 +260,17 @@ impl Args {
     fn connect(&self) -> anyhow::Result<InternalChannel> {
         let files = DataDir::new(&self.data_dir);
         let (service, url) = self.service();
+        let url = self.console_url.clone().or(url);
         let url = url.map_or_else(|| files.internal_url(), Ok);
         let url = url.with_context(|| {
-            format!("give the --data-dir of a running server, or --{service}-url")
+            format!("give the --data-dir of a running server, --console-url, or --{service}-url")
         })?;
         Ok(self.trust.connect(url, &self.credential.read(&files)?))
     }
 
     fn house(&self, otherwise: &InternalChannel) -> anyhow::Result<House> {
-        let Some(url) = self.house_games_url.clone() else {
+        let own_url = self.house_games_url.clone();
+        let Some(url) = own_url.filter(|_| self.console_url.is_none()) else {
             return Ok(House::new(otherwise.clone(), false));
         };
         let secret = self.credential.read(&DataDir::new(&self.data_dir))?;
@@ -268,6 +282,10 @@ impl Args {
         match status.code() {
             Code::Unavailable => anyhow!("{}\nIs the server running?", plain(status.message())),
             Code::Unauthenticated => anyhow!(self.credential.refusal()),
+            Code::Unimplemented if self.console_url.is_some() => anyhow!(
+                "that address is not the console's, or the console does not reach a {} service of this release",
+                self.service().0
+            ),
             Code::Unimplemented => anyhow!(
                 "that address is not the {} service's internal listener, or it runs an earlier release",
                 self.service().0
@@ -365,6 +383,8 @@ impl Desk {
                 };
                 report::rotated(client.rotate_signing_key(request).await?.into_inner())
             }
+            Action::Overview(overview) => overview.perform(channel).await?,
+            Action::Flows(flows) => return flows.perform(channel).await,
             Action::SetFields(fields) => fields.perform(client, operator, request_id).await?,
             Action::Keys(action) => return action.perform(channel, operator, request_id).await,
             Action::Support(action) => return action.perform(channel, operator).await,

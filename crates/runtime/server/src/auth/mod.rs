@@ -3,6 +3,7 @@
 mod feed;
 mod jwt;
 mod operator;
+mod operator_stream;
 mod revocations;
 mod token;
 mod verifier;
@@ -16,7 +17,10 @@ use tonic::{Request, Status};
 
 pub use feed::POLL_INTERVAL;
 pub use jwt::use_ring_for_jwts;
+pub(crate) use operator::is_for_operators;
 pub use operator::{KEY_PREFIX, Operator, SECRET_NAME, key_hash};
+pub use operator_stream::OperatorStreamGuard;
+pub(crate) use operator_stream::OperatorStreams;
 pub(crate) use token::key_id;
 pub use token::{AUDIENCE, SigningKey};
 pub use verifier::Verifier;

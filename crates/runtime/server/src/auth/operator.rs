@@ -41,25 +41,33 @@ const OPENED_BY: [(Scope, &[&str]); 7] = [
             "accounts.v1.AdminService/UnbanPlayer",
             "accounts.v1.ModerationService/ListAbuseReports",
             "accounts.v1.ModerationService/ResolveAbuseReport",
+            "accounts.v1.ModerationService/FindChipFlows",
             "accounts.v1.ModerationService/MutePlayer",
             "accounts.v1.ModerationService/RenamePlayer",
+            "accounts.v1.ModerationService/GetChatEnabled",
             "accounts.v1.ModerationService/SetChatEnabled",
         ],
     ),
     (
         Scope::Tables,
         &[
+            "accounts.v1.OverviewService",
             "house.v1.HouseAdminService/ListAllTables",
+            "house.v1.HouseAdminService/CheckTables",
             "house.v1.HouseAdminService/InspectTable",
+            "house.v1.HouseAdminService/SpectateTable",
             "house.v1.HouseAdminService/RemovePlayer",
             "house.v1.HouseAdminService/CloseTable",
             "house.v1.HouseAdminService/GetMaintenance",
             "tables.v1.TableAdminService/ListAllTables",
+            "tables.v1.TableAdminService/CheckTables",
             "tables.v1.TableAdminService/InspectTable",
+            "tables.v1.TableAdminService/SpectateTable",
             "tables.v1.TableAdminService/RemovePlayer",
             "tables.v1.TableAdminService/CloseTable",
             "tables.v1.TableAdminService/SetMaintenance",
             "tables.v1.TableAdminService/GetMaintenance",
+            "tournaments.v1.TournamentAdminService",
         ],
     ),
     (
@@ -73,6 +81,23 @@ const OPENED_BY: [(Scope, &[&str]); 7] = [
         ],
     ),
 ];
+
+/// The one RPC that needs no scope.
+const OPEN_TO_EVERY_KEY: &str = "/croupier.accounts.v1.KeyService/GetOwnKey";
+
+/// The scope that opens the RPC at `path`, if one does.
+fn scope_of(path: &str) -> Option<Scope> {
+    let rpc = path.strip_prefix("/croupier.")?;
+    let service = rpc.split('/').next()?;
+    let opening =
+        (OPENED_BY.iter()).find(|(_, rpcs)| rpcs.contains(&rpc) || rpcs.contains(&service));
+    opening.map(|&(scope, _)| scope)
+}
+
+/// Whether some key opens the RPC at `path`. The rest are for Croupier's own services.
+pub(crate) fn is_for_operators(path: &str) -> bool {
+    scope_of(path).is_some()
+}
 
 /// What is stored of a key's secret, and passed between services.
 pub fn key_hash(secret: &str) -> Vec<u8> {
@@ -94,18 +119,26 @@ impl Operator {
 
     /// The holder of `key`, if that opens the RPC at `path`.
     pub(crate) fn admit(key: Key, path: &str) -> Result<Self, Status> {
-        let rpc = path.strip_prefix("/croupier.").unwrap_or_default();
-        let service = rpc.split('/').next().unwrap_or_default();
-        let opening =
-            (OPENED_BY.iter()).find(|(_, rpcs)| rpcs.contains(&rpc) || rpcs.contains(&service));
-        let Some(&(scope, _)) = opening else {
+        let Some(scope) = scope_of(path) else {
             let message = "no key opens this call: it is for Croupier's own services";
             return Err(Failure::new(Reason::ScopeMissing, message).into());
         };
         let operator = Self {
             key: Some(key.into()),
         };
-        operator.require(scope).map(|()| operator)
+        if path != OPEN_TO_EVERY_KEY {
+            operator.require(scope)?;
+        }
+        Ok(operator)
+    }
+
+    /// Their key. The secret is described as a key that has every scope.
+    pub fn describe(&self) -> Key {
+        self.key.as_deref().cloned().unwrap_or_else(|| Key {
+            name: SECRET_NAME.to_owned(),
+            scopes: OPENED_BY.iter().map(|&(scope, _)| scope.into()).collect(),
+            ..Key::default()
+        })
     }
 
     /// The name of their key, if they sent one.

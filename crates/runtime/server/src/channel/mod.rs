@@ -4,6 +4,7 @@ mod dial;
 mod fallback;
 mod remote;
 mod replicas;
+mod upstream;
 
 use std::fmt;
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use tracing::Instrument;
 
 pub use self::fallback::Fallback;
 use self::remote::Remote;
+pub use self::upstream::Upstream;
 use crate::telemetry::context;
 use crate::{Pem, Secret};
 
@@ -52,7 +54,7 @@ impl InternalChannel {
         fallbacks: &[Fallback],
     ) -> Self {
         let fallback = fallbacks.iter().find_map(|fallback| fallback.of(&url));
-        let remote = Remote::new(url, secret, authorities, fallback);
+        let remote = Remote::new(url, Some(secret), authorities, fallback);
         Self(Transport::Remote(Arc::new(remote)))
     }
 

@@ -31,14 +31,15 @@ pub struct Remote {
     url: Uri,
     /// Or why TLS could not be set up.
     replicas: Result<Arc<Replicas>, tonic::transport::Error>,
-    credential: HeaderValue,
+    /// `None` leaves each call the credential that it has.
+    credential: Option<HeaderValue>,
     log: LogThrottle,
 }
 
 impl Remote {
     pub fn new(
         url: Uri,
-        secret: &Secret,
+        secret: Option<&Secret>,
         authorities: Option<&Pem>,
         fallback: Option<&str>,
     ) -> Self {
@@ -52,9 +53,12 @@ impl Remote {
             Some(pem) => endpoint.tls_config(tls.ca_certificate(Certificate::from_pem(&pem.0))),
             None => endpoint.tls_config(tls.with_native_roots()),
         };
-        let mut credential = HeaderValue::try_from(format!("Bearer {}", secret.expose()))
-            .expect("a secret is printable ASCII");
-        credential.set_sensitive(true);
+        let credential = secret.map(|secret| {
+            let mut credential = HeaderValue::try_from(format!("Bearer {}", secret.expose()))
+                .expect("a secret is printable ASCII");
+            credential.set_sensitive(true);
+            credential
+        });
         Self {
             url,
             replicas: endpoint.map(|endpoint| Replicas::new(endpoint, fallback)),
@@ -69,12 +73,14 @@ impl Remote {
         Ok(response.map(|body| self.watch(body)))
     }
 
-    async fn send(&self, mut request: Request<Body>) -> Result<Response<Body>, Status> {
+    pub async fn send(&self, mut request: Request<Body>) -> Result<Response<Body>, Status> {
         let replicas = self.replicas.as_ref();
         let replicas = replicas.map_err(|failure| self.unreachable(failure))?;
         let channel = replicas.next().await;
         let channel = channel.map_err(|failure| self.unreachable(&failure))?;
-        (request.headers_mut()).insert(AUTHORIZATION, self.credential.clone());
+        if let Some(credential) = &self.credential {
+            (request.headers_mut()).insert(AUTHORIZATION, credential.clone());
+        }
         let response = channel.oneshot(request).await;
         response.map_err(|failure| self.unreachable(&failure))
     }
@@ -94,7 +100,7 @@ impl Remote {
         self.unreachable(&io::Error::other(format!("no answer in {CALL_TIMEOUT:?}")))
     }
 
-    fn unreachable(&self, mut cause: &dyn Error) -> Status {
+    pub fn unreachable(&self, mut cause: &dyn Error) -> Status {
         while let Some(source) = cause.source() {
             cause = source;
         }

@@ -8,11 +8,11 @@ use ipnet::IpNet;
 use tonic::Status;
 
 use super::ClientAddress;
-use crate::auth::{AuthError, KEY_PREFIX, bearer};
+use crate::auth::{AuthError, KEY_PREFIX, OperatorStreams, bearer};
 use crate::connection::{Request, Response};
 use crate::guard::Streams;
 use crate::rate::RateLimiter;
-use crate::{Operator, Secret, Verifier};
+use crate::{Operator, Secret};
 
 /// Whom a limit is counted against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,8 +24,8 @@ pub enum Principal {
 /// Whom a listener lets in.
 pub enum Guard {
     Players(Door),
-    /// Those who hold this secret, or a key that the verifier can look up.
-    Operators(Secret, Verifier),
+    /// Those who hold this secret, or a key that the accounts service knows.
+    Operators(Secret, Arc<OperatorStreams>),
 }
 
 pub struct Door {
@@ -96,19 +96,23 @@ impl Guard {
                 .admit(&mut request)
                 .await
                 .map(|()| door.trouble(&request)),
-            Self::Operators(secret, verifier) => match bearer(request.headers()) {
-                Ok(offered) if secret.matches(offered) => Ok(None),
-                Ok(offered) if offered.starts_with(KEY_PREFIX) => {
-                    let key = Box::pin(verifier.look_up_key(offered)).await;
-                    let operator = key.and_then(|key| Operator::admit(key, request.uri().path()));
-                    operator.map(|operator| {
-                        request.extensions_mut().insert(operator);
-                        None
-                    })
+            Self::Operators(secret, streams) => {
+                request.extensions_mut().insert(Arc::clone(streams));
+                match bearer(request.headers()) {
+                    Ok(offered) if secret.matches(offered) => Ok(None),
+                    Ok(offered) if offered.starts_with(KEY_PREFIX) => {
+                        let key = Box::pin(streams.verifier.look_up_key(offered)).await;
+                        let path = request.uri().path();
+                        let operator = key.and_then(|key| Operator::admit(key, path));
+                        operator.map(|operator| {
+                            request.extensions_mut().insert(operator);
+                            None
+                        })
+                    }
+                    Ok(_) => Err(AuthError::Invalid.into()),
+                    Err(refusal) => Err(refusal.into()),
                 }
-                Ok(_) => Err(AuthError::Invalid.into()),
-                Err(refusal) => Err(refusal.into()),
-            },
+            }
         };
         match admitted {
             Ok(lost) => {

@@ -12,11 +12,12 @@ use tonic::body::Body;
 use tonic::server::NamedService;
 use tower::Service;
 
+use crate::console::Console;
 use crate::health::Health;
 use crate::listener::Listener;
 use crate::socket::Socket;
 use crate::sql::Database;
-use crate::{Lifecycle, Need, ServerArgs, Trouble, Verifier};
+use crate::{Lifecycle, Need, ServerArgs, Trouble, Upstream, Verifier};
 
 /// The largest request that a player may send.
 pub const MAX_PUBLIC_REQUEST_BYTES: usize = 64 << 10;
@@ -77,6 +78,7 @@ pub struct Server {
     args: ServerArgs,
     public: Listener,
     internal: Listener,
+    console: Option<Console>,
     metrics: Option<Socket>,
     health: Health,
     public_rpcs: HashSet<&'static str>,
@@ -98,6 +100,7 @@ impl Server {
         Ok(Self {
             public,
             internal: Listener::new(internal, MAX_INTERNAL_REQUEST_BYTES),
+            console: None,
             metrics: metrics.transpose()?,
             health: Health::new().await,
             args,
@@ -165,6 +168,30 @@ impl Server {
     /// Serves plain HTTP routes to anyone, on the public listener.
     pub fn mount_http(&mut self, routes: Router) {
         self.public.http = std::mem::take(&mut self.public.http).merge(routes);
+    }
+
+    /// Binds the console's listener, which serves `pages` to anyone and the operators' RPCs to those
+    /// who hold a key or the secret.
+    ///
+    /// A call goes to the upstream whose prefix its path has, such as `/croupier.tables.`, or else
+    /// to what is mounted on this server's internal listener.
+    pub fn mount_console(
+        &mut self,
+        address: SocketAddr,
+        pages: Router,
+        upstreams: Vec<(&'static str, Upstream)>,
+    ) -> Result<(), ServeError> {
+        self.console = Some(Console {
+            socket: Socket::bind("--console-listen", address)?,
+            pages,
+            upstreams,
+        });
+        Ok(())
+    }
+
+    /// Where the console is, once it is mounted.
+    pub fn console_address(&self) -> Option<SocketAddr> {
+        (self.console.as_ref()).map(|console| console.socket.address())
     }
 
     /// Has health, the log and a metric say whether `database` can be used.

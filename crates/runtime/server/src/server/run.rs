@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::future::{BoxFuture, LocalBoxFuture};
+use futures::FutureExt;
+use futures::future::{BoxFuture, LocalBoxFuture, OptionFuture};
 use tokio_util::sync::CancellationToken;
 
 use super::{ServeError, Server};
+use crate::auth::OperatorStreams;
 use crate::guard::Streams;
 use crate::layers::auth::{self, Guard};
 use crate::listener::plain_http;
@@ -30,7 +32,8 @@ impl Server {
             let _end_the_stand_ins = started.clone().drop_guard();
             for listener in [&self.public, &self.internal] {
                 let stand_in = listener.stand_in()?;
-                let serving = stand_in.serve(&self.args, None, &self.health, started.clone())?;
+                let (serving, _) =
+                    stand_in.serve(&self.args, None, &self.health, started.clone())?;
                 let started = started.clone();
                 tokio::spawn(async move {
                     let is_quick = tokio::time::timeout(QUICK_START, started.cancelled());
@@ -95,10 +98,14 @@ impl Server {
                 open: Default::default(),
             }),
         });
-        let services = Guard::Operators(internal_secret, self.verifier);
-        let public = (self.public).serve(&args, Some(players), &health, lifecycle.draining())?;
-        let internal =
+        let streams = OperatorStreams::new(self.verifier, lifecycle.clone());
+        let services = Guard::Operators(internal_secret, streams);
+        let (public, _) =
+            (self.public).serve(&args, Some(players), &health, lifecycle.draining())?;
+        let (internal, own_services) =
             (self.internal).serve(&args, Some(services), &health, lifecycle.draining())?;
+        let console = (self.console).map(|it| it.serve(own_services, &args, lifecycle.draining()));
+        let console = OptionFuture::from(console).map(|served| served.unwrap_or(Ok(())));
         if let Some(socket) = self.metrics {
             // No page may read them.
             let serving = socket.serve(plain_http(metrics::routes()), lifecycle.stopping());
@@ -110,7 +117,7 @@ impl Server {
         }
 
         let finished = async {
-            tokio::try_join!(public, internal)?;
+            tokio::try_join!(public, internal, console)?;
             lifecycle.stopping.cancel();
             lifecycle.tasks.close();
             lifecycle.tasks.wait().await;
