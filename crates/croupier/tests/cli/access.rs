@@ -49,12 +49,16 @@ const INTERNAL: &[&str] = &[
     "KeyService",
     "LedgerService",
     "ModerationService",
+    "OverviewService",
     "RelayService",
     "SupportService",
     "TableAdminService",
+    "TournamentAdminService",
 ];
 
-/// The RPCs that each scope opens. No key opens any other.
+const OPEN_TO_EVERY_KEY: &str = "KeyService/GetOwnKey";
+
+/// The RPCs, or whole services, that each scope opens. No key opens any other.
 const SCOPES: &[(&str, &[&str])] = &[
     ("events", &["EventService/WatchEvents"]),
     ("grants", &["AdminService/AdjustChips"]),
@@ -76,6 +80,8 @@ const SCOPES: &[(&str, &[&str])] = &[
         &[
             "AdminService/BanPlayer",
             "AdminService/UnbanPlayer",
+            "ModerationService/FindChipFlows",
+            "ModerationService/GetChatEnabled",
             "ModerationService/ListAbuseReports",
             "ModerationService/MutePlayer",
             "ModerationService/RenamePlayer",
@@ -86,17 +92,23 @@ const SCOPES: &[(&str, &[&str])] = &[
     (
         "tables",
         &[
+            "HouseAdminService/CheckTables",
             "HouseAdminService/CloseTable",
             "HouseAdminService/GetMaintenance",
             "HouseAdminService/InspectTable",
             "HouseAdminService/ListAllTables",
             "HouseAdminService/RemovePlayer",
+            "HouseAdminService/SpectateTable",
+            "OverviewService/GetOverview",
+            "TableAdminService/CheckTables",
             "TableAdminService/CloseTable",
             "TableAdminService/GetMaintenance",
             "TableAdminService/InspectTable",
             "TableAdminService/ListAllTables",
             "TableAdminService/RemovePlayer",
             "TableAdminService/SetMaintenance",
+            "TableAdminService/SpectateTable",
+            "TournamentAdminService",
         ],
     ),
     (
@@ -221,20 +233,36 @@ async fn each_scope_opens_just_its_own_calls_and_a_revoked_key_opens_none() {
     let internal = connect(url.to_string());
     let (inside, outside): (Vec<_>, Vec<_>) =
         (every_rpc().into_iter()).partition(|rpc| INTERNAL.contains(&rpc.service.as_str()));
+    let console = connect(format!("http://{}", casino.console));
+    let named = |listed: &[&str]| {
+        let is_listed = |name: &str| name == OPEN_TO_EVERY_KEY || listed.contains(&name);
+        let rpcs = inside.iter();
+        let rpcs = rpcs.filter(|rpc| is_listed(&rpc.name) || is_listed(&rpc.service));
+        BTreeSet::from_iter(rpcs.map(|rpc| rpc.name.as_str()))
+    };
+    let listed = SCOPES.iter().flat_map(|(_, rpcs)| rpcs.iter().copied());
+    let for_operators = named(&Vec::from_iter(listed));
     let opened_by = async |key: &str, refusal: &str| {
         let mut opened = BTreeSet::new();
         for rpc in &inside {
-            match &*verdict(&internal, rpc, key).await {
+            let direct = verdict(&internal, rpc, key).await;
+            match &*direct {
                 "admitted" => drop(opened.insert(rpc.name.as_str())),
                 other => assert_eq!(other, refusal, "{}", rpc.name),
             }
+            // The console has nothing that is only for Croupier's own services.
+            let expected = match for_operators.contains(rpc.name.as_str()) {
+                true => &*direct,
+                false => "not served",
+            };
+            assert_eq!(verdict(&console, rpc, key).await, expected, "{}", rpc.name);
         }
         opened
     };
 
     for (scope, rpcs) in SCOPES {
         let opened = opened_by(&casino.key(scope, scope), "SCOPE_MISSING").await;
-        assert_eq!(Vec::from_iter(opened), *rpcs, "{scope}");
+        assert_eq!(opened, named(rpcs), "{scope}");
     }
     let names = Vec::from_iter(SCOPES.iter().map(|(scope, _)| *scope));
     assert!(
@@ -242,15 +270,14 @@ async fn each_scope_opens_just_its_own_calls_and_a_revoked_key_opens_none() {
         "a scope is not listed"
     );
     let master = casino.key("master", &names.join(","));
-    let listed = SCOPES.iter().flat_map(|(_, rpcs)| rpcs.iter().copied());
-    assert_eq!(opened_by(&master, "SCOPE_MISSING").await, listed.collect());
+    assert_eq!(opened_by(&master, "SCOPE_MISSING").await, for_operators);
 
     // A key is no player.
     for rpc in outside
         .iter()
         .filter(|rpc| !PUBLIC.contains(&rpc.name.as_str()))
     {
-        for channel in [&public, &internal] {
+        for channel in [&public, &internal, &console] {
             assert_ne!(
                 verdict(channel, rpc, &master).await,
                 "admitted",

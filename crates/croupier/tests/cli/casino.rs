@@ -37,6 +37,8 @@ impl Drop for Process {
 pub struct Casino {
     /// Such as `127.0.0.1:40000`.
     pub address: String,
+    /// The console's, which changes with each start.
+    pub console: String,
     flags: Vec<String>,
     server: Option<Process>,
     directory: TempDir,
@@ -47,6 +49,7 @@ impl Casino {
     pub fn open(flags: &[&str]) -> Self {
         let mut casino = Self {
             address: "127.0.0.1:0".into(),
+            console: String::new(),
             flags: flags.iter().map(|flag| (*flag).to_owned()).collect(),
             server: None,
             directory: TempDir::new().expect("a directory"),
@@ -70,13 +73,17 @@ impl Casino {
         ]);
         let serve = serve.args(&self.flags).stderr(Stdio::inherit());
         let mut server = Process(serve.spawn().expect("a server"));
-        let mut line = String::new();
-        let mut output = BufReader::new(server.0.stdout.take().expect("a pipe"));
-        output.read_line(&mut line).expect("a welcome");
-        let address = line
-            .split(' ')
-            .find_map(|word| word.strip_prefix("http://"));
-        self.address = address.expect("an address in the welcome").into();
+        let output = BufReader::new(server.0.stdout.take().expect("a pipe"));
+        let mut lines = output.lines().map_while(Result::ok);
+        let mut address_in = |start: &str| {
+            let line = lines.find(|line| line.starts_with(start));
+            let line = line.expect("a welcome");
+            let address = line
+                .split(' ')
+                .find_map(|word| word.strip_prefix("http://"));
+            address.expect("an address in the welcome").to_owned()
+        };
+        (self.address, self.console) = (address_in("Croupier is open"), address_in("Console"));
         self.server = Some(server);
     }
 

@@ -37,11 +37,20 @@ async fn readable(floor: &Floor, player: &mut Visitor, spectator: &mut Visitor) 
     let mut all = Vec::new();
     for (name, request) in [
         ("HouseAdminService/InspectTable", &table),
+        ("HouseAdminService/SpectateTable", &table),
+        ("HouseAdminService/CheckTables", &game),
         ("HouseAdminService/ListAllTables", &game),
         ("HouseAdminService/ListPlayerRounds", &rounds),
     ] {
         all.push(ask(&internal, name, &secret, request).await);
     }
+    let (inspected, spectated) = (&all[0][..], &all[1][..]);
+    let inspected = InspectTableResponse::decode(inspected).unwrap().table;
+    let spectated = SpectateTableResponse::decode(spectated).unwrap().update;
+    let snapshot = inspected.map(watch_table_response::Kind::Snapshot);
+    assert_eq!(spectated.unwrap().kind, snapshot);
+    let checked = CheckTablesResponse::decode(&all[2][..]).unwrap().check;
+    assert_eq!(checked.map(|it| (it.tables, it.people)), Some((1, 1)));
     for viewer in [player, spectator] {
         let token = viewer.client.session().access_token;
         for (name, request) in [

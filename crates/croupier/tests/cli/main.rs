@@ -10,6 +10,7 @@ mod admin_tables;
 mod arena_grid;
 mod casino;
 mod command;
+mod console;
 mod equity;
 mod friends;
 mod fuzz;

@@ -26,6 +26,7 @@ mod keys;
 mod leaderboard;
 mod limits;
 mod oidc;
+mod overview;
 mod profiles;
 mod rates;
 mod reports;

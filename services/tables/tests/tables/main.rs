@@ -16,6 +16,7 @@ mod quick_join;
 mod rake;
 mod recovery;
 mod streams;
+mod stuck;
 mod switches;
 mod table_life;
 mod tap;
