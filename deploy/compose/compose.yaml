@@ -1,4 +1,4 @@
-# A whole cluster on one machine, at http://localhost:7777.
+# A whole cluster on one machine, at http://localhost:7777. Its console is at http://localhost:7779.
 #
 #   deploy/secrets compose >deploy/compose/.env
 #   docker compose --project-directory deploy/compose up --build
@@ -85,6 +85,12 @@ services:
   web:
     image: croupier/web:dev
     build: {context: ../.., dockerfile: deploy/Dockerfile, target: web}
+    environment:
+      CROUPIER_CONSOLE_LISTEN: 0.0.0.0:7779
+      CROUPIER_ACCOUNTS_URL: http://accounts:7778
+      CROUPIER_TABLES_URL: http://tables:7778
+      CROUPIER_HOUSE_GAMES_URL: http://house-games:7778
+    ports: [127.0.0.1:7779:7779]
     read_only: true
     cap_drop: [ALL]
 

@@ -95,4 +95,4 @@ spec:
       from:
         - podSelector:
             matchExpressions:
-              - {key: app.kubernetes.io/name, operator: In, values: [arcade, evaluator, house-games, slots, tables]}
+              - {key: app.kubernetes.io/name, operator: In, values: [arcade, evaluator, house-games, slots, tables, web]}

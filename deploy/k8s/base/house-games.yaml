@@ -42,6 +42,16 @@ spec:
   ports:
     - {name: public, port: 7777, targetPort: public, appProtocol: kubernetes.io/h2c}
 ---
+# For the console.
+apiVersion: v1
+kind: Service
+metadata:
+  name: house-games-internal
+spec:
+  selector: {app.kubernetes.io/name: house-games}
+  ports:
+    - {name: internal, port: 7778, targetPort: internal}
+---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata:
@@ -69,3 +79,7 @@ spec:
     matchLabels: {app.kubernetes.io/name: house-games}
   ingress:
     - ports: [{port: public}]
+    - ports: [{port: internal}]
+      from:
+        - podSelector:
+            matchLabels: {app.kubernetes.io/name: web}

@@ -45,3 +45,5 @@ configMapGenerator:
     literals:
       - accounts=http://accounts-internal:7778
       - evaluator=http://evaluator-internal:7778
+      - house-games=http://house-games-internal:7778
+      - tables=http://tables-internal:7778

@@ -49,6 +49,16 @@ spec:
   ports:
     - {name: public, port: 7777, targetPort: public, appProtocol: kubernetes.io/h2c}
 ---
+# For the console.
+apiVersion: v1
+kind: Service
+metadata:
+  name: tables-internal
+spec:
+  selector: {app.kubernetes.io/name: tables}
+  ports:
+    - {name: internal, port: 7778, targetPort: internal}
+---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata:
@@ -76,3 +86,7 @@ spec:
     matchLabels: {app.kubernetes.io/name: tables}
   ingress:
     - ports: [{port: public}]
+    - ports: [{port: internal}]
+      from:
+        - podSelector:
+            matchLabels: {app.kubernetes.io/name: web}

@@ -15,6 +15,25 @@ spec:
           resources:
             requests: {cpu: 50m, memory: 32Mi}
             limits: {cpu: 500m, memory: 128Mi}
+          # The console holds no credential: it passes on each caller's own.
+          env:
+            # On loopback, so that only `kubectl port-forward` reaches it.
+            - {name: CROUPIER_CONSOLE_LISTEN, value: "127.0.0.1:7779"}
+            - name: CROUPIER_ACCOUNTS_URL
+              valueFrom: {configMapKeyRef: {name: addresses, key: accounts}}
+            - name: CROUPIER_TABLES_URL
+              valueFrom: {configMapKeyRef: {name: addresses, key: tables, optional: true}}
+            - name: CROUPIER_HOUSE_GAMES_URL
+              valueFrom: {configMapKeyRef: {name: addresses, key: house-games, optional: true}}
+          volumeMounts:
+            - {name: authority, mountPath: /etc/croupier/tls, readOnly: true}
+      volumes:
+        # Whom to trust, where the internal listeners speak TLS. The private key is left out.
+        - name: authority
+          secret:
+            secretName: croupier-internal-tls
+            optional: true
+            items: [{key: ca.crt, path: ca.crt}]
 ---
 apiVersion: v1
 kind: Service

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use croupier_rig::output;
+use croupier_rig::{manual, output};
 
 use crate::kubectl::name;
 use crate::operator::{Operator, commands};
@@ -24,6 +24,19 @@ pub async fn first_install(operator: &Operator) {
     kubectl.settled().await;
     println!("installed in {:.0?}", started.elapsed());
     no_container_has_restarted(operator);
+    one_port_forward_reaches_every_admin_service(operator);
+}
+
+fn one_port_forward_reaches_every_admin_service(operator: &Operator) {
+    let [forward, make_key] =
+        ["port-forward", "get secret"].map(|words| manual::commands("operators/console.md", words));
+    let listed = operator.types(&format!(
+        "{{\n{forward}\n}} >forwards
+        until grep -q 'from 127' forwards; do ((SECONDS < 60)); sleep 0.1; done
+        {{\n{make_key}\n}} >made
+        CROUPIER_KEY=$(grep -o 'croupier_key_.*' made) croupier admin tables list"
+    ));
+    assert!(listed.contains("holdem") && listed.contains("roulette"));
 }
 
 pub fn no_container_has_restarted(operator: &Operator) {

@@ -4,6 +4,7 @@
 mod apart;
 mod backup;
 mod components;
+mod console;
 mod economy;
 mod house_games;
 mod manifests;

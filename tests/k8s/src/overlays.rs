@@ -198,6 +198,7 @@ async fn every_setting_exists_and_a_wrong_one_is_named() {
     let read = |path| std::fs::read_to_string(repository(path)).unwrap();
     let files = read("deploy/compose/compose.yaml")
         + &read("docs/operators/operations.md")
+        + &read("docs/operators/console.md")
         + &read("docs/operators/gateway.md")
         + &read("docs/operators/studio-servers.md")
         + &std::fs::read_to_string(production.scratch.path("manifests.yaml")).unwrap();

@@ -43,7 +43,7 @@ impl Ports {
 
     /// Points a listening address or a Service's URL at loopback.
     fn localise(&mut self, manifests: &Manifests, workload: &Value, value: &str) -> String {
-        if let Some(port) = value.strip_prefix("0.0.0.0:") {
+        if let Some(port) = (value.strip_prefix("0.0.0.0:")).or(value.strip_prefix("127.0.0.1:")) {
             return format!("127.0.0.1:{}", self.of(workload, port.parse().unwrap()));
         }
         let Some((_, rest)) = value.split_once("://") else {
@@ -86,10 +86,15 @@ fn mount<'a>(manifests: &Manifests, deployment: &'a Value, root: &str) -> Vec<&'
         let volume = volumes
             .find(|volume| volume["name"] == mount["name"])
             .unwrap();
-        let files = match volume["secret"]["secretName"].as_str() {
+        let is_absent = |secret| !manifests.all("Secret").any(|it| name(it) == secret);
+        let mut files = match volume["secret"]["secretName"].as_str() {
+            Some(secret) if volume["secret"]["optional"] == true && is_absent(secret) => continue,
             Some(secret) => manifests.data("Secret", secret),
             None => manifests.data("ConfigMap", text(&volume["configMap"]["name"])),
         };
+        if let Some(chosen) = volume["secret"]["items"].as_array() {
+            files.retain(|file, _| chosen.iter().any(|item| item["key"] == **file));
+        }
         // As the kubelet lays them out: links into a hidden directory, which it swaps on an edit.
         let directory = format!("{root}{}", text(&mount["mountPath"]));
         std::fs::create_dir_all(format!("{directory}/..data")).unwrap();

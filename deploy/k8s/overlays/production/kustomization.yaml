@@ -37,6 +37,8 @@ configMapGenerator:
     literals:
       - accounts=https://accounts-internal:7778
       - evaluator=https://evaluator-internal:7778
+      - house-games=https://house-games-internal:7778
+      - tables=https://tables-internal:7778
   - name: settings
     behavior: merge
     literals:
