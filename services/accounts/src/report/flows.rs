@@ -92,10 +92,10 @@ async fn candidates(db: &Database, first_day: i64) -> sqlx::Result<BTreeMap<i64,
 }
 
 async fn read_hands(db: &Database, first_day: i64) -> sqlx::Result<Vec<Hand>> {
-    let sql = "SELECT transfer_id, reference, created_at, stake_change FROM (
-                   SELECT transfer_id, stake_change FROM entries WHERE player_id = $1 ORDER BY number DESC LIMIT $2
-               ) AS latest JOIN transfers ON transfers.id = transfer_id
-               WHERE stake_change <> 0 AND game = 'holdem' AND created_at >= $3";
+    let sql = "SELECT transfer_id, reference, created_at, stake_change
+               FROM entries JOIN transfers ON transfers.id = transfer_id
+               WHERE player_id = $1 AND number > (SELECT last_entry - $2 FROM players WHERE id = $1)
+                   AND stake_change <> 0 AND game = 'holdem' AND created_at >= $3";
     let (since, mut hands) = (clock::to_sql(midnight(first_day)), HashMap::new());
     for (player, entries) in candidates(db, first_day).await? {
         let select = sqlx::query_as(sql).bind(player).bind(entries).bind(since);

@@ -116,15 +116,19 @@ async fn takes(db: &Database, today: i64, past_days: &PastDays) -> sqlx::Result<
     Ok(takes)
 }
 
-/// A stake's last entry is nearly always among its owner's last few, so each takes a short look.
+/// No index leads from a stake to its entries. Its last one is nearly always among its owner's last
+/// few, so the search starts there, and widens only if it must.
 async fn stuck_stakes(db: &Database, now: Timestamp) -> sqlx::Result<Vec<StuckStake>> {
     let sql = "SELECT id, table_id, player_id, balance, funded, evicted, used_at FROM (
                    SELECT s.*, COALESCE((
-                       SELECT created_at FROM transfers WHERE transfers.id = (
-                           SELECT transfer_id FROM entries
-                           WHERE entries.player_id = s.player_id AND stake_id = s.id
-                           ORDER BY number DESC LIMIT 1)), 0) AS used_at
-                   FROM stakes AS s WHERE open = 1 AND table_id NOT LIKE 'tournament:%'
+                       SELECT t.created_at FROM entries AS e JOIN transfers AS t ON t.id = e.transfer_id
+                       WHERE e.player_id = p.id AND e.number = COALESCE(
+                           (SELECT MAX(number) FROM entries WHERE player_id = p.id AND stake_id = s.id AND number > p.last_entry - 4),
+                           (SELECT MAX(number) FROM entries WHERE player_id = p.id AND stake_id = s.id AND number > p.last_entry - 200),
+                           (SELECT MAX(number) FROM entries WHERE player_id = p.id AND stake_id = s.id))
+                   ), 0) AS used_at
+                   FROM stakes AS s JOIN players AS p ON p.id = s.player_id
+                   WHERE s.open = 1 AND s.table_id NOT LIKE 'tournament:%'
                ) AS open_stakes
                WHERE evicted = 1 OR used_at < $1 ORDER BY used_at, id";
     let select = sqlx::query_as(sql).bind(millis_ago(now, STUCK_AFTER));

@@ -69,6 +69,9 @@ async fn the_overview_counts_players_chips_takes_and_stuck_stakes(casino: Casino
     assert_eq!((&stuck.player_id, stuck.balance), (&seated.id(), 800));
 
     server.fund(seated.buys_in("a", 1)).await.unwrap();
+    // That use is found however much its owner has done since.
+    let gifts = Vec::from_iter((0..250).map(|_| seated.wins(1)));
+    server.post(&gifts).await.unwrap();
     let stuck = async || {
         let stakes = overview(&server, 5).await.unwrap().stuck_stakes;
         Vec::from_iter(stakes.iter().map(|it| it.owner_closed))
