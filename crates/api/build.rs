@@ -16,6 +16,7 @@ const SHARED_RESPONSES: &[&str] = &[
     "WatchMatchesResponse",
     "WatchTableResponse",
     "WatchTablesResponse",
+    "WatchTournamentResponse",
 ];
 
 /// Generates ordinary clients, and servers that send [`SHARED_RESPONSES`] as ready bytes.
@@ -93,6 +94,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         // Poker's messages would otherwise carry room for these.
         .boxed(".croupier.tables.v1.Settings.blackjack")
         .boxed(".croupier.tables.v1.Settings.roulette")
+        .boxed(".croupier.tables.v1.Settings.tournament")
         .service_generator(Box::new(Generator {
             clients: tonic().build_server(false).service_generator(),
             servers: tonic().build_client(false).service_generator(),

@@ -14,7 +14,7 @@ pub const PLAYER_TABLE_BOTS: &str = "player-table-bots";
 pub const LISTED_PLAYER_TABLES: &str = "listed-player-tables";
 
 /// All of those, and the games.
-pub const ALL: [&str; 11] = [
+pub const ALL: [&str; 12] = [
     GUESTS,
     PASSWORD_SIGN_UP,
     RENAMING,
@@ -22,6 +22,7 @@ pub const ALL: [&str; 11] = [
     PLAYER_TABLE_BOTS,
     LISTED_PLAYER_TABLES,
     "holdem",
+    "tournament",
     "blackjack",
     "roulette",
     "slots",

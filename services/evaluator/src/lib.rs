@@ -3,6 +3,7 @@
 mod equity;
 mod errors;
 mod hands;
+mod icm;
 mod input;
 mod pool;
 mod service;

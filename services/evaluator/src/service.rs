@@ -14,7 +14,7 @@ use tracing::Instrument;
 
 use crate::equity::Job;
 use crate::pool::Pool;
-use crate::{MAX_TIME_LIMIT, errors, hands};
+use crate::{MAX_TIME_LIMIT, errors, hands, icm};
 
 /// The estimates that may wait for a reader. Later ones are dropped.
 const QUEUED_ESTIMATES: usize = 2;
@@ -93,6 +93,15 @@ impl EvaluatorService for Evaluator {
             equity,
             ranges,
         }))
+    }
+
+    async fn calculate_icm(
+        &self,
+        request: Request<api::CalculateIcmRequest>,
+    ) -> Reply<api::CalculateIcmResponse> {
+        let place = self.pool.admit(Claimant::of(&request))?;
+        let answer = place.run(move || icm::calculate(request.get_ref()));
+        answer.await?.map(Response::new)
     }
 
     async fn stream_equity(

@@ -8,13 +8,17 @@ use croupier_server::rate::Rate;
 
 use crate::rake::RakeArgs;
 
-/// What is played, and how many tables players may open.
+/// What is played, and how many tables and tournaments players may open.
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Tables", about = None, long_about = None)]
 pub struct TablesArgs {
     /// A TOML file of house tables, which is watched for changes [default: the built-in tables]
     #[arg(long, env = "CROUPIER_TABLES_FILE", value_name = "FILE")]
     pub tables_file: Option<PathBuf>,
+
+    /// A TOML file of the house's tournaments, which is watched for changes [default: the built-in ones]
+    #[arg(long, env = "CROUPIER_TOURNAMENTS_FILE", value_name = "FILE")]
+    pub tournaments_file: Option<PathBuf>,
 
     /// A TOML file that changes the bots' names, styles and thinking time
     #[arg(long, env = "CROUPIER_BOTS_FILE", value_name = "FILE")]
@@ -28,6 +32,24 @@ pub struct TablesArgs {
         default_value = "30/h"
     )]
     pub new_table_rate: Rate,
+
+    /// Tournaments made by one player: N/s, N/m, N/h or off
+    #[arg(
+        long,
+        env = "CROUPIER_NEW_TOURNAMENT_RATE",
+        value_name = "RATE",
+        default_value = "30/h"
+    )]
+    pub new_tournament_rate: Rate,
+
+    /// Entries in tournaments by one player: N/s, N/m, N/h or off
+    #[arg(
+        long,
+        env = "CROUPIER_TOURNAMENT_ENTRY_RATE",
+        value_name = "RATE",
+        default_value = "120/h"
+    )]
+    pub tournament_entry_rate: Rate,
 
     /// Calls of JoinWaitingList by one player: N/s, N/m, N/h or off
     #[arg(

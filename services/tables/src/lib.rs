@@ -1,4 +1,4 @@
-//! The tables service: Texas Hold'em over gRPC, on any number of replicas.
+//! The tables service: Texas Hold'em tables and tournaments over gRPC, on any number of replicas.
 //!
 //! The rules are in `croupier-holdem`, and all that any staked game needs around them is in
 //! `croupier-table-host`. This crate converts between those and the wire.
@@ -14,6 +14,7 @@ mod roster;
 mod rpc;
 mod sandbox;
 mod service;
+pub mod tournaments;
 pub mod wire;
 
 pub use args::TablesArgs;

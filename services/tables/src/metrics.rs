@@ -14,6 +14,7 @@ pub(crate) struct Metrics {
     seated_people: IntGauge,
     pub maintenance: IntGauge,
     pub file_refused: IntGauge,
+    pub tournaments_file_refused: IntGauge,
 }
 
 pub(crate) static METRICS: LazyLock<Metrics> =
@@ -39,6 +40,10 @@ fn register() -> prometheus::Result<Metrics> {
         file_refused: register_int_gauge!(
             "croupier_tables_file_refused",
             "1 while the tables file has a mistake, and the last good one is in force."
+        )?,
+        tournaments_file_refused: register_int_gauge!(
+            "croupier_tournaments_file_refused",
+            "1 while the tournaments file has a mistake, and the last good one is in force."
         )?,
     })
 }

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use croupier_api::tables::v1::table_admin_service_server::TableAdminServiceServer;
 use croupier_api::tables::v1::table_service_server::TableServiceServer;
+use croupier_api::tournaments::v1::tournament_admin_service_server::TournamentAdminServiceServer;
+use croupier_api::tournaments::v1::tournament_service_server::TournamentServiceServer;
 use croupier_game::PlayerId;
 use croupier_holdem::table::{HandRecord, Roster};
 use croupier_hosting::Controls;
@@ -22,6 +24,7 @@ use crate::maintenance::Switch;
 use crate::metrics::METRICS;
 use crate::poker::Poker;
 use crate::roster::load_roster;
+use crate::tournaments::{self, Tournaments, load_schedule};
 
 const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0001_archive.sql"),
@@ -39,13 +42,14 @@ pub struct Tables {
     pub(crate) args: Arc<TablesArgs>,
     /// Only the simulation has no database.
     sql: Option<(Archive<HandRecord>, Arc<Switch>)>,
+    tournaments: Option<Tournaments>,
 }
 
 /// What a replica works with.
 pub struct Backends {
     /// Holds the rooms.
     pub store: Arc<dyn Store>,
-    /// Holds the archive.
+    /// Holds the archive and the tournaments.
     pub database: Database,
     /// Reaches the ledger.
     pub accounts: InternalChannel,
@@ -56,7 +60,7 @@ pub struct Backends {
 }
 
 impl Tables {
-    /// Reads the tables and bots files, migrates the archive, and brings the house tables into line.
+    /// Reads the operator's files, migrates the database, and opens the house's tables and tournaments.
     pub fn open(args: &TablesArgs, backends: Backends) -> BoxFuture<'_, anyhow::Result<Self>> {
         Box::pin(Self::start(args, backends))
     }
@@ -72,26 +76,36 @@ impl Tables {
             )?),
             written_at: written_at(args),
         };
+        let schedule = Arc::new(load_schedule(args.tournaments_file.as_deref())?);
         let (database, accounts) = (backends.database, backends.accounts);
         database.migrate("tables", MIGRATIONS).await?;
         let archive = Archive::in_tables(database.clone(), "hands", "hand_players");
+        let tournament_storage = Arc::new(tournaments::SqlStorage::open(database.clone()).await?);
         let switch = Arc::new(Switch::new(database, Controls::new(accounts.clone())));
-        let host = TableHost::new(croupier_table_host::Backends {
+        let host = Arc::new(TableHost::new(croupier_table_host::Backends {
             store: backends.store,
             storage: Arc::new(SqlStorage::open(Poker::NAME, archive.clone()).await?),
-            accounts,
+            accounts: accounts.clone(),
             switch: Some(switch.clone()),
             house,
             is_only_replica: args.is_only_replica,
             new_table_rate: args.new_table_rate,
             environment: backends.environment,
-        });
+        }));
         host.start().await;
+        let tournaments = Tournaments::new(
+            Arc::clone(&host),
+            (tournament_storage, accounts),
+            &roster,
+            args,
+        );
+        tournaments.adopt(schedule);
+        let _or_left_to_the_background = tournaments.sync_series().await;
         Ok(Self {
             roster,
             evaluator: backends.evaluator,
             sql: Some((archive, switch)),
-            ..Self::without_database(host.into(), args)
+            ..Self::without_database(host, args).with_tournaments(tournaments)
         })
     }
 
@@ -105,13 +119,37 @@ impl Tables {
             waits: Arc::new(RateLimiter::new("waiting lists", args.waiting_list_rate)),
             args: Arc::new(args.clone()),
             sql: None,
+            tournaments: None,
         }
+    }
+
+    /// The same, whose streams tell of these tournaments.
+    #[must_use]
+    pub fn with_tournaments(self, tournaments: Tournaments) -> Self {
+        Self {
+            tournaments: Some(tournaments),
+            ..self
+        }
+    }
+
+    /// The tournaments, which a replica that was [opened](Self::open) always has.
+    pub fn tournaments(&self) -> Option<&Tournaments> {
+        self.tournaments.as_ref()
     }
 
     /// Serves players and operators, and runs timers and upkeep until the server stops.
     pub fn mount(&self, server: &mut Server) {
         server.mount_public(TableServiceServer::new(self.clone()), &[]);
         server.mount_internal(TableAdminServiceServer::new(self.clone()));
+        if let Some(tournaments) = &self.tournaments {
+            server.mount_public(TournamentServiceServer::new(tournaments.clone()), &[]);
+            server.mount_internal(TournamentAdminServiceServer::new(tournaments.clone()));
+            let mut work = tournaments.background_work();
+            if let Some(path) = self.args.tournaments_file.clone() {
+                work.push(Box::pin(tournaments.clone().follow_file(path)));
+            }
+            work.into_iter().for_each(|it| server.lifecycle().spawn(it));
+        }
         self.host.run_on(server);
         let lifecycle = server.lifecycle();
         lifecycle.spawn(self.clone().prune_hands(self.args.hand_retention));

@@ -27,7 +27,10 @@ impl Sandbox {
         request: StartScenarioRequest,
     ) -> Result<StartScenarioResponse, Status> {
         let phh = match request.scenario() {
-            Scenario::Unspecified => {
+            Scenario::Unspecified
+            | Scenario::TournamentMove
+            | Scenario::TournamentBubble
+            | Scenario::TournamentFinalTable => {
                 return Err(invalid_field("scenario", "must be a known scenario"));
             }
             Scenario::SplitPot => Some(include_str!("split_pot.phh")),

@@ -2,16 +2,18 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use croupier_cards::Holding;
 use croupier_game::{Game, PlayerId, Step, Timestamp};
 use croupier_holdem::hand::{Action, Position};
 use croupier_holdem::table::{
-    Bot, BotStyle, Command, Dealt, Event, Format1, HandEvent, Holdem, Move, Play, Refusal, Reply,
-    Request, RuleViolation, Table, Turn, View,
+    Bot, BotStyle, Command, Dealt, Event, Format1, HandEvent, Holdem, Move, Outlook, Play, Refusal,
+    Reply, Request, RuleViolation, Table, Turn, View,
 };
-use croupier_table::{AtTable, Cash, Rules, fast_forward};
+use croupier_table::{AtTable, Rules, fast_forward};
+use croupier_tournament::{Prizes, Prospects};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -27,6 +29,8 @@ pub struct BotTable {
     pub table: Table,
     /// Of those seated. Kept only where a bot or a hint could use them.
     habits: BTreeMap<PlayerId, Habits>,
+    /// In a tournament, what was last worked out from its outlook. It is not stored.
+    prospects: Option<Arc<(Outlook, Prospects)>>,
 }
 
 impl From<Table> for BotTable {
@@ -34,6 +38,7 @@ impl From<Table> for BotTable {
         Self {
             table,
             habits: BTreeMap::new(),
+            prospects: None,
         }
     }
 }
@@ -67,13 +72,13 @@ impl<'de> Deserialize<'de> for BotTable {
         Ok(Self {
             table: table.ok_or_else(|| D::Error::missing_field("table"))?,
             habits: stored.habits.into_owned(),
+            prospects: None,
         })
     }
 }
 
 impl AtTable for BotTable {
     type Rules = Holdem;
-    type Bank = Cash;
 
     fn table(&self) -> &Table {
         &self.table
@@ -160,11 +165,24 @@ impl BotTable {
         let percent = least + turn.id % (most.saturating_sub(least) + 1);
         let mut delay = settings.pacing.bot_delay * percent / 100;
         let is_alone = rules.dealt_in().iter().all(|dealt| dealt.player.is_bot());
-        if is_alone && self.table.door().host().is_some() {
+        let is_hosted = self.table.door().host().is_some();
+        if is_alone && (is_hosted || self.table.bank().is_hosted_tournament()) {
             delay = delay.max(MIN_DELAY_ALONE);
         }
         let ready_at = turn.clock.started_at + delay;
         Some((id, bot, turn, ready_at.min(turn.clock.deadline)))
+    }
+
+    /// Works out what the stacks are worth in a tournament, unless that is known already.
+    fn update_prospects(&mut self) {
+        let assignment = self.table.rules().assignment();
+        if let Some(outlook) = assignment.and_then(|it| it.outlook.as_ref())
+            && self.prospects.as_ref().is_none_or(|it| it.0 != *outlook)
+        {
+            let prizes = Prizes::from_list(&outlook.prizes);
+            let prospects = Prospects::new(&prizes, outlook.players_left, outlook.chips);
+            self.prospects = Some(Arc::new((outlook.clone(), prospects)));
+        }
     }
 
     fn choose(&self, id: PlayerId, bot: Bot, turn: Turn, step: &mut Step<'_, Event>) -> Action {
@@ -174,7 +192,10 @@ impl BotTable {
         };
         let choice = self.consider(id, turn, |situation, players| match bot.style {
             BotStyle::Team => player.collude(situation, &self.team(players), step.rng),
-            _ => player.decide(situation, step.rng),
+            _ => match &self.prospects {
+                Some(known) => player.decide_in_tournament(situation, &known.1, step.rng),
+                None => player.decide(situation, step.rng),
+            },
         });
         // Whatever went wrong, the table must not wait.
         choice
@@ -229,6 +250,7 @@ impl Game for BotTable {
     fn wake(&mut self, step: &mut Step<'_, Event>) {
         let earlier = step.events.len();
         if let Some((id, bot, turn, _)) = self.thinker().filter(|(.., at)| *at <= step.now) {
+            self.update_prospects();
             let action = Move::Plain(self.choose(id, bot, turn, step));
             let command = Command::Seated(
                 id,

@@ -159,13 +159,18 @@ impl<Record: RoundRecord> Books<Record> {
     /// table is not recovering from that epoch.
     pub(crate) fn abandon(&mut self, epoch: i64) -> Option<Vec<RoundId>> {
         (self.recovering && epoch == self.head.epoch).then_some(())?;
+        Some(self.conclude(None))
+    }
+
+    /// Empties the entries, and names the rounds among them that are void: all but `counted`.
+    pub(crate) fn conclude(&mut self, counted: Option<RoundId>) -> Vec<RoundId> {
         let rounds = self.entries.drain(..).filter_map(|entry| match entry {
-            Entry::Hand { id, .. } => Some(id),
+            Entry::Hand { id, .. } => Some(id).filter(|id| Some(*id) != counted),
             Entry::CashOut(_) => None,
         });
         let rounds: Vec<_> = rounds.collect();
         self.records.retain(|record| !rounds.contains(&record.id()));
-        Some(rounds)
+        rounds
     }
 
     /// Makes `epoch` the one that this recovery is to end.

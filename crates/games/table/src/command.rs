@@ -6,8 +6,8 @@ use croupier_game::{Chips, PlayerId};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Appearance, AutoTopUp, Chain, Funding, LedgerStake, Line, Maintenance, Rules, SeatNumber,
-    Shipment,
+    Appearance, AutoTopUp, Chain, Funding, LedgerStake, Line, Maintenance, Orders, Rules,
+    SeatNumber, Shipment, Ticket,
 };
 
 /// What people, bots and the server ask of a table.
@@ -37,7 +37,8 @@ pub enum Command<R: Rules> {
     Attend { viewer: PlayerId, stream: u32 },
     /// That stream has closed.
     Depart { viewer: PlayerId, stream: u32 },
-    /// Cashes out a player whose account is closed, or whom an operator removes.
+    /// Cashes out a player whose account is closed, or whom an operator removes. A tournament's
+    /// table sits them out instead.
     Evict(PlayerId),
     /// A player's name or profile has changed.
     Rename(PlayerId, Appearance),
@@ -66,6 +67,11 @@ pub enum Command<R: Rules> {
         head: Chain,
         stakes: Vec<LedgerStake>,
     },
+    /// A tournament's director has something new for its table.
+    Direct(Box<Orders<R>>),
+    /// The director's answer to a [`Report`](crate::Report) of this ticket, and what the archive has
+    /// taken with it.
+    Reported(Option<Ticket>, Box<(Orders<R>, Shipment)>),
 }
 
 /// How someone wants to sit down.

@@ -5,8 +5,9 @@ use std::time::Duration;
 use croupier_game::{Chips, PlayerId, Timestamp};
 use rand::{CryptoRng, RngExt};
 
+use crate::bank::Habits;
 use crate::{
-    Appearance, Books, Door, Entry, Event, Habits, LeaveReason, Outcome, Phase, RefusalOf, Rest,
+    Appearance, Books, Door, Entry, Event, LeaveReason, Outcome, Phase, RefusalOf, Rest,
     RoundRecord, Rules, Seat, SeatNumber, Seats, Step,
 };
 
@@ -171,7 +172,8 @@ impl<'s, R: Rules> Context<'_, 's, R> {
             result.map_or(Chips::ZERO, |result| result.net)
         });
         let pause = R::terms(self.settings).round_pause;
-        *self.phase = Phase::pause(self.step.now, pause, self.seats.has_person_ready());
+        let is_slowed = self.habits.slows_bots_alone && !self.seats.has_person_ready();
+        *self.phase = Phase::pause(self.step.now, pause, is_slowed);
     }
 
     /// Ends a round in which nobody has put anything up. It leaves no record.

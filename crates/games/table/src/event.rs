@@ -25,6 +25,7 @@ pub enum Event<Settings, Standing, Chosen, Game> {
         player: PlayerId,
         cashed_out: Chips,
         reason: LeaveReason,
+        next_table: Option<String>,
     },
     ChoicesChanged(Choices<Chosen>),
     SettingsChanged(Box<Settings>),

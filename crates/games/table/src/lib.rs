@@ -2,7 +2,7 @@
 //!
 //! A [`Table`] has the seats, buy-ins, waiting list, presence, chat, the outbox to the ledger and
 //! recovery. The game itself is a [`Rules`], which plays one round at a time and never touches a
-//! stake. A [`Bank`] says how the chips are kept between rounds.
+//! stake. A [`Bank`] says who keeps the chips between rounds: the ledger, or a tournament.
 //!
 //! Like every game here it is a pure state machine. `croupier-table-host` runs it in a service.
 
@@ -15,6 +15,7 @@ mod context;
 mod departures;
 mod door;
 mod event;
+mod orders;
 mod phase;
 mod presence;
 mod refusal;
@@ -26,7 +27,7 @@ mod table;
 mod waiting;
 mod wrapper;
 
-pub use bank::{Bank, Cash, Habits};
+pub use bank::{Bank, Directed};
 pub use betting::{BetRefusal, Betting, BettingState, BettingTerms};
 pub use books::{Books, Chain, Entry, MAX_OUTBOX, Shipment};
 pub use chat::{Appearance, ChatAllowance, Line, Utterance};
@@ -34,6 +35,7 @@ pub use command::{Command, Join, Reply, Request};
 pub use context::Context;
 pub use door::{Door, EMPTY_TABLE_LIFETIME, Maintenance};
 pub use event::{Event, EventOf};
+pub use orders::{Leaver, Orders, Placed, Report, Ticket};
 pub use phase::Phase;
 pub use presence::{Presence, RENEW_PRESENCE_EVERY, Spectators};
 pub use refusal::{Refusal, RefusalOf};

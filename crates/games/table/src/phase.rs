@@ -22,10 +22,10 @@ pub enum Phase {
 }
 
 impl Phase {
-    pub(crate) fn pause(now: Timestamp, length: Duration, has_person: bool) -> Self {
-        Self::Paused(match has_person {
-            true => now + length.max(MIN_PAUSE),
-            false => now + length.max(MIN_PAUSE_FOR_BOTS_ALONE),
+    pub(crate) fn pause(now: Timestamp, length: Duration, is_slowed: bool) -> Self {
+        Self::Paused(match is_slowed {
+            true => now + length.max(MIN_PAUSE_FOR_BOTS_ALONE),
+            false => now + length.max(MIN_PAUSE),
         })
     }
 

@@ -60,6 +60,8 @@ pub enum Refusal<G> {
     NotHost,
     #[error("that is not another person who sits or waits at this table")]
     NotAGuest,
+    #[error("this is a tournament's table: only the tournament gives out its seats and chips")]
+    TournamentTable,
     /// See [`Table::restricted`](crate::Table::restricted).
     #[error("the table cannot store that until the upgrade is finished")]
     Restricted,

@@ -69,6 +69,9 @@ pub enum LeaveReason {
     TableClosed,
     Recovery,
     BotWinningsLimit,
+    Moved,
+    KnockedOut,
+    TournamentEnded,
 }
 
 /// Marks a seat that is given up as soon as it can be.

@@ -152,8 +152,14 @@ impl<R: Rules> Seats<R> {
                     _ => left.chips_behind(),
                 },
                 reason,
+                next_table: None,
             });
         }
+    }
+
+    /// Empties a seat, and leaves it to the caller to say so.
+    pub(crate) fn remove(&mut self, seat: SeatNumber) {
+        self.0.remove(&seat);
     }
 
     /// When a lease next lapses or, with a `max_absence`, an absence next ends a sitting.

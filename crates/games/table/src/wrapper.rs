@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use croupier_game::Game;
 
-use crate::{Bank, Command, EventOf, RefusalOf, Reply, Rules, Step, Table, View};
+use crate::{Command, EventOf, RefusalOf, Reply, Rules, Step, Table, View};
 
 /// Bounds one fast-forward of a table that is set never to pause.
 const MAX_WAKES: usize = 2_000;
@@ -17,23 +17,20 @@ pub trait AtTable:
         Refusal = RefusalOf<Self::Rules>,
         Event = EventOf<Self::Rules>,
         View = View<Self::Rules>,
-    > + From<Table<Self::Rules, Self::Bank>>
+    > + From<Table<Self::Rules>>
 {
     /// What is played.
     type Rules: Rules;
-    /// How the chips are kept.
-    type Bank: Bank;
 
     /// The table.
-    fn table(&self) -> &Table<Self::Rules, Self::Bank>;
+    fn table(&self) -> &Table<Self::Rules>;
 
     /// The table.
-    fn table_mut(&mut self) -> &mut Table<Self::Rules, Self::Bank>;
+    fn table_mut(&mut self) -> &mut Table<Self::Rules>;
 }
 
-impl<R: Rules, B: Bank> AtTable for Table<R, B> {
+impl<R: Rules> AtTable for Table<R> {
     type Rules = R;
-    type Bank = B;
 
     fn table(&self) -> &Self {
         self

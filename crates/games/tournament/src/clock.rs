@@ -62,7 +62,8 @@ impl Clock {
         self.ends_at.since(self.seen_at)
     }
 
-    pub(crate) fn next_wake(&self) -> Timestamp {
+    /// When the director must next be woken, unless it is paused.
+    pub fn next_wake(&self) -> Timestamp {
         let heartbeat = self.seen_at + HEARTBEAT;
         match self.period {
             Period::BreakDue => heartbeat,

@@ -21,7 +21,7 @@ pub struct Director {
     prizes: Prizes,
 }
 
-/// What can be read. Only `rows` and `standings` take longer in a larger field.
+/// What can be read. Only `rows`, `standings` and `open_tables` take longer in a larger field.
 impl Director {
     /// The settings.
     pub fn structure(&self) -> &Structure {
@@ -66,6 +66,11 @@ impl Director {
     /// One table, open or not.
     pub fn table(&self, id: TableId) -> Option<&TableRow> {
         self.floor.get(id).map(|table| &table.row)
+    }
+
+    /// The tables that are open.
+    pub fn open_tables(&self) -> impl Iterator<Item = &TableRow> {
+        (self.floor.open().iter()).filter_map(|&(_, id)| self.table(id))
     }
 
     /// Everyone at a table, in order of seat, whether or not they are dealt in.

@@ -35,6 +35,23 @@ impl Prizes {
         prizes
     }
 
+    /// Each band's worst place and its prize, which is all that [`Self::from_list`] needs.
+    pub fn to_list(&self) -> Vec<(u32, Chips)> {
+        self.bands.iter().map(|it| (it.last, it.prize)).collect()
+    }
+
+    /// The inverse of [`Self::to_list`].
+    pub fn from_list(list: &[(u32, Chips)]) -> Self {
+        let firsts = [1].into_iter().chain(list.iter().map(|(last, _)| last + 1));
+        let band = |(first, &(last, prize))| Band { first, last, prize };
+        let mut prizes = Self {
+            pool: Chips::ZERO,
+            bands: firsts.zip(list).map(band).collect(),
+        };
+        prizes.pool = prizes.total(1, u32::MAX);
+        prizes
+    }
+
     /// All the prizes together.
     pub fn pool(&self) -> Chips {
         self.pool

@@ -46,13 +46,13 @@ pub fn code(text: &str) -> Result<Option<String>, Status> {
     }
 }
 
-/// The code in the browser client's `…/table/ID/CODE` or `…/match/ID/CODE`, or in another front
-/// end's `…?invite=CODE` or `…/invite/CODE`.
+/// The code in the browser client's `…/table/ID/CODE`, `…/match/ID/CODE` or `…/tournament/ID/CODE`,
+/// or in another front end's `…?invite=CODE` or `…/invite/CODE`.
 fn in_link(link: &str) -> Option<&str> {
     let words: Vec<_> = link.split(['/', '?', '&', '=', '#']).collect();
     (0..words.len()).rev().find_map(|at| {
         let word = match words[at].to_ascii_lowercase().as_str() {
-            "table" | "match" => words.get(at + 2)?,
+            "table" | "match" | "tournament" => words.get(at + 2)?,
             "invite" | "invite_code" | "invitecode" | "code" | "join" => words.get(at + 1)?,
             _ => return None,
         };

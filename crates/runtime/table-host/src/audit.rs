@@ -4,7 +4,7 @@
 use croupier_api::accounts::v1::{Stake, TableBooks};
 use croupier_game::Chips;
 use croupier_rooms::{Error, Room, RoomId, Store};
-use croupier_table::{AtTable, Bank, Entry, Holding, Rules, StakeId, Table};
+use croupier_table::{AtTable, Entry, Holding, Rules, StakeId, Table};
 
 use crate::directory;
 use crate::game::{Hosted, TableOf};
@@ -41,7 +41,7 @@ fn was_given(holding: &Holding, stake: &Stake) -> bool {
 }
 
 /// Whether the table has a seat for this stake, and has seen all that was paid into it.
-pub(crate) fn knows<R: Rules, B: Bank>(table: &Table<R, B>, stake: &Stake) -> bool {
+pub(crate) fn knows<R: Rules>(table: &Table<R>, stake: &Stake) -> bool {
     table.holdings().any(|holding| {
         Some(holding.stake) == local_id(&stake.stake_id) && was_given(&holding, stake)
     })

@@ -2,7 +2,7 @@
 //!
 //! Each room has one listing: a sort key, a zero byte, and its `TableSummary`. The key is `L`, the
 //! big blind in ten digits and the id for a table in the lobby; `I`, the invite code and the id for
-//! an invite-only one; and `X` and the id for one that is closing.
+//! an invite-only one; `X` and the id for one that is closing; and `T` and the id for a tournament's.
 
 use std::ops::Range;
 
@@ -19,6 +19,7 @@ use crate::wire;
 
 /// Above any table's big blind, and still ten digits.
 const STAKES_END: i64 = 9_999_999_999;
+const TOURNAMENT_SECTION: &str = "T";
 
 fn lobby_key(big_blind: i64) -> String {
     format!("{}{:010}", lobby::SECTION, big_blind.min(STAKES_END))
@@ -27,6 +28,7 @@ fn lobby_key(big_blind: i64) -> String {
 pub(crate) fn listing<G: Hosted>(id: &RoomId, table: &TableOf<G>) -> Vec<u8> {
     let summary = wire::summary::<G>(id, table);
     let section = match table.door().invite_code() {
+        _ if !table.bank().is_cash() => TOURNAMENT_SECTION.to_owned(),
         _ if table.door().is_closed() => "X".to_owned(),
         Some(code) => invite::section(code),
         None => lobby_key(summary.settings.as_ref().map_or(0, |rules| rules.big_blind)),
@@ -45,6 +47,19 @@ pub async fn reachable(store: &dyn Store) -> (Vec<pb::TableSummary>, Result<(), 
 pub async fn all(store: &dyn Store) -> Result<Vec<pb::TableSummary>, StoreError> {
     let (tables, listed) = reachable(store).await;
     listed.map(|()| tables)
+}
+
+/// The ids of the tournament tables that start with `prefix`. It fails unless every shard answers.
+pub async fn in_tournament(store: &dyn Store, prefix: &str) -> Result<Vec<RoomId>, StoreError> {
+    let section = format!("{TOURNAMENT_SECTION}{prefix}");
+    let found = directory::reachable::<()>(store, &section, usize::MAX).await;
+    let id = |(key, ()): &(String, ())| key.strip_prefix(TOURNAMENT_SECTION)?.parse().ok();
+    let ids = found.rows.iter().filter_map(id).collect();
+    found.failure.map_or(Ok(ids), Err)
+}
+
+pub(crate) fn is_in_tournament(table: &pb::TableSummary) -> bool {
+    (table.settings.as_ref()).is_some_and(|settings| settings.tournament.is_some())
 }
 
 pub(crate) fn ids<'a>(tables: impl Iterator<Item = &'a pb::TableSummary>) -> Vec<RoomId> {

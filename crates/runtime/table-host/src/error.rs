@@ -45,6 +45,7 @@ pub fn refusal_status<G: Hosted>(refusal: RefusalOf<G::Rules>) -> Status {
         Refusal::ChatTooFast { retry_after } => {
             failure(Reason::RateLimited).retry_after(retry_after)
         }
+        Refusal::TournamentTable => failure(Reason::TournamentTable),
         Refusal::NotHost => failure(Reason::NotHost),
         Refusal::NotAGuest => failure(Reason::NotAGuest),
     }

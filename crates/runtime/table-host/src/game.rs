@@ -8,7 +8,7 @@ use prometheus::IntCounter;
 use tonic::Status;
 
 /// A hosted game's table.
-pub type TableOf<G> = Table<<G as Hosted>::Rules, <<G as Hosted>::Game as AtTable>::Bank>;
+pub type TableOf<G> = Table<<G as Hosted>::Rules>;
 /// A hosted game's settings.
 pub type SettingsOf<G> = <<G as Hosted>::Rules as Rules>::Settings;
 /// What a hosted game archives.

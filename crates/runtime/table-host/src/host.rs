@@ -1,6 +1,6 @@
 //! Plugs a staked game into the rooms runtime, and does a table's outside work.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -10,12 +10,13 @@ use croupier_hosting::stream::Streamed;
 use croupier_hosting::{Controls, TurnRelay};
 use croupier_rooms::{Host, RoomId, WorkError};
 use croupier_table::{
-    AtTable, Command, Event, EventOf, RENEW_PRESENCE_EVERY, RoundRecord, Shipment,
+    AtTable, Command, Event, EventOf, RENEW_PRESENCE_EVERY, Report, RoundRecord, Shipment,
 };
 use prometheus::IntCounter;
 use prost::Message;
 use tracing::warn;
 
+use crate::director::Director;
 use crate::game::{Hosted, RecordOf, TableOf};
 use crate::ledger::Ledger;
 use crate::shipper::{self, Outbox, Shipper};
@@ -32,6 +33,8 @@ pub struct RoomHost<G: Hosted> {
     pub(crate) shipper: Arc<Shipper<RecordOf<G>>>,
     /// Whether finished rounds wait to be shipped with other tables'.
     pub(crate) ships_together: bool,
+    /// It is weak because the director holds the rooms.
+    pub(crate) director: OnceLock<Weak<dyn Director<G>>>,
 }
 
 impl<G: Hosted> RoomHost<G> {
@@ -67,6 +70,21 @@ impl<G: Hosted> RoomHost<G> {
         };
         let shipment = (books.shipment(settled.head)).with_over_bot_limit(settled.over_bot_limit);
         Ok(Command::Shipped(shipment))
+    }
+
+    /// Takes the report of a tournament's table to its director.
+    async fn report(
+        &self,
+        id: &RoomId,
+        table: &TableOf<G>,
+        report: Report,
+    ) -> Result<Command<G::Rules>, WorkError> {
+        let director = self.director.get().and_then(Weak::upgrade);
+        let director = director.ok_or("this replica runs no tournaments")?;
+        let (books, ticket) = (table.books(), report.ticket);
+        let orders = director.hear(id, report, books.records().to_vec()).await?;
+        let archived = books.shipment(books.head().clone());
+        Ok(Command::Reported(ticket, Box::new((orders, archived))))
     }
 
     /// The next step towards the ledger's books.
@@ -185,7 +203,9 @@ impl<G: Hosted> Host for RoomHost<G> {
         game: &G::Game,
     ) -> Result<Option<Command<G::Rules>>, WorkError> {
         let (table, books) = (game.table(), game.table().books());
-        if books.is_recovering() {
+        if let Some(report) = table.report() {
+            return Box::pin(self.report(id, table, report)).await.map(Some);
+        } else if books.is_recovering() {
             return self.recover(id, table).await.map(Some);
         }
         // The older goes first, so that a run of buy-ins cannot keep a round from the ledger.

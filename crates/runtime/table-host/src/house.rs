@@ -239,7 +239,8 @@ impl<G: Hosted> House<G> {
         }
         let (open, listed) = directory::reachable(self.rooms.runtime().store()).await;
         let mut outcome = listed.map_err(Error::from);
-        for id in directory::ids(open.iter().filter(|table| table.house)) {
+        let own = (open.iter()).filter(|table| table.house && !directory::is_in_tournament(table));
+        for id in directory::ids(own) {
             let commands = match tables.entry(&id) {
                 None => vec![Command::Close],
                 Some((_, table)) if self.obstacle(table).is_some() => continue,

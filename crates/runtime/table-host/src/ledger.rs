@@ -176,6 +176,7 @@ impl Ledger {
             player_id: funding.player.to_string(),
             amount: funding.amount.0,
             against_bots,
+            may_be_free: false,
         };
         let response = self.0.clone().fund_stake(request).await.map_err(failed)?;
         let response = response.into_inner();

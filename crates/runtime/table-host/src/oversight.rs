@@ -47,7 +47,8 @@ impl<G: Hosted> Admin<G> {
     ) -> Result<GuardedStream<Encoded>, Status> {
         let (id, operator) = (wire::table_id(table_id)?, wire::note("operator", operator)?);
         let room = self.rooms.read(&id).await?;
-        if room.game.table().door().is_private() {
+        let (door, bank) = (room.game.table().door(), room.game.table().bank());
+        if door.is_private() || bank.is_hosted_tournament() {
             let entry = AdminEntry {
                 kind: AdminActionKind::SpectateTable,
                 caller,

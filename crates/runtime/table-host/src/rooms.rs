@@ -1,18 +1,19 @@
 //! Finds, reads and changes the tables of one game.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use croupier_game::{PlayerId, Timestamp};
 use croupier_hosting::{Call, Controls, Mutation, invite};
-use croupier_rooms::{Applied, ApplyError, Error, Request, Room, RoomId, Rooms};
-use croupier_table::{AtTable, Command, Door, Refusal, RefusalOf, Reply, Rules, Table};
+use croupier_rooms::{Applied, ApplyError, Error, Request, Room, RoomId, Rooms, WorkError};
+use croupier_table::{AtTable, Command, Door, Orders, Refusal, RefusalOf, Reply, Rules, Table};
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 use tonic::Status;
 
+use crate::director::Director;
 use crate::error::{apply_status, room_status, table_not_found};
-use crate::game::{Hosted, SettingsOf};
+use crate::game::{Hosted, RecordOf, SettingsOf};
 use crate::host::RoomHost;
 use crate::ledger::Ledger;
 use crate::wire;
@@ -112,19 +113,48 @@ impl<G: Hosted> TableRooms<G> {
             // Opening seats the bots, which must follow the restricted settings.
             G::Rules::restrict(&mut settings);
         }
-        let words = [(); 4].map(|()| self.0.random().to_le_bytes());
-        let seed = std::array::from_fn(|index| words[index / 8][index % 8]);
-        let table = Table::open(
-            settings,
-            door,
-            self.now(),
-            &mut ChaCha20Rng::from_seed(seed),
-        );
+        let table = Table::open(settings, door, self.now(), &mut self.new_rng());
         let table = match is_restricted {
             true => table.restricted(),
             false => table,
         };
         self.0.create(id, table.into()).await.map(drop)
+    }
+
+    /// Unpredictable numbers, from this replica's seed.
+    pub fn new_rng(&self) -> ChaCha20Rng {
+        let words = [(); 4].map(|()| self.0.random().to_le_bytes());
+        ChaCha20Rng::from_seed(std::array::from_fn(|index| words[index / 8][index % 8]))
+    }
+
+    /// Has tournaments' tables report to `director`. Only the first call counts.
+    pub fn report_to(&self, director: Weak<dyn Director<G>>) {
+        let _unless_set = self.0.host().director.set(director);
+    }
+
+    /// Gives a tournament's table its orders, and first opens it behind `door` if it is not there.
+    pub async fn direct(
+        &self,
+        id: &RoomId,
+        (door, is_hosted): (Door, bool),
+        orders: Orders<G::Rules>,
+    ) -> Result<(), Error> {
+        let command = Command::Direct(Box::new(orders.clone()));
+        match (self.0.apply_each(id, vec![command]).await, &orders.settings) {
+            (Err(Error::NotFound), Some(settings)) if orders.is_open => {
+                let terms = (settings.clone(), door, is_hosted);
+                let table = Table::open_directed(terms, orders, self.now(), &mut self.new_rng());
+                // If another replica was first, its table asks for the latest orders.
+                self.0.create(id, table.into()).await.map(drop)
+            }
+            (Err(Error::NotFound), _) => Ok(()),
+            (outcome, _) => outcome,
+        }
+    }
+
+    /// Archives rounds that a tournament has counted. It is safe to repeat.
+    pub async fn archive(&self, rounds: &[(&RoomId, &RecordOf<G>)]) -> Result<(), WorkError> {
+        self.0.host().storage.archive(rounds, false).await
     }
 
     /// Carries out a command. With a `request`, a repeat gets the first answer and does nothing.

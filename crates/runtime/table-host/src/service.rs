@@ -86,6 +86,7 @@ impl<G: Hosted> TableHost<G> {
             shipper: Shipper::new(ledger.clone(), Arc::clone(&backends.storage)),
             ships_together: !backends.is_only_replica,
             turns: TurnRelay::new(G::NAME, accounts.clone(), controls.clone()),
+            director: Default::default(),
             ledger,
             storage: backends.storage,
             controls,

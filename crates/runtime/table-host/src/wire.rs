@@ -196,6 +196,9 @@ fn leave_reason(reason: LeaveReason) -> pb::LeaveReason {
         LeaveReason::TableClosed => pb::LeaveReason::TableClosed,
         LeaveReason::Recovery => pb::LeaveReason::Recovery,
         LeaveReason::BotWinningsLimit => pb::LeaveReason::BotWinningsLimit,
+        LeaveReason::Moved => pb::LeaveReason::Moved,
+        LeaveReason::KnockedOut => pb::LeaveReason::KnockedOut,
+        LeaveReason::TournamentEnded => pb::LeaveReason::TournamentEnded,
     }
 }
 
@@ -218,7 +221,9 @@ pub fn event<G: Hosted>(event: EventOf<G::Rules>) -> Converted<<G::Rules as Rule
             player,
             cashed_out,
             reason,
+            next_table,
         } => Kind::SeatLeft(pb::SeatLeft {
+            next_table_id: next_table.unwrap_or_default(),
             seat: seat.0.into(),
             player_id: player.to_string(),
             cashed_out: cashed_out.0,

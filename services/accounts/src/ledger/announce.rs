@@ -18,6 +18,7 @@ pub fn event_of(record: &Record, legs: &[Leg<'_>]) -> Option<Event> {
                 player_id: leg.player.to_string(),
                 net,
                 staked: leg.wager.staked.max(-net),
+                ..PlayerResult::default()
             }
         };
         let round = RoundSettled {

@@ -69,7 +69,7 @@ impl LedgerService for LedgerRpc {
             epoch: request.epoch,
             stake_id: fields::id("stake_id", request.stake_id)?,
             player: fields::player("player_id", &request.player_id)?,
-            amount: fields::amount("amount", request.amount, 1)?,
+            amount: fields::amount("amount", request.amount, (!request.may_be_free).into())?,
             is_against_bots: request.against_bots,
         };
         let funded = self.0.fund(&funding).await?;

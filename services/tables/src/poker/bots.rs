@@ -27,7 +27,7 @@ pub(crate) fn bot_style(field: &str, number: i32) -> Result<Option<BotStyle>, St
     read(&STYLES, field, number)
 }
 
-pub(super) fn level_number(level: Option<BotLevel>) -> i32 {
+pub(crate) fn level_number(level: Option<BotLevel>) -> i32 {
     write(&LEVELS, level)
 }
 

@@ -47,6 +47,13 @@ pub(super) fn describe_settings(settings: &Settings, described: &mut pb::Setting
         invite_only: settings.invite_only,
         pacing: Some(pacing),
         rake: settings.rake.map(rake),
+        tournament: settings.tournament.as_ref().map(|table| {
+            Box::new(pb::TournamentTable {
+                tournament_id: table.tournament.clone(),
+                number: table.number.cast_signed(),
+                level: table.level.cast_signed(),
+            })
+        }),
         ..std::mem::take(described)
     };
 }

@@ -8,6 +8,7 @@ mod lobby;
 mod notices;
 mod player_tables;
 mod seating;
+mod tournament_notices;
 mod watch;
 
 use croupier_api::Encoded;
@@ -20,6 +21,7 @@ use croupier_server::{GuardedStream, StreamGuard};
 use croupier_table_host::wire::{self as common, positive, seat_number, table_id};
 use tonic::{Request, Response, Status};
 
+pub(crate) use self::player_tables::player_bounds;
 use crate::service::Tables;
 use crate::wire;
 

@@ -1,4 +1,4 @@
-//! A player's news from every table where they sit, drawn from those tables' public events.
+//! A player's news from every cash table where they sit, drawn from those tables' public events.
 
 use std::time::Duration;
 
@@ -22,17 +22,21 @@ use crate::service::Tables;
 use crate::wire;
 
 /// How often the ledger is asked for the player's tables, in case word of a join was lost.
-const POLL_INTERVAL: Duration = Duration::from_secs(30);
-const RETRY_DELAY: Duration = Duration::from_secs(1);
+pub(super) const POLL_INTERVAL: Duration = Duration::from_secs(30);
+pub(super) const RETRY_DELAY: Duration = Duration::from_secs(1);
 
 /// Follows one player's seat at one table.
-struct Sitting {
+pub(super) struct Sitting {
     player: PlayerId,
     seat: Option<pb::Seat>,
 }
 
 impl Sitting {
-    fn read(&mut self, seen: Seen<BotTable>) -> Vec<News> {
+    pub fn new(player: PlayerId) -> Self {
+        Self { player, seat: None }
+    }
+
+    pub fn read(&mut self, seen: Seen<BotTable>) -> Vec<News> {
         let kinds = match seen {
             Seen::Snapshot(room) => {
                 let view = room.game.view(None);
@@ -93,10 +97,10 @@ impl Sitting {
 }
 
 impl Tables {
-    fn notice(&self, id: &RoomId, news: News) -> Encoded {
+    pub(super) fn notice(&self, table_id: &str, news: News) -> Encoded {
         let notice = pb::Notice { kind: Some(news) };
         Encoded::new(&pb::WatchTablesResponse {
-            table_id: id.to_string(),
+            table_id: table_id.to_owned(),
             server_time: Some(clock::to_proto(self.host.rooms.now())),
             kind: Some(watch_tables_response::Kind::Notice(notice)),
             ..Default::default()
@@ -113,7 +117,7 @@ impl Tables {
             .await
             .ok()?
             .boxed();
-        let start = Some((seen, Sitting { player, seat: None }));
+        let start = Some((seen, Sitting::new(player)));
         let news = stream::unfold(start, async |state| {
             let (mut seen, mut sitting) = state?;
             let news = stream::iter(sitting.read(seen.next().await?));
@@ -130,7 +134,7 @@ impl Tables {
             tokio::select! {
                 biased;
                 Some((id, news)) = sittings.next() => {
-                    if out.send(self.notice(&id, news)).await.is_err() {
+                    if out.send(self.notice(RoomId::as_str(&id), news)).await.is_err() {
                         return;
                     }
                     continue;

@@ -32,9 +32,9 @@ impl Tables {
         request: WatchTablesRequest,
     ) -> Result<impl Stream<Item = Result<Encoded, Status>> + use<>, Status> {
         let notices = (request.notices).then(|| task(|out| self.clone().send_notices(player, out)));
-        (self
-            .host
-            .watch(player, request, notices.into_iter().collect()))
-        .await
+        let tournaments = (request.tournament_notices)
+            .then(|| task(|out| self.clone().send_tournament_notices(player, out)));
+        let parts = notices.into_iter().chain(tournaments).collect();
+        self.host.watch(player, request, parts).await
     }
 }

@@ -30,6 +30,7 @@ pub(crate) fn hand_summary(
             .map_or(0, |position| record.net(position).0),
         scripted: record.is_scripted(),
         rake: record.rake().0,
+        tournament_id: record.tournament.clone().unwrap_or_default(),
     }
 }
 

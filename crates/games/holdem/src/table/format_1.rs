@@ -175,6 +175,7 @@ impl From<Format1> for Table {
                 None => stored.pause_until.map_or(Phase::Idle, Phase::Paused),
             },
             rules: Holdem {
+                assignment: None,
                 rotation: stored.rotation,
                 deal: stored.deal,
                 hands_dealt: stored.hands_dealt,

@@ -4,6 +4,7 @@
 //! [`Holdem`] is the [`Rules`](croupier_table::Rules). Seats, buy-ins, presence, chat, the books and
 //! recovery come from `croupier-table`, whose types are given here with Hold'em's filled in.
 
+mod assignment;
 mod blinds;
 mod bots;
 mod deal;
@@ -21,6 +22,7 @@ mod settings;
 mod turn;
 mod view;
 
+pub use assignment::{Assignment, Outlook, TournamentTable};
 pub use blinds::Owed;
 pub use croupier_table::{
     Appearance, AutoTopUp, Chain, Door, EMPTY_TABLE_LIFETIME, Entry, Funding, Holding, LeaveReason,

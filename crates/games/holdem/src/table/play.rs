@@ -104,8 +104,16 @@ impl Deal {
         let number = self.record.players[position].seat;
         let seat = table.seats().get(number)?;
         let (chosen, time_bank) = (seat.choices.game.advance_action, seat.time_bank);
+        // Only a tournament deals to the absent. Sitting out counts from the next hand on.
+        let is_absent = self.record.tournament.is_some()
+            && match seat.rest {
+                Some(Rest::SittingOut) => seat.idle_since <= Some(self.record.started_at),
+                rest => rest.is_some(),
+            };
         let automatic = match chosen {
-            _ if seat.leaving.is_some_and(|leaving| leaving.fold) => Some(Action::Fold),
+            _ if is_absent || seat.leaving.is_some_and(|leaving| leaving.fold) => {
+                Some(Action::Fold)
+            }
             Some(AdvanceAction::CheckOrFold) => Some(legal.check_or_fold()),
             Some(AdvanceAction::CallUpTo(most)) => {
                 (legal.call.is_none_or(|call| call <= most)).then(|| legal.check_or_call())

@@ -33,6 +33,9 @@ pub struct HandRecord {
     pub table_name: String,
     /// Whether only those dealt in may look it up.
     pub invite_only: bool,
+    /// The id of the tournament that it was played in, if any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<String>,
     /// Where the button was.
     pub button: SeatNumber,
     /// Those dealt in, by position.

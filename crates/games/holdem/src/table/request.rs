@@ -4,7 +4,7 @@ use croupier_fair::Digest;
 use croupier_game::{Chips, PlayerId};
 use serde::{Deserialize, Serialize};
 
-use super::{BotLevel, BotStyle, Direction, HandId, SeatNumber};
+use super::{Assignment, BotLevel, BotStyle, Direction, HandId, SeatNumber};
 use crate::hand::{Action, Rake, Street};
 
 /// What a seated player may do. `TableService` explains each.
@@ -44,6 +44,8 @@ pub enum Order {
     SetRake(Option<Rake>),
     /// From the sandbox.
     Direct(Direction),
+    /// From a tournament's director: the next hand.
+    Assign(Box<Assignment>),
 }
 
 /// What a player does with their turn.

@@ -13,8 +13,9 @@ use super::play::drop_advance_actions;
 use super::rotation::{Candidate, Lineup, Rotation, line_up};
 use super::script::{self, Script};
 use super::{
-    Bot, BotLevel, Context, Dealt, HandChoices, HandEvent, HandId, HandRecord, HoldemView, Move,
-    Order, Owed, Play, Refusal, Reply, RuleViolation, SeatNumber, Settings, Turn, blinds, bots,
+    Assignment, Bot, BotLevel, Context, Dealt, HandChoices, HandEvent, HandId, HandRecord,
+    HoldemView, Move, Order, Owed, Play, Refusal, Reply, RuleViolation, SeatNumber, Settings, Turn,
+    blinds, bots,
 };
 use crate::hand::{History, Setup};
 
@@ -27,6 +28,9 @@ pub struct Holdem {
     pub(super) next_deck: NextDeck,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) next_script: Option<Box<Script>>,
+    /// In a tournament, the hand in progress or the next. It stays, as a void hand may be dealt anew.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) assignment: Option<Box<Assignment>>,
 }
 
 /// What Hold'em keeps about a seat.
@@ -87,8 +91,16 @@ impl Holdem {
         self.deal.as_ref()?.scripted_move(settings)
     }
 
+    /// In a tournament, what the director said of the hand in progress.
+    pub fn assignment(&self) -> Option<&Assignment> {
+        self.assignment.as_deref()
+    }
+
     /// Who plays the next hand, and what they post.
     fn next_lineup(&self, table: &mut Context<'_, '_>) -> Option<(Lineup, Setup)> {
+        if let Some(assignment) = &self.assignment {
+            return Some(assignment.line_up());
+        }
         let ready = table.seats().ready().map(|(number, seat)| {
             let candidate = Candidate {
                 seat: number,
@@ -130,6 +142,7 @@ impl Holdem {
             started_at: table.now(),
             table_name: table.settings().name.clone(),
             invite_only: table.settings().invite_only,
+            tournament: (table.settings().tournament.as_ref()).map(|it| it.tournament.clone()),
             button: lineup.rotation.button,
             stacked: (script.as_ref()).map(|script| script.deck(&players, table.rng())),
             players,
@@ -191,6 +204,7 @@ impl Rules for Holdem {
             hands_dealt: 0,
             next_deck: NextDeck::seal(rng),
             next_script: None,
+            assignment: None,
         }
     }
 
@@ -251,6 +265,7 @@ impl Rules for Holdem {
             Order::SetRake(_) if table.is_restricted() => return Err(Refusal::Restricted),
             Order::SetRake(rake) => table.edit_settings(|settings| settings.rake = rake),
             Order::Direct(direction) => script::direct(&mut self.next_script, direction, table)?,
+            Order::Assign(assignment) => self.assignment = Some(assignment),
         }
         Ok(Reply::Done)
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use croupier_game::Chips;
 use serde::{Deserialize, Serialize};
 
-use super::{BotLevel, BotStyle, Roster};
+use super::{BotLevel, BotStyle, Roster, TournamentTable};
 use crate::hand::{Rake, Structure};
 
 const MAX_BIG_BLIND: i64 = 1_000_000;
@@ -58,6 +58,9 @@ pub struct Settings {
     /// The operator's, so it is no part of a [`Draft`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rake: Option<Rake>,
+    /// Nor is this, which a tournament's director sets.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<Box<TournamentTable>>,
 }
 
 /// Checked clocks.
@@ -212,6 +215,7 @@ impl Draft {
             return_window: within("return_window", self.return_window, RETURN_WINDOWS)?,
             pacing: self.pacing.check(bounds)?,
             rake: None,
+            tournament: None,
         })
     }
 }

@@ -187,6 +187,7 @@ fn a_long_absence_cashes_a_player_out_and_the_empty_table_then_closes() {
     assert!(room.seat(1).is_some());
     room.wait(seconds(1));
     let left = Event::SeatLeft {
+        next_table: None,
         seat: SeatNumber(1),
         player: person(1),
         cashed_out: Chips(1000),

@@ -6,9 +6,9 @@ use croupier_game::Chips;
 
 use super::Table;
 use crate::waiting::WaitingList;
-use crate::{Bank, Entry, Event, LeaveReason, Phase, Rules, SeatNumber, Step};
+use crate::{Entry, Event, LeaveReason, Phase, Rules, SeatNumber, Step};
 
-impl<R: Rules, B: Bank> Table<R, B> {
+impl<R: Rules> Table<R> {
     /// Does everything that is due, given the state and the time.
     pub(super) fn advance(&mut self, step: &mut Step<'_, R>) {
         self.seats.notice_absences(self.max_absence(), step);
@@ -24,7 +24,7 @@ impl<R: Rules, B: Bank> Table<R, B> {
     }
 
     pub(super) fn max_absence(&self) -> Option<Duration> {
-        B::HABITS.removes_absent.then(|| self.terms().max_absence)
+        (self.bank.habits().removes_absent).then(|| self.terms().max_absence)
     }
 
     fn adopt_new_settings(&mut self, step: &mut Step<'_, R>) {
@@ -105,24 +105,24 @@ impl<R: Rules, B: Bank> Table<R, B> {
 
     fn can_start(&self, step: &Step<'_, R>) -> bool {
         let has_audience = self.spectators.watched_until() > step.now
-            || (!self.rules.needs_spectator()
-                && (self.seats.has_person_ready() || !B::HABITS.needs_audience));
-        self.seats.ready().count() >= self.terms().min_players.into()
-            && has_audience
-            && !self.books.is_recovering()
-            && self.bank.allows_round(self.books.backlog())
+            || (!self.rules.needs_spectator() && self.seats.has_person_ready());
+        let has_players = self.seats.ready().count() >= self.terms().min_players.into();
+        // A tournament's permit says who plays, whether or not anyone is there.
+        (!self.bank.is_cash() || (has_players && has_audience))
+            && self.bank.allows_round(&self.books)
             && self.check_in_service().is_ok()
     }
 
     fn start_when_ready(&mut self, step: &mut Step<'_, R>) {
         match self.phase {
             Phase::Idle if self.can_start(step) => {
-                let has_person = self.seats.has_person_ready();
+                let is_slowed =
+                    self.bank.habits().slows_bots_alone && !self.seats.has_person_ready();
                 let pause = match R::STARTS_AT_ONCE {
                     true => Duration::ZERO,
                     false => self.terms().round_pause,
                 };
-                self.phase = Phase::pause(step.now, pause, has_person);
+                self.phase = Phase::pause(step.now, pause, is_slowed);
             }
             Phase::Paused(until) if until <= step.now => {
                 let can_start = self.can_start(step);

@@ -4,8 +4,8 @@ use croupier_game::{Chips, PlayerId};
 
 use super::Table;
 use crate::{
-    AutoTopUp, Bank, Funding, Hold, Join, LeaveReason, Refusal, RefusalOf, Rest, Rules, Seat,
-    SeatNumber, SeatStatus, Stake, Step,
+    AutoTopUp, Funding, Hold, Join, LeaveReason, Refusal, RefusalOf, Rest, Rules, Seat, SeatNumber,
+    SeatStatus, Stake, Step,
 };
 
 fn within<G>(amount: Chips, min: Chips, max: Chips) -> Result<Chips, Refusal<G>> {
@@ -13,7 +13,7 @@ fn within<G>(amount: Chips, min: Chips, max: Chips) -> Result<Chips, Refusal<G>>
     allowed.then_some(amount).ok_or(Refusal::BuyIn { min, max })
 }
 
-impl<R: Rules, B: Bank> Table<R, B> {
+impl<R: Rules> Table<R> {
     /// Refuses someone who may neither sit down nor wait to.
     pub(super) fn check_newcomer(
         &self,

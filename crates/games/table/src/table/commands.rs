@@ -5,16 +5,19 @@ use croupier_game::PlayerId;
 use super::Table;
 use crate::waiting::WaitingList;
 use crate::{
-    Appearance, Bank, Command, Event, LeaveReason, Line, Refusal, RefusalOf, Reply, Request, Rest,
-    Rules, SeatNumber, Stake, StakeId, Step, Utterance, fast_forward,
+    Appearance, Command, Event, LeaveReason, Line, Refusal, RefusalOf, Reply, Request, Rest, Rules,
+    SeatNumber, Stake, StakeId, Step, Utterance, fast_forward,
 };
 
-impl<R: Rules, B: Bank> Table<R, B> {
+impl<R: Rules> Table<R> {
     pub(super) fn carry_out(
         &mut self,
         command: Command<R>,
         step: &mut Step<'_, R>,
     ) -> Result<Reply, RefusalOf<R>> {
+        if !self.bank.is_cash() && Self::is_for_cash_tables(&command) {
+            return Err(Refusal::TournamentTable);
+        }
         let now = step.now;
         match command {
             Command::Join(player, join) => return self.join(player, join, step).map(Reply::Fund),
@@ -104,6 +107,8 @@ impl<R: Rules, B: Bank> Table<R, B> {
                 head,
                 stakes,
             } => self.restore(epoch, head, &stakes, step),
+            Command::Direct(orders) => self.take_orders(*orders, None, step),
+            Command::Reported(ticket, answer) => self.reported(ticket, *answer, step),
         }
         Ok(Reply::Done)
     }
@@ -194,7 +199,10 @@ impl<R: Rules, B: Bank> Table<R, B> {
         let Some(number) = self.seat_of(player) else {
             return self.edit_waiting_list(step, |list| list.remove(player));
         };
-        self.seats.dismiss(number, LeaveReason::Removed, fold, step);
+        match self.bank.is_cash() {
+            true => self.seats.dismiss(number, LeaveReason::Removed, fold, step),
+            false => (self.seats).edit(number, step, |seat| seat.rest = Some(Rest::TimedOut)),
+        }
         true
     }
 

@@ -6,6 +6,7 @@
 mod advance;
 mod buying;
 mod commands;
+mod directed;
 mod recovery;
 
 use croupier_game::{Game, PlayerId, Timestamp};
@@ -15,9 +16,8 @@ use serde::{Deserialize, Serialize};
 use crate::departures::Departures;
 use crate::waiting::WaitingList;
 use crate::{
-    Bank, Books, Cash, Choices, Command, Context, Door, EventOf, Funding, Holding, Maintenance,
-    Phase, Refusal, RefusalOf, Reply, Rules, SeatNumber, SeatView, Seats, Spectators, Step, Terms,
-    Waiter,
+    Bank, Books, Choices, Command, Context, Door, EventOf, Funding, Holding, Maintenance, Phase,
+    Refusal, RefusalOf, Reply, Rules, SeatNumber, SeatView, Seats, Spectators, Step, Terms, Waiter,
 };
 
 /// A table's whole state. It knows every secret: send clients a [`View`].
@@ -32,11 +32,16 @@ use crate::{
 /// 4. Send [`Command::Diverged`] when the ledger disagrees, or the stored state may be stale.
 ///
 /// [`Self::work_due`] says when any of the first three is needed. Each is safe to repeat.
+///
+/// A [tournament's table](Self::open_directed) never meets the ledger. In place of the first three,
+/// take its [report](Self::report) to the director, archive its records but that of a round which did
+/// not count, and send [`Command::Reported`].
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(bound(serialize = "B: Serialize", deserialize = "B: Deserialize<'de>"))]
-pub struct Table<R: Rules, B = Cash> {
+#[serde(bound = "")]
+pub struct Table<R: Rules> {
     rules: R,
-    bank: B,
+    #[serde(rename = "kept_by", default, skip_serializing_if = "Bank::is_cash")]
+    bank: Bank,
     settings: R::Settings,
     /// Replaces `settings` once no round is being played.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -94,7 +99,7 @@ impl<R: Rules> View<R> {
     }
 }
 
-impl<R: Rules, B: Bank> Table<R, B> {
+impl<R: Rules> Table<R> {
     /// A new table, with any bots seated. It starts by reading the ledger: its id may have a past.
     pub fn open(
         settings: R::Settings,
@@ -122,7 +127,7 @@ impl<R: Rules, B: Bank> Table<R, B> {
     pub fn from_parts(parts: Parts<R>) -> Self {
         Self {
             rules: parts.rules,
-            bank: B::default(),
+            bank: Bank::Cash,
             settings: parts.settings,
             new_settings: parts.new_settings,
             door: parts.door,
@@ -199,6 +204,11 @@ impl<R: Rules, B: Bank> Table<R, B> {
         &self.door
     }
 
+    /// Who keeps the chips.
+    pub fn bank(&self) -> &Bank {
+        &self.bank
+    }
+
     /// Who sits where.
     pub fn seats(&self) -> &Seats<R> {
         &self.seats
@@ -232,14 +242,18 @@ impl<R: Rules, B: Bank> Table<R, B> {
             .saturating_sub(self.waiting.holds().count())
     }
 
-    /// Whether the table has closed and owes the ledger nothing.
+    /// Whether the table has closed and owes its bank nothing. A tournament's table first shows its
+    /// last round for the usual pause.
     pub fn is_over(&self) -> bool {
-        self.door.is_closed() && self.seats.iter().next().is_none() && self.work_due().is_none()
+        self.door.is_closed()
+            && self.seats.iter().next().is_none()
+            && self.outbox_due().is_none()
+            && (self.bank.is_cash() || self.phase == Phase::Idle)
     }
 
     /// Whether losing the room now would void nothing.
     pub fn is_still(&self) -> bool {
-        self.phase != Phase::Playing && self.work_due().is_none()
+        self.phase != Phase::Playing && self.outbox_due().is_none()
     }
 
     /// The transfers that the ledger has yet to answer.
@@ -247,8 +261,13 @@ impl<R: Rules, B: Bank> Table<R, B> {
         self.seats.iter().filter_map(|(_, seat)| seat.funding())
     }
 
-    /// When the ledger or the archive next needs a call.
+    /// When the bank or the archive next needs a call.
     pub fn work_due(&self) -> Option<Timestamp> {
+        let question = self.bank.next_question().filter(|_| !self.door.is_closed());
+        self.outbox_due().or(question)
+    }
+
+    fn outbox_due(&self) -> Option<Timestamp> {
         if self.books.is_recovering() || self.books.backlog() > 0 {
             return Some(Timestamp::default());
         }
@@ -274,6 +293,9 @@ impl<R: Rules, B: Bank> Table<R, B> {
     }
 
     fn room_for_people(&self) -> usize {
+        if !self.bank.is_cash() {
+            return 0;
+        }
         let staying_bots = match self.door.is_private() {
             true => self.seats.bots(),
             false => 0,
@@ -291,7 +313,7 @@ impl<R: Rules, B: Bank> Table<R, B> {
             phase: &mut self.phase,
             door: &self.door,
             held_seats: self.waiting.holds().count(),
-            habits: B::HABITS,
+            habits: self.bank.habits(),
             is_restricted: self.is_restricted,
             step,
         };
@@ -299,7 +321,7 @@ impl<R: Rules, B: Bank> Table<R, B> {
     }
 }
 
-impl<R: Rules, B: Bank> Game for Table<R, B> {
+impl<R: Rules> Game for Table<R> {
     type Command = Command<R>;
     type Reply = Reply;
     type Refusal = RefusalOf<R>;

@@ -3,12 +3,10 @@
 use croupier_game::Chips;
 
 use super::Table;
-use crate::{
-    Bank, Chain, Entry, Event, LeaveReason, LedgerStake, Phase, RoundId, Rules, Stake, Step,
-};
+use crate::{Chain, Entry, Event, LeaveReason, LedgerStake, Phase, RoundId, Rules, Stake, Step};
 
-impl<R: Rules, B: Bank> Table<R, B> {
-    fn announce_voided(&mut self, rounds: Vec<RoundId>, step: &mut Step<'_, R>) {
+impl<R: Rules> Table<R> {
+    pub(super) fn announce_voided(&mut self, rounds: Vec<RoundId>, step: &mut Step<'_, R>) {
         let at = *self.restored_at.insert(step.now);
         step.announce(Event::RoundsVoided { rounds, at });
     }
