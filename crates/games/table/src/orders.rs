@@ -26,7 +26,7 @@ pub struct Orders<R: Rules> {
     pub settings: Option<R::Settings>,
     /// Who sits there.
     pub seats: Vec<Placed<R>>,
-    /// Why others no longer do.
+    /// Why others no longer do. Anyone else at a table that closes has seen the tournament end.
     pub leavers: Vec<Leaver>,
     /// The round to play, and the order that tells the rules how.
     pub permit: Option<(Ticket, R::Order)>,

@@ -144,9 +144,6 @@ impl Live {
                 (LeaveReason::Moved, Some(next))
             }
             EntryState::Finished { place: 1, .. } => (LeaveReason::TournamentEnded, None),
-            _ if self.head.stage() == croupier_tournament::Stage::Cancelled => {
-                (LeaveReason::TournamentEnded, None)
-            }
             _ => (LeaveReason::KnockedOut, None),
         };
         Leaver {

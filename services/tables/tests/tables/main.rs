@@ -3,6 +3,7 @@
 mod admin_log;
 mod bots;
 mod casino;
+mod entrant;
 mod errors;
 mod hidden_cards;
 mod history;
@@ -20,4 +21,6 @@ mod stuck;
 mod switches;
 mod table_life;
 mod tap;
+mod tournament_entry;
+mod tournament_play;
 mod wiretap;

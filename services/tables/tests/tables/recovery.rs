@@ -188,6 +188,7 @@ async fn poker_leaves_the_stakes_of_another_game_alone() {
     let player = casino.guest().await;
     let funding = FundStakeRequest {
         against_bots: false,
+        may_be_free: false,
         transfer_id: "dice:main/1".into(),
         table_id: "dice:main".into(),
         stake_id: "dice:main/0000000000000001".into(),

@@ -10,6 +10,7 @@ mod hand_showdown;
 mod random_hand;
 mod table_blinds;
 mod table_clock;
+mod table_directed;
 mod table_life;
 mod table_operator;
 mod table_seats;

@@ -112,7 +112,11 @@ impl<R: Rules> Table<R> {
         (directed.version, directed.ticket) = (orders.version, ticket);
         if !is_same_round {
             self.conclude(orders.last_round, step);
-            self.unseat_others(&orders.seats, &orders.leavers, step);
+            let otherwise = match orders.is_open {
+                true => LeaveReason::Recovery,
+                false => LeaveReason::TournamentEnded,
+            };
+            self.unseat_others(&orders.seats, (&orders.leavers, otherwise), step);
             if let Some(settings) = orders.settings.filter(|new| *new != self.settings) {
                 self.lend(step).1.edit_settings(|old| *old = settings);
             }
@@ -143,7 +147,12 @@ impl<R: Rules> Table<R> {
         }
     }
 
-    fn unseat_others(&mut self, seats: &[Placed<R>], leavers: &[Leaver], step: &mut Step<'_, R>) {
+    fn unseat_others(
+        &mut self,
+        seats: &[Placed<R>],
+        (leavers, otherwise): (&[Leaver], LeaveReason),
+        step: &mut Step<'_, R>,
+    ) {
         let stays = |number, player| {
             seats
                 .iter()
@@ -163,7 +172,7 @@ impl<R: Rules> Table<R> {
                 seat,
                 player,
                 cashed_out: Chips::ZERO,
-                reason: leaver.map_or(LeaveReason::Recovery, |leaver| leaver.reason),
+                reason: leaver.map_or(otherwise, |leaver| leaver.reason),
                 next_table: leaver.and_then(|leaver| leaver.next_table.clone()),
             });
         }
