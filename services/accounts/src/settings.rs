@@ -153,7 +153,7 @@ pub struct Settings {
     pub event_retention: Option<Duration>,
 
     /// What to refuse, from guests, password-sign-up, renaming, player-tables, player-table-bots,
-    /// listed-player-tables, holdem, blackjack, roulette, slots and arcade
+    /// listed-player-tables, holdem, tournament, blackjack, roulette, slots and arcade
     #[arg(
         long = "disable",
         env = "CROUPIER_DISABLE",
@@ -170,7 +170,7 @@ pub struct Settings {
         value_name = "NAMES",
         value_delimiter = ','
     )]
-    #[arg(default_value = "holdem,blackjack,roulette,slots,arcade,evaluator")]
+    #[arg(default_value = "holdem,tournament,blackjack,roulette,slots,arcade,evaluator")]
     pub features: Vec<String>,
 
     /// The oldest version of your app that should still run, for it to compare with its own
@@ -206,13 +206,27 @@ impl Settings {
     /// What clients are told is on offer.
     pub(crate) fn offered(&self) -> Vec<String> {
         let names = self.features.iter().map(|name| name.trim().to_lowercase());
-        (names.filter(|name| !name.is_empty() && !self.disabled.contains(name))).collect()
+        (names.filter(|name| !name.is_empty() && !self.is_stopped(name))).collect()
+    }
+
+    /// Tournaments are Hold'em, so they stop with it.
+    fn is_stopped(&self, feature: &str) -> bool {
+        let stops =
+            |name: &String| name == feature || (name == "holdem" && feature == "tournament");
+        self.disabled.iter().any(stops)
     }
 
     pub(crate) fn warn_of_hidden_games(&self) {
-        let named = [self.offered(), self.disabled()].concat();
-        for game in ["holdem", "blackjack", "roulette", "slots", "arcade"] {
-            if !named.iter().any(|name| name == game) {
+        let offered = self.offered();
+        for game in [
+            "holdem",
+            "tournament",
+            "blackjack",
+            "roulette",
+            "slots",
+            "arcade",
+        ] {
+            if !offered.iter().any(|name| name == game) && !self.is_stopped(game) {
                 tracing::warn!("--features hides {game}, but only `--disable {game}` stops it");
             }
         }

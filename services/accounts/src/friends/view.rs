@@ -12,7 +12,7 @@ use super::invitations;
 use crate::changes;
 use crate::error::Result;
 use crate::identity::{name, players};
-use crate::ledger::split_table_id;
+use crate::ledger::{TOURNAMENT, split_table_id};
 use crate::people::directory;
 
 const _: () = assert!(FriendState::Friends as i32 == 1);
@@ -93,7 +93,11 @@ async fn presences(tx: &mut Transaction, player: PlayerId) -> Result<HashMap<Str
         let presence = presences.entry(id).or_default();
         presence.online = connections > 0;
         presence.tables.extend(table.map(|table| {
-            let (game, id) = split_table_id(&table);
+            let (game, id) = match split_table_id(&table) {
+                // The ledger cannot tell which tournaments are private, so none is named.
+                (TOURNAMENT, _) => (TOURNAMENT, ""),
+                venue => venue,
+            };
             Venue {
                 game: game.to_owned(),
                 id: id.to_owned(),

@@ -18,13 +18,18 @@ pub fn event_of(record: &Record, legs: &[Leg<'_>]) -> Option<Event> {
                 player_id: leg.player.to_string(),
                 net,
                 staked: leg.wager.staked.max(-net),
-                ..PlayerResult::default()
+                place: leg.wager.place,
+                entries: leg.wager.entries,
             }
+        };
+        let table_id = match super::split_table_id(&record.table_id) {
+            (super::TOURNAMENT, _) => "",
+            (_, table_id) => table_id,
         };
         let round = RoundSettled {
             game: record.game.clone(),
             round_id: record.reference.clone(),
-            table_id: super::split_table_id(&record.table_id).1.to_owned(),
+            table_id: table_id.to_owned(),
             ranked: first.wager.is_ranked,
             results: legs.iter().map(result).collect(),
             house: record.house,

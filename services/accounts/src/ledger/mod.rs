@@ -38,10 +38,17 @@ use crate::identity::players::Account;
 /// The game of a table whose id and requests name none.
 pub const DEFAULT_GAME: &str = "holdem";
 
-/// The game of a table in the ledger, and the id that clients know the table by.
+/// The game of which each entry is a table of its own, `tournament:ID:PAYMENT`, with one round.
+pub const TOURNAMENT: &str = "tournament";
+
+/// The game of a table in the ledger, and the id that clients know the table or the tournament by.
 pub fn split_table_id(table_id: &str) -> (&str, &str) {
-    table_id.split_once(':').unwrap_or((DEFAULT_GAME, table_id))
+    match table_id.split_once(':') {
+        Some((TOURNAMENT, entry)) => (TOURNAMENT, entry.split(':').next().unwrap_or(entry)),
+        split => split.unwrap_or((DEFAULT_GAME, table_id)),
+    }
 }
+
 /// The tables that one player may have chips at.
 pub const MAX_OPEN_STAKES: i64 = 24;
 /// How far from zero a request may take a wallet.

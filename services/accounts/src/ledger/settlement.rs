@@ -1,6 +1,6 @@
 //! Extends tables' chains with their hands and cash-outs, any number in one transaction.
 
-use croupier_api::accounts::v1::{Chain, EntryKind, PokerFacts};
+use croupier_api::accounts::v1::{Chain, EntryKind, PokerFacts, TournamentFacts};
 use croupier_game::PlayerId;
 use croupier_server::sql::{Transaction, batch};
 
@@ -34,6 +34,8 @@ pub struct HandShare {
     /// What it put into the pots.
     pub staked: i64,
     pub poker: Option<PokerFacts>,
+    /// All zero in any other game.
+    pub tournament: TournamentFacts,
     /// These two are as in [`Wager`].
     pub expected: Option<f64>,
     pub mistakes_cost: f64,
@@ -140,7 +142,7 @@ impl Settlement {
                     rake,
                 } => {
                     let nets: Vec<_> = results.iter().map(|result| result.amount).collect();
-                    // Only poker has bots. In other games the house itself wins and loses.
+                    // A tournament says what came from bots. In house games there are none.
                     let bots_net = match self.game == DEFAULT_GAME {
                         true => add(*house, -rake)?,
                         false => 0,
@@ -167,7 +169,9 @@ impl Settlement {
                                 expected: result.expected,
                                 mistakes_cost: result.mistakes_cost,
                                 is_ranked: self.is_ranked,
-                                from_bots,
+                                from_bots: add(from_bots, result.tournament.from_bots)?,
+                                place: result.tournament.place,
+                                entries: result.tournament.entries,
                                 ..Wager::default()
                             },
                         });

@@ -22,6 +22,9 @@ pub struct Wager {
     pub from_bots: i64,
     /// The round's rake, which is counted with one of its players.
     pub rake: i64,
+    /// In a tournament, the entry's place and the size of the field.
+    pub place: i32,
+    pub entries: i32,
 }
 
 #[derive(Default)]

@@ -234,7 +234,10 @@ fn hand_link(hand: HandResult) -> Result<Link, Status> {
         ));
     }
     let results = hand.results.into_iter().map(|result| {
+        let tournament = result.tournament.unwrap_or_default();
+        fields::signed_amount("from_bots", tournament.from_bots)?;
         Ok(HandShare {
+            tournament,
             amount: fields::signed_amount("amount", result.amount)?,
             stake_id: fields::id("stake_id", result.stake_id)?,
             staked: fields::amount("staked", result.staked, 0)?,

@@ -316,6 +316,7 @@ impl User {
             player_id: self.id(),
             amount,
             against_bots: false,
+            may_be_free: false,
         }
     }
 }

@@ -219,7 +219,7 @@ async fn what_is_disabled_is_refused(mut casino: Casino) {
     .unwrap();
     assert_eq!(
         info.features,
-        ["holdem", "blackjack", "arcade", "evaluator"]
+        ["holdem", "tournament", "blackjack", "arcade", "evaluator"]
     );
     assert_eq!(
         info.disabled,

@@ -35,5 +35,6 @@ mod sessions;
 mod starting;
 mod studio;
 mod tables;
+mod tournaments;
 mod transfers;
 mod wallet;
