@@ -21,7 +21,7 @@ outputs = [f"--python_out={generated.name}", f"--grpc_python_out={generated.name
 assert protoc.main(["protoc", *includes, *outputs, *map(str, PROTO.rglob("*.proto"))]) == 0
 sys.path.insert(0, generated.name)
 
-from croupier.tables.v1 import table_pb2, table_service_pb2
+from croupier.tables.v1 import event_pb2, table_pb2, table_service_pb2
 
 DEADLINE = 60
 STALE_TOKEN = ("TOKEN_EXPIRED", "TOKEN_INVALID")

@@ -5,7 +5,7 @@ import sys
 import unittest
 
 import grpc
-from client import RECORDINGS, Casino, Mirror, Player, Watcher, reason, table_pb2, table_service_pb2
+from client import RECORDINGS, Casino, Mirror, Player, Watcher, event_pb2, reason, table_pb2, table_service_pb2
 from google.protobuf.json_format import ParseDict
 
 casino = Casino(sys.argv.pop(1))
@@ -18,6 +18,8 @@ INSTANT = {
     "run_out_pause": {},
     "hand_pause": {},
 }
+# Bots think for as long as they may, so that no hand ends during a test.
+PATIENT = {**INSTANT, "bot_delay": {"seconds": 10}}
 HEADS_UP = """
 variant = "NT"
 antes = [0, 0]
@@ -113,6 +115,65 @@ class Sandbox(unittest.TestCase):
         casino.call("SetNextSpin", player_id=player.id, machine_id="classic", symbol_ids=["cactus"] * 3)
         self.assertEqual(player.call("Spin", machine_id="classic").spin.result.net, -5005)
         self.assertFalse(player.call("Spin", machine_id="classic").spin.scripted)
+
+    def tournament(self, name):
+        """Starts a scenario, and gives a function that reads its tournament too."""
+        started = casino.call("StartScenario", scenario=f"SCENARIO_TOURNAMENT_{name}", pacing=PATIENT)
+        player = Player(casino, started)
+
+        def view():
+            return player.call("GetTournament", tournament_id=started.tournament_id).view
+
+        self.assertEqual((view().my_entry.table_id, view().tournament.host_id), (started.table_id, player.id))
+        self.assertTrue(view().progress.pauses)
+        return player, self.watch(player, started.table_id), view
+
+    def moved(self, player, watcher):
+        """Waits for the player to be moved, and watches their next table."""
+        watcher.until(lambda _: any(left.player_id == player.id for left in watcher.events("seat_left")))
+        left = next(left for left in watcher.events("seat_left") if left.player_id == player.id)
+        self.assertEqual(left.reason, event_pb2.LEAVE_REASON_MOVED)
+        following = self.watch(player, left.next_table_id)
+        following.until(lambda table: any(seat.player_id == player.id for seat in table.seats))
+        return following
+
+    def test_a_move_in_a_tournament(self):
+        for _ in range(3):
+            player, watcher, view = self.tournament("MOVE")
+            following = self.moved(player, watcher)
+            self.assertEqual((view().my_entry.table_id, view().progress.players_left), (following.table_id, 12))
+
+    def test_the_final_table(self):
+        player, watcher, view = self.tournament("FINAL_TABLE")
+        table = self.moved(player, watcher).until(lambda table: table.hand.turn.seat)
+        progress = view().progress
+        self.assertEqual((len(table.seats), progress.players_left, progress.paid_places), (6, 6, 6))
+        self.assertEqual((progress.hand_for_hand, progress.prize_pool), (False, 1800))
+
+    def test_the_bubble_and_trouble_at_its_table(self):
+        player, watcher, view = self.tournament("BUBBLE")
+        seat = view().my_entry.seat
+        casino.call("StackDeck", table_id=watcher.table_id, hole_cards={seat: "AsAh"})
+        hand = watcher.until(lambda table: table.hand.turn.seat).hand
+        self.assertEqual(text(next(each for each in hand.players if each.seat == seat).cards), "AsAh")
+        progress = view().progress
+        self.assertEqual((progress.players_left, progress.paid_places, progress.hand_for_hand), (7, 6, True))
+
+        hand_id, built = hand.hand_id, watcher.table
+        casino.call("ForceSnapshot", table_id=watcher.table_id)
+        watcher.until(lambda table: table is not built)
+        self.assertEqual(watcher.table.hand.hand_id, hand_id)
+        casino.call("AdvanceClock", table_id=watcher.table_id, duration={"seconds": 3600})
+        watcher.until(lambda _: watcher.events("hand_ended"))
+
+    def test_a_voided_hand_in_a_tournament_is_dealt_again(self):
+        player, watcher, view = self.tournament("FINAL_TABLE")
+        watcher = self.moved(player, watcher)
+        hand_id, before = watcher.until(lambda table: table.hand.turn.seat).hand.hand_id, view()
+        casino.call("VoidHand", table_id=watcher.table_id)
+        watcher.until(lambda table: table.hand.turn.seat and table.hand.hand_id != hand_id)
+        self.assertEqual(watcher.events("hands_voided")[0].hand_ids, [hand_id])
+        self.assertEqual((view().my_entry, view().progress.hands_played), (before.my_entry, before.progress.hands_played))
 
     def test_a_history_is_played_at_a_live_table(self):
         player = Player(casino, casino.call("CreatePlayer"))

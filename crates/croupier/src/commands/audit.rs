@@ -1,14 +1,15 @@
-//! `croupier audit`: checks that the books balance and match the rooms.
+//! `croupier audit`: checks that the books balance and match the rooms and the tournaments.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use croupier_accounts::Audit;
 use croupier_api::accounts::v1::TableBooks;
 use croupier_rooms::{Error, Store};
 use croupier_server::sql::Database;
+use croupier_tables::tournaments;
 use serde_json::json;
 
 use crate::storage::{Access, StorageArgs};
@@ -22,6 +23,15 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long, env = "CROUPIER_JSON")]
     json: bool,
+
+    /// Where tournaments are kept, if the tables service has a database of its own
+    #[arg(
+        long,
+        env = "CROUPIER_TABLES_DATABASE_URL",
+        value_name = "URL",
+        hide_env_values = true
+    )]
+    tables_database_url: Option<String>,
 
     #[command(flatten)]
     storage: StorageArgs,
@@ -69,6 +79,12 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let mut audit = read_ledger(&database).await?;
     let rooms = stores.ids().await?;
     let differences = compare_rooms(&database, &stores, &audit, &rooms).await?;
+    audit.problems.extend(differences);
+    let tables_database = match &args.tables_database_url {
+        Some(url) => Database::open_read_only(url).await?,
+        None => database.clone(),
+    };
+    let differences = compare_tournaments(&database, &tables_database, &audit).await?;
     audit.problems.extend(differences);
 
     let mut out = io::stdout().lock();
@@ -173,5 +189,42 @@ async fn compare_rooms(
         "{} tables changed too fast to be compared; try again",
         unsure.len()
     );
+    Ok(problems)
+}
+
+/// The same for tournaments' entries. An entry's books change only when it is paid for and paid
+/// out, so a few rounds settle every doubt.
+async fn compare_tournaments(
+    database: &Database,
+    tables_database: &Database,
+    first: &Audit,
+) -> anyhow::Result<Vec<String>> {
+    let (mut before, mut problems) = (first.tables.clone(), Vec::new());
+    let mut unsure: Option<BTreeSet<String>> = None;
+    while unsure.as_ref().is_none_or(|tables| !tables.is_empty()) {
+        let found = tournaments::audit::audit(tables_database, &before).await;
+        let mut found = found.map_err(|it| anyhow!("cannot read tournaments: {}", it.message()))?;
+        if let Some(unsure) = &unsure {
+            found.retain(|it| {
+                it.ledger_table
+                    .as_ref()
+                    .is_some_and(|id| unsure.contains(id))
+            });
+        }
+        if found.is_empty() {
+            break;
+        }
+        let (after, unsure) = (
+            read_ledger(database).await?.tables,
+            unsure.insert(BTreeSet::new()),
+        );
+        for finding in found {
+            match finding.ledger_table {
+                Some(id) if before.get(&id) != after.get(&id) => _ = unsure.insert(id),
+                _ => problems.push(finding.problem),
+            }
+        }
+        before = after;
+    }
     Ok(problems)
 }

@@ -86,6 +86,8 @@ pub async fn run(mut args: Args) -> anyhow::Result<()> {
         (args.tables.table_hint_rate, args.arcade.exhibition_rate) = (Rate::OFF, Rate::OFF);
         (args.arcade.new_match_rate, args.arcade.arcade_hint_rate) = (Rate::OFF, Rate::OFF);
         args.tables.waiting_list_rate = Rate::OFF;
+        args.tables.new_tournament_rate = Rate::OFF;
+        args.tables.tournament_entry_rate = Rate::OFF;
         args.house_games.house_hint_rate = Rate::OFF;
     }
     let (storage, is_sandbox) = (args.storage.clone(), args.sandbox);

@@ -1,4 +1,4 @@
-//! The named scenarios: a hand history each, or a spin.
+//! The named scenarios: a hand history each, a spin or a tournament.
 
 use std::time::Duration;
 
@@ -6,12 +6,19 @@ use croupier_api::sandbox::v1::{
     PlayHandRequest, Scenario, StartScenarioRequest, StartScenarioResponse,
 };
 use croupier_api::tables::v1::Pacing;
-use croupier_server::error::invalid_field;
+use croupier_server::error::{internal, invalid_field};
+use croupier_tables::tournaments::Situation;
 use tonic::Status;
 
 use super::Sandbox;
 
 const JACKPOT: (&str, [&str; 3]) = ("classic", ["seven"; 3]);
+
+enum Setting {
+    Hand(&'static str),
+    Spin,
+    Tournament(Situation),
+}
 
 fn impatient() -> Pacing {
     Pacing {
@@ -26,18 +33,18 @@ impl Sandbox {
         &self,
         request: StartScenarioRequest,
     ) -> Result<StartScenarioResponse, Status> {
-        let phh = match request.scenario() {
-            Scenario::Unspecified
-            | Scenario::TournamentMove
-            | Scenario::TournamentBubble
-            | Scenario::TournamentFinalTable => {
+        let setting = match request.scenario() {
+            Scenario::Unspecified => {
                 return Err(invalid_field("scenario", "must be a known scenario"));
             }
-            Scenario::SplitPot => Some(include_str!("split_pot.phh")),
-            Scenario::SidePots => Some(include_str!("side_pots.phh")),
-            Scenario::Timeout => Some(include_str!("timeout.phh")),
-            Scenario::RoyalFlush => Some(include_str!("royal_flush.phh")),
-            Scenario::Jackpot => None,
+            Scenario::SplitPot => Setting::Hand(include_str!("split_pot.phh")),
+            Scenario::SidePots => Setting::Hand(include_str!("side_pots.phh")),
+            Scenario::Timeout => Setting::Hand(include_str!("timeout.phh")),
+            Scenario::RoyalFlush => Setting::Hand(include_str!("royal_flush.phh")),
+            Scenario::Jackpot => Setting::Spin,
+            Scenario::TournamentMove => Setting::Tournament(Situation::Move),
+            Scenario::TournamentBubble => Setting::Tournament(Situation::Bubble),
+            Scenario::TournamentFinalTable => Setting::Tournament(Situation::FinalTable),
         };
         let (mut response, mut player_id) =
             (StartScenarioResponse::default(), request.player_id.clone());
@@ -47,20 +54,31 @@ impl Sandbox {
                 (guest.player.unwrap_or_default().player_id, guest.session);
         }
         let (id, player, _) = self.find(&player_id).await?;
-        if let Some(phh) = phh {
-            let manual = request.scenario() == Scenario::Timeout;
-            let pacing = request.pacing.or(manual.then(impatient));
-            let hand = PlayHandRequest {
-                phh: phh.into(),
-                player_id,
-                seat: 1,
-                manual,
-                pacing,
-            };
-            response.table_id = self.tables.play_hand(&player, &hand).await?.table_id;
-        } else {
-            self.spins.set(id, JACKPOT.0, &JACKPOT.1)?;
-            response.machine_id = JACKPOT.0.into();
+        match setting {
+            Setting::Hand(phh) => {
+                let manual = request.scenario() == Scenario::Timeout;
+                let pacing = request.pacing.or(manual.then(impatient));
+                let hand = PlayHandRequest {
+                    phh: phh.into(),
+                    player_id,
+                    seat: 1,
+                    manual,
+                    pacing,
+                };
+                response.table_id = self.tables.play_hand(&player, &hand).await?.table_id;
+            }
+            Setting::Tournament(situation) => {
+                let tournaments = self.tables.tournaments();
+                let tournaments =
+                    tournaments.ok_or_else(|| internal("there are no tournaments"))?;
+                let started =
+                    tournaments.start_scenario((id, &player.name), situation, request.pacing);
+                (response.tournament_id, response.table_id) = started.await?;
+            }
+            Setting::Spin => {
+                self.spins.set(id, JACKPOT.0, &JACKPOT.1)?;
+                response.machine_id = JACKPOT.0.into();
+            }
         }
         response.player = Some(player);
         Ok(response)

@@ -36,5 +36,6 @@ mod rpc;
 mod sandbox;
 mod slots;
 mod stored;
+mod tournament_audit;
 mod tournaments;
 mod upgrade;

@@ -19,6 +19,9 @@ const LEADERS: usize = 10;
 /// Up to this many entries, a call gets standings that are up to date.
 const SMALL_FIELD: u32 = 200;
 
+/// A deleted account has no name.
+const DELETED_NAME: &str = "Deleted player";
+
 /// A tournament at one moment, with its entries in order.
 pub(super) struct Board {
     pub head: Head,
@@ -91,7 +94,11 @@ impl Board {
     fn describe_as(&self, entry: &Entry, person: Option<(&String, bool)>) -> pb::Entry {
         let mut described = pb::Entry {
             player_id: entry.player.to_string(),
-            name: person.map_or_else(|| self.cast.name_of(entry.player), |it| it.0.clone()),
+            name: match person {
+                Some((name, _)) if name.is_empty() => DELETED_NAME.to_owned(),
+                Some((name, _)) => name.clone(),
+                None => self.cast.name_of(entry.player),
+            },
             bot: entry.player.is_bot(),
             reentry: entry.reentry.cast_signed(),
             settled: person.is_some_and(|it| it.1),

@@ -24,7 +24,7 @@ const RECONCILE_INTERVAL: Duration = Duration::from_secs(30);
 const STAKES_PAGE: i32 = 1_000;
 
 /// The ledger's id for a payment's table, its stake and the transfer that funds it.
-fn ledger_id(tournament: &RoomId, payment: i64) -> String {
+pub(super) fn ledger_id(tournament: &RoomId, payment: i64) -> String {
     format!("{GAME}:{tournament}:{payment:016x}")
 }
 

@@ -15,7 +15,9 @@
 //! | `upkeep` | The timer: starts, levels, pauses, lost tables and unfinished payments |
 //! | `file`, `series` | The operator's tournaments |
 //! | `settings`, `view`, `board`, `rpc` | The API |
+//! | `audit`, `sandbox` | What `croupier audit` and `croupier serve --sandbox` need |
 
+pub mod audit;
 mod board;
 mod bots;
 mod cashier;
@@ -28,6 +30,7 @@ mod plan;
 mod rows;
 mod rpc;
 mod runner;
+mod sandbox;
 mod series;
 mod settings;
 mod step;
@@ -59,6 +62,7 @@ pub use self::plan::Plan;
 pub use self::rows::{Head, Status, TableState, Update};
 pub(crate) use self::rpc::Whereabouts;
 use self::runner::Handle;
+pub use self::sandbox::Situation;
 pub use self::storage::{Found, List, Lock, Lookup, Position, SqlStorage, Storage};
 use self::tables::Desk;
 use crate::args::TablesArgs;

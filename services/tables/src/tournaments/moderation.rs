@@ -20,8 +20,17 @@ impl Tournaments {
             let appearance = self.host.people.appearance(player, &change.name).await;
             let (name, profile) = (appearance.name.clone(), appearance.profile.clone());
             let updated = self.step(&id, move |step| {
+                // Entries that they have lost are in the standings too.
+                let own = step.live.payments.entered().map(|(_, payment)| payment);
+                let own: Vec<_> = own
+                    .filter(|it| it.player == player)
+                    .map(|it| it.id)
+                    .collect();
+                for payment in own {
+                    step.edit_payment(payment, |it| it.name.clone_from(&name));
+                }
                 let payment = step.live.payment_of(player).filter(|it| !it.is_closed)?.id;
-                step.edit_payment(payment, |it| (it.name, it.profile) = (name, profile));
+                step.edit_payment(payment, |it| it.profile = profile);
                 if is_closed && step.live.head.stage() == Stage::Registering {
                     let _unless_withdrawn = step.withdraw(player, None);
                 }

@@ -28,7 +28,7 @@ impl Tournaments {
     }
 
     /// Refuses what the operator has switched off, or stopped for maintenance.
-    pub(super) async fn check_in_service(&self, features: &[&str]) -> Result<(), Status> {
+    pub(crate) async fn check_in_service(&self, features: &[&str]) -> Result<(), Status> {
         let controls = self.host.rooms.controls();
         controls.require_known().await?;
         let mut needed = [Poker::NAME, GAME]
