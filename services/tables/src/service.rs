@@ -31,6 +31,11 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0002_operations.sql"),
 ];
 
+/// The finished hands, in the SQL tables of those migrations.
+pub(crate) fn hand_archive(database: Database) -> Archive<HandRecord> {
+    Archive::in_tables(database, "hands", "hand_players")
+}
+
 /// One replica of the service. Clones share it.
 #[derive(Clone)]
 pub struct Tables {
@@ -79,7 +84,7 @@ impl Tables {
         let schedule = Arc::new(load_schedule(args.tournaments_file.as_deref())?);
         let (database, accounts) = (backends.database, backends.accounts);
         database.migrate("tables", MIGRATIONS).await?;
-        let archive = Archive::in_tables(database.clone(), "hands", "hand_players");
+        let archive = hand_archive(database.clone());
         let tournament_storage = Arc::new(tournaments::SqlStorage::open(database.clone()).await?);
         let switch = Arc::new(Switch::new(database, Controls::new(accounts.clone())));
         let host = Arc::new(TableHost::new(croupier_table_host::Backends {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use croupier_game::PlayerId;
 use croupier_rooms::{RoomId, WorkError};
-use croupier_server::sql::{self, Database, MigrateError, batch};
+use croupier_server::sql::{self, Database, MigrateError, Transaction, batch};
 use croupier_server::{Reason, clock, error, paging, retention};
 use croupier_table::{RoundId, RoundRecord};
 use sqlx::{AssertSqlSafe, query, query_as, query_scalar};
@@ -100,6 +100,22 @@ impl<Record: RoundRecord> Archive<Record> {
         if rounds.is_empty() {
             return Ok(());
         }
+        let mut transaction = self.database.write().await?;
+        (self.store_in(&mut transaction, rounds, is_restricted)).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Archives rounds as part of a transaction on the same database. It is safe to repeat. With
+    /// `is_restricted`, it writes only what the first release can read.
+    pub async fn store_in(
+        &self,
+        transaction: &mut Transaction,
+        rounds: &[(&RoomId, &Record)],
+        is_restricted: bool,
+    ) -> Result<(), WorkError> {
+        if rounds.is_empty() {
+            return Ok(());
+        }
         // In order of id, so that two replicas with the same rounds cannot deadlock.
         let rounds: BTreeMap<_, _> = (rounds.iter())
             .map(|(table, record)| (record.id().to_string(), (table.as_str(), record)))
@@ -126,7 +142,6 @@ impl<Record: RoundRecord> Archive<Record> {
             players.extend(people.map(|player| (player.to_i64(), started_at, id)));
         }
 
-        let mut transaction = self.database.write().await?;
         // JSON has no bytes, so the records travel end to end in a second parameter.
         let columns = "id TEXT, table_id TEXT, revision BIGINT, format BIGINT, start INTEGER,
                        size INTEGER, started_at BIGINT";
@@ -139,15 +154,15 @@ impl<Record: RoundRecord> Archive<Record> {
         );
         let dialect = self.database.dialect();
         let insert = batch::query_built(dialect, columns, &rows, insert).bind(records);
-        insert.execute(&mut *transaction).await?;
+        insert.execute(&mut **transaction).await?;
         let columns = "player_id BIGINT, started_at BIGINT, hand_id TEXT";
         let insert = self.sql(
             "INSERT INTO {players} (player_id, started_at, hand_id) SELECT * FROM {rows} WHERE true
              ON CONFLICT DO NOTHING",
         );
         let insert = batch::query_built(dialect, columns, &players, insert);
-        insert.execute(&mut *transaction).await?;
-        Ok(transaction.commit().await?)
+        insert.execute(&mut **transaction).await?;
+        Ok(())
     }
 
     /// Deletes a batch of the rounds that began before `cutoff`, and says how many.

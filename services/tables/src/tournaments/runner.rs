@@ -176,7 +176,7 @@ impl Tournaments {
         };
 
         let (version, was_open) = (live.head.status.version, live.head.open_series().is_some());
-        let (update, news) = {
+        let (update, mut news) = {
             let mut step = Step::new(&mut live, self.now(), self.host.rooms.new_rng());
             replies.extend(jobs.into_iter().filter_map(|job| job(Ok(&mut step))));
             step.fill_if_due();
@@ -186,7 +186,8 @@ impl Tournaments {
         let has_closed = was_open && live.head.stage() != Stage::Registering;
         if has_changed {
             let next = (has_closed && !news.ends_series).then(|| self.successor(&live.head));
-            lock.commit(&live.head, &update, next.flatten()).await?;
+            let hands = std::mem::take(&mut news.hands);
+            (lock.commit(&live.head, &update, &hands, next.flatten())).await?;
         }
         if has_closed {
             self.series_due.notify_one();
@@ -208,6 +209,7 @@ impl Tournaments {
         let (head, news) = (&committed.head, &committed.news);
         let (joined, others) = committed.orders.into_iter().partition(|it| it.is_joined);
         let mut seating = Box::pin(maybe_done(self.send_orders(head, joined)));
+        // These came with reports that changed nothing, as when a player has shown their cards since.
         let hands: Vec<_> = news.hands.iter().map(|(id, hand)| (id, hand)).collect();
         let archiving = self.host.rooms.archive(&hands);
         let (archived, _or_later) = join(archiving, timeout(SEATING_PATIENCE, &mut seating)).await;

@@ -4,6 +4,7 @@ mod sql;
 mod sql_rows;
 
 use croupier_game::{PlayerId, Timestamp};
+use croupier_holdem::table::HandRecord;
 use croupier_rooms::RoomId;
 use tonic::Status;
 
@@ -52,11 +53,13 @@ pub type Position = (i64, String);
 #[tonic::async_trait]
 pub trait Lock: Send {
     /// Stores the head's status and the rows of `update` under its version, all or none. With them
-    /// it stores `next`, the new tournament of a series, unless that series has one open.
+    /// it archives `hands`, so that none can count and then be lost with its room. It also stores
+    /// `next`, the new tournament of a series, unless that series has one open.
     async fn commit(
         self: Box<Self>,
         head: &Head,
         update: &Update,
+        hands: &[(RoomId, HandRecord)],
         next: Option<Head>,
     ) -> Result<(), Status>;
 }

@@ -1,6 +1,7 @@
 //! Tournaments in the service's database.
 
 use croupier_game::{PlayerId, Timestamp};
+use croupier_holdem::table::HandRecord;
 use croupier_rooms::RoomId;
 use croupier_server::clock;
 use croupier_server::sql::{Database, MigrateError, Transaction, batch};
@@ -9,6 +10,8 @@ use tonic::Status;
 
 use super::sql_rows::{self as rows, HEAD_COLUMNS, HeadRow, failed};
 use super::{Found, List, Lock, Lookup, Position, Storage};
+use crate::service::hand_archive;
+use crate::tournaments::error::archive_failed;
 use crate::tournaments::{Head, Payment, Update};
 
 const MIGRATIONS: &[&str] = &[include_str!("../../../migrations/0001_tournaments.sql")];
@@ -48,7 +51,7 @@ impl SqlStorage {
     }
 }
 
-struct Locked(Transaction);
+struct Locked(Transaction, Database);
 
 #[tonic::async_trait]
 impl Lock for Locked {
@@ -56,10 +59,14 @@ impl Lock for Locked {
         self: Box<Self>,
         head: &Head,
         update: &Update,
+        hands: &[(RoomId, HandRecord)],
         next: Option<Head>,
     ) -> Result<(), Status> {
-        let mut transaction = self.0;
+        let Self(mut transaction, database) = *self;
         rows::write(&mut transaction, head, update).await?;
+        let hands: Vec<_> = hands.iter().map(|(table, hand)| (table, hand)).collect();
+        let archive = hand_archive(database);
+        (archive.store_in(&mut transaction, &hands, false).await).map_err(archive_failed)?;
         if let Some(next) = next {
             rows::insert(&mut transaction, &next, None).await?;
         }
@@ -107,7 +114,8 @@ impl Storage for SqlStorage {
         let sql = "SELECT format, status FROM tournaments WHERE id = $1 {lock}";
         let sql = batch::with_lock(self.0.dialect(), sql);
         let found = rows::read(&mut transaction, sql, id, known).await?;
-        Ok(found.map(|found| (found, Box::new(Locked(transaction)) as _)))
+        let lock = Box::new(Locked(transaction, self.0.clone()));
+        Ok(found.map(|found| (found, lock as _)))
     }
 
     async fn list(
