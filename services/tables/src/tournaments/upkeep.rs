@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use croupier_rooms::RoomId;
 use croupier_table_host::{Hosted, directory};
-use croupier_tournament::{Command, HEARTBEAT, Pause, TableId};
+use croupier_tournament::{Command, HEARTBEAT, Pause, TableRow};
 use futures::stream::{self, StreamExt};
 use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval};
@@ -28,8 +28,9 @@ const CONCURRENT_PAYMENTS: usize = 16;
 struct Findings {
     /// Whether the casino has stopped play, if that could be read.
     is_stopped: Option<bool>,
-    /// The open tables that have no room, each in its epoch. `None` if they cannot all be reached.
-    missing: Option<Vec<(TableId, u32)>>,
+    /// The open tables that have no room, as their rows were before it looked. `None` if they cannot
+    /// all be reached.
+    missing: Option<Vec<TableRow>>,
 }
 
 impl Step<'_> {
@@ -49,13 +50,9 @@ impl Step<'_> {
         for (reason, is_on) in pauses {
             let _unless_over = is_on.map(|is_on| self.set_pause(reason, is_on));
         }
-        for (table, epoch) in missing.into_iter().flatten() {
-            // A table that has never finished a hand may only be slow to open.
-            let has_played = self
-                .live
-                .director
-                .table(table)
-                .is_some_and(|it| it.last.is_some());
+        for row in missing.into_iter().flatten() {
+            // A table that had never finished a hand may only have been slow to open.
+            let (table, epoch, has_played) = (row.id, row.epoch, row.last.is_some());
             if !has_played || self.apply(Command::Rebuild { table, epoch }).is_ok() {
                 self.news.tables.insert(table, true);
             }
@@ -118,7 +115,7 @@ impl Tournaments {
     /// Does whatever is due. With `is_forced` it does not wait for the tournament's time.
     pub(super) async fn wake(&self, id: &RoomId, is_forced: bool) -> Result<(), Status> {
         let (head, open) = (self.read(id, |live| {
-            let open = live.director.open_tables().map(|it| (it.id, it.epoch));
+            let open = live.director.open_tables().cloned();
             (live.head.clone(), open.collect::<Vec<_>>())
         }))
         .await?;
@@ -149,11 +146,7 @@ impl Tournaments {
         Ok(())
     }
 
-    async fn missing_tables(
-        &self,
-        head: &Head,
-        mut open: Vec<(TableId, u32)>,
-    ) -> Option<Vec<(TableId, u32)>> {
+    async fn missing_tables(&self, head: &Head, mut open: Vec<TableRow>) -> Option<Vec<TableRow>> {
         if !head.is_over() {
             let (store, prefix) = (self.host.rooms.runtime().store(), tables::prefix(&head.id));
             let rooms = directory::in_tournament(store, &prefix).await.ok()?;
@@ -162,7 +155,7 @@ impl Tournaments {
                 .filter_map(tables::locate)
                 .map(|it| it.1)
                 .collect();
-            open.retain(|(table, _)| !found.contains(table));
+            open.retain(|row| !found.contains(&row.id));
         }
         Some(open)
     }
