@@ -10,6 +10,7 @@ import { HouseTableService } from "../gen/house.js";
 import { RouletteService } from "../gen/roulette.js";
 import { SlotsService } from "../gen/slots.js";
 import { TableService } from "../gen/tables.js";
+import { TournamentService } from "../gen/tournaments.js";
 import { Arcade } from "./arcade/arcade.js";
 import { Clock } from "./clock.js";
 import { LiveFriends } from "./friends.js";
@@ -24,6 +25,7 @@ import { Slots } from "./slots/slots.js";
 import { defaultStorage, type KeyValueStorage, type TokenStore, tokenStoreIn } from "./storage.js";
 import { type Store, Writable } from "./store.js";
 import { Tables } from "./tables/tables.js";
+import { Tournaments } from "./tournaments/tournaments.js";
 import { watchWallet } from "./wallet.js";
 
 export type CasinoOptions = (
@@ -71,6 +73,7 @@ const SERVICES = {
   roulette: RouletteService,
   slots: SlotsService,
   tables: TableService,
+  tournaments: TournamentService,
   wallet: accounts.WalletService,
 };
 
@@ -81,6 +84,7 @@ export type Api = { readonly [Name in keyof typeof SERVICES]: Client<(typeof SER
 export class Casino {
   readonly session: Session;
   readonly tables: Tables;
+  readonly tournaments: Tournaments;
   readonly blackjack: HouseGame<LiveBlackjack>;
   readonly roulette: HouseGame<LiveRoulette>;
   readonly slots: Slots;
@@ -128,6 +132,7 @@ export class Casino {
     const clients = Object.entries(SERVICES).map(([name, service]) => [name, this.client(service)]);
     this.api = Object.fromEntries(clients) as Api;
     this.tables = new Tables(context);
+    this.tournaments = new Tournaments(context, this.tables);
     this.blackjack = new HouseGame(context, "blackjack", LiveBlackjack);
     this.roulette = new HouseGame(context, "roulette", LiveRoulette);
     this.slots = new Slots(context);
@@ -135,7 +140,8 @@ export class Casino {
     this.friends = new LiveFriends(context);
     const wallet = watchWallet(context);
     this.balance = wallet.balance;
-    const parts = [this.tables, this.blackjack, this.roulette, this.arcade, this.friends, wallet];
+    const games = [this.tables, this.tournaments, this.blackjack, this.roulette, this.arcade];
+    const parts = [...games, this.friends, wallet];
     const worst = new Writable(worstOf([]));
     const update = () => worst.set(worstOf(parts.map((part) => part.connection.get())));
     for (const part of parts) part.connection.subscribe(update);

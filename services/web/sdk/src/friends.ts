@@ -15,6 +15,9 @@ import { type Connection, ResumingStream } from "./resume.js";
 import type { Context } from "./rooms.js";
 import { type Store, Writable } from "./store.js";
 import { LiveTable } from "./tables/live.js";
+import { LiveTournament } from "./tournaments/live.js";
+
+type Venue = LiveTable | HouseTable | LiveTournament | LiveMatch;
 
 /**
  * The player's friends, requests and invitations. As a store it is live for as long as it has a
@@ -74,12 +77,9 @@ export class LiveFriends implements Store<Friends | undefined> {
     await this.#api.sharePresence({ shared });
   }
 
-  /** Invites a friend to a table or a match, with its invite code. Gives the invitation's id. */
-  async invite(playerId: string, room: LiveTable | HouseTable | LiveMatch): Promise<string> {
-    const [game, inviteCode] =
-      room instanceof HouseTable
-        ? [room.game, room.inviteCode]
-        : [room instanceof LiveTable ? "holdem" : "arcade", await this.#inviteCodeOf(room)];
+  /** Invites a friend to a table, a tournament or a match, with its code. Gives the invitation's id. */
+  async invite(playerId: string, room: Venue): Promise<string> {
+    const [game, inviteCode] = await this.#gameAndCodeOf(room);
     const venue = { game, id: room.id };
     return (await this.#api.inviteFriend({ playerId, venue, inviteCode })).invitationId;
   }
@@ -87,6 +87,13 @@ export class LiveFriends implements Store<Friends | undefined> {
   /** Removes an invitation to the player. Taking one up does not. */
   async dismiss(invitationId: string): Promise<void> {
     await this.#api.dismissInvitation({ invitationId });
+  }
+
+  async #gameAndCodeOf(room: Venue): Promise<[string, string]> {
+    if (room instanceof HouseTable) return [room.game, room.inviteCode];
+    if (room instanceof LiveTournament)
+      return ["tournament", (await room.until(() => true)).tournament?.inviteCode ?? ""];
+    return [room instanceof LiveTable ? "holdem" : "arcade", await this.#inviteCodeOf(room)];
   }
 
   /** Someone who sits in a room can follow it with no code, or a wrong one, so the server is asked. */

@@ -26,5 +26,7 @@ export { type KeyValueStorage, memoryStorage, type TokenStore } from "./storage.
 export type { Store } from "./store.js";
 export { applyTableEvent, replay } from "./tables/apply.js";
 export type { LiveTable } from "./tables/live.js";
-export type { Tables } from "./tables/tables.js";
+export type { Tables, TournamentNews } from "./tables/tables.js";
 export { dealOrder, verifyDeal } from "./tables/verify.js";
+export { hasEnded, isPending, type LiveTournament } from "./tournaments/live.js";
+export type { Tournaments } from "./tournaments/tournaments.js";

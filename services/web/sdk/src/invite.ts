@@ -2,7 +2,7 @@
 
 const CODE = /^[0-9A-TV-Z]{10}$/;
 const IN_LINK =
-  /[/?&#](?:(?:table|match)\/[^/?&=#]*\/|(?:invite|invite_?code|code|join)[/=])((?:-*[0-9a-z]){10})(?![0-9a-z])/i;
+  /[/?&#](?:(?:table|match|tournament)\/[^/?&=#]*\/|(?:invite|invite_?code|code|join)[/=])((?:-*[0-9a-z]){10})(?![0-9a-z])/i;
 
 /** The invite code in what someone typed or pasted, which may be a link. Empty if there is none. */
 export function plainInviteCode(text: string): string {

@@ -10,6 +10,7 @@ import {
   type ReviewedTurn,
   type SettingsSchema,
   TableService,
+  type TournamentNotice,
   type WatchTablesResponse,
 } from "../../gen/tables.js";
 import type { Check } from "../proofs.js";
@@ -19,6 +20,13 @@ import { Emitter, type Store, Writable } from "../store.js";
 import { Auditor } from "./auditor.js";
 import { LiveTable, type TableClient } from "./live.js";
 
+/** One of the notices about an entry in a tournament. */
+export type TournamentNews = Extract<Notice["kind"], { value: TournamentNotice }>;
+
+function isTournamentNews(kind: Notice["kind"]): kind is TournamentNews {
+  return kind.value?.$typeName === "croupier.tables.v1.TournamentNotice";
+}
+
 /** Poker. Every table, the lobby and the player's notices share one stream. */
 export class Tables {
   readonly #api: TableClient;
@@ -27,11 +35,14 @@ export class Tables {
   readonly #stream: ResumingStream<WatchTablesResponse>;
   readonly #lobby = new Writable<Lobby | undefined>(undefined, () => this.#stream.restart());
   readonly #notices = new Emitter<[Notice, string]>(() => this.#stream.restart());
+  readonly #tournamentNotices = new Emitter<[TournamentNews, string]>(() => this.#stream.restart());
 
   /** The first 100 public tables, live for as long as it has a subscriber. */
   readonly lobby: Store<Lobby | undefined> = this.#lobby;
-  /** Hears news of every table where the player sits, with that table's id. */
+  /** Hears news of every cash table where the player sits, with that table's id. */
   readonly onNotice = this.#notices.on;
+  /** @internal */
+  readonly onTournamentNotice = this.#tournamentNotices.on;
   /** The tables being followed. */
   readonly open: Store<readonly LiveTable[]>;
   readonly connection: Store<Connection>;
@@ -51,20 +62,29 @@ export class Tables {
       {
         wanted: () =>
           context.playerId.get() !== "" &&
-          (this.open.get().length > 0 || this.#lobby.wanted || this.#notices.wanted),
+          (this.open.get().length > 0 ||
+            this.#lobby.wanted ||
+            this.#notices.wanted ||
+            this.#tournamentNotices.wanted),
         open: (signal) => {
           const tables = this.open
             .get()
             .map(({ id, cursor, inviteCode }) => ({ tableId: id, cursor, inviteCode }));
           const lobby = this.#lobby.wanted ? {} : undefined;
-          return api.watchTables({ tables, lobby, notices: this.#notices.wanted }, { signal });
+          const [notices, tournamentNotices] = [
+            this.#notices.wanted,
+            this.#tournamentNotices.wanted,
+          ];
+          return api.watchTables({ tables, lobby, notices, tournamentNotices }, { signal });
         },
         take: (message) => {
           const { kind, tableId, serverTime } = message;
           if (kind.case === "heartbeat") context.clock.set(serverTime);
           else if (kind.case === "lobby") this.#lobby.set(kind.value);
-          else if (kind.case === "notice") this.#notices.emit(kind.value, tableId);
-          else rooms.find(tableId)?.take(message);
+          else if (kind.case !== "notice") rooms.find(tableId)?.take(message);
+          else if (isTournamentNews(kind.value.kind))
+            this.#tournamentNotices.emit(kind.value.kind, tableId);
+          else this.#notices.emit(kind.value, tableId);
         },
         interrupted: () => rooms.interrupt(),
       },
