@@ -30,6 +30,7 @@ const PUBLIC_RPCS: &[&str] = &[
     "/croupier.evaluator.v1.EvaluatorService/FindOuts",
     "/croupier.evaluator.v1.EvaluatorService/CalculateEquity",
     "/croupier.evaluator.v1.EvaluatorService/StreamEquity",
+    "/croupier.evaluator.v1.EvaluatorService/CalculateIcm",
 ];
 
 /// The bounds on equity calculations.

@@ -100,7 +100,8 @@ impl EvaluatorService for Evaluator {
         request: Request<api::CalculateIcmRequest>,
     ) -> Reply<api::CalculateIcmResponse> {
         let place = self.pool.admit(Claimant::of(&request))?;
-        let answer = place.run(move || icm::calculate(request.get_ref()));
+        let audience = self.audience;
+        let answer = place.run(move || icm::calculate(request.get_ref(), audience));
         answer.await?.map(Response::new)
     }
 

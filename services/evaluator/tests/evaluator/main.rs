@@ -4,6 +4,7 @@
 
 mod equity;
 mod hands;
+mod icm;
 mod limits;
 mod process;
 
