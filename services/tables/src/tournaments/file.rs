@@ -86,17 +86,22 @@ fn duration(setting: &str, text: Option<String>) -> Result<Option<prost_types::D
         .transpose()
 }
 
+/// Reads a date with any time of day, with or without seconds, and in UTC unless it has an offset.
 fn start_time(value: toml::Value) -> Result<prost_types::Timestamp, String> {
     let text = match value {
         toml::Value::Datetime(time) => time.to_string(),
-        toml::Value::String(text) => text.trim().to_uppercase(),
+        toml::Value::String(text) => text,
         other => other.to_string(),
     };
-    let time = text
-        .parse()
-        .ok()
-        .filter(|it: &prost_types::Timestamp| it.seconds >= 0);
-    time.ok_or(format!(
+    let upper = text.trim().to_uppercase();
+    let mut whole = upper.trim_end_matches("UTC").trim_end().to_owned();
+    let (hours_end, minutes_end) = ("2030-01-31T20".len(), "2030-01-31T20:00".len());
+    let is_colon = |at: usize| whole.as_bytes().get(at) == Some(&b':');
+    if is_colon(hours_end) && !is_colon(minutes_end) && whole.is_char_boundary(minutes_end) {
+        whole.insert_str(minutes_end, ":00");
+    }
+    let time = whole.parse::<prost_types::Timestamp>().ok();
+    time.filter(|it| it.seconds >= 0).ok_or(format!(
         "start_time must be a time such as 2030-01-31T20:00:00Z, not {text:?}"
     ))
 }
@@ -218,4 +223,108 @@ fn parse(text: &str) -> Result<Schedule, String> {
         }
     }
     Ok(Schedule(all))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn series(settings: &str) -> Result<Schedule, String> {
+        parse(&format!("[tournaments.a]\n{settings}"))
+    }
+
+    #[test]
+    fn the_built_in_file_gives_the_true_defaults() {
+        let short = "[tournaments.sit-and-go]\nbuy_in = 100\nfee = 10\nstarting_stack = 3000
+                     level_duration = '3m'\nfill_with_bots = true\nbot_wait = '10s'";
+        let built_in = load_schedule(None).unwrap().0;
+        assert_eq!(
+            built_in["sit-and-go"],
+            parse(short).unwrap().0["sit-and-go"]
+        );
+        assert_eq!(parse("[tournaments]"), Ok(Schedule::default()));
+    }
+
+    #[test]
+    fn what_people_type_reads_like_the_clean_form() {
+        let clean =
+            "[tournaments.cafe]\nname = 'Caf\u{e9}'\nbot_level = 'expert'\nlevel_duration = '1m'";
+        let typed = "\u{feff}[tournaments.Cafe]\r\nname = ' Cafe\u{301} '\r\nbot_level = 'Expert '\r\nlevel_duration = '1 M'\r\n";
+        assert_eq!(parse(typed).unwrap(), parse(clean).unwrap());
+
+        let starting = |time| series(&format!("start_time = {time}"));
+        let clean = starting("2030-01-31T20:00:00Z").unwrap();
+        for time in [
+            "2030-01-31T20:00:00",
+            "2030-01-31 21:00:00+01:00",
+            "' 2030-01-31t20:00:00z '",
+            "'2030-01-31 20:00'",
+            "'2030-01-31 20:00 UTC'",
+            "'2030-01-31T15:00-05:00'",
+        ] {
+            assert_eq!(starting(time).as_ref(), Ok(&clean), "{time}");
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        for (settings, expected) in [
+            (
+                "seat_count = 10",
+                "tournament a: seat_count: must be from 2 to 9, not 10",
+            ),
+            ("buyin = 10", "unknown field `buyin`"),
+            ("buy_in = -1", "buy_in: must be from 0"),
+            ("starting_stack = -5", "starting_stack: must be from 1"),
+            ("level_duration = 'long'", "level_duration must be a time"),
+            ("level_duration = '1500ms'", "whole seconds only"),
+            (
+                "repeat_interval = '10s'",
+                "repeat_interval: must be from 60s",
+            ),
+            (
+                "start_time = 'tomorrow'",
+                "start_time must be a time such as",
+            ),
+            ("start_time = 20:00:00", "start_time must be a time such as"),
+            ("start_time = 2030", "start_time must be a time such as"),
+            (
+                "min_entries = 3",
+                "min_entries: must be max_entries in a sit-and-go",
+            ),
+            ("late_entry_levels = 1", "can have no late entry"),
+            ("bot_wait = '5s'", "bot_wait: needs fill_with_bots"),
+            ("bot_level = 'pro'", "there is no bot level \"pro\""),
+            (
+                "levels = [{ big_blind = 20 }, { big_blind = 10 }]",
+                "big_blind of level 2",
+            ),
+            (
+                "levels = [{ big_blind = 20, small_blind = -1 }]",
+                "small_blind of level 1",
+            ),
+            (
+                "payout_tiers = [{ from_entries = 2, percent = [60, 30] }]",
+                "add up to 90 percent",
+            ),
+            (
+                "payout_tiers = [{ from_entries = 2, percent = [66.666, 33.334] }]",
+                "two decimals",
+            ),
+            (
+                "payout_tiers = [{ from_entries = 2, percent = [nan] }]",
+                "cannot be NaN",
+            ),
+            ("[tournaments.A]", "tournament a is defined twice"),
+            ("[tournaments.'a b']", "\"a b\": an id is"),
+        ] {
+            let problem = series(settings).unwrap_err();
+            assert!(problem.contains(expected), "{problem}");
+        }
+        assert!(
+            parse("")
+                .unwrap_err()
+                .contains("missing field `tournaments`")
+        );
+    }
 }

@@ -21,6 +21,7 @@ mod stuck;
 mod switches;
 mod table_life;
 mod tap;
+mod tournament_accounts;
 mod tournament_entry;
 mod tournament_play;
 mod wiretap;
