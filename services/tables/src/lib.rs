@@ -3,6 +3,7 @@
 //! The rules are in `croupier-holdem`, and all that any staked game needs around them is in
 //! `croupier-table-host`. This crate converts between those and the wire.
 
+mod archive;
 mod args;
 pub mod audit;
 mod house_file;

@@ -18,6 +18,7 @@ use croupier_table_host::{Archive, Hosted, HouseFile, SqlStorage, TableHost, hou
 use futures::future::BoxFuture;
 use tonic::Status;
 
+use crate::archive::hand_archive;
 use crate::args::TablesArgs;
 use crate::house_file::{load_house_tables, written_at};
 use crate::maintenance::Switch;
@@ -30,11 +31,6 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0001_archive.sql"),
     include_str!("../migrations/0002_operations.sql"),
 ];
-
-/// The finished hands, in the SQL tables of those migrations.
-pub(crate) fn hand_archive(database: Database) -> Archive<HandRecord> {
-    Archive::in_tables(database, "hands", "hand_players")
-}
 
 /// One replica of the service. Clones share it.
 #[derive(Clone)]

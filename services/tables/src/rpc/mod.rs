@@ -21,7 +21,6 @@ use croupier_server::{GuardedStream, StreamGuard};
 use croupier_table_host::wire::{self as common, positive, seat_number, table_id};
 use tonic::{Request, Response, Status};
 
-pub(crate) use self::player_tables::player_bounds;
 use crate::service::Tables;
 use crate::wire;
 

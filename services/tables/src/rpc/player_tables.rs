@@ -1,11 +1,9 @@
 //! What the operator makes of the tables that players open.
 
-use std::time::Duration;
-
 use croupier_api::features::PLAYER_TABLE_BOTS;
 use croupier_api::tables::v1::{AddBotRequest, AddBotResponse};
-use croupier_holdem::table::{Bounds, Command, Draft, Order, Reply, Settings};
-use croupier_hosting::{Call, Controls};
+use croupier_holdem::table::{Command, Draft, Order, Reply, Settings};
+use croupier_hosting::Call;
 use croupier_table_host::Hosted;
 use croupier_table_host::wire::table_id;
 use tonic::Status;
@@ -14,23 +12,10 @@ use crate::poker::Poker;
 use crate::service::Tables;
 use crate::wire;
 
-/// The operator's limits on what players open. The controls must be known.
-pub(crate) fn player_bounds(controls: &Controls) -> Bounds {
-    let limits = controls.player_tables();
-    let time = |time: Option<prost_types::Duration>| {
-        (time.and_then(|time| Duration::try_from(time).ok())).unwrap_or_default()
-    };
-    Bounds {
-        max_big_blind: Some(limits.max_big_blind).filter(|most| *most > 0),
-        min_hand_pause: time(limits.min_hand_pause),
-        min_bot_delay: time(limits.min_bot_delay),
-    }
-}
-
 impl Tables {
     /// Checks a draft within the operator's limits, and adds the rake. The controls must be known.
     pub(super) fn player_settings(&self, draft: Draft) -> Result<Settings, Status> {
-        let bounds = player_bounds(self.host.rooms.controls());
+        let bounds = wire::player_bounds(self.host.rooms.controls());
         let mut settings = draft.check_within(bounds).map_err(wire::settings_status)?;
         settings.rake = self.args.rake.at(settings.big_blind);
         Ok(settings)

@@ -12,7 +12,7 @@ use croupier_rooms::RoomId;
 use croupier_table_host::wire::{self as common, Converted};
 pub(crate) use history::{hand_record, hand_summary, phh};
 pub(crate) use request::{advance_action, hand_id, player_move, street};
-pub(crate) use settings::{draft, limit};
+pub(crate) use settings::{draft, limit, player_bounds};
 
 pub(crate) use crate::poker::bots::{bot_level, bot_style};
 pub(crate) use crate::poker::refusal::{hand_not_found, settings_status};

@@ -4,12 +4,26 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use croupier_api::tables::v1 as pb;
-use croupier_holdem::table::{Draft, Limit, PacingDraft, Roster};
+use croupier_holdem::table::{Bounds, Draft, Limit, PacingDraft, Roster};
+use croupier_hosting::Controls;
 use croupier_server::{error, text};
 use croupier_table_host::wire::MAX_NAME_CHARS;
 use tonic::Status;
 
 use crate::poker::bots;
+
+/// The operator's limits on what players open. The controls must be known.
+pub(crate) fn player_bounds(controls: &Controls) -> Bounds {
+    let limits = controls.player_tables();
+    let time = |time: Option<prost_types::Duration>| {
+        (time.and_then(|time| Duration::try_from(time).ok())).unwrap_or_default()
+    };
+    Bounds {
+        max_big_blind: Some(limits.max_big_blind).filter(|most| *most > 0),
+        min_hand_pause: time(limits.min_hand_pause),
+        min_bot_delay: time(limits.min_bot_delay),
+    }
+}
 
 pub(crate) fn limit(structure: i32) -> Result<Limit, Status> {
     match pb::Structure::try_from(structure) {

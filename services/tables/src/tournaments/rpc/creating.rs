@@ -11,9 +11,9 @@ use croupier_server::{Failure, Reason, error, text};
 use croupier_tournament::{Command, Refusal, Stage};
 use tonic::Status;
 
-use crate::rpc::player_bounds;
 use crate::tournaments::error::{out_of_range, refusal_status};
 use crate::tournaments::{List, Lookup, Plan, Tournaments};
+use crate::wire::player_bounds;
 
 const MAX_HOSTED: usize = 10;
 const MAX_HOSTED_ENTRIES: i32 = 1_000;

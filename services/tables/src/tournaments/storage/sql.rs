@@ -10,7 +10,7 @@ use tonic::Status;
 
 use super::sql_rows::{self as rows, HEAD_COLUMNS, HeadRow, failed};
 use super::{Found, List, Lock, Lookup, Position, Storage};
-use crate::service::hand_archive;
+use crate::archive::hand_archive;
 use crate::tournaments::error::archive_failed;
 use crate::tournaments::{Head, Payment, Update};
 
