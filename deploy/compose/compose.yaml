@@ -50,7 +50,8 @@ services:
         croupier.house.v1.HouseTableService,
         croupier.roulette.v1.RouletteService,
         croupier.slots.v1.SlotsService,
-        croupier.tables.v1.TableService
+        croupier.tables.v1.TableService,
+        croupier.tournaments.v1.TournamentService
     deploy: {replicas: 2}
 
   tables:

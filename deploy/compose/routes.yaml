@@ -17,7 +17,7 @@ http:
       rule: PathPrefix(`/croupier.slots.`)
       service: slots
     tables:
-      rule: PathPrefix(`/croupier.tables.`)
+      rule: PathPrefix(`/croupier.tables.`) || PathPrefix(`/croupier.tournaments.`)
       service: tables
     web:
       rule: PathPrefix(`/`)

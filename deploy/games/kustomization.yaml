@@ -6,6 +6,9 @@ configMapGenerator:
   - name: tables
     files: [tables.toml]
     options: {disableNameSuffixHash: true}
+  - name: tournaments
+    files: [tournaments.toml]
+    options: {disableNameSuffixHash: true}
   - name: house-tables
     files: [house-tables.toml]
     options: {disableNameSuffixHash: true}

@@ -94,6 +94,13 @@ groups:
         annotations:
           summary: The tables file has a mistake, and a replica that starts now will fail.
 
+      - alert: CroupierTournamentsFileRefused
+        expr: max(croupier_tournaments_file_refused) == 1
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: The tournaments file has a mistake, and a replica that starts now will fail.
+
       - alert: CroupierHouseTablesFileRefused
         expr: max(croupier_house_tables_file_refused) == 1
         for: 2m

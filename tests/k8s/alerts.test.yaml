@@ -23,6 +23,7 @@ tests:
       - {series: croupier_voided_hands_total, values: 3x70}
       - {series: 'croupier_house_voided_rounds_total{game="roulette"}', values: 3x70}
       - {series: croupier_tables_file_refused, values: 0x70}
+      - {series: croupier_tournaments_file_refused, values: 0x70}
       - {series: 'croupier_house_tables_file_refused{game="roulette"}', values: 0x70}
       - {series: croupier_maintenance, values: 1x30 0x40}
     promql_expr_test:
@@ -47,12 +48,13 @@ tests:
       - {series: 'croupier_room_outbox_age_seconds_bucket{le="60"}', values: 0+5900x70}
       - {series: croupier_voided_hands_total, values: 0x60 1x10}
       - {series: croupier_tables_file_refused, values: 1x70}
+      - {series: croupier_tournaments_file_refused, values: 1x70}
       - {series: 'croupier_house_tables_file_refused{game="roulette"}', values: 1x70}
       - {series: croupier_maintenance, values: 1x70}
     promql_expr_test:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 65m
-        exp_samples: [{labels: "{}", value: 12}]
+        exp_samples: [{labels: "{}", value: 13}]
 
   - name: house games
     interval: 1m

@@ -25,7 +25,9 @@ from croupier.tables.v1 import event_pb2, table_pb2, table_service_pb2
 
 DEADLINE = 60
 STALE_TOKEN = ("TOKEN_EXPIRED", "TOKEN_INVALID")
-MODULES = [".".join(path.relative_to(PROTO).with_suffix("").parts) for path in sorted(PROTO.rglob("*.proto"), reverse=True)]
+MODULES = [
+    ".".join(path.relative_to(PROTO).with_suffix("").parts) for path in sorted(PROTO.rglob("*.proto"), reverse=True)
+]
 SERVICES = [
     (messages, getattr(import_module(f"{messages.__name__}_grpc"), f"{service}Stub"))
     for messages in (import_module(f"{name}_pb2") for name in MODULES)

@@ -173,7 +173,9 @@ class Sandbox(unittest.TestCase):
         casino.call("VoidHand", table_id=watcher.table_id)
         watcher.until(lambda table: table.hand.turn.seat and table.hand.hand_id != hand_id)
         self.assertEqual(watcher.events("hands_voided")[0].hand_ids, [hand_id])
-        self.assertEqual((view().my_entry, view().progress.hands_played), (before.my_entry, before.progress.hands_played))
+        self.assertEqual(
+            (view().my_entry, view().progress.hands_played), (before.my_entry, before.progress.hands_played)
+        )
 
     def test_a_history_is_played_at_a_live_table(self):
         player = Player(casino, casino.call("CreatePlayer"))

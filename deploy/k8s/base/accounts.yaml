@@ -32,7 +32,8 @@ spec:
                 croupier.house.v1.HouseTableService,
                 croupier.roulette.v1.RouletteService,
                 croupier.slots.v1.SlotsService,
-                croupier.tables.v1.TableService
+                croupier.tables.v1.TableService,
+                croupier.tournaments.v1.TournamentService
 ---
 apiVersion: v1
 kind: Service

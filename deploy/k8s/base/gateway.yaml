@@ -39,6 +39,7 @@ spec:
       timeouts: {request: 0s}
     - matches:
         - path: {type: PathPrefix, value: /croupier.tables.v1.TableService}
+        - path: {type: PathPrefix, value: /croupier.tournaments.v1.TournamentService}
       backendRefs: [{name: tables, port: 7777}]
       timeouts: {request: 0s}
     - matches:

@@ -29,14 +29,19 @@ spec:
               valueFrom: {configMapKeyRef: {name: addresses, key: evaluator}}
             - name: CROUPIER_TABLES_FILE
               value: /etc/croupier/games/tables.toml
+            - name: CROUPIER_TOURNAMENTS_FILE
+              value: /etc/croupier/tournaments/tournaments.toml
             - name: CROUPIER_BOTS_FILE
               value: /etc/croupier/bots/bots.toml
           volumeMounts:
             - {name: games, mountPath: /etc/croupier/games, readOnly: true}
+            - {name: tournaments, mountPath: /etc/croupier/tournaments, readOnly: true}
             - {name: bots, mountPath: /etc/croupier/bots, readOnly: true}
       volumes:
         - name: games
           configMap: {name: tables}
+        - name: tournaments
+          configMap: {name: tournaments}
         - name: bots
           configMap: {name: bots}
 ---
