@@ -200,6 +200,13 @@ fn after_a_rollback_it_gives_up_its_permit_and_its_next_deck() {
     assert!(!room.deals() && room.voided == [hand]);
     let report = room.table.report().unwrap();
     assert_eq!((report.ticket, report.round), (Some(ticket(1)), None));
+    let books = room.table.books();
+    let late = (
+        orders(1, &[100, 100], Some(1)),
+        books.shipment(books.head().clone()),
+    );
+    room.apply(Command::Reported(None, late.into()));
+    assert!(!room.deals(), "an older answer gives no permit back");
     // The director's database has gone back too.
     room.answer(orders(0, &[100, 100], Some(2)));
     assert_ne!(room.table.view(None).game.next_commitment, commitment);

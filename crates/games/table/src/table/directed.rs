@@ -82,9 +82,14 @@ impl<R: Rules> Table<R> {
             return;
         };
         directed.heard_at = step.now;
+        let held = directed.ticket;
         self.take_orders(orders, ticket, step);
         self.books.shipped(archived);
-        if self.books.is_recovering() {
+        // A recovering table gives up its permit. If this answers an older report, another replica
+        // may be doing that just now, and a round played under the permit would be void.
+        let keeps_permit =
+            matches!(&self.bank, Bank::Tournament(it) if held.is_some() && it.ticket == held);
+        if self.books.is_recovering() && !keeps_permit {
             self.books.end_recovery(self.books.head().clone());
             let (rules, mut context) = self.lend(step);
             rules.discard_secrets(&mut context);
