@@ -10,7 +10,7 @@ use crate::Structure;
 /// A running clock asks to be woken this often.
 pub const HEARTBEAT: Duration = Duration::from_secs(5);
 /// A longer gap between two steps was an outage, and none of it counts.
-pub const OUTAGE: Duration = Duration::from_secs(15);
+pub const OUTAGE: Duration = Duration::from_secs(8);
 
 /// What the clock is timing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

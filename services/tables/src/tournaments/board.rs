@@ -100,6 +100,7 @@ impl Board {
                 None => self.cast.name_of(entry.player),
             },
             bot: entry.player.is_bot(),
+            number: entry.id.0.cast_signed() + 1,
             reentry: entry.reentry.cast_signed(),
             settled: person.is_some_and(|it| it.1),
             ..Default::default()

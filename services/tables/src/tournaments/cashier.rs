@@ -174,7 +174,7 @@ impl Tournaments {
             stake_id: name,
             player_id: player.to_string(),
             amount: head.plan.cost().0,
-            against_bots: head.plan.bot_wait.is_some(),
+            against_bots: head.plan.bot_wait.is_some() && head.plan.has_pool(),
             may_be_free: true,
         };
         let response = self.ledger.clone().fund_stake(request).await;

@@ -14,7 +14,7 @@
 //! | `cashier` | Buy-ins, refunds and prizes |
 //! | `upkeep` | The timer: starts, levels, pauses, lost tables and unfinished payments |
 //! | `file`, `series` | The operator's tournaments |
-//! | `settings`, `view`, `board`, `rpc` | The API |
+//! | `settings`, `hosted`, `view`, `board`, `rpc` | The API |
 //! | `audit`, `sandbox` | What `croupier audit` and `croupier serve --sandbox` need |
 
 pub mod audit;
@@ -23,6 +23,7 @@ mod bots;
 mod cashier;
 mod error;
 mod file;
+mod hosted;
 mod live;
 mod moderation;
 mod payments;

@@ -48,6 +48,11 @@ impl Plan {
         self.structure.buy_in + self.structure.fee
     }
 
+    /// Whether there is anything to win.
+    pub(super) fn has_pool(&self) -> bool {
+        (self.structure.buy_in + self.structure.guarantee).is_positive()
+    }
+
     pub(super) fn start_time(&self) -> Option<Timestamp> {
         match self.structure.start {
             Start::At(time) => Some(time),

@@ -12,9 +12,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Payment, Plan};
 
-/// A sit-and-go that has not filled this long after its first entry is cancelled.
+/// A sit-and-go that has not filled this long after its first entry is cancelled. A player's counts
+/// from when it was made.
 const LONGEST_WAIT: Duration = Duration::from_hours(24);
 const SWEEP_IN_OUTAGE: Duration = Duration::from_secs(1);
+/// For one that is paused with no entries and no start in sight. The end of maintenance also wakes it.
+const SWEEP_WHEN_EMPTY: Duration = Duration::from_secs(60);
 
 /// A tournament's own row. Its size does not depend on the field.
 #[derive(Clone, Debug)]
@@ -48,7 +51,7 @@ pub struct Status {
     /// The payments that wait for the ledger, and since when the oldest has.
     pub(super) waiting_payments: u32,
     pub(super) waiting_since: Option<Timestamp>,
-    /// Set when an edit of the file has called it off, so that another may take its start.
+    /// Set when it was taken back before anyone entered, so that its origin may make another.
     pub(super) is_replaced: bool,
 }
 
@@ -137,18 +140,30 @@ impl Head {
 
     /// When a sit-and-go is given up.
     pub(super) fn expiry(&self) -> Option<Timestamp> {
-        Some(self.waiting_since()? + LONGEST_WAIT)
+        let is_waiting = self.stage() == Stage::Registering && self.plan.start_time().is_none();
+        match self.plan.host {
+            Some(_) => is_waiting.then(|| self.created_at + LONGEST_WAIT),
+            None => Some(self.waiting_since()? + LONGEST_WAIT),
+        }
     }
 
     /// When a replica must next look at it, if ever.
     pub fn wake_at(&self) -> Option<Timestamp> {
         let (status, header) = (&self.status, &self.status.header);
-        let is_swept =
-            self.stage() == Stage::Running || self.is_paused() || status.waiting_payments > 0;
-        let sweep = is_swept.then(|| match header.pauses.contains(&Pause::Outage) {
-            true => status.swept_at + SWEEP_IN_OUTAGE,
-            false => status.swept_at + HEARTBEAT,
-        });
+        let sweep = if header.pauses.contains(&Pause::Outage) && !self.is_over() {
+            Some(SWEEP_IN_OUTAGE)
+        } else if self.stage() == Stage::Running || status.waiting_payments > 0 {
+            Some(HEARTBEAT)
+        } else {
+            let start = self.plan.start_time();
+            let is_near = start.is_some_and(|at| at <= status.swept_at + SWEEP_WHEN_EMPTY);
+            self.is_paused()
+                .then_some(match status.entries > 0 || is_near {
+                    true => HEARTBEAT,
+                    false => SWEEP_WHEN_EMPTY,
+                })
+        };
+        let sweep = sweep.map(|interval| status.swept_at + interval);
         let due = match self.stage() {
             _ if self.is_paused() => None,
             Stage::Registering => (self.plan.start_time().or(self.fill_time())).or(self.expiry()),

@@ -123,7 +123,7 @@ impl Tournaments {
     }
 
     /// Gives whether it still had no entries, and so has been cancelled.
-    async fn call_off(&self, id: &RoomId) -> Result<bool, Status> {
+    pub(super) async fn call_off(&self, id: &RoomId) -> Result<bool, Status> {
         let calling_off = self.step(id, |step| {
             let (head, payments) = (&step.live.head, &step.live.payments);
             let is_empty = head.status.entries == 0 && payments.waiting_count() == 0;

@@ -84,7 +84,8 @@ fn levels(asked: &pb::Settings, usual_seconds: u32) -> Result<Vec<Level>, Status
             0..=SECONDS_IN_A_DAY,
         )?;
         Ok(Level {
-            small_blind: common::positive(level.small_blind).unwrap_or(Chips(level.big_blind / 2)),
+            small_blind: common::positive(level.small_blind)
+                .unwrap_or(Chips((level.big_blind / 2).max(1))),
             big_blind: Chips(level.big_blind),
             ante: Chips(level.ante),
             seconds: length.unwrap_or(usual_seconds),

@@ -59,8 +59,10 @@ impl<'a> Step<'a> {
     pub fn apply(&mut self, command: Command) -> Result<(), Refusal> {
         let head = &self.live.head;
         let start = head.plan.start_time().filter(|at| *at <= self.now);
+        let mut pauses = head.status.header.pauses.iter();
         if let Some(start) = start.filter(|_| head.stage() == Stage::Registering)
             && !matches!(command, Command::Pause(_) | Command::Cancel)
+            && pauses.all(|pause| command == Command::Resume(*pause))
         {
             // Nobody would see one of a series, or a player's, that bots had to themselves.
             let plan = &head.plan;

@@ -165,6 +165,7 @@ impl Payment {
             player_id: self.player.to_string(),
             name: self.name.clone(),
             state: state.into(),
+            number: self.entry?.0.cast_signed() + 1,
             reentry: self.reentry.cast_signed(),
             place: place.cast_signed(),
             prize,

@@ -4,6 +4,7 @@ use croupier_api::accounts::v1::FundStakeRequest;
 use croupier_api::accounts::v1::ledger_service_client::LedgerServiceClient;
 use croupier_api::error::parameter;
 use croupier_api::tables::v1 as tables;
+use croupier_api::tables::v1::table_admin_service_server::TableAdminService;
 use croupier_api::tournaments::v1::*;
 use croupier_server::Defaults;
 use croupier_server::sql::Dialect;
@@ -221,7 +222,33 @@ async fn a_hosted_tournament_and_its_tables_need_the_invite_code() {
         "TOO_MANY_TOURNAMENTS"
     );
     call_off(&owner, &last).await.unwrap();
-    host(&owner, homely(9), "").await.unwrap();
+    let at_once = join_all([(); 5].map(|()| host(&owner, homely(9), ""))).await;
+    assert!(at_once.iter().filter(|it| it.is_ok()).count() <= 1);
+    let again = host(&owner, homely(9), "").await;
+    assert_eq!(again.is_ok(), at_once.iter().all(Result::is_err));
+}
+
+#[tokio::test]
+async fn bots_take_no_place_while_a_pause_holds_the_start() {
+    let casino = Casino::open().await;
+    let maintain = async |maintenance| {
+        let request = tonic::Request::new(tables::SetMaintenanceRequest {
+            maintenance,
+            ..Default::default()
+        });
+        casino.tables.set_maintenance(request).await.unwrap();
+    };
+    maintain(Some(Default::default())).await;
+    let settings = Settings {
+        start_time: from_now(0),
+        fill_with_bots: true,
+        ..quick(4, 4)
+    };
+    let id = casino.schedule(settings).await;
+    let paused = casino.progress_until(&id, |it| !it.pauses.is_empty()).await;
+    assert_eq!((paused.stage(), paused.entries), (Stage::Registering, 0));
+    maintain(None).await;
+    assert_eq!(casino.result(&id).await.len(), 2);
 }
 
 #[tokio::test]
@@ -233,7 +260,7 @@ async fn each_wrong_setting_is_named() {
         ..Default::default()
     };
     type Edit = fn(&mut Settings);
-    let cases: [(&str, Edit); 14] = [
+    let cases: [(&str, Edit); 18] = [
         ("fee", |it| it.fee = 1),
         ("guarantee", |it| it.guarantee = 1),
         ("buy_in", |it| it.buy_in = -1),
@@ -246,9 +273,28 @@ async fn each_wrong_setting_is_named() {
         }),
         ("min_entries", |it| it.min_entries = 2),
         ("late_entry_levels", |it| it.late_entry_levels = 1),
-        ("level_duration", |it| it.level_duration = seconds(3_601)),
+        ("level_duration", |it| it.level_duration = seconds(20_000)),
+        ("level_duration", |it| {
+            (it.level_duration, it.fill_with_bots) = (seconds(2_000), true)
+        }),
+        ("buy_in", |it| {
+            (it.buy_in, it.fill_with_bots) = (1_001, true)
+        }),
+        ("max_entries", |it| {
+            (it.max_entries, it.seat_count, it.fill_with_bots) = (13, 2, true)
+        }),
+        ("payout_tiers", |it| {
+            let (from_entries, shares) = (9, vec![2_000; 5]);
+            (it.payout_tiers, it.fill_with_bots) = (
+                vec![PayoutTier {
+                    from_entries,
+                    shares,
+                }],
+                true,
+            );
+        }),
         ("bot_wait", |it| it.bot_wait = seconds(5)),
-        ("start_time", |it| it.start_time = Some(Default::default())),
+        ("start_time", |it| it.start_time = from_now(0)),
         ("payout_tiers", |it| {
             it.payout_tiers = vec![PayoutTier {
                 from_entries: 2,

@@ -1,9 +1,9 @@
-//! Making tournaments, and what a player's must keep to.
+//! Making tournaments, and a host's calling one off.
 
 use std::time::Duration;
 
 use croupier_api::features::{PLAYER_TABLE_BOTS, PLAYER_TABLES};
-use croupier_api::tournaments::v1::{CreateTournamentRequest, Settings, TournamentView};
+use croupier_api::tournaments::v1::{CreateTournamentRequest, TournamentView};
 use croupier_game::PlayerId;
 use croupier_hosting::{Call, invite};
 use croupier_rooms::RoomId;
@@ -11,73 +11,28 @@ use croupier_server::{Failure, Reason, error, text};
 use croupier_tournament::{Command, Refusal, Stage};
 use tonic::Status;
 
-use crate::tournaments::error::{out_of_range, refusal_status};
+use crate::tournaments::error::refusal_status;
+use crate::tournaments::hosted::at_most;
 use crate::tournaments::{List, Lookup, Plan, Tournaments};
 use crate::wire::player_bounds;
 
 const MAX_HOSTED: usize = 10;
-const MAX_HOSTED_ENTRIES: i32 = 1_000;
-/// Six full tables. Bots play on after the last person is out, so they cost the casino whoever stays.
-const MAX_HOSTED_BOT_FIELD: u32 = 54;
-const MAX_HOSTED_LEVEL_SECONDS: u32 = 3_600;
-/// A player's tournament may cost as much as a seat at the largest table that they could open.
-const BUY_IN_BIG_BLINDS: i64 = 100;
 const FURTHEST_START: Duration = Duration::from_hours(366 * 24);
-/// A start may lie this far back, as the caller's clock is not the server's.
+/// An operator's start may lie this far back, which means now. A player must have time to enter.
 const START_SLACK: Duration = Duration::from_secs(60);
 
-fn at_most<T: PartialOrd + std::fmt::Display>(
-    field: &str,
-    value: T,
-    (min, max): (T, T),
-) -> Result<(), Status> {
-    match value <= max {
-        true => Ok(()),
-        false => Err(out_of_range(field, value, (min, max))),
-    }
+fn too_many() -> Status {
+    let message = format_args!("you host {MAX_HOSTED} tournaments that have not ended");
+    let failure = Failure::new(Reason::TooManyTournaments, message);
+    failure.with("limit", MAX_HOSTED).into()
 }
 
 impl Tournaments {
-    fn hosted_plan(&self, host: PlayerId, mut asked: Settings) -> Result<Plan, Status> {
-        asked.invite_only = true;
-        at_most("fee", asked.fee, (0, 0))?;
-        at_most("guarantee", asked.guarantee, (0, 0))?;
-        at_most("max_entries", asked.max_entries, (2, MAX_HOSTED_ENTRIES))?;
-        at_most("min_entries", asked.min_entries, (2, MAX_HOSTED_ENTRIES))?;
-        let bounds = player_bounds(self.host.rooms.controls());
-        if let Some(most) = bounds.max_big_blind {
-            at_most(
-                "buy_in",
-                asked.buy_in,
-                (0, most.saturating_mul(BUY_IN_BIG_BLINDS)),
-            )?;
-        }
-        let mut plan = Plan::check(&asked, bounds)?;
-        let rules = &plan.structure;
-        if asked.fill_with_bots {
-            let field = asked.start_time.map_or("max_entries", |_| "min_entries");
-            at_most(field, rules.min_entries, (2, MAX_HOSTED_BOT_FIELD))?;
-        }
-        let longest = rules
-            .levels
-            .iter()
-            .map(|it| it.seconds.max(it.break_seconds))
-            .max();
-        let [longest, most] = [longest.unwrap_or(0), MAX_HOSTED_LEVEL_SECONDS];
-        if longest > most {
-            let field = if asked.levels.is_empty() {
-                "level_duration"
-            } else {
-                "levels"
-            };
-            return Err(out_of_range(
-                field,
-                format!("{longest}s"),
-                ("1s".into(), format!("{most}s")),
-            ));
-        }
-        plan.host = Some(host);
-        Ok(plan)
+    async fn count_hosted(&self, host: PlayerId) -> Result<usize, Status> {
+        let hosted = self
+            .storage
+            .list(List::HostedBy(host), None, MAX_HOSTED + 1);
+        Ok(hosted.await?.len())
     }
 
     pub(super) async fn create_hosted(
@@ -86,25 +41,24 @@ impl Tournaments {
     ) -> Result<TournamentView, Status> {
         let host = caller.player;
         self.host.rooms.controls().require_known().await?;
-        let plan = self.hosted_plan(host, message.settings.unwrap_or_default())?;
+        let bounds = player_bounds(self.host.rooms.controls());
+        let plan = Plan::hosted(host, message.settings.unwrap_or_default(), bounds)?;
         let origin = self.origin(host, &message.request_id)?;
         let admit = async {
             let features = [PLAYER_TABLES, PLAYER_TABLE_BOTS];
             let has_bots = plan.bot_wait.is_some();
             self.check_in_service(&features[..=usize::from(has_bots)])
                 .await?;
-            let hosted = self
-                .storage
-                .list(List::HostedBy(host), None, MAX_HOSTED)
-                .await?;
-            if hosted.len() >= MAX_HOSTED {
-                let message = format_args!("you host {MAX_HOSTED} tournaments that have not ended");
-                let failure = Failure::new(Reason::TooManyTournaments, message);
-                return Err(failure.with("limit", MAX_HOSTED).into());
+            if self.count_hosted(host).await? >= MAX_HOSTED {
+                return Err(too_many());
             }
             self.creations.check(&host)
         };
         let id = self.create(plan.clone(), origin, admit).await?;
+        // Calls made side by side may all have found room.
+        if self.count_hosted(host).await? > MAX_HOSTED && self.call_off(&id).await? {
+            return Err(too_many());
+        }
         self.read(&id, |live| live.view(Some(host))).await
     }
 
@@ -167,7 +121,8 @@ impl Tournaments {
             at_most("buy_in", rules.buy_in.0, (0, (most - rules.fee).0))?;
         }
         let (now, start) = (self.now(), plan.start_time());
-        match start.is_none_or(|at| (now - START_SLACK..=now + FURTHEST_START).contains(&at)) {
+        let earliest = plan.host.map_or(now - START_SLACK, |_| now);
+        match start.is_none_or(|at| (earliest..=now + FURTHEST_START).contains(&at)) {
             true => Ok(()),
             false => {
                 let problem = "must be in the future, and within a year";
