@@ -193,6 +193,20 @@ fn a_hand_that_the_director_did_not_count_is_void_and_is_not_archived() {
 }
 
 #[test]
+fn a_permit_that_comes_while_the_game_is_off_is_played_unprompted_once_it_is_on() {
+    let mut room = Room::dealing();
+    room.table.set_disabled(true);
+    room.apply(Command::Direct(orders(2, &[100, 100], Some(2)).into()));
+    for _ in 0..3 {
+        room.now = room.table.next_wake().expect("another try");
+        room.table.wake(&mut Step::new(room.now, &mut room.rng));
+        assert!(room.table.rules().turn().is_none());
+    }
+    room.table.set_disabled(false);
+    assert!(room.deals());
+}
+
+#[test]
 fn after_a_rollback_it_gives_up_its_permit_and_its_next_deck() {
     let mut room = Room::dealing();
     let (hand, commitment) = (room.hand(), room.table.view(None).game.next_commitment);

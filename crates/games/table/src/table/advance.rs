@@ -8,6 +8,8 @@ use super::Table;
 use crate::waiting::WaitingList;
 use crate::{Entry, Event, LeaveReason, Phase, Rules, SeatNumber, Step};
 
+const RETRY_WHILE_DISABLED: Duration = Duration::from_secs(2);
+
 impl<R: Rules> Table<R> {
     /// Does everything that is due, given the state and the time.
     pub(super) fn advance(&mut self, step: &mut Step<'_, R>) {
@@ -123,6 +125,14 @@ impl<R: Rules> Table<R> {
                     false => self.terms().round_pause,
                 };
                 self.phase = Phase::pause(step.now, pause, is_slowed);
+            }
+            // Nothing tells a table that the game is on again, and a tournament's may have no visitor.
+            Phase::Idle
+                if self.is_disabled
+                    && !self.bank.is_cash()
+                    && self.bank.allows_round(&self.books) =>
+            {
+                self.phase = Phase::Paused(step.now + RETRY_WHILE_DISABLED);
             }
             Phase::Paused(until) if until <= step.now => {
                 let can_start = self.can_start(step);
