@@ -58,10 +58,11 @@ impl<S: Simulated> Fleet<S> {
         let accounts = Routes::new(LedgerServiceServer::new(line.clone()))
             .add_service(ModerationServiceServer::new(line.clone()))
             .add_service(ControlServiceServer::new(line.clone()));
+        let accounts = InternalChannel::in_process(accounts);
         let host = Arc::new(TableHost::new(Backends {
             store: Arc::new(line.clone()),
             storage: Arc::new(line.clone()),
-            accounts: InternalChannel::in_process(accounts),
+            accounts: accounts.clone(),
             switch: None,
             house: HouseFile {
                 tables: Arc::new(S::house_tables()),
@@ -74,7 +75,7 @@ impl<S: Simulated> Fleet<S> {
         let work = join_all(host.background_work());
         tokio::spawn(line.dead.clone().run_until_cancelled_owned(work));
         Replica {
-            service: S::serve(Arc::clone(&host)),
+            service: S::serve(Arc::clone(&host), &line, accounts),
             host,
             dead: line.dead,
         }
@@ -82,7 +83,7 @@ impl<S: Simulated> Fleet<S> {
 
     /// What `croupier audit` would find.
     pub async fn differences(&self) -> Vec<String> {
-        let store: &dyn Store = &self.world.store;
+        let store: &dyn Store = &self.world.shards[0];
         let mut tables = audit::table_ids::<S::Game>(store).await.expect("the rooms");
         let staked = self.world.own_stakes("");
         tables.extend(staked.into_iter().map(|stake| stake.table_id));

@@ -3,9 +3,11 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use croupier_server::InternalChannel;
 use croupier_table_host::{Hosted, HouseTables, SettingsOf, TableHost};
 
 use crate::history::Milestone;
+use crate::line::Line;
 use crate::person::Person;
 
 /// One replica's handlers, and how a player uses them.
@@ -22,7 +24,8 @@ pub trait Simulated: Clone + Send + Sync + 'static {
     /// Two tables, each of which plays rounds while its two people are there.
     fn house_tables() -> HouseTables<SettingsOf<Self::Game>>;
 
-    fn serve(host: Arc<TableHost<Self::Game>>) -> Self;
+    /// Most games need only the `host`.
+    fn serve(host: Arc<TableHost<Self::Game>>, line: &Line, accounts: InternalChannel) -> Self;
 
     fn read_snapshot(encoded: &[u8]) -> Self::Mirror;
 

@@ -12,10 +12,13 @@ use croupier_rooms::{RoomId, Version};
 use croupier_table::AtTable;
 use croupier_table_host::wire::EncodedEvents;
 use croupier_table_host::{Hosted, RoomHost};
+use croupier_tables::tournaments::read_ledger_id;
 use prost::Message;
 
 use crate::ledger::Ledger;
 use crate::rounds::{Rounds, Shown};
+use crate::timeline::{Moment, Timeline};
+use crate::world::shard_of;
 
 /// How many commits before a round's end are searched for its seed.
 const SEARCHED_COMMITS: usize = 40;
@@ -72,6 +75,8 @@ pub struct History {
     uncounted: BTreeSet<String>,
     /// Counts the store's rollbacks.
     era: usize,
+    /// The era that each shard's last rollback began.
+    whole_since: [usize; 2],
     /// The era in which each hand was dealt.
     dealt: BTreeMap<String, usize>,
     hands_ended: BTreeMap<String, usize>,
@@ -85,7 +90,9 @@ pub struct History {
     /// What each player was told that they had paid in.
     paid_in: BTreeMap<String, i64>,
     /// Found in other tasks, where a panic would go unseen.
-    violations: Vec<String>,
+    pub violations: Vec<String>,
+    /// Kept of a tournament, whose checks of void hands and of chips are its own.
+    pub timeline: Option<Timeline>,
 }
 
 impl Node {
@@ -125,6 +132,7 @@ impl History {
             calls: BTreeSet::new(),
             uncounted: BTreeSet::new(),
             era: 0,
+            whole_since: [0; 2],
             dealt: BTreeMap::new(),
             hands_ended: BTreeMap::new(),
             rounds: Rounds::default(),
@@ -133,6 +141,7 @@ impl History {
             acknowledged: Vec::new(),
             paid_in: BTreeMap::new(),
             violations: Vec::new(),
+            timeline: None,
         }
     }
 
@@ -150,6 +159,12 @@ impl History {
     pub fn require(&mut self, holds: bool, violation: impl FnOnce() -> String) {
         if !holds {
             self.violations.push(violation());
+        }
+    }
+
+    pub fn note(&mut self, moment: Moment) {
+        if let Some(timeline) = &mut self.timeline {
+            timeline.0.push(moment);
         }
     }
 
@@ -188,6 +203,9 @@ impl History {
         // A commit that was lost with the store's memory can arrive once more, late.
         let is_new = !self.nodes.contains_key(&(table.clone(), commit.version));
         for (_, event) in node.events.iter().filter(|_| is_new) {
+            if let Some(timeline) = &mut self.timeline {
+                timeline.hear(&table, commit.version, common_kind(event));
+            }
             match (self.reader.milestone)(event) {
                 Some(Milestone::Started(round)) => {
                     let earlier = self.dealt.insert(round, era);
@@ -195,12 +213,13 @@ impl History {
                 }
                 Some(Milestone::Ended(round)) => {
                     *self.hands_ended.entry(table.clone()).or_default() += 1;
-                    let unbroken = self.dealt.get(&round) == Some(&era);
+                    let unbroken =
+                        self.dealt.get(&round) >= Some(&self.whole_since[shard_of(&table)]);
                     self.require(unbroken, || "a round went on after a rollback".into());
                 }
                 Some(Milestone::Shown(shown)) => self.show(&table, node.parent, &shown),
                 None if matches!(common_kind(event), Some(Kind::HandsVoided(_))) => self
-                    .require(era > 0, || {
+                    .require(era > 0 || self.timeline.is_some(), || {
                         "a round was voided, though no write was lost".into()
                     }),
                 None => {}
@@ -237,11 +256,15 @@ impl History {
 
     /// This game's service asks the ledger to change a table's books.
     pub fn touch(&mut self, table: &str) {
-        let is_own = self.own_table(table).is_some();
+        let is_own = match self.timeline {
+            Some(_) => read_ledger_id(table).is_some(),
+            None => self.own_table(table).is_some(),
+        };
         self.require(is_own, || format!("another game's {table} was touched"));
     }
 
-    pub fn roll_back(&mut self, heads: Heads, ledger: &Ledger) {
+    pub fn roll_back(&mut self, shard: usize, mut heads: Heads, ledger: &Ledger) {
+        heads.retain(|table, _| shard_of(table) == shard);
         let is_current = |(table, version): &(&String, &Version)| {
             let (epoch, _) = (self.reader.books)(&self.node(table, **version).state);
             epoch
@@ -254,9 +277,12 @@ impl History {
             .filter(is_current)
             .map(|(table, _)| table.clone())
             .collect();
-        self.heads = heads;
+        self.heads.retain(|table, _| shard_of(table) != shard);
+        self.heads.extend(heads);
         self.deleted.clear();
         self.era += 1;
+        self.whole_since[shard] = self.era;
+        self.note(Moment::Lost { shard });
     }
 
     /// The ledger has just recorded these hands.

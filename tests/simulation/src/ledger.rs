@@ -84,6 +84,9 @@ impl Ledger {
     }
 
     pub fn fund(&mut self, request: &FundStakeRequest) -> Result<FundStakeResponse, Status> {
+        if request.amount < i64::from(!request.may_be_free) {
+            return Err(Status::invalid_argument("the amount is too small"));
+        }
         let is_closed = self.closed.contains(&request.stake_id);
         let answer = |outcome| {
             Ok(FundStakeResponse {
@@ -95,6 +98,7 @@ impl Ledger {
         let request = FundStakeRequest {
             epoch: 0,
             against_bots: false,
+            may_be_free: false,
             ..request.clone()
         };
         match self.transfers.get(&request.transfer_id) {

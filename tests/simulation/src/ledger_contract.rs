@@ -109,8 +109,13 @@ async fn the_stand_in_answers_as_the_ledger_does() {
                         epoch: ours.epoch,
                         stake_id: format!("{table}/{}", number % 3),
                         player_id: player.player().player_id.clone(),
-                        amount: if rng.random_bool(0.9) { 50 } else { 60 },
+                        amount: match rng.random_range(0..10) {
+                            0 => 0,
+                            1 => 60,
+                            _ => 50,
+                        },
                         against_bots: rng.random(),
+                        may_be_free: rng.random(),
                     };
                     let found = funded(model.fund(&request).ok());
                     (

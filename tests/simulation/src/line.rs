@@ -8,19 +8,21 @@ use croupier_api::accounts::v1::ledger_service_server::LedgerService;
 use croupier_api::accounts::v1::moderation_service_server::ModerationService;
 use croupier_api::accounts::v1::*;
 use croupier_game::{PlayerId, Timestamp};
-use croupier_rooms::store::{Commit, StoreError, Stored, Topic};
+use croupier_rooms::store::{Commit, MemoryStore, StoreError, Stored, Topic};
 use croupier_rooms::{RoomId, Store, Version, WorkError};
+use croupier_table::RoundRecord;
 use croupier_table_host::{HouseVersion, Rank, Storage};
 use futures::FutureExt;
 use futures::stream::{BoxStream, StreamExt};
 use tokio_util::sync::CancellationToken;
 use tonic::{Request, Response, Status};
 
+use crate::timeline::Moment;
 use crate::world::World;
 
 #[derive(Clone)]
 pub struct Line {
-    world: World,
+    pub world: World,
     pub dead: CancellationToken,
 }
 
@@ -32,6 +34,13 @@ fn now<T>(call: impl Future<Output = Stores<T>>) -> T {
     call.now_or_never()
         .and_then(Result::ok)
         .expect("an answer at once")
+}
+
+fn carrier<'a>(world: &'a World, topic: &Topic) -> &'a MemoryStore {
+    match topic {
+        Topic::Room(id) => world.store_of(id),
+        _ => &world.shards[0],
+    }
 }
 
 fn settle(world: &World, request: &SettleTableRequest) -> Result<SettleTableResponse, Status> {
@@ -52,7 +61,7 @@ impl Line {
     }
 
     /// One way of a round trip, during which the replica may crash.
-    async fn travel(&self) {
+    pub async fn travel(&self) {
         let longest = if self.world.strikes(10) { 1_000 } else { 4 };
         self.world.pause(0..longest).await;
         if self.world.strikes(1) {
@@ -79,18 +88,33 @@ impl Line {
     }
 
     async fn store<T>(&self, call: impl Fn(&World) -> T + Send + 'static) -> Stores<T> {
-        let answer = self.call(15, call).await;
+        let call = move |world: &World| {
+            let is_down = world.conditions().is_store_down;
+            (!is_down).then(|| call(world))
+        };
+        let answer = self.call(15, call).await.flatten();
         answer.ok_or_else(|| StoreError("timed out".into()))
+    }
+
+    /// Makes a call that needs the database.
+    pub async fn sql<T>(
+        &self,
+        risk: u64,
+        call: impl Fn(&World) -> T + Send + 'static,
+    ) -> Result<T, Status> {
+        let call = move |world: &World| {
+            let is_down = world.conditions().is_database_down;
+            (!is_down).then(|| call(world))
+        };
+        let answer = self.call(risk, call).await.flatten();
+        answer.ok_or_else(|| Status::unavailable("timed out"))
     }
 
     async fn ledger<T>(
         &self,
         call: impl Fn(&World) -> Result<T, Status> + Send + 'static,
     ) -> Answer<T> {
-        let answer = self.call(100, call).await;
-        answer
-            .unwrap_or(Err(Status::unavailable("timed out")))
-            .map(Response::new)
+        self.sql(100, call).await?.map(Response::new)
     }
 }
 
@@ -98,12 +122,14 @@ impl Line {
 impl Store for Line {
     async fn head(&self, id: &RoomId) -> Stores<Option<Version>> {
         let id = id.clone();
-        self.store(move |world| now(world.store.head(&id))).await
+        self.store(move |world| now(world.store_of(&id).head(&id)))
+            .await
     }
 
     async fn load(&self, id: &RoomId) -> Stores<Option<Stored>> {
         let id = id.clone();
-        self.store(move |world| now(world.store.load(&id))).await
+        self.store(move |world| now(world.store_of(&id).load(&id)))
+            .await
     }
 
     async fn commit(&self, id: &RoomId, commit: &Commit) -> Stores<bool> {
@@ -113,9 +139,9 @@ impl Store for Line {
     async fn commit_and_share(&self, id: &RoomId, commit: &Commit, _: bool) -> Stores<bool> {
         let (id, commit) = (id.clone(), commit.clone());
         self.store(move |world| {
-            let before = now(world.store.load(&id));
-            let accepted = now(world.store.commit_and_share(&id, &commit, false));
-            if before != now(world.store.load(&id)) {
+            let before = now(world.store_of(&id).load(&id));
+            let accepted = now(world.store_of(&id).commit_and_share(&id, &commit, false));
+            if before != now(world.store_of(&id).load(&id)) {
                 world.history().commit(&id, &commit);
             }
             accepted
@@ -125,13 +151,13 @@ impl Store for Line {
 
     async fn remove(&self, id: &RoomId, expected: Option<Version>) -> Stores<bool> {
         let id = id.clone();
-        self.store(move |world| now(world.store.remove(&id, expected)))
+        self.store(move |world| now(world.store_of(&id).remove(&id, expected)))
             .await
     }
 
     async fn log(&self, id: &RoomId, from: u64) -> Stores<Vec<Bytes>> {
         let id = id.clone();
-        self.store(move |world| now(world.store.log(&id, from)))
+        self.store(move |world| now(world.store_of(&id).log(&id, from)))
             .await
     }
 
@@ -141,26 +167,38 @@ impl Store for Line {
         until: Timestamp,
         limit: usize,
     ) -> Stores<Vec<RoomId>> {
-        self.store(move |world| now(world.store.claim_due(due, until, limit)))
-            .await
+        self.store(move |world| {
+            let mut claimed = Vec::new();
+            for shard in &world.shards {
+                claimed.extend(now(shard.claim_due(due, until, limit - claimed.len())));
+            }
+            claimed
+        })
+        .await
     }
 
     async fn list(&self, after: &[u8], limit: usize) -> Stores<Vec<Vec<u8>>> {
         let after = after.to_vec();
-        self.store(move |world| now(world.store.list(&after, limit)))
-            .await
+        self.store(move |world| {
+            let shards = world.shards.iter();
+            let mut listings: Vec<_> = shards.flat_map(|it| now(it.list(&after, limit))).collect();
+            listings.sort_unstable();
+            listings.truncate(limit);
+            listings
+        })
+        .await
     }
 
     async fn publish(&self, topic: &Topic, message: Bytes) -> Stores<()> {
         let topic = topic.clone();
-        self.store(move |world| now(world.store.publish(&topic, message.clone())))
+        self.store(move |world| now(carrier(world, &topic).publish(&topic, message.clone())))
             .await
     }
 
     async fn subscribe(&self, topic: &Topic) -> Stores<BoxStream<'static, Bytes>> {
         let (topic, world) = (topic.clone(), self.world.clone());
         let messages = self
-            .store(move |world| now(world.store.subscribe(&topic)))
+            .store(move |world| now(carrier(world, &topic).subscribe(&topic)))
             .await?;
         Ok(messages.filter(move |_| ready(!world.strikes(30))).boxed())
     }
@@ -294,7 +332,12 @@ impl ModerationService for Line {
 impl ControlService for Line {
     async fn get_controls(&self, _: Request<GetControlsRequest>) -> Answer<GetControlsResponse> {
         self.ledger(|world| {
+            let conditions = world.conditions();
             let controls = Some(Controls {
+                maintenance: conditions
+                    .is_in_maintenance
+                    .then(MaintenanceNotice::default),
+                disabled: conditions.disabled.clone(),
                 upgrade_finished: world.is_upgrade_finished(),
                 ..Controls::default()
             });
@@ -325,11 +368,18 @@ impl ControlService for Line {
     }
 }
 
-/// Rounds are thrown away, pins last the whole run, and every replica has the same house tables.
+/// Only the ids of rounds are kept, pins last the whole run, and every replica has the same house tables.
 #[tonic::async_trait]
-impl<Record: Sync> Storage<Record> for Line {
-    async fn archive(&self, _: &[(&RoomId, &Record)], _: bool) -> Result<(), WorkError> {
-        Ok(self.store(|_| ()).await?)
+impl<Record: RoundRecord + Sync> Storage<Record> for Line {
+    async fn archive(&self, rounds: &[(&RoomId, &Record)], _: bool) -> Result<(), WorkError> {
+        if rounds.is_empty() {
+            return Ok(());
+        }
+        let ids: Vec<_> = rounds.iter().map(|it| it.1.id().to_string()).collect();
+        let archiving = self.sql(15, move |world| {
+            (ids.iter().cloned()).for_each(|hand| world.history().note(Moment::Archived { hand }));
+        });
+        Ok(archiving.await?)
     }
 
     async fn pinned(&self, key: (PlayerId, &str), _: Timestamp) -> Result<Option<RoomId>, Status> {

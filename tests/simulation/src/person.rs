@@ -44,53 +44,64 @@ pub struct Person<S: Simulated> {
     pub caller: Caller,
     /// The house table that they come back to.
     pub home: String,
-    fleet: Arc<Fleet<S>>,
+    pub fleet: Arc<Fleet<S>>,
     /// The table that they follow, with its invite code.
     watched: watch::Sender<WatchedTable>,
     mirror: Mutex<Option<(Version, S::Mirror)>>,
 }
 
 pub async fn play<S: Simulated>(world: World, fleet: Arc<Fleet<S>>, number: u64) {
-    let homes: Vec<_> = S::house_tables().0.into_keys().collect();
-    let person = Person {
-        world,
-        fleet,
-        number,
-        caller: Caller {
-            player: PlayerId::person(number),
-            name: "Player".into(),
-            guest: true,
-            session: "".into(),
-            generation: 0,
-            expires_at: Default::default(),
-        },
-        home: homes[number as usize % homes.len()].to_string(),
-        watched: watch::Sender::default(),
-        mirror: Mutex::default(),
-    };
-    person.turn_to(&person.home, "");
-    let follow = async {
-        loop {
-            let (replica, mut watched) = (person.fleet.replica(), person.watched.subscribe());
-            tokio::select! {
-                biased;
-                _ = watched.changed() => {}
-                () = replica.dead.cancelled() => {}
-                _ = person.follow(&replica.host) => {}
-            }
-            person.world.pause(0..200).await;
-        }
-    };
-    let act = async {
-        for count in 0.. {
-            person.world.pause(100..400).await;
-            S::take_a_step(&person, format!("{number}-{count}")).await;
-        }
-    };
-    futures::future::join(follow, act).await;
+    Person::new(world, fleet, number).play().await;
 }
 
 impl<S: Simulated> Person<S> {
+    /// They start at home, if there are house tables.
+    pub fn new(world: World, fleet: Arc<Fleet<S>>, number: u64) -> Self {
+        let homes: Vec<_> = S::house_tables().0.into_keys().collect();
+        let home = homes.iter().cycle().nth(number as usize);
+        let person = Self {
+            world,
+            fleet,
+            number,
+            caller: Caller {
+                player: PlayerId::person(number),
+                name: "Player".into(),
+                guest: true,
+                session: "".into(),
+                generation: 0,
+                expires_at: Default::default(),
+            },
+            home: home.map(ToString::to_string).unwrap_or_default(),
+            watched: watch::Sender::default(),
+            mirror: Mutex::default(),
+        };
+        person.turn_to(&person.home, "");
+        person
+    }
+
+    /// Follows a table and takes steps, until dropped.
+    pub async fn play(&self) {
+        let follow = async {
+            loop {
+                let (replica, mut watched) = (self.fleet.replica(), self.watched.subscribe());
+                tokio::select! {
+                    biased;
+                    _ = watched.changed() => {}
+                    () = replica.dead.cancelled() => {}
+                    _ = self.follow(&replica.host), if !self.table_id().is_empty() => {}
+                }
+                self.world.pause(0..200).await;
+            }
+        };
+        let act = async {
+            for count in 0.. {
+                self.world.pause(100..400).await;
+                S::take_a_step(self, format!("{}-{count}", self.number)).await;
+            }
+        };
+        futures::future::join(follow, act).await;
+    }
+
     pub fn table_id(&self) -> String {
         self.watched.borrow().table_id.clone()
     }

@@ -17,12 +17,12 @@ use crate::person;
 use crate::world::{Phase, World, lock};
 
 /// A sweep shorter than this need not have had every call succeed.
-const SEEDS_FOR_EVERY_CALL: u64 = 100;
+pub const SEEDS_FOR_EVERY_CALL: u64 = 100;
 const STORM: Duration = Duration::from_secs(8);
 /// How long anything may take once the faults have stopped.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-async fn eventually(what: &str, mut problems: impl AsyncFnMut() -> Vec<String>) {
+pub async fn eventually(what: &str, mut problems: impl AsyncFnMut() -> Vec<String>) {
     let deadline = Instant::now() + PATIENCE;
     loop {
         let problems = problems().await;
@@ -74,11 +74,11 @@ async fn scenario<S: Simulated>(world: &World) {
     }
 }
 
-fn history<S: Simulated>() -> History {
+pub fn history<S: Simulated>() -> History {
     History::of::<S::Game>(S::milestone)
 }
 
-fn on_paused_time<T>(run: impl Future<Output = T>) -> T {
+pub fn on_paused_time<T>(run: impl Future<Output = T>) -> T {
     let mut builder = tokio::runtime::Builder::new_current_thread();
     let runtime = builder.enable_time().start_paused(true).build();
     runtime.expect("a runtime").block_on(run)

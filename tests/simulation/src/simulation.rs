@@ -2,12 +2,13 @@
 //!
 //! Three replicas with skewed clocks run on paused time, over stand-ins for Redis, SQL and the
 //! ledger. Calls between them are delayed, lost, repeated and cut off by crashes, and the store is
-//! rolled back and wiped. A game joins by implementing `Simulated`, in `games/`.
+//! rolled back and wiped. A game joins by implementing `Simulated`, in `games/`. `tournaments/` plays
+//! poker tournaments on the same parts.
 //!
 //! | Variable | Runs |
 //! |---|---|
 //! | `CROUPIER_SIM_SEED=N` | That one seed |
-//! | `CROUPIER_SIM_SEEDS=N` | The first N seeds; for blackjack and roulette, the share of them in `games/mod.rs` |
+//! | `CROUPIER_SIM_SEEDS=N` | The first N seeds; for blackjack, roulette and tournaments, the share of them that their test asks for |
 //! | `CROUPIER_SIM_FRESH=1` | As many, from a random start |
 
 mod fleet;
@@ -20,4 +21,6 @@ mod line;
 mod person;
 mod rounds;
 mod run;
+mod timeline;
+mod tournaments;
 mod world;

@@ -15,6 +15,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::history::{Heads, History};
 use crate::ledger::Ledger;
+use crate::tournaments::Database;
 
 const MAX_SKEW_MS: u64 = 1_500;
 
@@ -30,9 +31,10 @@ pub enum Phase {
 pub struct World(Arc<Shared>);
 
 pub struct Shared {
-    pub store: MemoryStore,
+    /// The rooms' store. See [`shard_of`].
+    pub shards: [MemoryStore; 2],
     /// Half the runs lose no write, and are held to stricter checks.
-    loses_writes: bool,
+    pub loses_writes: bool,
     started_at: Instant,
     phase: Mutex<Phase>,
     rng: Mutex<ChaCha20Rng>,
@@ -43,7 +45,28 @@ pub struct Shared {
     upgrade_after: Duration,
     pins: Mutex<BTreeMap<(PlayerId, String), RoomId>>,
     invitation: Mutex<Option<String>>,
-    checkpoints: Mutex<VecDeque<(Checkpoint, Heads)>>,
+    /// For each shard, the latest first.
+    checkpoints: Mutex<[VecDeque<(Checkpoint, Heads)>; 2]>,
+    conditions: Mutex<Conditions>,
+    /// Holds the tournament.
+    pub database: Database,
+}
+
+/// What is out of service just now.
+#[derive(Default)]
+pub struct Conditions {
+    pub is_store_down: bool,
+    /// The ledger and the archive are in it too.
+    pub is_database_down: bool,
+    pub is_in_maintenance: bool,
+    /// The features that the operator has switched off.
+    pub disabled: Vec<String>,
+}
+
+/// A tournament's odd tables are on the second shard, and every other room is on the first.
+pub fn shard_of(room: &str) -> usize {
+    let number = room.rsplit_once("-t").and_then(|it| it.1.parse().ok());
+    number.unwrap_or(0) % 2
 }
 
 impl Deref for World {
@@ -78,7 +101,7 @@ impl World {
         upgrade_after: Duration,
     ) -> Self {
         Self(Arc::new(Shared {
-            store: MemoryStore::default(),
+            shards: Default::default(),
             loses_writes: seed % 2 == 1,
             started_at: Instant::now(),
             phase: Mutex::new(Phase::Storm),
@@ -89,7 +112,17 @@ impl World {
             pins: Mutex::default(),
             invitation: Mutex::default(),
             checkpoints: Mutex::default(),
+            conditions: Mutex::default(),
+            database: Database::default(),
         }))
+    }
+
+    pub fn store_of(&self, room: &RoomId) -> &MemoryStore {
+        &self.shards[shard_of(room.as_str())]
+    }
+
+    pub fn conditions(&self) -> MutexGuard<'_, Conditions> {
+        lock(&self.conditions)
     }
 
     pub fn ledger(&self) -> MutexGuard<'_, Ledger> {
@@ -159,24 +192,36 @@ impl World {
     /// Waits a little, and then does one harmful thing, or notes a state to go back to.
     pub async fn disturb(&self, kill_a_replica: impl FnOnce()) {
         self.pause(0..400).await;
-        let now = (self.store.checkpoint(), self.history().heads());
-        let mut checkpoints = lock(&self.checkpoints);
-        checkpoints.push_front(now);
-        let (checkpoint, heads) = match self.roll(0..60) {
-            0..4 => return kill_a_replica(),
-            4..8 => return self.store.drop_subscriptions(),
-            8..12 if self.loses_writes => {
-                let lag = self.roll(0..checkpoints.len().min(8) as u64);
-                checkpoints.drain(..lag as usize);
-                checkpoints[0].clone()
-            }
-            12 if self.loses_writes => {
-                checkpoints.clear();
-                Default::default()
-            }
-            _ => return,
-        };
-        self.store.roll_back(checkpoint);
-        self.history().roll_back(heads, &self.ledger());
+        self.note_state(0);
+        match self.roll(0..60) {
+            0..4 => kill_a_replica(),
+            4..8 => self.shards[0].drop_subscriptions(),
+            8..12 if self.loses_writes => self.roll_back(0),
+            12 if self.loses_writes => self.wipe(0),
+            _ => {}
+        }
+    }
+
+    pub fn note_state(&self, shard: usize) {
+        let now = (self.shards[shard].checkpoint(), self.history().heads());
+        lock(&self.checkpoints)[shard].push_front(now);
+    }
+
+    /// Takes a shard back to one of the last states noted, of which there must be one.
+    pub fn roll_back(&self, shard: usize) {
+        let checkpoints = &mut lock(&self.checkpoints)[shard];
+        let lag = self.roll(0..checkpoints.len().min(8) as u64);
+        checkpoints.drain(..lag as usize);
+        self.restore(shard, checkpoints[0].clone());
+    }
+
+    pub fn wipe(&self, shard: usize) {
+        lock(&self.checkpoints)[shard].clear();
+        self.restore(shard, Default::default());
+    }
+
+    fn restore(&self, shard: usize, (checkpoint, heads): (Checkpoint, Heads)) {
+        self.shards[shard].roll_back(checkpoint);
+        self.history().roll_back(shard, heads, &self.ledger());
     }
 }

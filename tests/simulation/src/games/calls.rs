@@ -5,16 +5,16 @@ use prost_types::{DescriptorProto, FileDescriptorSet};
 
 /// Makes a call until it is answered.
 macro_rules! call {
-    ($person:expr, $method:ident, $request:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+    ($person:expr, $($method:ident).+, $request:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
         #[allow(clippy::needless_update)]
         let request = $request { $($field $(: $value)?,)* ..Default::default() };
         let call = $person.call(stringify!($request), request, |service, request| async move {
-            service.$method(request).await.map(tonic::Response::into_inner)
+            service.$($method).+(request).await.map(tonic::Response::into_inner)
         });
         call.await?
     }};
 }
-pub(super) use call;
+pub(crate) use call;
 
 /// The requests that have a request id, in the proto files whose paths are wanted.
 pub fn mutations_in(is_wanted: impl Fn(&str) -> bool) -> Vec<String> {

@@ -11,6 +11,7 @@ use std::time::Duration;
 use croupier_api::tables::v1 as pb;
 use croupier_game::Chips;
 use croupier_rooms::{Request as Identity, RoomId};
+use croupier_server::InternalChannel;
 use croupier_table::{Command, Join, Request};
 use croupier_table_host::{HouseTables, TableHost};
 use prost::Message;
@@ -19,6 +20,7 @@ use self::rules::{Bet, Settings};
 use self::wire::{HostedDice, OwnFields, RoundMessage};
 use crate::game::Simulated;
 use crate::history::Milestone;
+use crate::line::Line;
 use crate::person::Person;
 use crate::world::Phase;
 
@@ -44,7 +46,7 @@ impl Simulated for DiceService {
         HouseTables(["ones", "sixes"].map(table).into())
     }
 
-    fn serve(host: Arc<TableHost<HostedDice>>) -> Self {
+    fn serve(host: Arc<TableHost<HostedDice>>, _: &Line, _: InternalChannel) -> Self {
         Self(host)
     }
 

@@ -11,6 +11,7 @@ use croupier_api::tables::v1::{AutoTopUp, Emote, Seat, SeatStatus};
 use croupier_client::house::{apply_event, verify_round};
 use croupier_game::Chips;
 use croupier_house_games::{GameTables, HouseGame};
+use croupier_server::InternalChannel;
 use croupier_server::rate::Rate;
 use croupier_table::BettingTerms;
 use croupier_table_host::{HouseTables, SettingsOf, TableHost};
@@ -19,6 +20,7 @@ use prost::Message;
 use super::calls::{call, mutations_in};
 use crate::game::Simulated;
 use crate::history::Milestone;
+use crate::line::Line;
 use crate::person::Person;
 use crate::rounds::Shown;
 use crate::world::Phase;
@@ -81,7 +83,7 @@ impl<G: Played> Simulated for Handlers<G> {
         HouseTables(["a", "b"].map(table).into())
     }
 
-    fn serve(host: Arc<TableHost<G>>) -> Self {
+    fn serve(host: Arc<TableHost<G>>, _: &Line, _: InternalChannel) -> Self {
         Self(GameTables::new(host, None, Rate::OFF).into())
     }
 

@@ -1,7 +1,7 @@
 //! The games that are simulated.
 
 mod blackjack;
-mod calls;
+pub mod calls;
 mod dice;
 mod house;
 mod poker;
@@ -16,7 +16,7 @@ use crate::run;
 type Blackjack = Handlers<HostedBlackjack>;
 type Roulette = Handlers<HostedRoulette>;
 
-const SEEDS: u64 = 2_000;
+pub const SEEDS: u64 = 2_000;
 
 #[test]
 #[ignore = "takes minutes"]

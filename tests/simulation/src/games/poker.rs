@@ -12,7 +12,7 @@ use croupier_api::tables::v1::*;
 use croupier_game::Chips;
 use croupier_holdem::hand;
 use croupier_holdem::table::{Draft, PacingDraft};
-use croupier_server::Defaults;
+use croupier_server::{Defaults, InternalChannel};
 use croupier_table_host::TableHost;
 use croupier_tables::{HouseTables, Poker, Tables, TablesArgs};
 use prost::Message;
@@ -20,6 +20,7 @@ use prost::Message;
 use super::calls::{call, mutations_in};
 use crate::game::Simulated;
 use crate::history::Milestone;
+use crate::line::Line;
 use crate::world::Phase;
 
 const HOST: u64 = 4;
@@ -65,7 +66,7 @@ impl Simulated for Tables {
         croupier_table_host::HouseTables(tables.collect())
     }
 
-    fn serve(host: Arc<TableHost<Poker>>) -> Self {
+    fn serve(host: Arc<TableHost<Poker>>, _: &Line, _: InternalChannel) -> Self {
         Self::without_database(host, &TablesArgs::defaults())
     }
 
