@@ -19,4 +19,5 @@ mod routing;
 mod service;
 mod slots;
 mod tables;
+mod tournaments;
 mod wheel;

@@ -197,8 +197,7 @@ impl Cluster {
     pub async fn start(scratch: &Scratch) -> Self {
         let (tls, mut nodes) = (Tls::new(scratch, "cluster"), Vec::new());
         for _ in 0..3 {
-            let settings = format!("cluster-enabled yes\ncluster-port {}", free_port());
-            nodes.push(Redis::start(scratch, &settings, Some(&tls)).await);
+            nodes.push(Self::start_node(scratch, Some(&tls)).await);
         }
         let addresses: Vec<_> = nodes
             .iter()
@@ -211,6 +210,52 @@ impl Cluster {
         let is_up = |node: &Redis| node.run("CLUSTER INFO").contains("cluster_state:ok");
         until("the cluster is up", async || nodes.iter().all(is_up)).await;
         Self { nodes }
+    }
+
+    async fn start_node(scratch: &Scratch, tls: Option<&Tls>) -> Redis {
+        let settings = format!("cluster-enabled yes\ncluster-port {}", free_port());
+        Redis::start(scratch, &settings, tls).await
+    }
+
+    /// Gives a master a replica that has all it has now, and then sleeps through its later writes.
+    pub async fn add_lagging_replica(&self, scratch: &Scratch, master: usize) -> Redis {
+        let master = &self.nodes[master];
+        let replica = Self::start_node(scratch, master.tls.as_ref()).await;
+        let (address, id) = (
+            format!("127.0.0.1 {}", replica.port),
+            replica.run("CLUSTER MYID"),
+        );
+        let bus = replica.run("CONFIG GET cluster-port");
+        for node in &self.nodes {
+            node.run(&format!(
+                "CLUSTER MEET {address} {}",
+                bus.lines().last().unwrap()
+            ));
+        }
+        let follow = format!("CLUSTER REPLICATE {}", master.run("CLUSTER MYID"));
+        until("a replica is known and in sync", async || {
+            let knows = |node: &Redis| node.run("CLUSTER NODES").contains(&id);
+            let is_replica = || replica.info("role") == "slave";
+            (is_replica() || output(&mut replica.cli(&follow)).is_ok())
+                && self.nodes.iter().all(knows)
+                && replica
+                    .run("CLUSTER INFO")
+                    .contains("cluster_slots_assigned:16384")
+                && replica.info("master_link_status") == "up"
+        })
+        .await;
+        replica.process.signal("STOP");
+        master.run("CLIENT KILL TYPE replica");
+        replica
+    }
+
+    /// Wakes such a replica, and puts it in the place of its master, which has been killed.
+    pub async fn promote(&mut self, replica: Redis, master: usize) {
+        replica.process.signal("CONT");
+        replica.run("CLUSTER FAILOVER TAKEOVER");
+        self.nodes[master] = replica;
+        let is_up = |node: &Redis| node.run("CLUSTER INFO").contains("cluster_state:ok");
+        until("the cluster is up", async || self.nodes.iter().all(is_up)).await;
     }
 
     /// Moves the slot of a hash tag to the next node, a few keys at a time. Gives how many.
