@@ -5,7 +5,7 @@ import { ArcadeLobby } from "./arcade/lobby";
 import { MatchScreen } from "./arcade/match";
 import { useMyMatches } from "./arcade/my-matches";
 import { casino, refreshServerInfo } from "./casino";
-import { useAllowed, useUpgraded } from "./features";
+import { useAllowed, useTournamentsOffered, useUpgraded } from "./features";
 import { Friends } from "./friends/friends";
 import { Invitations } from "./friends/invitations";
 import { useFriendsStream } from "./friends/stream";
@@ -32,20 +32,28 @@ import { Statement } from "./screens/statement";
 import { Welcome } from "./screens/welcome";
 import { Slots } from "./slots/slots";
 import { t } from "./text";
+import { TournamentLobby } from "./tournaments/lobby";
+import { useMyTournaments } from "./tournaments/my-tournaments";
+import { TournamentPage } from "./tournaments/page";
+import { SeatScreen } from "./tournaments/seat";
 import { Footer } from "./ui/footer";
 import { Header } from "./ui/header";
 import { Notices } from "./ui/notices";
 import { Empty, Loaded } from "./ui/parts";
 import { Toasts } from "./ui/toasts";
 
-/** The game that each lobby needs. A table or a match still opens, so that a player can leave it. */
+/** The game that each lobby needs. A table, a tournament or a match still opens, so that a player can leave it. */
 const GAMES = new Map(Object.entries({ poker: "holdem", slots: "slots", arcade: "arcade" }));
 
 function Screen({ path, player }: { path: string; player: Player }) {
   const [screen, id = "", extra = ""] = path.split("/");
   const [allowed, upgraded] = [useAllowed(), useUpgraded()];
+  const hasTournaments = useTournamentsOffered();
   const game = isHouseGame(screen) && !id ? screen : GAMES.get(screen ?? "");
-  if (game ? !allowed(game) : !upgraded && (screen === "friends" || screen === "player"))
+  const isWithheld = game
+    ? !allowed(game)
+    : !upgraded && (screen === "friends" || screen === "player");
+  if (isWithheld || (screen === "tournaments" && !hasTournaments))
     return (
       <Empty>
         <h1>{t.common.notOffered}</h1>
@@ -57,6 +65,12 @@ function Screen({ path, player }: { path: string; player: Player }) {
       return <Lobby />;
     case "table":
       return <TableScreen id={id} inviteCode={extra} />;
+    case "tournaments":
+      return <TournamentLobby />;
+    case "tournament":
+      return <TournamentPage id={id} inviteCode={extra} />;
+    case "tournament-table":
+      return <SeatScreen id={id} />;
     case "hands":
       return id ? <Replayer handId={id} tableId={extra} /> : <Hands />;
     case "blackjack":
@@ -114,6 +128,7 @@ class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
 function SignedIn({ player }: { player: Player }) {
   const path = useStore(route);
   useMyTables();
+  useMyTournaments();
   useMyHouseTables();
   useMyMatches();
   useFriendsStream(player.playerId);

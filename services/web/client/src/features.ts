@@ -13,3 +13,9 @@ export function useAllowed(): (feature: string) => boolean {
 export function useUpgraded(): boolean {
   return useStore(serverInfo)?.upgradeFinished ?? false;
 }
+
+/** Tournaments wait for the upgrade switch. */
+export function useTournamentsOffered(): boolean {
+  const { upgradeFinished = false, features = [] } = useStore(serverInfo) ?? {};
+  return upgradeFinished && features.includes("tournament");
+}

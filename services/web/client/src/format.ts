@@ -69,6 +69,14 @@ export function span(ms: number): string {
   return minutes < 60 ? rest : `${units(Math.floor(minutes / 60), "hour")} ${rest}`;
 }
 
+/** A clock's reading, such as "4:05" or "1:04:05". A second that has begun counts. */
+export function countdown(ms: number): string {
+  const seconds = Math.ceil(ms / 1000);
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const two = (count: number) => String(count).padStart(2, "0");
+  return `${hours > 0 ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+}
+
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -10,6 +10,7 @@ import "./styles/lobby.css";
 import "./styles/felt.css";
 import "./styles/seat.css";
 import "./styles/table.css";
+import "./styles/tournaments.css";
 import "./styles/advice.css";
 import "./styles/chat.css";
 import "./styles/house.css";

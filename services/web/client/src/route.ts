@@ -19,11 +19,17 @@ export function previousPath(): string | undefined {
 /** The game that Escape goes back to. */
 export const lastGame = remembered("croupier.game", "sessionStorage");
 route.subscribe((path) => {
-  if (/^(table|match|slots)\b|^(blackjack|roulette)\/./.test(path)) lastGame.set(path);
+  if (/^(table|tournament-table|match|slots)\b|^(blackjack|roulette)\/./.test(path))
+    lastGame.set(path);
 });
 
 export function go(path: string): void {
   location.hash = `#/${path}`;
+}
+
+/** Goes to `path` in place of this screen, which Back then skips. */
+export function swapTo(path: string): void {
+  location.replace(`#/${path}`);
 }
 
 /** Leaves a game for good. */
@@ -33,7 +39,7 @@ export function quitTo(path: string): void {
 }
 
 /** The first part of a room's path. "table" is poker's. */
-export type RoomKind = "table" | "match" | "blackjack" | "roulette";
+export type RoomKind = "table" | "tournament" | "match" | "blackjack" | "roulette";
 
 export function roomPath(kind: RoomKind, room: { id: string; inviteCode: string }): string {
   return [kind, room.id, room.inviteCode].filter(Boolean).join("/");

@@ -139,7 +139,7 @@ test("bonuses are offered when they are due, and nothing that is switched off is
   await page.goto("#/");
   await restart(
     ...["--daily-bonus", "500", "--rescue-chips", "200", "--player-table-max-big-blind", "6"],
-    ...["--disable", "renaming,player-table-bots,listed-player-tables,slots,roulette"],
+    ...["--disable", "renaming,player-table-bots,listed-player-tables,slots,roulette,tournament"],
   );
   const bonuses = page.getByRole("list", { name: "Free chips" }).getByRole("listitem");
   await button(page, "Take 200").click();
@@ -148,6 +148,9 @@ test("bonuses are offered when they are due, and nothing that is switched off is
   await button(page, "Take 500").click();
   await expect(page.locator(".wallet")).toHaveText("Wallet: 700");
   await expect(page.getByRole("link", { name: /^Slots/ })).toBeHidden();
+  await expect(page.getByRole("link", { name: /^Tournaments/ })).toBeHidden();
+  await page.goto("#/tournaments");
+  await expect(page.getByText("This casino does not offer that")).toBeVisible();
   await page.goto("#/statement");
   await expect(page.locator(".entries li")).toContainText(["Daily bonus+500", "Rescue chips+200"]);
   await page.goto("#/slots");

@@ -85,10 +85,11 @@ export async function inspect(
   page: Page,
   name: string,
   also?: (size: Size) => Promise<void>,
+  sizes = Object.keys(SIZES) as Size[],
 ): Promise<void> {
   await expect(page.locator("main .state .spinner")).toHaveCount(0);
   const browser = await page.context().newCDPSession(page);
-  for (const size of Object.keys(SIZES) as Size[]) {
+  for (const size of sizes) {
     const { text, ...viewport } = SIZES[size];
     await browser.send("Page.setFontSizes", { fontSizes: { standard: text } });
     await page.setViewportSize(viewport);

@@ -19,16 +19,22 @@ function arrange(count: number, middle: number): [number[], number[], number[]] 
   return [all.slice(0, before), [middle], all.slice(before + 1)];
 }
 
-export function Felt(props: GameProps<LiveBlackjack> & { rules: BlackjackRules; round?: Round }) {
+type Game = GameProps<LiveBlackjack>;
+
+/** The console only watches, and so gives none of the optional ones. */
+type Props = Pick<Game, "state" | "settings" | "bubbles"> &
+  Partial<Pick<Game, "table" | "onSit" | "onPick">> & { rules: BlackjackRules; round?: Round };
+
+export function Felt(props: Props) {
   const { table, state, settings, rules, round, bubbles, onSit, onPick } = props;
   const count = settings.seatCount;
-  const groups = arrange(count, table.seat?.seat ?? Math.ceil(count / 2));
+  const groups = arrange(count, table?.seat?.seat ?? Math.ceil(count / 2));
   const placeOf = (number: number) => {
     const seat = state.seats.find((each) => each.seat === number);
     if (!seat)
       return (
         <div key={number} className="place vacant">
-          {table.seat ? (
+          {!onSit || table?.seat ? (
             <span className="free" />
           ) : (
             <button

@@ -37,7 +37,7 @@ export function Place(props: {
   player?: Player;
   own: boolean;
   bubble?: string;
-  onPick: (seat: Seat) => void;
+  onPick?: (seat: Seat) => void;
 }) {
   const { seat, round, player, own, bubble } = props;
   const turn = round?.turn?.seat === seat.seat ? round.turn : undefined;

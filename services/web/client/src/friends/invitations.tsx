@@ -18,6 +18,7 @@ const words = t.friends;
 /** The kind of room that each game has. */
 const KINDS = new Map<string | undefined, RoomKind>([
   ["holdem", "table"],
+  ["tournament", "tournament"],
   ["blackjack", "blackjack"],
   ["roulette", "roulette"],
   ["arcade", "match"],
@@ -31,7 +32,7 @@ function Notice({ invitation, others }: { invitation: Invitation; others: number
   const dismiss = () => run(() => casino.friends.dismiss(invitationId));
   const takeUp = () => {
     const path = roomPath(kind, room);
-    if (kind !== "match" && !isShowing(path)) approach(room, kind);
+    if (kind !== "match" && kind !== "tournament" && !isShowing(path)) approach(room, kind);
     else go(path);
     dismiss();
   };

@@ -1,4 +1,4 @@
-import type { HouseTable, LiveMatch, LiveTable } from "@croupier/sdk";
+import type { HouseTable, LiveMatch, LiveTable, LiveTournament } from "@croupier/sdk";
 import { FriendState } from "@croupier/sdk/accounts";
 import { useState } from "react";
 
@@ -13,12 +13,14 @@ import { Online } from "./whereabouts";
 
 const words = t.friends;
 
-type Room = LiveTable | HouseTable | LiveMatch;
+type Room = LiveTable | HouseTable | LiveTournament | LiveMatch;
 
 function Guest({ player, room }: { player: Contact; room: Room }) {
   const [sent, setSent] = useState(false);
   const [busy, run] = useAction();
-  const here = room.get()?.seats.some(({ playerId }) => playerId === player.playerId) ?? false;
+  const state = room.get();
+  const present = state && ("seats" in state ? state.seats : state.progress?.leaders);
+  const here = present?.some(({ playerId }) => playerId === player.playerId) ?? false;
   const invite = () => casino.friends.invite(player.playerId, room).then(() => setSent(true));
   return (
     <PlayerRow player={player} detail={player.presence && <Online presence={player.presence} />}>
@@ -29,7 +31,7 @@ function Guest({ player, room }: { player: Contact; room: Room }) {
   );
 }
 
-/** A button, for a player who has friends, that lets them ask some to this table or match. */
+/** A button, for a player who has friends, that lets them ask some to this table, tournament or match. */
 export function InviteFriends({ room }: { room: Room }) {
   const players = useContacts(FriendState.FRIENDS);
   const [open, setOpen] = useState(false);

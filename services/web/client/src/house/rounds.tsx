@@ -10,7 +10,7 @@ import { Pager, usePages } from "../ui/pager";
 import { Empty, Loaded, Title } from "../ui/parts";
 import { Ball } from "./ball";
 
-function Glimpse({ record: { round, seat } }: { record: RoundRecord }) {
+export function Glimpse({ record: { round, seat } }: { record: RoundRecord }) {
   if (round.case !== "blackjack")
     return round.value?.result && <Ball pocket={round.value.result} />;
   const own = round.value.players.find((player) => player.seat === seat);

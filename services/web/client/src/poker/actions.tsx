@@ -100,15 +100,15 @@ function Onlooker({ table, state, onSit }: Props & { onSit: () => void }) {
   );
 }
 
-/** The bar under the table: whatever the player can do now. */
-export function Actions({ table, state, onSit }: Props & { onSit: () => void }) {
+/** The bar under the table: whatever the player can do now. Without `onSit`, no chips are offered. */
+export function Actions({ table, state, onSit }: Props & { onSit?: () => void }) {
   const [busy, run] = useAction();
   const { seat, turn } = table;
   const { hand } = state;
   const own = hand?.players.find(({ playerId }) => playerId === seat?.playerId);
   const holding = own?.bestHand && `${t.cards.hand(own.bestHand)}.`;
   if (hand && turn) return <MyTurn key={turn.turnId} {...{ table, hand, turn, holding }} />;
-  if (!seat) return <Onlooker {...{ table, state, onSit }} />;
+  if (!seat) return onSit && <Onlooker {...{ table, state, onSit }} />;
 
   if (hand && own && !hand.ended && !own.folded) {
     const waiting = state.seats.find((each) => each.seat === hand.turn?.seat);
@@ -120,7 +120,7 @@ export function Actions({ table, state, onSit }: Props & { onSit: () => void }) 
       </Bar>
     );
   }
-  if (seat.status === SeatStatus.BUSTED && !seat.leaving)
+  if (seat.status === SeatStatus.BUSTED && !seat.leaving && onSit)
     return (
       <Bar text={t.poker.busted}>
         <Button className="primary" onClick={onSit}>

@@ -1,12 +1,42 @@
 import { toDate } from "@croupier/sdk";
+import type { HandSummary } from "@croupier/sdk/tables";
 
 import { casino } from "../casino";
 import { chips, signed, tone, when } from "../format";
 import { useQuery } from "../hooks";
 import { Cards } from "../table/card";
 import { t } from "../text";
+import { shownName } from "../tournaments/describe";
 import { Pager, usePages } from "../ui/pager";
 import { Empty, Loaded, Title } from "../ui/parts";
+
+function Row({ hand }: { hand: HandSummary }) {
+  const { handId, tableName, tournamentId, number, startTime, cards, board, net, rake } = hand;
+  return (
+    <li>
+      <a href={`#/hands/${handId}`}>
+        <span className="grow">
+          <bdi>{tournamentId ? shownName(tableName) : tableName}</bdi>
+          {t.poker.handNumber(chips(number))}
+          <small className="muted">
+            {when(toDate(startTime))}
+            {rake > 0 && ` · ${t.play.rake} ${chips(rake)}`}
+            {tournamentId && ` · ${t.tournaments.hand}`}
+          </small>
+        </span>
+        <span className="row wrap dealt">
+          <Cards cards={cards} />
+          <Cards cards={board} />
+        </span>
+        {/* Tournament chips are neither a gain nor a loss to the wallet. */}
+        <b className={`number ${tournamentId ? "muted" : tone(net)}`}>
+          {signed(net)}
+          {tournamentId && <small>{t.tournaments.tournamentChips}</small>}
+        </b>
+      </a>
+    </li>
+  );
+}
 
 export function Hands() {
   const pages = usePages();
@@ -27,24 +57,8 @@ export function Hands() {
               </Empty>
             ) : (
               <ul className="list hands">
-                {hands.map(({ handId, tableName, number, startTime, cards, board, net, rake }) => (
-                  <li key={handId}>
-                    <a href={`#/hands/${handId}`}>
-                      <span className="grow">
-                        <bdi>{tableName}</bdi>
-                        {t.poker.handNumber(chips(number))}
-                        <small className="muted">
-                          {when(toDate(startTime))}
-                          {rake > 0 && ` · ${t.play.rake} ${chips(rake)}`}
-                        </small>
-                      </span>
-                      <span className="row wrap dealt">
-                        <Cards cards={cards} />
-                        <Cards cards={board} />
-                      </span>
-                      <b className={`number ${tone(net)}`}>{signed(net)}</b>
-                    </a>
-                  </li>
+                {hands.map((hand) => (
+                  <Row key={hand.handId} hand={hand} />
                 ))}
               </ul>
             )}

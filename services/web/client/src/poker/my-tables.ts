@@ -43,6 +43,8 @@ const arrivals = new WeakSet<LiveTable>();
 function sittingAt(table: LiveTable): Sitting | undefined {
   const { seat, waiter } = table;
   const state = table.get();
+  // A tournament has one tab, for all its tables.
+  if (state?.settings?.tournament) return undefined;
   const hosting = state?.hostId === casino.session.player.get()?.playerId;
   if (!seat && !waiter && !(hosting && kept.has(pathOf(table)))) return undefined;
   const tab = { path: pathOf(table), name: state?.settings?.name ?? "" };
@@ -88,7 +90,10 @@ const changed = followRooms(casino.tables.open, attach, (tables) => {
 });
 for (const store of [visible, leavers.store, kept.store]) store.subscribe(changed);
 
-closeUnwanted(casino.tables.open, (table) => !!sittingAt(table) || isShowing(pathOf(table)));
+closeUnwanted(
+  casino.tables.open,
+  (table) => !!(table.seat ?? sittingAt(table)) || isShowing(pathOf(table)),
+);
 
 /** Finds every table where the player sits, even one that they joined on another device. */
 export function useMyTables(): void {

@@ -7,6 +7,7 @@ import { chips } from "../format";
 import { useKeys, useQuery } from "../hooks";
 import { lastGame } from "../route";
 import { t } from "../text";
+import { seatPath, shownName } from "../tournaments/describe";
 import { Dialog } from "../ui/dialog";
 import { IconButton } from "../ui/icon";
 import { CheckMark, Loaded, Title } from "../ui/parts";
@@ -35,12 +36,14 @@ function stepsOf(record: HandRecord) {
   return steps;
 }
 
-function Player({ record, back }: { record: HandRecord; back: string }) {
+/** Plays a hand back. For staff, `seenBy` is the player whose record it is, and there is no review. */
+export function Player(props: { record: HandRecord; back: string; seenBy?: string }) {
+  const { record, back, seenBy } = props;
   const steps = useMemo(() => stepsOf(record), [record]);
   const check = useMemo(() => casino.tables.verify(record), [record]);
   const [{ index, playing }, setPosition] = useState({ index: 0, playing: true });
   const [explaining, setExplaining] = useState(false);
-  const review = useQuery(() => casino.tables.review(record));
+  const review = useQuery(async () => (seenBy ? [] : casino.tables.review(record)));
   const turns = steps.map((step) =>
     review.data?.find((turn) => turn.eventIndex === step.eventIndex),
   );
@@ -71,7 +74,11 @@ function Player({ record, back }: { record: HandRecord; back: string }) {
     <div className="room replay">
       <Title
         text={t.play.hand(chips(summary?.number ?? 0))}
-        detail={summary?.tableName}
+        detail={
+          summary?.tournamentId
+            ? `${shownName(summary.tableName)} · ${t.tournaments.tournamentChips}`
+            : summary?.tableName
+        }
         back={back}
       >
         <button className="bare" onClick={() => setExplaining(true)}>
@@ -81,7 +88,7 @@ function Player({ record, back }: { record: HandRecord; back: string }) {
       {step && (
         <Felt
           table={step.table}
-          viewerId={casino.session.player.get()?.playerId ?? ""}
+          viewerId={seenBy ?? casino.session.player.get()?.playerId ?? ""}
           flights={step.flights}
         />
       )}
@@ -168,7 +175,9 @@ function Player({ record, back }: { record: HandRecord; back: string }) {
 
 export function Replayer({ handId, tableId }: { handId: string; tableId: string }) {
   const query = useQuery(() => casino.api.tables.getHand({ handId, tableId }));
-  const fromTable = lastGame.get().startsWith(`table/${tableId}`) && tableId !== "";
+  const tables = [`table/${tableId}`, seatPath(query.data?.hand?.summary?.tournamentId ?? "")];
+  const fromTable =
+    tableId !== "" && tables.some((path) => !path.endsWith("/") && lastGame.get().startsWith(path));
   const back = fromTable ? lastGame.get() : "hands";
   return (
     <Loaded query={query}>{({ hand }) => hand && <Player record={hand} back={back} />}</Loaded>

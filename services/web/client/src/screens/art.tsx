@@ -61,6 +61,29 @@ function Wheel() {
   );
 }
 
+function Cup() {
+  return (
+    <svg className="little-wheel" viewBox="0 0 90 90" aria-hidden>
+      <path
+        d="M25 17H11c0 15 6 24 19 27M65 17h14c0 15-6 24-19 27"
+        fill="none"
+        stroke="var(--accent)"
+        strokeWidth="4.5"
+        strokeLinejoin="round"
+      />
+      <path
+        d="M23 8h44v22c0 14-8 22-18 25v10l9 6H32l9-6V55c-10-3-18-11-18-25z"
+        fill="var(--accent)"
+      />
+      <rect x="26" y="71" width="38" height="12" rx="2" fill="var(--rail)" stroke="var(--accent)" />
+      <path
+        d="M45 17c-4 6-11 9-11 15a5.5 5.5 0 0 0 9.5 3.5L41 43h8l-2.5-7.5A5.5 5.5 0 0 0 56 32c0-6-7-9-11-15z"
+        fill="var(--onAccent)"
+      />
+    </svg>
+  );
+}
+
 function Board({ lines, children }: { lines: string; children: React.ReactNode }) {
   return (
     <svg className="little-board" viewBox="0 0 90 90" aria-hidden>
@@ -75,6 +98,7 @@ const MESH = [9, 27, 45, 63, 81].map((at) => `M${at} 0v90M0 ${at}h90`).join("");
 export const ART = new Map<string, React.ReactNode>(
   Object.entries({
     poker: <Fan />,
+    tournaments: <Cup />,
     blackjack: <Fan cards={BLACKJACK} />,
     roulette: <Wheel />,
     slots: <Reels />,

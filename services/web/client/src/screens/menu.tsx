@@ -1,7 +1,7 @@
 import type { Player } from "@croupier/sdk/accounts";
 
 import { casino, serverInfo } from "../casino";
-import { useUpgraded } from "../features";
+import { useTournamentsOffered, useUpgraded } from "../features";
 import { classes } from "../format";
 import { useQuery, useStore } from "../hooks";
 import { isHouseGame } from "../house/games";
@@ -23,6 +23,7 @@ function TileLink({ tile: { to, title, text, image, art } }: { tile: Tile }) {
         !picture && "plain",
         to === "poker" && "featured",
         isHouseGame(to) && "broad",
+        to === "tournaments" && "broad cup",
       )}
       href={isLink(to) ? to : `#/${to}`}
     >
@@ -42,6 +43,7 @@ const known: Pick<Offer, "games" | "machines"> = { games: [], machines: [] };
 function useOffer() {
   const features = useStore(serverInfo)?.features;
   const upgraded = useUpgraded();
+  const hasTournaments = useTournamentsOffered();
   const hasArcade = features?.includes("arcade") ?? true;
   const arcade = useQuery(async () => {
     known.games = hasArcade ? (await casino.api.arcade.listGames({ pageSize: 100 })).games : [];
@@ -50,7 +52,7 @@ function useOffer() {
     if (!theme.menu?.some(({ to }) => to.startsWith("slots/"))) return;
     known.machines = (await casino.api.slots.listMachines({ pageSize: 100 })).machines;
   });
-  return { offer: { ...known, features, upgraded }, arcade };
+  return { offer: { ...known, features, upgraded, hasTournaments }, arcade };
 }
 
 export function Menu({ player }: { player: Player }) {

@@ -123,7 +123,10 @@ export function Report() {
               <section className="panel stack">
                 <h2>{words.luck}</h2>
                 <Luck games={games} />
-                <p className="muted small">{words.aboutLuck}</p>
+                <p className="muted small">
+                  {words.aboutLuck}{" "}
+                  {games.some(({ game }) => game === "tournament") && words.aboutTournaments}
+                </p>
               </section>
               <Causes games={games} />
               {balances.length > 1 && (
@@ -146,7 +149,7 @@ export function Report() {
           {house.games.map(({ game, players, playersAhead, rake }) => (
             <p key={game} className="muted">
               {words.ahead(gameName(game), chips(playersAhead), chips(players))}{" "}
-              {rake > 0 && words.rake(chips(rake))}
+              {rake > 0 && (game === "tournament" ? words.fees : words.rake)(chips(rake))}
             </p>
           ))}
         </section>

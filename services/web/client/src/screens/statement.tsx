@@ -6,14 +6,46 @@ import { chips, signed, tone, when } from "../format";
 import { useQuery } from "../hooks";
 import { isHouseGame } from "../house/games";
 import { t } from "../text";
+import { wordFor } from "../text/language";
 import { Pager, usePages } from "../ui/pager";
 import { Empty, Loaded, Title } from "../ui/parts";
 import { gameName } from "./game-name";
 
 const PAGE_SIZE = 15;
+const TOURNAMENTS_WAIT_MS = 2000;
 const words = t.statement;
 
-function Cause({ entry: { kind, game, reference, tableId } }: { entry: StatementEntry }) {
+const IN_TOURNAMENT = {
+  [EntryKind.BUY_IN]: words.tournamentEntry,
+  [EntryKind.HAND]: words.tournamentResult,
+  [EntryKind.CASH_OUT]: words.tournamentPayout,
+};
+
+/** A buy-in or a cash-out names no game, so it is a tournament's if its `tableId` is known as one. */
+async function load(pageToken: string) {
+  const [page, mine] = await Promise.all([
+    casino.api.wallet.listStatementEntries({ pageSize: PAGE_SIZE, pageToken }),
+    // The statement must not wait long for the poker service.
+    casino.api.tournaments
+      .listMyTournaments({ pageSize: 100 }, { signal: AbortSignal.timeout(TOURNAMENTS_WAIT_MS) })
+      .catch(() => undefined),
+  ]);
+  const tournamentIds = new Set([
+    ...page.entries.filter(({ game }) => game === "tournament").map(({ tableId }) => tableId),
+    ...(mine?.tournaments.map(({ tournament }) => tournament?.tournamentId) ?? []),
+  ]);
+  return { ...page, tournamentIds };
+}
+
+interface Line {
+  entry: StatementEntry;
+  inTournament: boolean;
+}
+
+function Cause({ entry, inTournament }: Line) {
+  const { kind, game, reference, tableId } = entry;
+  if (inTournament)
+    return <a href={`#/tournament/${tableId}`}>{wordFor(IN_TOURNAMENT, kind) ?? words.transfer}</a>;
   switch (kind) {
     case EntryKind.STARTING_GRANT:
       return words.grant;
@@ -43,15 +75,16 @@ function Cause({ entry: { kind, game, reference, tableId } }: { entry: Statement
   }
 }
 
-function Entry({ entry }: { entry: StatementEntry }) {
+function Entry({ entry, inTournament }: Line) {
   const { walletChange, atTablesChange, balance, createTime } = entry;
   // Chips that only move between the wallet and a table are neither won nor lost.
   const net = walletChange + atTablesChange;
+  const inPlay = inTournament ? words.inPlay : words.atTables;
   return (
     <li>
       <div className="row wrap apart">
         <span>
-          <Cause entry={entry} />
+          <Cause {...{ entry, inTournament }} />
         </span>
         <b className={tone(net)}>{signed(net || walletChange)}</b>
       </div>
@@ -59,7 +92,7 @@ function Entry({ entry }: { entry: StatementEntry }) {
         <span>{when(toDate(createTime))}</span>
         <span>
           {words.wallet(chips(balance?.wallet ?? 0))}
-          {!!balance?.atTables && ` · ${words.atTables(chips(balance.atTables))}`}
+          {!!balance?.atTables && ` · ${inPlay(chips(balance.atTables))}`}
         </span>
       </div>
     </li>
@@ -68,21 +101,22 @@ function Entry({ entry }: { entry: StatementEntry }) {
 
 export function Statement() {
   const pages = usePages();
-  const query = useQuery(
-    () => casino.api.wallet.listStatementEntries({ pageSize: PAGE_SIZE, pageToken: pages.token }),
-    pages.token,
-  );
+  const query = useQuery(() => load(pages.token), pages.token);
   return (
     <div className="page">
       <Title text={t.menu.screens.statement.title} />
       <Loaded query={query}>
-        {({ entries }) =>
+        {({ entries, tournamentIds }) =>
           entries.length === 0 ? (
             <Empty>{words.empty}</Empty>
           ) : (
             <ul className="panel entries">
               {entries.map((entry) => (
-                <Entry key={entry.number} entry={entry} />
+                <Entry
+                  key={entry.number}
+                  entry={entry}
+                  inTournament={tournamentIds.has(entry.tableId)}
+                />
               ))}
             </ul>
           )

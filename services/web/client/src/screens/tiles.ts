@@ -16,12 +16,13 @@ export interface Tile extends Required<Omit<MenuEntry, "image">> {
 export interface Offer {
   features?: string[];
   upgraded: boolean;
+  hasTournaments: boolean;
   games: Game[];
   machines: Machine[];
 }
 
 const USUAL: MenuEntry[] =
-  "poker blackjack roulette slots arcade friends leaderboard hands statement report limits"
+  "poker tournaments blackjack roulette slots arcade friends leaderboard hands statement report limits"
     .split(" ")
     .map((to) => ({ to }));
 const SCREENS = new Map(Object.entries(t.menu.screens));
@@ -38,12 +39,14 @@ const NEEDS = new Map(
 );
 
 /** The tile that an entry gets unless the theme says otherwise; none if it leads to nothing on offer. */
-function usualTile(to: string, { features, upgraded, games, machines }: Offer): Tile | undefined {
+function usualTile(to: string, offer: Offer): Tile | undefined {
+  const { features, upgraded, hasTournaments, games, machines } = offer;
   if (isLink(to)) return { to, title: new URL(to).host, text: "", art: "" };
   const [screen = "", id] = to.split("/");
   const need = NEEDS.get(screen);
   if (need && features && !features.includes(need)) return undefined;
   if (screen === "friends" && !upgraded) return undefined;
+  if (screen === "tournaments" && !hasTournaments) return undefined;
   if (screen === "arcade") {
     const game = games.find(({ gameId, rules }) => gameId === id && rules.case);
     if (!game) return undefined;

@@ -28,6 +28,8 @@ export function reportOnSeat(
   words: { timedOut: string; voided: string; dealFailed: string },
 ): void {
   const benched = { [SeatStatus.TIMED_OUT]: words.timedOut, [SeatStatus.BUSTED]: t.poker.busted };
+  // A tournament tells of its own seats.
+  const isCash = () => !table.get()?.settings?.tournament;
   const cashedOut = ({ reason, cashedOut }: SeatLeft) => {
     if (reason === LeaveReason.BUY_IN_REFUSED) return;
     const why = wordFor(t.poker.leaveReasons, reason);
@@ -39,7 +41,7 @@ export function reportOnSeat(
   let before: Seating | undefined;
   const compare = (state: Seating) => {
     const seat = state.seats.find(isMine);
-    if (seat && seat.status !== before?.seats.find(isMine)?.status) {
+    if (isCash() && seat && seat.status !== before?.seats.find(isMine)?.status) {
       // The table's own screen says this under the felt.
       const elsewhere = before && !isShowing(roomPath(kind, table));
       sayAt(table, elsewhere ? wordFor(benched, seat.status) : undefined);
@@ -50,11 +52,11 @@ export function reportOnSeat(
     before = state;
   };
   onEvent(table, ({ kind }, { state }) => {
-    if (kind.case === "seatLeft" && isMine(kind.value)) cashedOut(kind.value);
+    if (isCash() && kind.case === "seatLeft" && isMine(kind.value)) cashedOut(kind.value);
     compare(state);
   });
   table.onSnapshot((state: Seating) => {
-    if (before?.seats.some(isMine) && !table.seat) sayAt(table, t.poker.seatGone);
+    if (isCash() && before?.seats.some(isMine) && !table.seat) sayAt(table, t.poker.seatGone);
     compare(state);
   });
   table.lastCheck.subscribe((check: Check | undefined) => {

@@ -44,6 +44,7 @@ export const friends = translated({
     here: "Already here",
     invitesYou: {
       table: (name: string) => `${name} invites you to a poker table.`,
+      tournament: (name: string) => `${name} invites you to a poker tournament.`,
       blackjack: (name: string) => `${name} invites you to a blackjack table.`,
       roulette: (name: string) => `${name} invites you to a roulette table.`,
       match: (name: string) => `${name} invites you to a game.`,
@@ -95,6 +96,7 @@ export const friends = translated({
     here: "Déjà ici",
     invitesYou: {
       table: (name) => `${name} vous invite à une table de poker.`,
+      tournament: (name) => `${name} vous invite à un tournoi de poker.`,
       blackjack: (name) => `${name} vous invite à une table de blackjack.`,
       roulette: (name) => `${name} vous invite à une table de roulette.`,
       match: (name) => `${name} vous invite à une partie.`,

@@ -19,6 +19,7 @@ import { refusals } from "./refusals";
 import { leaderboard, report, statement } from "./results";
 import { roulette } from "./roulette";
 import { slots } from "./slots";
+import { tournaments } from "./tournaments";
 
 export const t = {
   account,
@@ -42,4 +43,5 @@ export const t = {
   roulette,
   slots,
   statement,
+  tournaments,
 };

@@ -8,8 +8,12 @@ const chosen = remembered("croupier.language");
 const baseOf = (tag: string) => tag.toLowerCase().split("-")[0] ?? "";
 const isLanguage = (name: string): name is Language => Object.hasOwn(LANGUAGES, name);
 
+/** A page that is in one language only, as the console is, names it in `<html data-language>`. */
+const fixed = document.documentElement.dataset.language ?? "";
+
 /** The player's choice, or else the first of the browser's languages that the catalogue has. */
-export const language = [chosen.get(), ...navigator.languages].map(baseOf).find(isLanguage) ?? "en";
+export const language =
+  [fixed, chosen.get(), ...navigator.languages].map(baseOf).find(isLanguage) ?? "en";
 
 /** For `Intl`: the language with the browser's region, such as `fr-CA`. */
 export const locale = navigator.languages.find((tag) => baseOf(tag) === language) ?? language;

@@ -17,7 +17,8 @@ export const limits = translated({
     set: "Set",
     remove: "Remove",
     breaks: "Take a break",
-    aboutBreaks: "During a break you cannot spin or buy in. You can always cash out.",
+    aboutBreaks:
+      "During a break you cannot spin, buy in or enter a tournament. You can always cash out.",
     onBreak: (time: string) => `You are on a break until ${time}.`,
     day: "a day",
     week: "a week",
@@ -50,7 +51,7 @@ export const limits = translated({
     remove: "Retirer",
     breaks: "Faire une pause",
     aboutBreaks:
-      "En pause, vous ne pouvez ni jouer aux machines ni vous caver. Vous pouvez toujours reprendre vos jetons.",
+      "En pause, vous ne pouvez ni jouer aux machines, ni vous caver, ni vous inscrire à un tournoi. Vous pouvez toujours reprendre vos jetons.",
     onBreak: (time) => `Vous êtes en pause jusqu’au ${time}.`,
     day: "un jour",
     week: "une semaine",

@@ -11,6 +11,7 @@ export const menu = translated({
     noArcade: "The arcade’s games cannot be listed.",
     screens: {
       poker: { title: "Texas Hold’em", text: "Against people and bots, with deals you can check" },
+      tournaments: { title: "Tournaments", text: "Play until one player has every chip" },
       blackjack: { title: "Blackjack", text: "See what each choice is worth" },
       roulette: { title: "Roulette", text: "Every bet, with its odds" },
       slots: { title: "Slots", text: "The odds are on the machine" },
@@ -23,7 +24,13 @@ export const menu = translated({
       account: { title: "My account", text: "Picture, password and data" },
     },
     /** The games that the ledger knows, by its names for them. */
-    games: { holdem: "Hold’em", blackjack: "Blackjack", roulette: "Roulette", slots: "Slots" },
+    games: {
+      holdem: "Hold’em",
+      tournament: "Tournaments",
+      blackjack: "Blackjack",
+      roulette: "Roulette",
+      slots: "Slots",
+    },
   },
   fr: {
     tagline:
@@ -38,6 +45,7 @@ export const menu = translated({
         title: "Texas Hold’em",
         text: "Contre des joueurs et des robots, avec des donnes vérifiables",
       },
+      tournaments: { title: "Tournois", text: "Jusqu’à ce qu’un joueur ait tous les jetons" },
       blackjack: { title: "Blackjack", text: "Voyez ce que vaut chaque choix" },
       roulette: { title: "Roulette", text: "Chaque mise, avec ses chances" },
       slots: { title: "Machines à sous", text: "Les chances sont sur la machine" },
@@ -51,6 +59,7 @@ export const menu = translated({
     },
     games: {
       holdem: "Hold’em",
+      tournament: "Tournois",
       blackjack: "Blackjack",
       roulette: "Roulette",
       slots: "Machines à sous",

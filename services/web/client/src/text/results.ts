@@ -14,9 +14,9 @@ export const leaderboard = translated({
     ranked: "Ranked",
     allResults: "All results",
     aboutRanked:
-      "Ranked boards leave out tables that players made, where they choose the stakes and the opponents.",
+      "Ranked boards leave out tables and tournaments that players made, where they choose the stakes and the opponents.",
     aboutAll:
-      "All results include tables that players made, where they choose the stakes and the opponents.",
+      "All results include tables and tournaments that players made, where they choose the stakes and the opponents.",
     pastDays: "Past days",
     pastWeeks: "Past weeks",
     inUtc: "Days begin at midnight, UTC.",
@@ -52,9 +52,9 @@ export const leaderboard = translated({
     ranked: "Officiel",
     allResults: "Tous les résultats",
     aboutRanked:
-      "Le classement officiel écarte les tables créées par les joueurs, qui y choisissent les enjeux et les adversaires.",
+      "Le classement officiel écarte les tables et tournois créés par les joueurs, qui y choisissent les enjeux et les adversaires.",
     aboutAll:
-      "Ce classement compte aussi les tables créées par les joueurs, qui y choisissent les enjeux et les adversaires.",
+      "Ce classement compte aussi les tables et tournois créés par les joueurs, qui y choisissent les enjeux et les adversaires.",
     pastDays: "Jours passés",
     pastWeeks: "Semaines passées",
     inUtc: "Les jours commencent à minuit UTC.",
@@ -94,6 +94,7 @@ export const report = translated({
     expected: (game: string) => `${game}, expected`,
     aboutLuck:
       "The longer you play a game of chance, the nearer your average result comes to the expected one. Poker has no fixed odds.",
+    aboutTournaments: "A tournament counts as one hand, once you have your place.",
     causes: "Where your result came from",
     odds: "The odds",
     mistakes: "Your mistakes",
@@ -105,6 +106,7 @@ export const report = translated({
     houseUp: (chips: string) => `The house is up ${chips}`,
     houseDown: (chips: string) => `The house is down ${chips}`,
     rake: (chips: string) => `The house has taken ${chips} in rake.`,
+    fees: (chips: string) => `The house has taken ${chips} in fees.`,
     ahead: (game: string, some: string, all: string) =>
       `Players who are ahead at ${game}: ${some} of ${all}.`,
   },
@@ -120,6 +122,7 @@ export const report = translated({
     expected: (game) => `${game}, attendu`,
     aboutLuck:
       "Plus vous jouez à un jeu de hasard, plus votre résultat moyen approche le résultat attendu. Le poker n’a pas de chances fixes.",
+    aboutTournaments: "Un tournoi compte pour une main, une fois votre place connue.",
     causes: "D’où vient votre résultat",
     odds: "Les chances",
     mistakes: "Vos erreurs",
@@ -131,6 +134,7 @@ export const report = translated({
     houseUp: (chips) => `La maison gagne ${chips}`,
     houseDown: (chips) => `La maison perd ${chips}`,
     rake: (chips) => `La maison a prélevé ${chips} de commission.`,
+    fees: (chips) => `La maison a prélevé ${chips} de frais.`,
     ahead: (game, some, all) => `${game}, joueurs gagnants : ${some} sur ${all}.`,
   },
 });
@@ -141,11 +145,15 @@ export const statement = translated({
     buyIn: "Brought to a table",
     hand: "Hand",
     cashOut: "Taken back from a table",
+    tournamentEntry: "Entry to a tournament",
+    tournamentResult: "Result of a tournament",
+    tournamentPayout: "Prize or refund from a tournament",
     adjustment: "Changed by the casino",
     spin: "Spin",
     transfer: "Transfer",
     wallet: (chips: string) => `Wallet: ${chips}`,
     atTables: (chips: string) => `At tables: ${chips}`,
+    inPlay: (chips: string) => `At tables and in tournaments: ${chips}`,
     empty: "No chips have moved yet.",
   },
   fr: {
@@ -153,11 +161,15 @@ export const statement = translated({
     buyIn: "Apporté à une table",
     hand: "Main",
     cashOut: "Repris d’une table",
+    tournamentEntry: "Inscription à un tournoi",
+    tournamentResult: "Résultat d’un tournoi",
+    tournamentPayout: "Gain ou remboursement d’un tournoi",
     adjustment: "Ajustement du casino",
     spin: "Tirage",
     transfer: "Transfert",
     wallet: (chips) => `Portefeuille : ${chips}`,
     atTables: (chips) => `Aux tables : ${chips}`,
+    inPlay: (chips) => `Aux tables et en tournoi : ${chips}`,
     empty: "Aucun mouvement de jetons pour l’instant.",
   },
 });

@@ -15,18 +15,26 @@ export function usePages(): Pages {
   return { token: trail.at(-1) ?? "", trail, setTrail };
 }
 
-/** Newer and Older, for a list that starts with the newest. `next` is empty on the last page. */
-export function Pager({ pages: { token, trail, setTrail }, next }: { pages: Pages; next: string }) {
+interface Props {
+  pages: Pages;
+  /** Empty on the last page. */
+  next: string;
+  /** Whether the list starts with the newest, as it does by default. */
+  byDate?: boolean;
+}
+
+/** Newer and Older, or else Previous and Next. */
+export function Pager({ pages: { token, trail, setTrail }, next, byDate = true }: Props) {
   if (!token && !next) return null;
   // Until the next page has come, `next` still names it.
   const atEnd = !next || next === token;
   return (
     <div className="row wrap centred">
       <button aria-disabled={!token} onClick={() => setTrail(trail.slice(0, -1))}>
-        {t.common.newer}
+        {byDate ? t.common.newer : t.leaderboard.previous}
       </button>
       <button aria-disabled={atEnd} onClick={() => atEnd || setTrail([...trail, next])}>
-        {t.common.older}
+        {byDate ? t.common.older : t.leaderboard.next}
       </button>
     </div>
   );
