@@ -30,7 +30,6 @@ const SOURCES: &[&str] = &[
     "client/vite.config.ts",
     "console/index.html",
     "console/package.json",
-    "console/public",
     "console/src",
     "console/vite.config.ts",
     "sdk/buf.gen.yaml",
@@ -63,7 +62,7 @@ fn main() -> Result<()> {
 
     for app in APPS {
         let (folder, mut list) = (site.join(app), String::new());
-        if built && folder.exists() {
+        if built {
             for file in files(&folder)? {
                 let name = file.strip_prefix(&folder)?.to_string_lossy();
                 let name = name.replace('\\', "/");
@@ -77,9 +76,7 @@ fn main() -> Result<()> {
 
 /// Builds in a copy under `target/`, so that the checkout stays clean and may be read-only.
 fn build(out: &Path, site: &Path) -> Result<()> {
-    let sources = SOURCES.iter().copied().filter(|it| Path::new(it).exists());
-    let sources: &[_] = &sources.collect::<Vec<_>>();
-    for source in sources {
+    for source in SOURCES {
         println!("cargo::rerun-if-changed={source}");
     }
     npm(Path::new("."), &["--version"])
@@ -93,8 +90,8 @@ fn build(out: &Path, site: &Path) -> Result<()> {
     let lock = File::create(stage.join("lock"))?;
     lock.lock()?;
 
-    unless_done(&stage.join("built"), sources, || {
-        for source in sources {
+    unless_done(&stage.join("built"), SOURCES, || {
+        for source in SOURCES {
             copy(Path::new(source), &web.join(source))?;
         }
         unless_done(&stage.join("installed"), &["package-lock.json"], || {
@@ -108,10 +105,7 @@ fn build(out: &Path, site: &Path) -> Result<()> {
         npm(&web, &["run", "build"])
     })?;
     for app in APPS {
-        let dist = web.join(app).join("dist");
-        if dist.exists() {
-            copy(&dist, &site.join(app))?;
-        }
+        copy(&web.join(app).join("dist"), &site.join(app))?;
     }
     Ok(())
 }

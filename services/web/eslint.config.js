@@ -3,6 +3,11 @@ import hooks from "eslint-plugin-react-hooks";
 import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
+const NO_MARKUP = {
+  selector: "JSXAttribute[name.name='dangerouslySetInnerHTML']",
+  message: "Players' text stays text.",
+};
+
 export default defineConfig(
   globalIgnores(["**/dist", "sdk/gen", "test-results"]),
   js.configs.recommended,
@@ -19,21 +24,24 @@ export default defineConfig(
     },
   },
   {
-    files: ["client/src/**"],
+    files: ["client/src/**", "console/src/**"],
     plugins: { "react-hooks": { rules: hooks.rules } },
     rules: {
       "react-hooks/rules-of-hooks": "error",
       "react-hooks/exhaustive-deps": "error",
+      "no-restricted-syntax": ["error", NO_MARKUP],
+    },
+  },
+  {
+    files: ["client/src/**"],
+    rules: {
       "no-restricted-imports": [
         "error",
         { patterns: [{ group: ["@connectrpc/*", "@bufbuild/*"], message: "Use the SDK." }] },
       ],
       "no-restricted-syntax": [
         "error",
-        {
-          selector: "JSXAttribute[name.name='dangerouslySetInnerHTML']",
-          message: "Players' text stays text.",
-        },
+        NO_MARKUP,
         {
           selector: [
             "JSXText[value=/[a-z]{2}/i]",

@@ -11,6 +11,8 @@ const BINARY = process.env.CROUPIER_TEST_BINARY ?? join(REPOSITORY, "target/debu
 /** A real `croupier serve --sandbox` on a free loopback port. */
 export class Server {
   url = "";
+  /** It is printed just after `url`. */
+  consoleUrl = "";
   readonly #data = mkdtempSync(join(tmpdir(), "croupier-web-"));
   #process: ChildProcess | undefined;
 
@@ -29,6 +31,7 @@ export class Server {
       child.stdout.on("data", (text: Buffer) => {
         const url = /http:\/\/[\d.:]+\d/.exec(text.toString());
         if (url) resolve(url[0]);
+        this.consoleUrl = /^Console.* (http:\S+)/m.exec(text.toString())?.[1] ?? this.consoleUrl;
       });
       child.on("error", reject).on("exit", () => reject(new Error("the server did not start")));
     });
