@@ -27,7 +27,17 @@ test("a player hosts a tournament for a friend, is called to the table and wins"
   await link(page, /^Tournaments/).click();
   await button(page, "Host a tournament").click();
   await page.getByRole("textbox", { name: "Name" }).fill(MARKUP);
+  const bots = page.getByLabel("Fill the empty places with bots");
+  await bots.check();
+  await page.getByLabel("Seats").fill("2");
+  await expect(page.getByLabel("Players")).toHaveAttribute("max", "12");
+  await expect(page.getByLabel("Buy-in")).toHaveAttribute("max", "1000");
   await page.getByLabel("Players").fill("2");
+  await page.getByLabel("Minutes per level").fill("60");
+  await button(page, "Create the tournament").click();
+  await expect(page.getByRole("dialog")).toContainText("The tournament would last too long.");
+  await bots.uncheck();
+  await page.getByLabel("Minutes per level").fill("5");
   await button(page, "Create the tournament").click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(MARKUP);
   await button(page, "Send an invitation").click();

@@ -1,4 +1,4 @@
-// Runs every example of docs/front-end/sdk.md, and of its released versions, against the packed SDK.
+// Runs every example of the SDK's guides, and of their released versions, against the packed SDK.
 // A line that ends in a comment such as `// prints "this"` must print that.
 
 import { execFile } from "node:child_process";

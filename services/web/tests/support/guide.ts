@@ -12,18 +12,18 @@ interface Example {
   code: string;
 }
 
-/** Each example of docs/front-end/sdk.md in one language, with the heading that it is under. */
+const GUIDES = ["front-end/sdk.md", "front-end/tournaments.md"];
+
+/** Each example of the SDK's guides in one language, with the heading that it is under. */
 export function guideExamples(language: string): Example[] {
-  return doc("front-end/sdk.md")
-    .split(/^## /m)
-    .flatMap((section) =>
-      [...section.matchAll(new RegExp("^```" + language + "\n([^]*?)^```", "gm"))].map(
-        ([, code = ""]) => ({
-          heading: section.slice(0, section.indexOf("\n")),
-          code,
-        }),
-      ),
-    );
+  return GUIDES.flatMap((guide) => doc(guide).split(/^## /m)).flatMap((section) =>
+    [...section.matchAll(new RegExp("^```" + language + "\n([^]*?)^```", "gm"))].map(
+      ([, code = ""]) => ({
+        heading: section.slice(0, section.indexOf("\n")),
+        code,
+      }),
+    ),
+  );
 }
 
 /** The examples of each released guide, named by their files in tests/stored/programs. */

@@ -55,6 +55,12 @@ export const refusals = translated({
       stray_marks: "has too many accents",
       other: "is not valid",
     },
+    /** Two settings that do not go together, by the `field` and the `other_field`. */
+    clashes: {
+      "level_duration starting_stack":
+        "The tournament would last too long. Shorten the levels, or lower the starting stack.",
+      "reentries late_entry_levels": "Re-entries need at least one level of late entry.",
+    },
     tooLong: (max: string) => `can have at most ${n(max)} characters`,
     between: (min: string, max: string) => `must be from ${min} to ${max}`,
     atLeast: (min: string) => `must be at least ${min}`,
@@ -214,6 +220,12 @@ export const refusals = translated({
       hidden_character: "contient un caractère invisible",
       stray_marks: "contient trop d’accents",
       other: "n’est pas valide",
+    },
+    clashes: {
+      "level_duration starting_stack":
+        "Le tournoi durerait trop longtemps. Raccourcissez les niveaux, ou baissez le tapis de départ.",
+      "reentries late_entry_levels":
+        "Pour permettre des retours, il faut au moins un niveau d’entrée tardive.",
     },
     tooLong: (max) => `ne peut pas dépasser ${n(max)} caractères`,
     between: (min, max) => `doit être entre ${min} et ${max}`,

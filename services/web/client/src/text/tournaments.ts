@@ -90,7 +90,6 @@ export const tournaments = translated({
     prizesGrow: "These are for the field so far. They are final once entry has closed.",
     level: "Level",
     blinds: "Blinds",
-    ante: "Ante",
     length: "Time",
     breakOf: (time: string) => `Break of ${time}`,
     allLevels: "Show every level",
@@ -129,6 +128,8 @@ export const tournaments = translated({
     reentries: "Re-entries",
     fillWithBots: "Fill the empty places with bots",
     botMinutes: "Minutes after the first entry",
+    limitsWithBots: (players: number, buyIn: string, hours: number) =>
+      `With bots, it starts with ${players} players at most, the buy-in is at most ${buyIn}, and the big blind must reach the starting stack within ${hours} hours.`,
     aboutHosting: "It is only for those you invite. Register on the next page to play in it.",
     create: "Create the tournament",
 
@@ -249,7 +250,6 @@ export const tournaments = translated({
       "Ces gains valent pour les inscrits actuels. Ils sont définitifs à la clôture des inscriptions.",
     level: "Niveau",
     blinds: "Blindes",
-    ante: "Ante",
     length: "Durée",
     breakOf: (time) => `Pause de ${time}`,
     allLevels: "Voir tous les niveaux",
@@ -288,6 +288,8 @@ export const tournaments = translated({
     reentries: "Retours permis",
     fillWithBots: "Compléter avec des robots",
     botMinutes: "Minutes après la première inscription",
+    limitsWithBots: (players, buyIn, hours) =>
+      `Avec des robots, il commence à ${players} joueurs au plus, l’entrée ne dépasse pas ${buyIn}, et la grosse blinde doit atteindre le tapis de départ en ${hours} heures.`,
     aboutHosting: "Il est réservé à vos invités. Pour y jouer, inscrivez-vous à la page suivante.",
     create: "Créer le tournoi",
 

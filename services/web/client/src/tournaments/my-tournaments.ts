@@ -6,7 +6,7 @@ import { EntryState, Stage, type TournamentView } from "@croupier/sdk/tournament
 import { useEffect } from "react";
 
 import { casino } from "../casino";
-import { useTournamentsOffered } from "../features";
+import { useAllowed, useTournamentsOffered } from "../features";
 import { followRooms } from "../follow";
 import { chips, isolated } from "../format";
 import { useStore } from "../hooks";
@@ -151,7 +151,13 @@ onScreen.subscribe(() => {
 
 /** Finds every tournament that the player is in, even one that they entered on another device. */
 export function useMyTournaments(): void {
-  const [isVisible, isOffered] = [useStore(visible), useTournamentsOffered()];
+  const [isVisible, isOffered, allowed] = [
+    useStore(visible),
+    useTournamentsOffered(),
+    useAllowed(),
+  ];
+  // An entry stands when the operator switches the game off, and can still be taken back.
+  const mayHaveEntries = isOffered || !allowed("tournament") || !allowed("holdem");
   useEffect(() => {
     if (!isVisible) return;
     return casino.tournaments.onNotice(({ value }, tableId) => {
@@ -159,7 +165,7 @@ export function useMyTournaments(): void {
     });
   }, [isVisible]);
   useEffect(() => {
-    if (!isVisible || !isOffered) return;
+    if (!isVisible || !mayHaveEntries) return;
     let isCurrent = true;
     casino.tournaments.mine({ liveOnly: true, pageSize: 30 }).then(
       ({ tournaments }) => {
@@ -169,5 +175,5 @@ export function useMyTournaments(): void {
       () => undefined,
     );
     return () => void (isCurrent = false);
-  }, [isVisible, isOffered]);
+  }, [isVisible, mayHaveEntries]);
 }

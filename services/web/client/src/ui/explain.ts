@@ -13,6 +13,8 @@ function lookUp<T>(table: Record<string, T>, key = ""): T | undefined {
 /** What is wrong with one field, such as "The number of bots must be from 0 to 1." */
 function aboutField(given: Partial<Record<string, string>>): string {
   const { field = "name", problem } = given;
+  const clash = lookUp(words.clashes, `${field} ${given.other_field ?? ""}`);
+  if (clash) return clash;
   const [min, max] = [given.min, given.max].map((limit) =>
     limit && /^-?\d+$/.test(limit) ? chips(BigInt(limit)) : limit,
   );

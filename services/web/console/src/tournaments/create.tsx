@@ -208,13 +208,20 @@ export function NewTournament() {
   const [kind, setKind] = useState("sit-and-go");
   const requestId = useRequestId();
   const [, run] = useAction();
+  // As an action, a mistake that `requestOf` finds is shown in the form.
+  const review = (form: FormData) =>
+    run(() =>
+      Promise.resolve(form)
+        .then(requestOf)
+        .then((request) => create(request, requestId)),
+    );
   return (
     <Screen
       title="New tournament"
       detail="An empty box takes the value that it shows."
       back="tournaments"
     >
-      <Form onSubmit={(form) => run(() => Promise.resolve(create(requestOf(form), requestId)))}>
+      <Form onSubmit={review}>
         <Start kind={kind} onKind={setKind} />
         <Entries isScheduled={kind === "scheduled"} />
         <Prizes />

@@ -66,9 +66,12 @@ function Asking({ question }: { question: Question }) {
     if (reason === "required" && !typed) throw new Error("Give a reason.");
     const outcome = await question.run({ reason: typed, requestId }, form);
     changes.set(changes.get() + 1);
-    if (typeof outcome !== "string") return showing.set(outcome);
-    if (showing.get() === question) close();
-    toast(outcome);
+    if (typeof outcome === "string") {
+      if (showing.get() === question) close();
+      toast(outcome);
+    } else {
+      showing.set(outcome);
+    }
   };
   return (
     <Dialog title={question.title} onClose={close}>
