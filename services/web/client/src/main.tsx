@@ -16,6 +16,9 @@ import "./styles/chat.css";
 import "./styles/house.css";
 import "./styles/blackjack.css";
 import "./styles/roulette.css";
+import "./styles/roulette-layout.css";
+import "./styles/roulette-wheel.css";
+import "./styles/roulette-moves.css";
 import "./styles/slots.css";
 import "./styles/arcade.css";
 
