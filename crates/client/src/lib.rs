@@ -18,6 +18,7 @@
 pub mod arcade;
 mod calls;
 mod client;
+mod evaluator;
 mod feed;
 mod friends;
 pub mod house;
@@ -28,9 +29,11 @@ mod reconnect;
 mod recordings;
 mod retry;
 mod state;
+pub mod tournaments;
 mod watcher;
 
 pub use client::{Authorized, Bearer, Client};
+pub use evaluator::Evaluator;
 pub use friends::FriendsWatcher;
 pub use options::{InvalidUrl, Options};
 pub use proof::{Unverified, streamed_proof, verify_hand};

@@ -11,6 +11,7 @@ mod round_file;
 mod sandbox;
 mod storage;
 mod terminal;
+mod tournament;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -22,13 +22,13 @@ use clap::Subcommand;
 pub enum Command {
     /// Run every service in one process
     Serve(Box<serve::Args>),
-    /// Play Hold'em against three bots, in the terminal
-    Play(play::Args),
+    /// Play Hold'em against bots in the terminal, at a cash table or in a tournament
+    Play(Box<play::Args>),
     /// Check that the books balance and match the tables, on live or stopped data
     Audit(audit::Args),
     /// Look after players and tables, on a running server
     Admin(Box<admin::Args>),
-    /// Play real hands at a fixed rate against your own casino, and measure its delay
+    /// Play real hands at a fixed rate, or a whole tournament, against your own casino, and measure it
     Load(load::Args),
     /// Run PHH hand histories through the engine, and print the finishing stacks
     Replay(replay::Args),
@@ -58,7 +58,7 @@ impl Command {
         let must_finish = matches!(self, Self::Serve(_) | Self::Audit(_) | Self::Verify(_));
         let outcome = match self {
             Self::Serve(args) => block_on(serve::run(*args)),
-            Self::Play(args) => block_on(play::run(args)),
+            Self::Play(args) => block_on(play::run(*args)),
             Self::Audit(args) => block_on(audit::run(args)),
             Self::Admin(args) => block_on(admin::run(*args)),
             Self::Load(args) => block_on(load::run(args)),

@@ -37,5 +37,7 @@ mod sandbox;
 mod slots;
 mod stored;
 mod tournament_audit;
+mod tournament_client;
+mod tournament_commands;
 mod tournaments;
 mod upgrade;

@@ -23,7 +23,7 @@ pub enum Action {
         /// tables, admin
         #[arg(long, required = true, value_delimiter = ',', value_parser = scope)]
         scopes: Vec<Scope>,
-        /// Why, for the record
+        /// Why, for the log
         #[arg(long)]
         reason: Option<String>,
     },
@@ -33,7 +33,7 @@ pub enum Action {
     Revoke {
         /// The key's name
         name: String,
-        /// Why, for the record
+        /// Why, for the log
         #[arg(long)]
         reason: Option<String>,
     },

@@ -1,6 +1,7 @@
 //! `croupier admin`: what operators do, through a running server's internal listener or its console.
 
 mod credential;
+mod desk;
 mod event_report;
 mod events;
 mod fields;
@@ -15,6 +16,7 @@ mod pages;
 mod report;
 mod support;
 mod tables;
+mod tournaments;
 mod upgrade;
 
 use std::io::{self, Write};
@@ -24,17 +26,13 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, bail};
 use clap::{Subcommand, value_parser};
 use croupier_accounts::DataDir;
-use croupier_api::accounts::v1::admin_service_client::AdminServiceClient;
-use croupier_api::accounts::v1::*;
-use croupier_api::tables::v1::table_admin_service_client::TableAdminServiceClient;
 use croupier_server::{InternalChannel, TrustArgs, random};
 use tonic::transport::Uri;
 use tonic::{Code, Status};
 
 use self::credential::Credential;
+use self::desk::Desk;
 use self::house::House;
-use self::pages::pages;
-use self::report::Report;
 use crate::terminal::plain;
 
 const RETRIES: usize = 4;
@@ -65,7 +63,7 @@ pub struct Args {
     #[arg(value_parser = InternalChannel::parse_url)]
     accounts_url: Option<Uri>,
 
-    /// The tables service's, for `tables`, `maintenance`, `hands` and `hand` [default: noted in --data-dir]
+    /// The tables service's, for `tables`, `tournaments`, `maintenance`, `hands` and `hand` [default: noted in --data-dir]
     #[arg(long, global = true, env = "CROUPIER_TABLES_URL", value_name = "URL")]
     #[arg(value_parser = InternalChannel::parse_url)]
     tables_url: Option<Uri>,
@@ -81,7 +79,7 @@ pub struct Args {
     #[command(flatten)]
     credential: Credential,
 
-    /// Who you are, for the record [default: your user name]
+    /// Who you are, for the log [default: your user name]
     #[arg(long, global = true, env = "CROUPIER_OPERATOR", value_name = "NAME")]
     operator: Option<String>,
 
@@ -105,7 +103,7 @@ enum Command {
 /// A command that has one answer, and is retried whole.
 #[derive(Clone, Subcommand)]
 enum Action {
-    /// Show the players online, the chips in circulation, stuck stakes and the house's take
+    /// Show the players online, the chips in circulation, stuck stakes, tournaments and the house's take
     Overview(overview::Args),
     /// Show a player's account, chips, profile and mute
     Find {
@@ -138,12 +136,15 @@ enum Action {
         /// Refuse every token signed so far, as after a leak; clients refresh their sessions
         #[arg(long)]
         withdraw_old_keys: bool,
-        /// Why, for the record
+        /// Why, for the log
         #[arg(long)]
         reason: Option<String>,
     },
     /// List, inspect and close tables, and remove players from them
     Tables(tables::Args),
+    /// List, show, schedule, pause, resume and cancel tournaments
+    #[command(subcommand)]
+    Tournaments(tournaments::Action),
     /// Stop and start play in every game
     #[command(subcommand)]
     Maintenance(maintenance::Switch),
@@ -168,7 +169,7 @@ enum Action {
 struct Target {
     /// An id or a registered name
     player: String,
-    /// Why, for the record
+    /// Why, for the log
     #[arg(long)]
     reason: Option<String>,
 }
@@ -194,6 +195,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let channel = args.connect()?;
     let desk = Desk {
         house: args.house(&channel)?,
+        tables: args.beside(&channel, &args.tables_url)?,
         channel,
         operator: operator.unwrap_or_default(),
         request_id: args.request_id.clone().unwrap_or_else(random::id),
@@ -226,6 +228,7 @@ impl Action {
     fn listed(&self) -> &'static str {
         match self {
             Self::Tables(_) => "tables",
+            Self::Tournaments(_) => "such tournaments",
             Self::Keys(_) => "keys",
             Self::Flows(_) => "pairs of players between whom chips flow one way",
             Self::Hands(_) => "finished hands of that player",
@@ -250,9 +253,12 @@ impl Args {
             Command::Once(Action::Tables(tables)) if !tables.may_be_poker() => {
                 ("house-games", house_url)
             }
-            Command::Once(Action::Tables(_) | Action::Maintenance(_) | Action::Hands(_)) => {
-                ("tables", self.tables_url.clone())
-            }
+            Command::Once(
+                Action::Tables(_)
+                | Action::Tournaments(_)
+                | Action::Maintenance(_)
+                | Action::Hands(_),
+            ) => ("tables", self.tables_url.clone()),
             _ => ("accounts", self.accounts_url.clone()),
         }
     }
@@ -268,13 +274,25 @@ impl Args {
         Ok(self.trust.connect(url, &self.credential.read(&files)?))
     }
 
-    fn house(&self, otherwise: &InternalChannel) -> anyhow::Result<House> {
-        let own_url = self.house_games_url.clone();
-        let Some(url) = own_url.filter(|_| self.console_url.is_none()) else {
-            return Ok(House::new(otherwise.clone(), false));
+    /// The way to a second service: its own `url`, unless there is none or the console serves all.
+    fn beside(
+        &self,
+        first: &InternalChannel,
+        url: &Option<Uri>,
+    ) -> anyhow::Result<InternalChannel> {
+        let Some(url) = url.clone().filter(|_| self.console_url.is_none()) else {
+            return Ok(first.clone());
         };
         let secret = self.credential.read(&DataDir::new(&self.data_dir))?;
-        Ok(House::new(self.trust.connect(url, &secret), true))
+        Ok(self.trust.connect(url, &secret))
+    }
+
+    fn house(&self, first: &InternalChannel) -> anyhow::Result<House> {
+        let has_own_url = self.house_games_url.is_some() && self.console_url.is_none();
+        Ok(House::new(
+            self.beside(first, &self.house_games_url)?,
+            has_own_url,
+        ))
     }
 
     /// Why a call failed.
@@ -293,132 +311,4 @@ impl Args {
             _ => anyhow!(plain(status.message())),
         }
     }
-}
-
-#[derive(Clone)]
-struct Desk {
-    channel: InternalChannel,
-    house: House,
-    operator: String,
-    request_id: String,
-}
-
-impl Desk {
-    async fn perform(self, action: Action) -> Result<Vec<Report>, Status> {
-        let Self {
-            channel,
-            house,
-            operator,
-            request_id,
-        } = self;
-        let tables = TableAdminServiceClient::new(channel.clone());
-        let mut client = AdminServiceClient::new(channel.clone());
-        let sign = if matches!(action, Action::Take(_)) {
-            -1
-        } else {
-            1
-        };
-        let report = match action {
-            Action::Find { player } => report::found(
-                client
-                    .find_player(FindPlayerRequest { player, operator })
-                    .await?
-                    .into_inner(),
-            ),
-            Action::Grant(change) | Action::Take(change) => {
-                let Adjustment {
-                    player,
-                    chips,
-                    reason,
-                } = change;
-                let request = AdjustChipsRequest {
-                    player,
-                    amount: sign * chips,
-                    reason,
-                    operator,
-                    request_id,
-                };
-                report::adjusted(client.adjust_chips(request).await?.into_inner())
-            }
-            Action::ResetPassword(Target { player, reason }) => {
-                let reason = reason.unwrap_or_default();
-                let request = IssuePasswordResetRequest {
-                    player,
-                    reason,
-                    operator,
-                    request_id,
-                };
-                report::reset(client.issue_password_reset(request).await?.into_inner())
-            }
-            Action::Ban(Target { player, reason }) => {
-                let reason = reason.unwrap_or_default();
-                let request = BanPlayerRequest {
-                    player,
-                    reason,
-                    operator,
-                    request_id,
-                };
-                report::player(client.ban_player(request).await?.into_inner().player)
-            }
-            Action::Unban(Target { player, reason }) => {
-                let reason = reason.unwrap_or_default();
-                let request = UnbanPlayerRequest {
-                    player,
-                    reason,
-                    operator,
-                    request_id,
-                };
-                report::player(client.unban_player(request).await?.into_inner().player)
-            }
-            Action::RotateKey {
-                withdraw_old_keys,
-                reason,
-            } => {
-                let reason = reason.unwrap_or_default();
-                let request = RotateSigningKeyRequest {
-                    withdraw_old_keys,
-                    reason,
-                    operator,
-                    request_id,
-                };
-                report::rotated(client.rotate_signing_key(request).await?.into_inner())
-            }
-            Action::Overview(overview) => overview.perform(channel).await?,
-            Action::Flows(flows) => return flows.perform(channel).await,
-            Action::SetFields(fields) => fields.perform(client, operator, request_id).await?,
-            Action::Keys(action) => return action.perform(channel, operator, request_id).await,
-            Action::Support(action) => return action.perform(channel, operator).await,
-            Action::Hands(action) => return action.perform(tables, operator).await,
-            Action::Rounds(rounds) => return rounds.perform(&house, operator).await,
-            Action::Tables(action) => {
-                return action.perform(tables, &house, operator, request_id).await;
-            }
-            Action::Maintenance(switch) => switch.perform(tables, &house, operator).await?,
-            Action::Upgrade(action) => action.perform(channel, operator, request_id).await?,
-            Action::Moderation(action) => {
-                return moderation::perform(channel, action, operator, request_id).await;
-            }
-            Action::Log { player, limit } => {
-                return log(client, player.unwrap_or_default(), limit).await;
-            }
-        };
-        Ok(vec![report])
-    }
-}
-
-async fn log(
-    mut client: AdminServiceClient<InternalChannel>,
-    player: String,
-    limit: usize,
-) -> Result<Vec<Report>, Status> {
-    let actions = pages(limit, async |page_size, page_token| {
-        let request = ListAdminActionsRequest {
-            player: player.clone(),
-            page_size,
-            page_token,
-        };
-        let page = client.list_admin_actions(request).await?.into_inner();
-        Ok((page.actions, page.next_page_token))
-    });
-    Ok(actions.await?.into_iter().map(report::action).collect())
 }

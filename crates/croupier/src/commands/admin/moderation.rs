@@ -29,7 +29,7 @@ pub enum Action {
     Resolve {
         /// Its id
         report: String,
-        /// Why, for the record
+        /// Why, for the log
         #[arg(long)]
         reason: Option<String>,
     },
@@ -53,7 +53,7 @@ pub enum Action {
         /// on or off
         #[arg(action = clap::ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
         state: bool,
-        /// Why, for the record
+        /// Why, for the log
         #[arg(long)]
         reason: Option<String>,
     },

@@ -1,5 +1,7 @@
 //! `croupier admin overview`.
 
+use std::io::{self, Write};
+
 use croupier_accounts::split_table_id;
 use croupier_api::accounts::v1::overview_service_client::OverviewServiceClient;
 use croupier_api::accounts::v1::{DailyTake, GetOverviewRequest, StuckStake};
@@ -8,6 +10,7 @@ use serde_json::json;
 use tonic::Status;
 
 use super::report::{Report, time};
+use super::tournaments;
 use crate::terminal::{grouped, plain};
 
 #[derive(Clone, clap::Args)]
@@ -19,8 +22,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn perform(self, channel: InternalChannel) -> Result<Report, Status> {
-        let mut client = OverviewServiceClient::new(channel);
+    pub async fn perform(
+        self,
+        accounts: InternalChannel,
+        tables: InternalChannel,
+    ) -> Result<Report, Status> {
+        let mut client = OverviewServiceClient::new(accounts);
         let request = GetOverviewRequest { days: self.days };
         let overview = client.get_overview(request).await?.into_inner();
         let mut json = json!({"compute_time": time(overview.compute_time)});
@@ -51,6 +58,14 @@ impl Args {
         let stuck: Vec<_> = overview.stuck_stakes.into_iter().map(stuck).collect();
         lines.extend(stuck.iter().map(|it| it.text.clone()));
         json["stuck_stakes"] = stuck.into_iter().map(|it| it.json).collect();
+
+        match tournaments::overview(tables).await {
+            Ok(Report { text, json: part }) => {
+                lines.extend([String::new(), text]);
+                json["tournaments"] = part;
+            }
+            Err(cause) => drop(writeln!(io::stderr(), "Tournaments are left out: {cause}")),
+        }
 
         let takes: Vec<_> = overview.takes.into_iter().map(take).collect();
         if !takes.is_empty() {

@@ -52,7 +52,7 @@ enum Action {
         /// The table's id
         table: String,
     },
-    /// Cash a player out, folding any poker hand
+    /// Cash a player out, folding any poker hand; in a tournament, only sit them out
     RemovePlayer {
         /// The table's id
         table: String,
@@ -114,7 +114,9 @@ impl Args {
                 let at_poker = async { client.remove_player(request).await.map(drop) };
                 at_table(game, &table, at_poker, at_house).await?;
                 Report {
-                    text: plain(&format!("{player} is being cashed out of {table}")),
+                    text: plain(&format!(
+                        "{player} is being cashed out of {table}, or sat out if that is a tournament's"
+                    )),
                     json: json!({ "table_id": table, "player_id": player }),
                 }
             }
@@ -201,19 +203,25 @@ fn listed(game: &str, table: TableSummary) -> Report {
         ..
     } = table;
     let Settings {
-        name, invite_only, ..
+        name,
+        invite_only,
+        tournament,
+        ..
     } = table.settings.unwrap_or_default();
+    let tournament_id = tournament.map(|it| it.tournament_id);
     let kind = match (house, invite_only) {
+        _ if tournament_id.is_some() => "tournament",
         (true, _) => "house",
         (_, true) => "private",
         _ => "public",
     };
     Report {
         text: plain(&format!(
-            "{table_id:24}  {game:9}  {kind:7}  people: {people}  bots: {bots}  {name}"
+            "{table_id:24}  {game:9}  {kind:10}  people: {people}  bots: {bots}  {name}"
         )),
         json: json!({
             "table_id": table_id, "game": game, "name": name, "kind": kind, "people": people, "bots": bots,
+            "tournament_id": tournament_id,
         }),
     }
 }
@@ -227,7 +235,9 @@ fn inspected(found: InspectTableResponse, round: Option<Report>) -> Report {
         ..
     } = found;
     let table = found.table.unwrap_or_default();
-    let name = table.settings.unwrap_or_default().name;
+    let Settings {
+        name, tournament, ..
+    } = table.settings.unwrap_or_default();
     let state = match (recovering, closing, &table.maintenance) {
         (true, ..) => "recovering",
         (_, true, _) => "closing",
@@ -238,6 +248,13 @@ fn inspected(found: InspectTableResponse, round: Option<Report>) -> Report {
         "{} ({name}): {state}, epoch {epoch}, {outbox_length} waiting for the ledger",
         table.table_id
     ));
+    if let Some(part) = &tournament {
+        let (id, number, level) = (plain(&part.tournament_id), part.number, part.level);
+        let _ = write!(
+            text,
+            "\nTable {number} of tournament {id}, at level {level}"
+        );
+    }
     let hand = table.hand.map(|hand| {
         let street = word(hand.street().as_str_name(), "STREET_");
         let (id, pot, to_act) = (
@@ -289,6 +306,7 @@ fn inspected(found: InspectTableResponse, round: Option<Report>) -> Report {
     let json = json!({
         "table_id": table.table_id, "name": name, "state": state, "epoch": epoch,
         "outbox_length": outbox_length, "hand": hand, "round": round,
+        "tournament_id": tournament.map(|it| it.tournament_id),
         "seats": seats.collect::<Value>(),
     });
     Report { text, json }

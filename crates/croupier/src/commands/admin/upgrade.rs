@@ -19,7 +19,7 @@ pub enum Action {
     Status,
     /// Turn it on for good, once every replica of every service runs this release
     Finish {
-        /// Why, for the record
+        /// Why, for the log
         #[arg(long)]
         reason: Option<String>,
     },

@@ -1,7 +1,9 @@
 //! `croupier load`: plays real hands at a fixed rate, and measures how late they are seen.
 
+mod entrant;
 mod player;
 mod table;
+mod tournament;
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -92,6 +94,9 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long, env = "CROUPIER_JSON")]
     json: bool,
+
+    #[command(flatten)]
+    tournament: tournament::Args,
 }
 
 fn time(text: &str) -> Result<Duration, &'static str> {
@@ -145,6 +150,9 @@ impl Guests {
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let guests = &Guests::new(&args).await?;
+    if args.tournament.tournament.is_some() {
+        return tournament::run(&args.tournament, guests, args.json).await;
+    }
     let progress = &ProgressBar::new(args.tables.into());
     let (counts, replicas) = (&Arc::default(), args.server.len());
     let open = |number: usize| async move {

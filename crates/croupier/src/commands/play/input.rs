@@ -82,6 +82,16 @@ impl Wish {
         }
     }
 
+    /// The inverse of [`Self::action`].
+    pub fn of((kind, amount): (ActionKind, i64)) -> Self {
+        match kind {
+            ActionKind::Check | ActionKind::Call => Self::CheckOrCall,
+            ActionKind::Bet | ActionKind::Raise => Self::RaiseTo(Some(amount)),
+            ActionKind::AllIn => Self::AllIn,
+            _ => Self::Fold,
+        }
+    }
+
     /// The kind and the amount for `Act`, if this is an action.
     pub fn action(&self, turn: &Turn) -> Option<(ActionKind, i64)> {
         Some(match self {

@@ -1,9 +1,11 @@
 //! `croupier play`: Hold'em in the terminal, through the public API alone.
 
+mod cash;
 mod input;
 pub(super) mod narrate;
 mod screen;
 mod sitting;
+mod tournament;
 
 use std::io::{self, IsTerminal};
 use std::time::Duration;
@@ -19,7 +21,7 @@ use croupier_client::Client;
 use tonic::Status;
 
 use self::screen::print;
-use self::sitting::{Driver, Sitting};
+use self::sitting::Driver;
 use crate::remote::{self, Trust};
 use crate::terminal::{grouped, plain};
 
@@ -49,7 +51,7 @@ pub struct Args {
     #[arg(long, env = "CROUPIER_NAME")]
     name: Option<String>,
 
-    /// How well the three bots play
+    /// How well the bots play
     #[arg(
         long,
         env = "CROUPIER_BOTS",
@@ -64,7 +66,7 @@ pub struct Args {
     #[arg(long, env = "CROUPIER_TABLE", value_name = "ID")]
     table: Option<String>,
 
-    /// Join a friend's table, by its invite code or link
+    /// Join a friend's table or tournament, by its invite code or link
     #[arg(
         long,
         env = "CROUPIER_INVITE",
@@ -72,6 +74,9 @@ pub struct Args {
         conflicts_with = "table"
     )]
     invite: Option<String>,
+
+    #[command(flatten)]
+    tournament: tournament::Args,
 }
 
 fn refused(status: Status) -> anyhow::Error {
@@ -126,12 +131,19 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         grouped(before)
     ))?;
 
-    let joined = sit_down(&client, &args, driver).await?;
-    let hands = Sitting::new(&client, joined, driver, args.hands)
-        .play()
-        .await?;
-
-    let after = settled_chips(&client).await?;
+    let invite = args.invite.as_deref().unwrap_or_default();
+    let is_tournament = args.tournament.tournament.is_some()
+        || (!invite.is_empty() && tournament::is_invited(&client, invite).await);
+    let (hands, after) = if is_tournament {
+        let own_table = own_table_if_allowed(&client, &args, driver).await?;
+        let id = tournament::enter(&client, &args.tournament, invite, own_table).await?;
+        let hands = tournament::play(&client, &id, driver).await?;
+        (hands, client.balance().await.map_err(refused)?.wallet)
+    } else {
+        let joined = sit_down(&client, &args, driver).await?;
+        let hands = cash::play(&client, joined, driver, args.hands).await?;
+        (hands, settled_chips(&client).await?)
+    };
     let outcome = match after - before {
         0 => "broke even".to_owned(),
         won @ 1.. => format!("won {}", grouped(won)),
@@ -142,6 +154,20 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         "\nYou played {hands} hand{plural} and {outcome}. You have {} chips.",
         grouped(after)
     ))?)
+}
+
+/// The rules for a table with bots of the player's own, unless the casino allows none.
+async fn own_table_if_allowed(
+    client: &Client,
+    args: &Args,
+    driver: Driver,
+) -> anyhow::Result<Option<Settings>> {
+    let info = client.get_server_info(GetServerInfoRequest {}).await;
+    let info = info.map_err(|status| remote::explain("accounts", &status))?;
+    let is_off = |feature| info.disabled.iter().any(|name| name == feature);
+    let is_allowed = !is_off(features::PLAYER_TABLES) && !is_off(features::PLAYER_TABLE_BOTS);
+    let limits = info.limits.and_then(|limits| limits.player_tables);
+    Ok(is_allowed.then(|| own_table(driver, &args.bots, limits.unwrap_or_default())))
 }
 
 /// Joins the table that was named, or else a new one, or else one of the house's.
@@ -156,10 +182,7 @@ async fn sit_down(
         ..JoinTableRequest::default()
     };
     if join.table_id.is_empty() && join.invite_code.is_empty() {
-        let info = client.get_server_info(GetServerInfoRequest {}).await;
-        let info = info.map_err(|status| remote::explain("accounts", &status))?;
-        let is_off = |feature| info.disabled.iter().any(|name| name == feature);
-        if is_off(features::PLAYER_TABLES) || is_off(features::PLAYER_TABLE_BOTS) {
+        let Some(settings) = own_table_if_allowed(client, args, driver).await? else {
             print("You cannot have a table with bots of your own here, so you join an open one.")?;
             let found = client.quick_join(QuickJoinRequest::default()).await;
             let found = found.map_err(refused).context("cannot sit down")?;
@@ -169,10 +192,9 @@ async fn sit_down(
                 cursor: found.cursor,
                 sequence: found.sequence,
             });
-        }
-        let limits = info.limits.and_then(|limits| limits.player_tables);
+        };
         let request = CreateTableRequest {
-            settings: Some(own_table(driver, &args.bots, limits.unwrap_or_default())),
+            settings: Some(settings),
             ..CreateTableRequest::default()
         };
         let made = client.create_table(request).await.map_err(refused)?;

@@ -81,6 +81,9 @@ pub fn narrate(event: &Kind, table: &Table, own_seat: i32) -> Option<String> {
         }
         Kind::SeatLeft(left) => {
             let why = match left.reason() {
+                LeaveReason::Moved => return does(left.seat, "change", "tables".to_owned()),
+                LeaveReason::KnockedOut => return does(left.seat, "drop", "out".to_owned()),
+                LeaveReason::TournamentEnded => return None,
                 LeaveReason::BotWinningsLimit => ", having won the day's limit from bots",
                 _ => "",
             };

@@ -1,4 +1,4 @@
-//! One stay at a table, from sitting down to cashing out.
+//! What a player sees and does at a table, for cash or in a tournament.
 
 use std::collections::HashMap;
 
@@ -6,16 +6,17 @@ use anyhow::{Context, bail};
 use console::style;
 use croupier_api::tables::v1::watch_tables_response::Kind as Message;
 use croupier_api::tables::v1::*;
-use croupier_client::{Client, Watcher, apply_event, verify_hand};
+use croupier_client::{Client, apply_event, verify_hand};
 use croupier_server::termination;
 use tokio::sync::mpsc;
 use tonic::Status;
 
-use super::input::{self, HELP, Wish};
+use super::input::{HELP, Wish};
 use super::narrate::narrate;
 use super::refused;
 use super::screen::{self, print};
 use crate::terminal::{grouped, plain};
+use crate::tournament::autopilot;
 
 /// Who decides.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +29,6 @@ pub enum Driver {
 
 pub struct Sitting<'a> {
     client: &'a Client,
-    watcher: Watcher,
     driver: Driver,
     table: Table,
     seat: i32,
@@ -44,7 +44,7 @@ pub struct Sitting<'a> {
 }
 
 /// Reports a refusal, which is no reason to stop playing. Gives whether the call was accepted.
-fn accepted<T>(outcome: Result<T, Status>) -> anyhow::Result<bool> {
+pub fn accepted<T>(outcome: Result<T, Status>) -> anyhow::Result<bool> {
     match outcome {
         Ok(_) => Ok(true),
         Err(status) if croupier_api::error::reason(&status).is_none() => {
@@ -57,13 +57,12 @@ fn accepted<T>(outcome: Result<T, Status>) -> anyhow::Result<bool> {
 }
 
 /// Tells of the first Ctrl-C. The second ends the process, even while a call is being retried.
-fn interruptions() -> mpsc::Receiver<()> {
+pub fn interruptions(advice: &'static str) -> mpsc::Receiver<()> {
     let ((sender, receiver), first) = (mpsc::channel(1), termination());
     tokio::spawn(async move {
         first.await;
         let second = termination();
-        let _ =
-            print("\nLeaving. Ctrl-C again stops at once; the table then cashes you out later.");
+        let _ = print(format!("\nLeaving. {advice}"));
         let _ = sender.send(()).await;
         second.await;
         std::process::exit(130)
@@ -72,27 +71,13 @@ fn interruptions() -> mpsc::Receiver<()> {
 }
 
 impl<'a> Sitting<'a> {
-    pub fn new(
-        client: &'a Client,
-        joined: JoinTableResponse,
-        driver: Driver,
-        max_hands: Option<u32>,
-    ) -> Self {
-        let table = joined.table.unwrap_or_default();
-        let watched = WatchedTable {
-            table_id: table.table_id.clone(),
-            cursor: joined.cursor,
-            ..WatchedTable::default()
-        };
+    /// It has no table until [`Self::sit_at`], or a snapshot.
+    pub fn new(client: &'a Client, driver: Driver, max_hands: Option<u32>) -> Self {
         Self {
             client,
-            watcher: client.watch(WatchTablesRequest {
-                tables: vec![watched],
-                ..WatchTablesRequest::default()
-            }),
             driver,
-            table,
-            seat: joined.seat,
+            table: Table::default(),
+            seat: 0,
             entropy: HashMap::new(),
             shown: 0,
             answered: 0,
@@ -103,51 +88,38 @@ impl<'a> Sitting<'a> {
         }
     }
 
-    /// Plays until the seat is given up, and gives the number of hands.
-    pub async fn play(mut self) -> anyhow::Result<u32> {
-        let name = self
-            .table
-            .settings
-            .as_ref()
-            .map(|settings| plain(&settings.name));
-        let stack = self.own_seat().map_or(0, |seat| seat.stack);
-        print(format!(
-            "You sit down at {} with {}.",
-            name.unwrap_or_default(),
-            grouped(stack)
-        ))?;
-        if let Some(rake) = self.table.settings.as_ref().and_then(|rules| rules.rake) {
-            print(screen::rake(rake))?;
-        }
-        if (self.table.settings.as_ref()).is_some_and(|rules| rules.bot_style() == BotStyle::Team) {
-            print("The bots here cheat: they compare their own cards, though never yours.")?;
-        }
-        let mut typed = (self.driver != Driver::Itself).then(input::lines);
-        if self.driver == Driver::Person {
-            print(style(HELP).dim())?;
-        }
-        let mut interrupted = interruptions();
-        while self.own_seat().is_some() {
-            self.respond().await?;
-            let listens =
-                typed.is_some() && (self.driver == Driver::Person || self.turn().is_some());
-            tokio::select! {
-                message = self.watcher.next() => self.take_in(message.map_err(refused).context("the server is gone")?).await?,
-                line = async { typed.as_mut()?.recv().await }, if listens => {
-                    typed.take_if(|_| line.is_none());
-                    self.fulfil(line.as_deref().map_or(Wish::Quit, Wish::parse)).await?;
-                }
-                Some(()) = interrupted.recv() => self.leave(false).await?,
-            }
-        }
-        Ok(self.hands)
+    pub fn sit_at(&mut self, table: Table) {
+        self.table = table;
+        self.find_seat();
+    }
+
+    /// Forgets all but the count of hands.
+    pub fn stand_up(&mut self) {
+        *self = Self {
+            hands: self.hands,
+            ..Self::new(self.client, self.driver, self.max_hands)
+        };
+    }
+
+    /// How many hands the player has been dealt, and seen to their end.
+    pub fn hands(&self) -> u32 {
+        self.hands
+    }
+
+    /// A tournament can give the player another seat at the same table.
+    fn find_seat(&mut self) {
+        self.seat = self.own_seat().map_or(0, |seat| seat.seat);
+    }
+
+    fn is_in_tournament(&self) -> bool {
+        (self.table.settings.as_ref()).is_some_and(|rules| rules.tournament.is_some())
     }
 
     fn id(&self) -> String {
         self.table.table_id.clone()
     }
 
-    fn own_seat(&self) -> Option<&Seat> {
+    pub fn own_seat(&self) -> Option<&Seat> {
         self.table
             .seats
             .iter()
@@ -163,16 +135,16 @@ impl<'a> Sitting<'a> {
     }
 
     /// Our turn, while it waits for an answer.
-    fn turn(&self) -> Option<&Turn> {
+    pub fn turn(&self) -> Option<&Turn> {
         self.own_hand()?
             .turn
             .as_ref()
             .filter(|turn| turn.seat == self.seat && turn.turn_id != self.answered)
     }
 
-    async fn take_in(&mut self, message: WatchTablesResponse) -> anyhow::Result<()> {
+    pub async fn take_in(&mut self, message: WatchTablesResponse) -> anyhow::Result<()> {
         match message.kind {
-            Some(Message::Snapshot(table)) => self.table = table,
+            Some(Message::Snapshot(table)) => self.sit_at(table),
             Some(Message::Gone(_)) => bail!("the table is gone; its chips go back to your wallet"),
             Some(Message::Events(batch)) => {
                 for event in batch.events {
@@ -184,6 +156,7 @@ impl<'a> Sitting<'a> {
                         print(line)?;
                     }
                     apply_event(&mut self.table, &self.client.player().player_id, &event);
+                    self.find_seat();
                     if let (Some(event::Kind::HandEnded(_)), Some(hand)) =
                         (&event.kind, self.own_hand())
                     {
@@ -212,12 +185,16 @@ impl<'a> Sitting<'a> {
             hand_id: hand.hand_id.clone(),
             table_id: self.id(),
         };
-        let record = self
-            .client
-            .get_hand(request)
-            .await
-            .map_err(refused)
-            .context("cannot get the hand's proof")?;
+        let record = match self.client.get_hand(request).await {
+            Err(status) if status.code() == tonic::Code::NotFound && self.is_in_tournament() => {
+                return Ok(print(
+                    style("  Not verified: the hand has no record").dim(),
+                )?);
+            }
+            answer => answer
+                .map_err(refused)
+                .context("cannot get the hand's proof")?,
+        };
         let proof = record
             .hand
             .and_then(|record| record.proof)
@@ -233,7 +210,10 @@ impl<'a> Sitting<'a> {
     }
 
     /// Does whatever the table's state calls for.
-    async fn respond(&mut self) -> anyhow::Result<()> {
+    pub async fn respond(&mut self) -> anyhow::Result<()> {
+        if self.own_seat().is_none() {
+            return Ok(());
+        }
         let in_hand = self.own_hand().is_some_and(|hand| !hand.ended);
         if !self.leaving
             && self
@@ -249,14 +229,17 @@ impl<'a> Sitting<'a> {
         let status = self.own_seat().map(Seat::status).unwrap_or_default();
         if std::mem::replace(&mut self.status, status) != status && !self.leaving {
             match (status, self.driver) {
+                (SeatStatus::Busted, _) if self.is_in_tournament() => {}
                 (SeatStatus::Busted, Driver::Person) => {
                     print("You are out of chips. Type rebuy, or q to leave.")?
                 }
-                (SeatStatus::TimedOut, Driver::Person) => {
+                (SeatStatus::TimedOut | SeatStatus::SittingOut, Driver::Person) => {
                     print("You are sitting out. Type back to be dealt in.")?
                 }
                 (SeatStatus::Busted, _) => self.fulfil(Wish::Rebuy).await?,
-                (SeatStatus::TimedOut, _) => self.fulfil(Wish::Back).await?,
+                (SeatStatus::TimedOut | SeatStatus::SittingOut, _) => {
+                    self.fulfil(Wish::Back).await?
+                }
                 _ => {}
             }
         }
@@ -271,7 +254,10 @@ impl<'a> Sitting<'a> {
                 screen::table(&self.table, hand, self.seat),
                 screen::actions(turn)
             ))?;
-            let wish = Wish::automatic(hand, turn);
+            let wish = match self.is_in_tournament() {
+                true => Wish::of(autopilot::choose(&self.table, hand, turn)),
+                false => Wish::automatic(hand, turn),
+            };
             self.shown = turn.turn_id;
             if self.driver == Driver::Itself {
                 self.fulfil(wish).await?;
@@ -309,7 +295,7 @@ impl<'a> Sitting<'a> {
         Ok(())
     }
 
-    async fn fulfil(&mut self, wish: Wish) -> anyhow::Result<()> {
+    pub async fn fulfil(&mut self, wish: Wish) -> anyhow::Result<()> {
         let (client, table_id) = (self.client, self.id());
         match wish {
             Wish::Help => print(HELP)?,
