@@ -1,2 +1,2 @@
-# The memory of each process over 20 minutes of play at 50 tables.
-measure measurements::soak
+# The memory of each process while every game is played: for 20 minutes, or CROUPIER_TEST_SOAK_MINUTES.
+measure soak::every_game

@@ -163,7 +163,7 @@ async fn play(arcade: &Arcade, seat: i32, diary: &Mutex<Diary>) {
     }
 }
 
-struct Crowd(Vec<Player>);
+pub struct Crowd(Vec<Player>);
 
 impl Crowd {
     /// Pairs at a grid game, pairs in duels, and people against the computer.
@@ -219,7 +219,7 @@ impl Crowd {
     }
 
     /// Waits until every player has marked or scored twice more.
-    async fn plays_on(&self, when: &str) {
+    pub async fn plays_on(&self, when: &str) {
         let before: Vec<_> = self
             .0
             .iter()
@@ -232,7 +232,7 @@ impl Crowd {
     }
 
     /// Stops playing, and checks each stream against the server and against the bouts' endings.
-    async fn rest(&self) {
+    pub async fn rest(&self) {
         self.all("every match has had a result", |_, diary| {
             !diary.endings.is_empty()
         })
@@ -259,17 +259,25 @@ impl Crowd {
 }
 
 async fn open<'a>(scratch: &'a Scratch, redis: &Redis) -> (Deployment<'a>, Vec<Replica>, Crowd) {
-    let (deployment, mut flags) = (
-        Deployment::start(scratch, redis.flags()).await,
-        redis.flags(),
-    );
+    let deployment = Deployment::start(scratch, redis.flags()).await;
+    let (replicas, crowd) = add_to(&deployment, scratch, redis).await;
+    (deployment, replicas, crowd)
+}
+
+/// Starts three arcade replicas, and people who play there.
+pub async fn add_to(
+    deployment: &Deployment<'_>,
+    scratch: &Scratch,
+    redis: &Redis,
+) -> (Vec<Replica>, Crowd) {
+    let mut flags = redis.flags();
     flags.push(format!(
         "--games-file={}",
         scratch.write("games.toml", GAMES)
     ));
     let replicas = deployment.add("arcade", 3, flags).await;
-    let crowd = Crowd::gather(&deployment, &replicas).await;
-    (deployment, replicas, crowd)
+    let crowd = Crowd::gather(deployment, &replicas).await;
+    (replicas, crowd)
 }
 
 #[tokio::test(flavor = "multi_thread")]

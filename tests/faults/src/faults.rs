@@ -18,6 +18,7 @@ mod redis_settings;
 mod routing;
 mod service;
 mod slots;
+mod soak;
 mod tables;
 mod tournaments;
 mod wheel;

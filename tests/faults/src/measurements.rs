@@ -1,4 +1,4 @@
-//! Figures for `tests/run bench failover` and `tests/run bench soak`.
+//! Figures for `tests/run bench failover`.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use serde_json::json;
 use tokio::time::{Instant, sleep, timeout_at};
 use tokio_util::task::AbortOnDropHandle;
 
-use croupier_rig::crowd::{Crowd, open_tables, table_id};
+use croupier_rig::crowd::{open_tables, table_id};
 use croupier_rig::{Deployment, Redis, Scratch};
 
 const TABLES: usize = 50;
@@ -109,35 +109,4 @@ async fn sit_and_fold(player: Client, table: usize) -> (Watcher, impl Sized) {
         }
     });
     (spectator, AbortOnDropHandle::new(folding))
-}
-
-#[tokio::test(flavor = "multi_thread")]
-#[ignore = "takes 20 minutes"]
-async fn soak() {
-    let scratch = Scratch::new();
-    let redis = Redis::start(&scratch, "", None).await;
-    let deployment = Deployment::start(&scratch, redis.flags()).await;
-    let replicas = open_tables(&scratch, &deployment, (3, TABLES), Crowd::SETTINGS).await;
-    let crowd = Crowd::gather(&deployment, &replicas, TABLES).await;
-    let services = replicas
-        .iter()
-        .chain(&deployment.accounts)
-        .map(|replica| &replica.process);
-    let mut samples = Vec::new();
-    for minute in 1..=20 {
-        sleep(Duration::from_secs(60)).await;
-        let sizes: Vec<_> = services
-            .clone()
-            .chain([&redis.process])
-            .map(|process| process.resident_kilobytes())
-            .collect();
-        println!("minute {minute}: {sizes:?} kB resident (3 tables, 2 accounts, Redis)");
-        samples.push(sizes);
-        crowd.plays_on(&format!("after {minute} minutes")).await;
-    }
-    crowd.disperse(&deployment, false).await;
-    println!(
-        "{}",
-        json!({ "resident_kb_at_5_minutes": samples[4], "resident_kb_at_20_minutes": samples[19] })
-    );
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use croupier_api::tables::v1::Pacing;
 use croupier_api::tournaments::v1::clock::Time;
 use croupier_api::tournaments::v1::*;
-use croupier_rig::{Cluster, Deployment, Scratch, until};
+use croupier_rig::{Cluster, Deployment, Replica, Scratch, until};
 
 use self::field::Field;
 
@@ -56,6 +56,12 @@ fn quick() -> Settings {
         level_duration: Duration::from_secs(2).try_into().ok(),
         ..house_rules()
     }
+}
+
+/// Plays a short tournament of people and bots to its end, and checks its results.
+pub async fn play_one(deployment: &Deployment<'_>, replicas: &[Replica]) {
+    let field = Field::gather(deployment, replicas, quick(), 6).await;
+    field.finish(&deployment.postgres.url(), 0).await;
 }
 
 /// When the level ends, or else what is left of it; and the server's time.
