@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
 /** What goes under a table between the player's turns: a line of text, and any offers. */
-export function Bar({ text, children }: { text: ReactNode; children?: ReactNode }) {
+export function Bar({ text, children }: { text?: ReactNode; children?: ReactNode }) {
   return (
     <>
       <div className="row status">

@@ -96,7 +96,7 @@ export function TournamentRoom({ tournament, view, table, state, news, aside }: 
   const actions = () => {
     if (aside !== undefined) return <Bar text={aside} />;
     if (isAway(table) && !table.turn) return <Away table={table} />;
-    return waiting && !state.hand ? <Bar text="" /> : <Actions {...{ table, state }} />;
+    return waiting && !state.hand ? <Bar /> : <Actions {...{ table, state }} />;
   };
   return (
     <PokerRoom

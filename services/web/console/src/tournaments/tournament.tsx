@@ -1,4 +1,4 @@
-import { chips } from "@client/format";
+import { chips, countdown } from "@client/format";
 import { t } from "@client/text";
 import { wordFor } from "@client/text/language";
 import { Pager, usePages } from "@client/ui/pager";
@@ -34,7 +34,7 @@ const STATES = {
 function timeLeft({ period, time }: Clock, nowMs: number): string {
   if (!time.case) return "A break is due";
   const leftMs = Math.max(0, toMs(time.value) - (time.case === "endTime" ? nowMs : 0));
-  return period === Period.BREAK ? `${lengthOf(leftMs)} of break` : lengthOf(leftMs);
+  return period === Period.BREAK ? `${countdown(leftMs)} of break` : countdown(leftMs);
 }
 
 function Figures({ progress, nowMs }: { progress: Progress; nowMs: number }) {
