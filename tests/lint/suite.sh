@@ -35,9 +35,13 @@ lint_files() {
   cargo fmt --all --check
   buf format --diff --exit-code
   buf lint
-  buf breaking --against tests/stored/api.binpb
+  local released
+  for released in tests/stored/api.binpb tests/stored/*/api.binpb; do
+    buf breaking --against "$released"
+  done
   lint_scripts
   "$CROUPIER_TEST_PYTHON" -B -m unittest discover --quiet --start-directory tests/lint
+  "$CROUPIER_TEST_PYTHON" -B tests/lint/released.py
   project_files -name '*.md' | xargs "$CROUPIER_TEST_PYTHON" tests/lint/links.py
   npm --prefix services/web run --silent lint
 }

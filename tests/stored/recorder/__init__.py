@@ -1,0 +1,1 @@
+"""What record.py plays on a casino, and asks of it."""
