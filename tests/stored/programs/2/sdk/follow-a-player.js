@@ -14,12 +14,12 @@ tournament.table.subscribe((table) => {
   console.log(verb, "table", table.get()?.settings?.tournament?.number); // prints "Moved to table"
 });
 
-// Go all-in at every turn, at whichever table.
-while (!tournament.result) {
+// Go all-in for ten turns, at whichever table.
+for (let turns = 0; turns < 10 && !tournament.result; turns++) {
   await tournament.until(() => tournament.table.get()?.turn ?? tournament.result);
   const table = tournament.table.get();
   if (!table?.turn) continue;
   await (table.turn.maxAmount > 0 ? table.act(ActionKind.ALL_IN) : table.checkOrCall());
 }
-console.log(`Finished in place ${tournament.result.place}, with ${tournament.result.prize} chips`); // prints "Finished in place"
+console.log(`In place ${tournament.result?.place ?? tournament.entry?.rank}`); // prints "In place"
 casino.close();
