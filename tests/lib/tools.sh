@@ -103,8 +103,9 @@ need_web_packages() {
 # Exports CROUPIER_TEST_CHROMIUM, unless it already names a browser.
 need_chromium() {
   [[ -z ${CROUPIER_TEST_CHROMIUM:-} ]] || return 0
-  local names=(chromium chromium-browser google-chrome)
-  command -v "${names[@]}" >/dev/null || system_install chromium chromium
+  # The headless shell uses a fifth less processor time. Debian has it, and Ubuntu does not.
+  local names=(chromium-headless-shell chromium chromium-browser google-chrome)
+  command -v "${names[@]}" >/dev/null || system_install chromium-headless-shell chromium || system_install chromium chromium
   CROUPIER_TEST_CHROMIUM=$(command -v "${names[@]}" | head -n 1)
   export CROUPIER_TEST_CHROMIUM
 }

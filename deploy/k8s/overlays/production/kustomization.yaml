@@ -15,13 +15,13 @@ components:
   # - ../../components/studio-servers
 
 images:
-  - {name: croupier/accounts, newName: registry.example.com/croupier/accounts, newTag: 0.1.0}
-  - {name: croupier/arcade, newName: registry.example.com/croupier/arcade, newTag: 0.1.0}
-  - {name: croupier/evaluator, newName: registry.example.com/croupier/evaluator, newTag: 0.1.0}
-  - {name: croupier/house-games, newName: registry.example.com/croupier/house-games, newTag: 0.1.0}
-  - {name: croupier/slots, newName: registry.example.com/croupier/slots, newTag: 0.1.0}
-  - {name: croupier/tables, newName: registry.example.com/croupier/tables, newTag: 0.1.0}
-  - {name: croupier/web, newName: registry.example.com/croupier/web, newTag: 0.1.0}
+  - {name: croupier/accounts, newName: registry.example.com/croupier/accounts, newTag: 0.1.1}
+  - {name: croupier/arcade, newName: registry.example.com/croupier/arcade, newTag: 0.1.1}
+  - {name: croupier/evaluator, newName: registry.example.com/croupier/evaluator, newTag: 0.1.1}
+  - {name: croupier/house-games, newName: registry.example.com/croupier/house-games, newTag: 0.1.1}
+  - {name: croupier/slots, newName: registry.example.com/croupier/slots, newTag: 0.1.1}
+  - {name: croupier/tables, newName: registry.example.com/croupier/tables, newTag: 0.1.1}
+  - {name: croupier/web, newName: registry.example.com/croupier/web, newTag: 0.1.1}
 
 patches:
   - target: {kind: Gateway}
