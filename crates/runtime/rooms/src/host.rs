@@ -97,7 +97,7 @@ pub trait Host: Send + Sync + 'static {
     /// command that tells the game so.
     ///
     /// It must be safe to repeat: it is retried until that command is committed, and two replicas
-    /// may run it at once.
+    /// may run it at once. If the store loses writes meanwhile, the command is dropped.
     fn work(
         &self,
         _id: &RoomId,

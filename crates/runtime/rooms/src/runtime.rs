@@ -135,7 +135,7 @@ impl<H: Host> Rooms<H> {
     pub async fn create(&self, id: &RoomId, game: H::Game) -> Result<bool, Error> {
         let version = Version::from((1, self.random()));
         let bytes = encode_game::<H>(&game, 0)?;
-        let notes = self.notes(Notes::default(), &game, self.now());
+        let notes = self.notes(Notes::default(), &game, version, self.now());
         let room = Room::seal(version, game, bytes, Receipts::default(), notes)?;
         let commit = self.commit(id, None, &room, Vec::new(), self.now())?;
         let created = self.write(id, commit).await?;
@@ -172,8 +172,9 @@ impl<H: Host> Rooms<H> {
         let applied = match waited {
             Waited::Answered(answer) => answer.map_err(ApplyError::Refused)?,
             Waited::Entered(mut cached) => {
-                let step =
-                    |game: &mut H::Game, step: &mut Step<'_, _>| game.apply(command.clone(), step);
+                let step = |_, game: &mut H::Game, step: &mut Step<'_, _>| {
+                    game.apply(command.clone(), step)
+                };
                 let done = self.take_turn(id, (&slot, &mut cached), request, step);
                 done.await?.0
             }
@@ -226,16 +227,40 @@ impl<H: Host> Rooms<H> {
     {
         let slot = self.slot(id);
         let mut cached = slot.enter().await?;
+        let step = |_, game: &mut H::Game, own: &mut Step<'_, _>| step(game, own);
         (self.take_turn(id, (&slot, &mut cached), request, step)).await
     }
 
-    /// The same, for a caller who has entered the room's slot.
+    /// Tells a room of the outside work that was done for `worked`, and gives the room as it then is.
+    ///
+    /// The report is dropped if that work has been finished since, or the store may have lost `worked`:
+    /// it could then answer a question that the room has never asked.
+    pub(crate) async fn report_work(
+        &self,
+        id: &RoomId,
+        worked: &Room<H::Game>,
+        report: Command<H>,
+    ) -> Result<Arc<Room<H::Game>>, ApplyError<Refusal<H>>> {
+        let step = |notes: Notes, game: &mut H::Game, step: &mut Step<'_, _>| {
+            if notes.work_tag == worked.notes.work_tag {
+                game.apply(report.clone(), step)?;
+            }
+            Ok(())
+        };
+        let slot = self.slot(id);
+        let (_, room) =
+            (self.take_turn(id, (&slot, &mut *slot.enter().await?), None, step)).await?;
+        self.store.confirm(id).await.map_err(Error::from)?;
+        Ok(room)
+    }
+
+    /// As [`Self::transact`], for a caller who has entered the room's slot.
     async fn take_turn<R>(
         &self,
         id: &RoomId,
         (slot, cached): (&Slot<H>, &mut Cached<H>),
         request: Option<Request>,
-        step: impl Fn(&mut H::Game, &mut Step<'_, Event<H>>) -> Result<R, Refusal<H>>,
+        step: impl Fn(Notes, &mut H::Game, &mut Step<'_, Event<H>>) -> Result<R, Refusal<H>>,
     ) -> Result<(Applied<R>, Arc<Room<H::Game>>), ApplyError<Refusal<H>>>
     where
         R: serde::Serialize + serde::de::DeserializeOwned,
@@ -282,7 +307,7 @@ impl<H: Host> Rooms<H> {
         id: &RoomId,
         room: &Room<H::Game>,
         request: Option<Request>,
-        run: impl Fn(&mut H::Game, &mut Step<'_, Event<H>>) -> Result<R, Refusal<H>>,
+        run: impl Fn(Notes, &mut H::Game, &mut Step<'_, Event<H>>) -> Result<R, Refusal<H>>,
         Cached { rng, batch, .. }: &mut Cached<H>,
     ) -> Result<Attempt<H, R>, Error>
     where
@@ -302,7 +327,7 @@ impl<H: Host> Rooms<H> {
         self.host.prepare(&mut game);
         let mut step = Step::new(self.now(), rng);
         step.serving_since = *self.serving_since[self.store.shard_of(id) as usize].lock();
-        let reply = match run(&mut game, &mut step) {
+        let reply = match run(room.notes, &mut game, &mut step) {
             Ok(reply) => reply,
             Err(refusal) => return Ok(Attempt::Answer(Err(ApplyError::Refused(refusal)))),
         };
@@ -318,7 +343,7 @@ impl<H: Host> Rooms<H> {
             return Ok(Attempt::Answer(Ok(Applied { reply, version })));
         }
 
-        let notes = self.notes(room.notes, &game, step.now);
+        let notes = self.notes(room.notes, &game, version, step.now);
         let next = Room::seal(version, game, bytes, receipts, notes)?;
         let commit = self.commit(
             id,
@@ -330,13 +355,14 @@ impl<H: Host> Rooms<H> {
         Ok(Attempt::Write(next.into(), commit.into(), reply, answers))
     }
 
-    fn notes(&self, before: Notes, game: &H::Game, now: Timestamp) -> Notes {
+    fn notes(&self, before: Notes, game: &H::Game, version: Version, now: Timestamp) -> Notes {
         match self.host.work_due(game) {
             // Work that is still waiting keeps its cause, whatever else happens in the room.
             Some(_) if before.work_since.is_some() => before,
             work => Notes {
                 cause: Cause::current(),
                 work_since: work.map(|_| now),
+                work_tag: work.map_or(0, |_| version.tag),
             },
         }
     }
@@ -469,7 +495,8 @@ impl<H: Host> Rooms<H> {
             (step.events, step.now)
         };
         let bytes = encode_game::<H>(&room.game, 0)?;
-        let notes = self.notes(room.notes, &room.game, now);
+        room.notes.work_tag = version.tag;
+        let notes = self.notes(room.notes, &room.game, version, now);
         let next = Room::seal(version, room.game, bytes, room.receipts, notes)?;
         let mut pending =
             self.commit(id, Some((room.version, &room.stored)), &next, events, now)?;

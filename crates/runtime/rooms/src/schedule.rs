@@ -162,8 +162,8 @@ impl<H: Host> Rooms<H> {
             METRICS
                 .work_delay
                 .observe(self.now().since(since).as_secs_f64());
-            room = match self.apply_after(id, None, None, done).await {
-                Ok((_, room)) => room,
+            room = match self.report_work(id, &room, done).await {
+                Ok(room) => room,
                 // A refusal means that another replica reported the same work first.
                 Err(ApplyError::Refused(_)) => match self.read(id).await {
                     Err(Error::NotFound) => break,

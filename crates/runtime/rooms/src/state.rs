@@ -25,13 +25,15 @@ pub struct Room<G> {
     game_length: usize,
 }
 
-/// What only traces and metrics need. Most commits have none.
+/// What the runtime keeps beside a game that has outside work to do. Most commits have none.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Notes {
     pub cause: Option<Cause>,
     /// Since when the room has had outside work, without a break.
     pub work_since: Option<Timestamp>,
+    /// The tag of the commit that began that stretch of work, or that last resumed the room in it.
+    pub work_tag: u64,
 }
 
 pub(crate) fn encode_game<H: Host>(game: &H::Game, size_hint: usize) -> Result<Vec<u8>, Error> {

@@ -73,6 +73,9 @@ impl Game for Counter {
 #[derive(Default)]
 pub struct CounterHost<const FORMAT: u16 = 1> {
     pub failures_left: AtomicU32,
+    /// How often outside work was begun. It cannot end while `gate` is held.
+    pub works: AtomicU32,
+    pub gate: tokio::sync::Mutex<()>,
     attempts: AtomicU32,
 }
 
@@ -108,6 +111,8 @@ impl<const FORMAT: u16> Host for CounterHost<FORMAT> {
     }
 
     async fn work(&self, _: &RoomId, _: &Counter) -> Result<Option<Command>, WorkError> {
+        self.works.fetch_add(1, Ordering::SeqCst);
+        drop(self.gate.lock().await);
         let spend = |left: u32| left.checked_sub(1);
         match self
             .failures_left

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use croupier_game::PlayerId;
-use croupier_rooms::store::LOG_LENGTH;
+use croupier_rooms::store::{LOG_LENGTH, MemoryStore};
 use croupier_rooms::{
     ApplyError, Environment, Error, Request, RoomId, Rooms, Seen, Store, Version,
 };
@@ -223,4 +223,30 @@ async fn a_later_format_is_refused_and_an_earlier_one_read(store: Arc<dyn Store>
             supported: 1
         })
     ));
+}
+
+#[tokio::test]
+async fn work_that_was_done_for_a_lost_commit_is_done_again() {
+    for (loses_writes, works) in [(false, 1), (true, 2)] {
+        let memory = Arc::new(MemoryStore::default());
+        let (a, _, id) = two_replicas(&(Arc::clone(&memory) as Arc<dyn Store>)).await;
+        a.apply(&id, None, Command::Ship(true)).await.unwrap();
+        let checkpoint = memory.checkpoint();
+        a.apply(&id, None, Command::Add).await.unwrap();
+
+        let gate = a.host().gate.lock().await;
+        let meanwhile = async {
+            while a.host().works.load(Ordering::SeqCst) == 0 {
+                tokio::task::yield_now().await;
+            }
+            if loses_writes {
+                memory.roll_back(checkpoint);
+            }
+            a.apply(&id, None, Command::Add).await.unwrap();
+            drop(gate);
+        };
+        tokio::join!(a.flush(&id), meanwhile).0.unwrap();
+        assert_eq!(a.host().works.load(Ordering::SeqCst), works);
+        assert!(!a.read(&id).await.unwrap().game.unshipped);
+    }
 }
