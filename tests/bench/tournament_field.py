@@ -14,6 +14,7 @@ from collections import Counter
 from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from tables_rig import BINARIES, POSTGRES, REDIS, Figures, address, cpu_ticks, output, resident_kb, serving, show
@@ -26,13 +27,19 @@ IDLE_SECONDS, SAMPLE_SECONDS, SAMPLES_IN_A_LINE = 5, 2, 10
 SEATS = 9
 CROUPIER = str(BINARIES / "croupier")
 
-parser = argparse.ArgumentParser("tests/run bench tournament_field", description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
-parser.add_argument("--entrants", type=int, nargs="+", default=[1_000, 10_000], help="the fields; the last is compared with the first")
+parser = argparse.ArgumentParser(
+    "tests/run bench tournament_field", description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+)
+parser.add_argument(
+    "--entrants", type=int, nargs="+", default=[1_000, 10_000], help="the fields; the last is compared with the first"
+)
 parser.add_argument("--client-share", type=float, default=0.1, help="the share of a field that are gRPC clients")
 parser.add_argument("--level-duration", default="10s", help="the length of each level")
 parser.add_argument("--think", default="250ms", help="how long bots and clients take over a turn")
 parser.add_argument("--hand-pause", default="600ms", help="the pause between hands")
-parser.add_argument("--replicas", type=int, default=2, help="the tables replicas, of which the last is killed and replaced")
+parser.add_argument(
+    "--replicas", type=int, default=2, help="the tables replicas, of which the last is killed and replaced"
+)
 parser.add_argument("--kill-at", type=float, default=0.5, help="the share of the field that is left at that time")
 parser.add_argument("--give-up", type=int, default=900, help="the seconds that one tournament may take")
 parser.add_argument("--json", action="store_true", help="changes nothing: the last line is always JSON")
@@ -50,7 +57,11 @@ class Casino:
         output("psql", database, "--command", f"CREATE SCHEMA {schema}")
         os.environ["CROUPIER_DATABASE_URL"] = f"{database}?options=-csearch_path%3D{schema}"
         self.running, self.accounts, self.accounts_internal = running, address(), address()
-        accounts = running.enter_context(serving([BINARIES / "croupier-accounts", "--listen", self.accounts, "--internal-listen", self.accounts_internal]))
+        accounts = running.enter_context(
+            serving(
+                [BINARIES / "croupier-accounts", "--listen", self.accounts, "--internal-listen", self.accounts_internal]
+            )
+        )
         self.pids = {"tables": [], "accounts": [accounts], "redis": [REDIS], "postgres": [POSTGRES]}
         self.replicas: list[dict[str, str]] = []
         for _ in range(ARGS.replicas):
@@ -61,7 +72,12 @@ class Casino:
 
     def start_replica(self) -> None:
         listeners = [word for pair in self.replicas[-1].items() for word in pair]
-        command = [BINARIES / "croupier-tables", "--accounts-url", self.accounts_internal, *listeners]
+        command: list[str | int | Path] = [
+            BINARIES / "croupier-tables",
+            "--accounts-url",
+            self.accounts_internal,
+            *listeners,
+        ]
         self.pids["tables"].append(self.running.enter_context(serving(command)))
 
     def replace_replica(self) -> None:
@@ -72,7 +88,15 @@ class Casino:
         self.start_replica()
 
     def admin(self, *words: object) -> list[dict[str, Any]]:
-        command = [CROUPIER, "admin", "--json", "--tables-url", self.replicas[0]["--internal-listen"], "--request-id", secrets.token_hex(8)]
+        command = [
+            CROUPIER,
+            "admin",
+            "--json",
+            "--tables-url",
+            self.replicas[0]["--internal-listen"],
+            "--request-id",
+            secrets.token_hex(8),
+        ]
         # A busy replica may let a call time out.
         for _ in range(5):
             with suppress(subprocess.CalledProcessError):
@@ -85,7 +109,9 @@ class Casino:
     def cpu(self) -> Figures:
         """The seconds that each part has used, with those of a replica that is dead."""
         self.ticks |= cpu_ticks()
-        return {part: sum(self.ticks[pid] for pid in pids) / os.sysconf("SC_CLK_TCK") for part, pids in self.pids.items()}
+        return {
+            part: sum(self.ticks[pid] for pid in pids) / os.sysconf("SC_CLK_TCK") for part, pids in self.pids.items()
+        }
 
 
 def voided_hands(replica: dict[str, str]) -> float:
@@ -94,18 +120,50 @@ def voided_hands(replica: dict[str, str]) -> float:
 
 
 def schedule(casino: Casino, entrants: int, start: int) -> str:
-    words = ["--start", datetime.fromtimestamp(start, UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), "--buy-in", 100, "--fee", 10, "--bots", "regular"]
-    words += ["--min-entries", entrants, "--max-entries", entrants, "--stack", 100 * BIG_BLINDS[0], "--levels", LEVELS, "--seats", SEATS]
-    words += ["--level-duration", ARGS.level_duration, "--bot-delay", ARGS.think, "--run-out-pause", "0s", "--hand-pause", ARGS.hand_pause]
+    words = [
+        "--start",
+        datetime.fromtimestamp(start, UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "--buy-in",
+        100,
+        "--fee",
+        10,
+        "--bots",
+        "regular",
+    ]
+    words += [
+        "--min-entries",
+        entrants,
+        "--max-entries",
+        entrants,
+        "--stack",
+        100 * BIG_BLINDS[0],
+        "--levels",
+        LEVELS,
+        "--seats",
+        SEATS,
+    ]
+    words += [
+        "--level-duration",
+        ARGS.level_duration,
+        "--bot-delay",
+        ARGS.think,
+        "--run-out-pause",
+        "0s",
+        "--hand-pause",
+        ARGS.hand_pause,
+    ]
     return str(casino.admin("tournaments", "schedule", *words)[0]["tournament_id"])
 
 
 def seating_time(casino: Casino, tournament: str, entrants: int, start: int) -> float:
     """The seconds until Redis listed the last of the tables. Each is opened with its players seated."""
-    known, opened_at = set(), 0.0
+    known: set[str] = set()
+    opened_at = 0.0
     while time.time() < start + ARGS.give_up:
         time.sleep(0.5)
-        rooms = [room for room in casino.admin("tables", "list", "--game", "holdem") if room["tournament_id"] == tournament]
+        rooms = [
+            room for room in casino.admin("tables", "list", "--game", "holdem") if room["tournament_id"] == tournament
+        ]
         new = {room["table_id"] for room in rooms} - known
         if new:
             known, opened_at = known | new, time.time()
@@ -130,7 +188,11 @@ def oversee(casino: Casino, tournament: str, load: subprocess.Popen[bytes], star
             (then, spent), (_, total) = samples[-SAMPLES_IN_A_LINE], samples[-1]
             line = f"{now - start:5.0f} s  level {progress['level']}  left {left}  hands {progress['hands_played']}  cores {(total - spent) / (now - then):.2f}"
             print(line, *progress["pauses"], file=sys.stderr, flush=True)
-        if not seen["killed_with_players_left"] and progress["stage"] == "running" and left <= ARGS.kill_at * progress["entries"]:
+        if (
+            not seen["killed_with_players_left"]
+            and progress["stage"] == "running"
+            and left <= ARGS.kill_at * progress["entries"]
+        ):
             seen["killed_with_players_left"] = left
             casino.replace_replica()
         if now > start + ARGS.give_up:
@@ -155,7 +217,19 @@ def play(entrants: int) -> tuple[Figures, list[str]]:
         start = round(time.time() + 6 + clients / 50)
         tournament = schedule(casino, entrants, start)
         servers = ",".join(replica["--listen"] for replica in casino.replicas)
-        command = [CROUPIER, "load", "--json", "--server", servers, "--accounts-server", casino.accounts, "--tournament", tournament, "--players", str(clients)]
+        command = [
+            CROUPIER,
+            "load",
+            "--json",
+            "--server",
+            servers,
+            "--accounts-server",
+            casino.accounts,
+            "--tournament",
+            tournament,
+            "--players",
+            str(clients),
+        ]
         report = running.enter_context(tempfile.TemporaryFile())
         load = running.enter_context(subprocess.Popen(command, stdout=report))
         running.callback(load.kill)
@@ -165,7 +239,9 @@ def play(entrants: int) -> tuple[Figures, list[str]]:
             sys.exit("the clients could not enter")
 
         before_play = casino.cpu()
-        figures = {"seated_in_rooms_s": seating_time(casino, tournament, entrants, start)} | oversee(casino, tournament, load, start)
+        figures = {"seated_in_rooms_s": seating_time(casino, tournament, entrants, start)} | oversee(
+            casino, tournament, load, start
+        )
         spent, seconds = {part: total - before_play[part] for part, total in casino.cpu().items()}, time.time() - start
         report.seek(0)
         played = json.loads(report.read() or sys.exit("the clients failed"))
@@ -209,6 +285,17 @@ def rounded(figures: Figures) -> Figures:
     return {name: round(value, 2) for name, value in figures.items()}
 
 
-pace = {"level_duration": ARGS.level_duration, "think": ARGS.think, "hand_pause": ARGS.hand_pause, "replicas": ARGS.replicas}
-print(json.dumps(rounded(result) | pace | {"problems": problems, "fields": {size: rounded(figures) for size, figures in runs.items()}}))
+pace = {
+    "level_duration": ARGS.level_duration,
+    "think": ARGS.think,
+    "hand_pause": ARGS.hand_pause,
+    "replicas": ARGS.replicas,
+}
+print(
+    json.dumps(
+        rounded(result)
+        | pace
+        | {"problems": problems, "fields": {size: rounded(figures) for size, figures in runs.items()}}
+    )
+)
 sys.exit("\n".join(problems[:10]) or None)

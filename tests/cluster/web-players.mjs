@@ -10,7 +10,14 @@ import { Casino, hasReason } from "../../services/web/sdk/dist/src/index.js";
 
 const [url, ...tableIds] = process.argv.slice(2);
 /** What an honest player can be told, as the table moves on before they hear of it. */
-const RACES = ["TURN_PASSED", "NOT_YOUR_TURN", "NOT_SEATED", "ALREADY_SEATED", "LEAVING"];
+const RACES = [
+  "TURN_PASSED",
+  "NOT_YOUR_TURN",
+  "NOT_SEATED",
+  "ALREADY_SEATED",
+  "LEAVING",
+  "BETTING_CLOSED",
+];
 const THINKING_MS = 200;
 
 let isClosing = false;
@@ -61,7 +68,7 @@ async function play(tableId) {
   casino.close();
 }
 
-/** `prepare` returns what the visitor does again and again. */
+/** `prepare` returns what the visitor does again and again, which may have a `leave` for the end. */
 async function visit(who, prepare) {
   const casino = await guest(who);
   const [step, done] = [await prepare(casino), stopwatch(who)];
@@ -70,6 +77,7 @@ async function visit(who, prepare) {
     done();
     await sleep(THINKING_MS);
   }
+  await step.leave?.();
   casino.close();
 }
 
@@ -104,6 +112,21 @@ const VISITORS = {
       await match.until(() => true);
     };
   },
+  roulette: async ({ roulette }) => {
+    const table = await roulette.join();
+    table.onEvent(({ kind }) => {
+      if (kind.case === "handsVoided") report({ who: "roulette", voided: true });
+    });
+    const step = async () => {
+      if (!table.round || table.round.result || table.bettor) return table.layout();
+      await table.placeBets([{ spotId: "red", amount: 5 }], { finish: true }).catch(unlessRace);
+    };
+    return Object.assign(step, { leave: () => table.leave() });
+  },
+  tournaments:
+    ({ tournaments }) =>
+    () =>
+      tournaments.list(),
   // A browser does not try again, so each failure counts as seen.
   page: () => async () => {
     for (;;) {
