@@ -115,7 +115,7 @@ const VISITORS = {
   roulette: async ({ roulette }) => {
     const table = await roulette.join();
     table.onEvent(({ kind }) => {
-      if (kind.case === "handsVoided") report({ who: "roulette", voided: true });
+      if (kind.case === "roundsVoided") report({ who: "roulette", voided: true });
     });
     const step = async () => {
       if (!table.round || table.round.result || table.bettor) return table.layout();

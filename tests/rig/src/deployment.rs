@@ -23,7 +23,8 @@ pub struct Deployment<'a> {
     scratch: &'a Scratch,
     /// The folder that new replicas are started from.
     binaries: PathBuf,
-    redis_flags: Vec<String>,
+    /// For new replicas, and for the audit.
+    pub redis_flags: Vec<String>,
     /// Stands in for a Kubernetes Service in front of the accounts replicas.
     balancer: (u16, AbortOnDropHandle<()>),
 }
@@ -146,7 +147,12 @@ impl Replica {
 
     /// Restarts it as the workspace's own build.
     pub async fn upgrade(&mut self) {
-        self.process.take_program_from(&built_binaries());
+        self.restart_from(&built_binaries()).await;
+    }
+
+    /// Restarts it as the program of its name in the folder `binaries`.
+    pub async fn restart_from(&mut self, binaries: &Path) {
+        self.process.take_program_from(binaries);
         self.restart().await;
     }
 }

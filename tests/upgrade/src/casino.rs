@@ -1,6 +1,6 @@
 //! Two replicas of each service, of the release before at first, and everyone who plays on them.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -35,6 +35,12 @@ fn pinned(deployment: &Deployment<'_>, replicas: &[Replica], number: usize) -> O
     options
 }
 
+/// The folder of the release before.
+fn released() -> PathBuf {
+    let folder = std::env::var("CROUPIER_TEST_RELEASED_BINARIES");
+    folder.expect("see suite.sh").into()
+}
+
 async fn format_of(store: &dyn Store, id: &str) -> u16 {
     let room = store.load(&id.parse().unwrap()).await.unwrap().unwrap();
     u16::from_be_bytes([room.state[0], room.state[1]])
@@ -42,8 +48,7 @@ async fn format_of(store: &dyn Store, id: &str) -> u16 {
 
 impl<'a> Casino<'a> {
     pub async fn open(scratch: &'a Scratch, redis: &Redis) -> Self {
-        let released = std::env::var("CROUPIER_TEST_RELEASED_BINARIES").expect("see suite.sh");
-        let deployment = Deployment::start_from(Path::new(&released), scratch, redis.flags()).await;
+        let deployment = Deployment::start_from(&released(), scratch, redis.flags()).await;
         let tables = open_tables(scratch, &deployment, (2, TABLES), Crowd::SETTINGS).await;
         let mut flags = redis.flags();
         flags.push(format!(
@@ -74,6 +79,24 @@ impl<'a> Casino<'a> {
             private_table,
             crowd,
             grid_match,
+        }
+    }
+
+    fn replicas(&mut self) -> impl Iterator<Item = &mut Replica> {
+        let games = self.tables.iter_mut().chain(&mut self.arcade);
+        games.chain(&mut self.deployment.accounts)
+    }
+
+    /// Puts every replica back on the release before, one at a time.
+    pub async fn go_back(&mut self) {
+        for replica in self.replicas() {
+            replica.restart_from(&released()).await;
+        }
+    }
+
+    pub async fn upgrade_all(&mut self) {
+        for replica in self.replicas() {
+            replica.upgrade().await;
         }
     }
 

@@ -3,7 +3,7 @@
 
 mod casino;
 mod grid_match;
-mod house_games;
+mod new_games;
 mod private_table;
 mod studio;
 
@@ -64,8 +64,15 @@ async fn play_goes_on_through_a_rolling_upgrade_and_the_switch() {
     casino
         .plays_on_before_the_switch("after the rollout, beside `croupier serve`")
         .await;
-    house_games::check_nobody_can_sit_down(&all_in_one).await;
+    new_games::check_nobody_can_play(&all_in_one).await;
     all_in_one.stop("TERM").await;
+
+    casino.go_back().await;
+    casino.plays_on("after going back").await;
+    casino.upgrade_all().await;
+    casino
+        .plays_on_before_the_switch("after the second rollout")
+        .await;
 
     studio.check_all_is_refused(&casino.deployment).await;
     assert!(!casino.upgrade_switch("status"));

@@ -27,6 +27,7 @@ const PUBLIC: &[&str] = &[
     "AccountService/ResetPassword",
     "EvaluatorService/BatchEvaluateHands",
     "EvaluatorService/CalculateEquity",
+    "EvaluatorService/CalculateIcm",
     "EvaluatorService/CompareHands",
     "EvaluatorService/EvaluateHand",
     "EvaluatorService/FindOuts",

@@ -158,6 +158,8 @@ test("in French: the lobby, an invitation, a refund and a game against bots", as
   const hosted = await host.tournaments.create({ name: "W".repeat(40), levels });
   await host.friends.invite(idOf(device), hosted);
   await button(page, "Y aller").click();
+  // The lobby has such buttons too.
+  await button(page, "Niveaux").waitFor();
   await button(page, "S’inscrire").click();
   await button(page, "Se désinscrire").click();
   await expect(page.locator(".toast")).toHaveText("Votre inscription est annulée.");

@@ -148,6 +148,8 @@ async fn a_tournament_finishes_and_pays_once_whatever_fails() {
     redis.nodes[busiest].process.kill();
     let stopped_for = clock_stops(&field).await;
     redis.promote(lagging, busiest).await;
+    // The first node may be the one that died.
+    deployment.redis_flags = redis.nodes[0].flags();
     field.plays_on("after one shard rolled back").await;
     assert!(level_ends(&field).await >= first_end + stopped_for);
     assert_ne!(field.restored_tables(), BTreeSet::new());
