@@ -34,8 +34,8 @@ fn assert_says(done: &Run, phrases: &[&str]) {
     }
 }
 
-#[test]
-fn a_person_plays_a_tournament_of_their_own_or_by_invitation() {
+#[tokio::test]
+async fn a_person_plays_a_tournament_of_their_own_or_by_invitation() {
     let casino = Casino::open(&[]);
     let own = "play --auto --tournament --entrants 4 --seats 2 --stack 200 --buy-in 1,000";
     let played = at(&casino, own, "");
@@ -54,8 +54,10 @@ fn a_person_plays_a_tournament_of_their_own_or_by_invitation() {
         false => assert_says(&played, &["of 4, with no prize.", "You have 9,000 chips"]),
     }
 
-    let slow = "--invite-only --max-entries 2 --fee 5 --bots --bot-delay 0s --hand-pause 0s";
-    let code = text(&schedule(&casino, slow), "invite_code").to_owned();
+    let slow = "--invite-only --max-entries 2 --fee 5 --bots --bot-delay 0s --hand-pause 0s \
+                --turn-timeout 10m";
+    let made = schedule(&casino, slow);
+    let code = text(&made, "invite_code").to_owned();
     let clash = at(
         &casino,
         &format!("play --tournament --invite {code} --entrants 9"),
@@ -67,6 +69,9 @@ fn a_person_plays_a_tournament_of_their_own_or_by_invitation() {
         &gave_up,
         &["You sit down at table 1", "Your turn", "You give up in"],
     );
+    // A turn that was left open would last far longer than this test may.
+    let show = ["tournaments", "show", text(&made, "tournament_id")];
+    until(async || casino.admin(&show)[0]["hands_played"].as_u64() > Some(1)).await;
     let missing = at(&casino, "play --tournament nowhere", "");
     assert!(!clash.ok && gave_up.ok && !missing.ok);
     assert_says(&missing, &["cannot enter"]);
@@ -146,6 +151,14 @@ async fn an_operator_runs_a_tournament_through_the_console() {
     ];
     until(async || casino.run(&["admin", "log"]).stdout.contains(logged[3])).await;
     assert_says(&casino.run(&["admin", "log"]), &logged);
+
+    let fresh = schedule(&casino, "--start 2h");
+    let paused = admin(&format!(
+        "tournaments pause {}",
+        text(&fresh, "tournament_id")
+    ));
+    assert_says(&paused, &["paused: operator"]);
+    assert!(!paused.stdout.contains("STUCK"), "{}", paused.stdout);
 
     let series = schedule(&casino, "--start 2h --repeat 1day --payouts 50,30,20");
     assert!(!text(&series, "series_id").is_empty());

@@ -137,9 +137,11 @@ impl Head {
         let slow_hand = each * table.seat_count.into() + table.pacing.hand_pause + STUCK_AFTER;
         let is_running = self.stage() == Stage::Running;
         let late = |time: Option<Timestamp>, by| time.filter(|time| now.since(*time) > by);
+        // A sweep is due from the last one, however long ago, as soon as a change calls for it.
+        let changed_at = (status.started_at.filter(|_| is_running)).unwrap_or(status.active_at);
         let troubles = [
             late(status.waiting_since, STUCK_AFTER),
-            late(self.wake_at(), STUCK_AFTER),
+            late(self.wake_at().map(|at| at.max(changed_at)), STUCK_AFTER),
             late(is_running.then_some(status.active_at), slow_hand),
             status.outage_since.filter(|_| !self.is_over()),
         ];

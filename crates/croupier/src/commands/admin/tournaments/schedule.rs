@@ -14,7 +14,7 @@ pub struct Args {
     /// What players see it called
     #[arg(long)]
     name: Option<String>,
-    /// When it starts: a time such as 2030-01-31T20:00:00Z, or from now, such as 15m [default: when it is full]
+    /// When it starts, within a year: YYYY-MM-DDThh:mm:ssZ, or a time from now, such as 15m [default: when it is full]
     #[arg(long, value_name = "TIME", value_parser = start)]
     start: Option<Timestamp>,
     /// Open another like it when it starts; with --start, give the time between starts, such as 1day
@@ -93,7 +93,7 @@ fn start(text: &str) -> Result<Timestamp, &'static str> {
     let from_now = length(text).ok().and_then(|wait| wait.try_into().ok());
     let from_now = from_now.map(|wait: std::time::Duration| (SystemTime::now() + wait).into());
     let time = from_now.or_else(|| text.trim().to_uppercase().parse().ok());
-    time.ok_or("expected a time such as 2030-01-31T20:00:00Z, or one from now, such as 15m")
+    time.ok_or("expected a time as YYYY-MM-DDThh:mm:ssZ, or one from now, such as 15m")
 }
 
 /// A percent, in hundredths.

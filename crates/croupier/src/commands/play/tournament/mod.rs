@@ -52,8 +52,7 @@ pub async fn play(client: &Client, tournament_id: &str, driver: Driver) -> anyho
     let mut interrupted = interruptions("Ctrl-C again stops at once.");
     while !entrant.has_result() {
         entrant.sitting.respond().await?;
-        let listens =
-            typed.is_some() && (driver == Driver::Person || entrant.sitting.turn().is_some());
+        let listens = typed.is_some() && (driver == Driver::Person || entrant.is_asked());
         let wish = tokio::select! {
             update = entrant.follower.next() => {
                 entrant.take_in(update.map_err(refused).context("the server is gone")?).await?;
@@ -82,6 +81,11 @@ pub async fn play(client: &Client, tournament_id: &str, driver: Driver) -> anyho
 impl Entrant<'_> {
     fn entry(&self) -> Option<&Entry> {
         self.follower.view().my_entry.as_ref()
+    }
+
+    /// Whether the player has a turn, or the choice of entering again.
+    fn is_asked(&self) -> bool {
+        self.sitting.turn().is_some() || news::may_enter_again(self.follower.view())
     }
 
     /// Whether the last hand has been seen to its end, and the wallet has had what is due.
@@ -138,7 +142,7 @@ impl Entrant<'_> {
     }
 
     /// Takes the buy-in back if play has not started. Otherwise the seat stays, and is sat out.
-    async fn give_up(&self) -> anyhow::Result<()> {
+    async fn give_up(&mut self) -> anyhow::Result<()> {
         let (tournaments, tournament_id) = (self.client.tournaments(), self.tournament_id.clone());
         let request = UnregisterRequest {
             tournament_id: tournament_id.clone(),
@@ -146,6 +150,10 @@ impl Entrant<'_> {
         };
         if tournaments.unregister(request).await.is_ok() {
             return Ok(print("You withdraw, and are paid back.")?);
+        }
+        // Sitting out counts from the next hand, and the others would wait for this turn.
+        if self.sitting.turn().is_some() {
+            self.sitting.fulfil(Wish::Fold).await?;
         }
         if let Some(Table { table_id, .. }) = self.follower.table() {
             let request = SitOutRequest {

@@ -82,13 +82,19 @@ pub fn changes(old: &TournamentView, new: &TournamentView, now: Option<Timestamp
     let is_out =
         |view: &TournamentView| view.my_entry.iter().any(|it| it.state() == EntryState::Out);
     if is_out(new) && !is_out(old) && is.entry_open {
-        let used = new.my_entry.as_ref().map_or(0, |entry| entry.reentry);
-        lines.push(match settings(new).is_some_and(|it| it.reentries > used) {
+        lines.push(match may_enter_again(new) {
             true => "You are out. Type rebuy to enter again, or wait for your place.".to_owned(),
             false => "You are out. Your place is known once entry has closed.".to_owned(),
         });
     }
     lines
+}
+
+/// Whether the player is out, and still has the time and the right to enter again.
+pub fn may_enter_again(view: &TournamentView) -> bool {
+    let allowed = settings(view).map_or(0, |settings| settings.reentries);
+    view.progress.iter().any(|progress| progress.entry_open)
+        && (view.my_entry.iter()).any(|it| it.state() == EntryState::Out && it.reentry < allowed)
 }
 
 pub fn arrival(table: &Table, seat: &Seat, is_move: bool) -> String {
