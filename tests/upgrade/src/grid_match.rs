@@ -9,8 +9,9 @@ use croupier_client::Client;
 use croupier_client::arcade::{Arcade, MatchWatcher};
 
 /// Each player fills a row, one mark in each round, so the first wins in the last round.
-pub const GAMES: &str = "grid.rows = { width = 8, height = 8, in_a_row = 8, turn_timeout = 'off' }";
-const ROUNDS: i32 = 8;
+pub const GAMES: &str =
+    "grid.rows = { width = 10, height = 10, in_a_row = 10, turn_timeout = 'off' }";
+const ROUNDS: i32 = 10;
 const PATIENCE: Duration = Duration::from_mins(2);
 
 pub struct GridMatch {
