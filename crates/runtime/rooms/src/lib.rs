@@ -5,6 +5,8 @@
 //! conflict it reloads and applies again, so a replica that dies leaves nothing to fail over.
 
 mod batch;
+mod commit;
+mod environment;
 mod error;
 mod feed;
 mod host;
@@ -20,15 +22,17 @@ pub mod store;
 mod sweep;
 mod timers;
 mod trace;
+mod turn;
 mod update;
 mod version;
 mod watch;
 
+pub use environment::Environment;
 pub use error::{ApplyError, Error};
 pub use host::{Host, WorkError};
 pub use id::{InvalidRoomId, RoomId};
 pub use receipt::Request;
-pub use runtime::{Applied, Environment, Rooms};
+pub use runtime::{Applied, Rooms};
 pub use state::Room;
 pub use store::Store;
 pub use update::Update;

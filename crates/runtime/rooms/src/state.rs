@@ -36,6 +36,27 @@ pub(crate) struct Notes {
     pub work_tag: u64,
 }
 
+impl Notes {
+    /// The notes for `version`, the commit that follows these and leaves the room as `game`.
+    pub fn after<H: Host>(
+        self,
+        host: &H,
+        game: &H::Game,
+        version: Version,
+        now: Timestamp,
+    ) -> Self {
+        match host.work_due(game) {
+            // Work that is still waiting keeps its cause, whatever else happens in the room.
+            Some(_) if self.work_since.is_some() => self,
+            work => Self {
+                cause: Cause::current(),
+                work_since: work.map(|_| now),
+                work_tag: work.map_or(0, |_| version.tag),
+            },
+        }
+    }
+}
+
 pub(crate) fn encode_game<H: Host>(game: &H::Game, size_hint: usize) -> Result<Vec<u8>, Error> {
     let format = H::format(game);
     // Not even this replica could read such a room back.
