@@ -6,6 +6,7 @@ use croupier_api::tournaments::v1::tournament_service_client::TournamentServiceC
 use croupier_api::tournaments::v1::*;
 use croupier_client::Client;
 use croupier_tables::tournaments::Tournaments;
+use futures::future::join_all;
 use tonic::metadata::MetadataValue;
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
@@ -51,6 +52,12 @@ pub fn quick(max_entries: i32, seat_count: i32) -> Settings {
         pacing: brisk(0, 0).pacing,
         ..Settings::default()
     }
+}
+
+/// Has everyone go all-in until they are out. Gives how each left their tables.
+pub async fn play_out(id: &str, field: &[Entrant]) -> Vec<Vec<tables::SeatLeft>> {
+    let seats = join_all(field.iter().map(|it| it.sit(id))).await;
+    join_all(field.iter().zip(seats).map(|(it, at)| it.shove(id, at))).await
 }
 
 impl Casino {

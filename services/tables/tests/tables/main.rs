@@ -23,5 +23,6 @@ mod table_life;
 mod tap;
 mod tournament_accounts;
 mod tournament_entry;
+mod tournament_interruptions;
 mod tournament_play;
 mod wiretap;
