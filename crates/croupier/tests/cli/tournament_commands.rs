@@ -77,6 +77,41 @@ async fn a_person_plays_a_tournament_of_their_own_or_by_invitation() {
     assert_says(&missing, &["cannot enter"]);
 }
 
+#[tokio::test]
+async fn a_script_that_is_knocked_out_can_enter_again() {
+    let casino = Casino::open(&[]);
+    let flags = "--start 2s --late-entry-levels 1 --reentries 1 --level-duration 1h \
+                 --turn-timeout 10m --run-out-pause 0s --hand-pause 0s";
+    let order = |verb, id: &str| casino.run(&["admin", "tournaments", verb, id]).ok;
+    // A pause holds the start until everyone has entered, unless it comes too late.
+    let mut id = String::new();
+    until(async || {
+        id = text(&schedule(&casino, flags), "tournament_id").to_owned();
+        order("pause", &id)
+    })
+    .await;
+    let has_entries = |count| {
+        let shown = casino.admin(&["tournaments", "show", &id]).remove(0);
+        shown["entries"].as_u64() >= Some(count)
+    };
+    // Two go all-in against each other, and whichever line does not apply is refused.
+    let players = ["a\nrebuy\n", "a\nrebuy\n", "f\n"].map(|lines| {
+        let line = format!("play --tournament {id} --server {}", casino.address);
+        std::thread::spawn(move || run(&words(&line), &lines.repeat(100)))
+    });
+    until(async || has_entries(3)).await;
+    assert!(order("resume", &id));
+    until(async || has_entries(4)).await;
+    let _unless_it_is_over = order("cancel", &id);
+
+    let played = players.map(|player| player.join().unwrap());
+    for it in &played {
+        assert!(it.ok, "{}", it.stderr);
+    }
+    let again = (played.iter()).find(|it| it.stdout.contains("You enter again."));
+    assert_says(again.expect("a new entry"), &["You are out. Type rebuy"]);
+}
+
 #[test]
 fn a_load_of_guests_plays_a_tournament_and_checks_its_result() {
     let casino = Casino::open(&[]);
