@@ -23,7 +23,7 @@ impl Solved {
         Arc::clone(SOLVED.lock().entry(rules).or_insert_with(|| solve().into()))
     }
 
-    /// The first call takes a good part of a second.
+    /// The first call takes about a tenth of a second.
     pub fn edge(&self) -> f64 {
         *self.edge.get_or_init(|| self.odds.house_edge())
     }

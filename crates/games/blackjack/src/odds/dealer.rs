@@ -21,24 +21,31 @@ pub struct DealerOutcomes {
     pub bust: f64,
 }
 
-/// How many cards there are of each of five values: ace to 5, or 6 to 10.
-type Half = [u8; 5];
+/// A set of cards, as a smaller set and one more card: its highest.
+struct Draw {
+    /// The smaller set's index in [`Endings::subsets`], counted from 1. The empty set is 0.
+    earlier: usize,
+    /// The last card's [index](Value::index).
+    value: usize,
+    /// How many of that value the smaller set has.
+    copies: f64,
+}
 
 /// A set of cards that the dealer draws and then stands on.
 struct Ending {
+    cards: Draw,
     orders: f64,
-    size: usize,
-    /// Its indexes in [`Endings::halves`].
-    halves: [usize; 2],
+    /// From 17.
+    total: usize,
 }
 
 /// The ways to stand from one upcard, without blackjack.
 #[derive(Default)]
 struct Endings {
-    /// From 17.
-    by_total: [Vec<Ending>; 5],
-    /// Many endings have the same low cards, or the same high ones, so those are weighed once.
-    halves: [Vec<Half>; 2],
+    all: Vec<Ending>,
+    /// Many endings share their lower cards, so those sets are weighed once. Each comes with its
+    /// size, after the set that it adds a card to.
+    subsets: Vec<(Draw, usize)>,
 }
 
 /// By upcard.
@@ -52,15 +59,6 @@ fn list(rules: &HouseRules, hand: Holding, orders: &mut BTreeMap<Counts, f64>) {
     }
 }
 
-/// n, n(n - 1), n(n - 1)(n - 2) and so on, from index 1.
-fn falling_products(count: u32) -> [f64; MAX_DRAWS] {
-    let mut products = [1.0; MAX_DRAWS];
-    for drawn in 1..MAX_DRAWS {
-        products[drawn] = products[drawn - 1] * f64::from(count.saturating_sub(drawn as u32 - 1));
-    }
-    products
-}
-
 pub fn blackjack_chance(upcard: Value, shoe: Counts) -> f64 {
     match upcard {
         Value::ACE => shoe.chance(Value::TEN),
@@ -69,55 +67,67 @@ pub fn blackjack_chance(upcard: Value, shoe: Counts) -> f64 {
     }
 }
 
+impl Endings {
+    fn new(rules: &HouseRules, upcard: Value) -> Self {
+        let (start, mut orders) = (Holding::of([upcard]), BTreeMap::new());
+        list(rules, start, &mut orders);
+        let mut endings = Self::default();
+        let mut indexes = BTreeMap::from([(Counts::default(), 0)]);
+        for (cards, orders) in orders {
+            let total = Holding { cards, ..start }.total() as usize - 17;
+            let cards = endings.take_apart(cards.without(start.cards), &mut indexes);
+            endings.all.push(Ending {
+                cards,
+                orders,
+                total,
+            });
+        }
+        endings
+    }
+
+    /// Takes the highest of `cards` off, and lists the rest as a subset unless `indexes` has it.
+    fn take_apart(&mut self, cards: Counts, indexes: &mut BTreeMap<Counts, usize>) -> Draw {
+        let highest = Value::all().filter(|&value| cards[value] > 0).last();
+        let highest = highest.expect("the dealer draws at least the hole card");
+        let rest = cards.without(Counts::default() + highest);
+        if !indexes.contains_key(&rest) {
+            let draw = self.take_apart(rest, indexes);
+            self.subsets.push((draw, rest.size() as usize));
+            indexes.insert(rest, self.subsets.len());
+        }
+        Draw {
+            earlier: indexes[&rest],
+            value: highest.index(),
+            copies: rest[highest].into(),
+        }
+    }
+}
+
 impl Dealer {
     pub fn new(rules: &HouseRules) -> Self {
-        let endings = |upcard: Value| {
-            let (start, mut orders) = (Holding::of([upcard]), BTreeMap::new());
-            list(rules, start, &mut orders);
-            let mut endings = Endings::default();
-            for (cards, orders) in orders {
-                let drawn = cards.without(start.cards);
-                let counts: Vec<_> = Value::all().map(|value| drawn[value]).collect();
-                let halves = [0, 1].map(|side| {
-                    let (half, known) = (counts.as_chunks().0[side], &mut endings.halves[side]);
-                    (known.iter().position(|each| *each == half)).unwrap_or_else(|| {
-                        known.push(half);
-                        known.len() - 1
-                    })
-                });
-                let (total, size) = (Holding { cards, ..start }.total(), drawn.size() as usize);
-                endings.by_total[total as usize - 17].push(Ending {
-                    orders,
-                    size,
-                    halves,
-                });
-            }
-            endings
-        };
-        Self(Value::all().map(endings).collect())
+        Self(Value::all().map(|up| Endings::new(rules, up)).collect())
     }
 
     /// `shoe` has the cards that are not face up.
     pub fn outcomes(&self, upcard: Value, shoe: Counts) -> DealerOutcomes {
-        let mut ways = [[0.0; MAX_DRAWS]; 10];
-        for value in Value::all() {
-            ways[value.index()] = falling_products(shoe[value].into());
-        }
-        let each_order = falling_products(shoe.size()).map(|all| 1.0 / all.max(1.0));
+        let mut counts = [0.0; 10];
+        Value::all().for_each(|value| counts[value.index()] = shoe[value].into());
+        let size = f64::from(shoe.size());
+        let one_card_after: [f64; MAX_DRAWS] =
+            std::array::from_fn(|drawn| 1.0 / (size - drawn as f64).max(1.0));
         let endings = &self.0[upcard.index()];
-        let [low, high]: [Vec<f64>; 2] = [0, 1].map(|side| {
-            let ways_of = |half: &Half| {
-                let each = half.iter().zip(&ways[5 * side..]);
-                each.map(|(count, ways)| ways[usize::from(*count)])
-                    .product()
-            };
-            endings.halves[side].iter().map(ways_of).collect()
-        });
-        let chance = |it: &Ending| {
-            it.orders * each_order[it.size] * (low[it.halves[0]] * high[it.halves[1]])
+        // By subset: the chance of its cards in one order, and then of any one card that is left.
+        let mut chances = vec![one_card_after[0]; endings.subsets.len() + 1];
+        let chance_of = |draw: &Draw, chances: &[f64]| {
+            chances[draw.earlier] * (counts[draw.value] - draw.copies)
         };
-        let totals: [f64; 5] =
-            (endings.by_total.each_ref()).map(|endings| endings.iter().map(chance).sum());
+        for ((draw, size), index) in endings.subsets.iter().zip(1..) {
+            chances[index] = chance_of(draw, &chances) * one_card_after[*size];
+        }
+        let mut totals = [0.0; 5];
+        for ending in &endings.all {
+            totals[ending.total] += ending.orders * chance_of(&ending.cards, &chances);
+        }
         let blackjack = blackjack_chance(upcard, shoe);
         DealerOutcomes {
             totals,

@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use super::dealer::{Dealer, blackjack_chance};
+use super::dealer::{Dealer, DealerOutcomes, blackjack_chance};
 use crate::{Action, Counts, Holding, HouseRules, Value};
 
 pub struct Search<'a> {
@@ -15,7 +15,8 @@ pub struct Search<'a> {
     upcard: Value,
     /// Less every face-up card but those of the hand being played.
     shoe: Counts,
-    standing: HashMap<Counts, f64>,
+    /// By what is left of the shoe, so that the search of each split shares them.
+    outcomes: HashMap<Counts, DealerOutcomes>,
     playing: HashMap<Counts, f64>,
 }
 
@@ -26,7 +27,7 @@ impl<'a> Search<'a> {
             dealer,
             upcard,
             shoe,
-            standing: HashMap::new(),
+            outcomes: HashMap::new(),
             playing: HashMap::new(),
         }
     }
@@ -63,18 +64,11 @@ impl<'a> Search<'a> {
         let total = hand.total();
         if total > 21 {
             return self.certain(hand, -1.0);
-        } else if let Some(&known) = self.standing.get(&hand.cards) {
-            return known;
         }
-        let dealer = self
-            .dealer
-            .outcomes(self.upcard, self.shoe.without(hand.cards));
+        let known = self.outcomes.entry(self.shoe.without(hand.cards));
+        let dealer = *known.or_insert_with_key(|left| self.dealer.outcomes(self.upcard, *left));
         let against = |(theirs, chance): (u32, f64)| f64::from(total.cmp(&theirs) as i8) * chance;
-        let worth = dealer.bust
-            + (17..).zip(dealer.totals).map(against).sum::<f64>()
-            + self.certain(hand, 0.0);
-        self.standing.insert(hand.cards, worth);
-        worth
+        dealer.bust + (17..).zip(dealer.totals).map(against).sum::<f64>() + self.certain(hand, 0.0)
     }
 
     /// The mean of `then` over the next card.
@@ -107,7 +101,7 @@ impl<'a> Search<'a> {
 
     /// Exact for two hands that are each played without regard to the other. Further hands are
     /// valued as those two are, though a card or two more of the pair's value has then left the shoe.
-    fn split(&self, pair: Value, hand_count: usize) -> f64 {
+    fn split(&mut self, pair: Value, hand_count: usize) -> f64 {
         let start = Holding {
             cards: [pair].into_iter().collect(),
             split_from: Some(pair),
@@ -118,6 +112,7 @@ impl<'a> Search<'a> {
             self.upcard,
             self.shoe.without(start.cards),
         );
+        half.outcomes = std::mem::take(&mut self.outcomes);
         let mut best = |hand: Holding| {
             let actions = self.rules.actions(hand, usize::MAX).iter();
             (actions.map(|action| half.worth(hand, action, usize::MAX))).fold(f64::MIN, f64::max)
@@ -131,6 +126,7 @@ impl<'a> Search<'a> {
                 hands.unpaired += share / (1.0 - left.chance(pair));
             }
         }
+        self.outcomes = half.outcomes;
         let may_resplit =
             |count: &usize| (self.rules.actions(start + pair, *count)).allows(Action::Split);
         let resplits = (hand_count + 1..).take_while(may_resplit).count();
