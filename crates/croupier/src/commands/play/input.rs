@@ -99,10 +99,21 @@ impl Wish {
             Self::CheckOrCall if turn.call_amount > 0 => (ActionKind::Call, 0),
             Self::CheckOrCall | Self::Check => (ActionKind::Check, 0),
             Self::RaiseTo(amount) => (ActionKind::Raise, amount.unwrap_or(turn.min_amount)),
+            // Where nobody can match more chips, a call is as far as anyone can go.
+            Self::AllIn if !turn.legal_actions().any(adds_more) => {
+                Self::CheckOrCall.action(turn)?
+            }
             Self::AllIn => (ActionKind::AllIn, 0),
             _ => return None,
         })
     }
+}
+
+fn adds_more(kind: ActionKind) -> bool {
+    matches!(
+        kind,
+        ActionKind::Bet | ActionKind::Raise | ActionKind::AllIn
+    )
 }
 
 /// The lines of standard input. The thread is not the runtime's, so that it cannot delay an exit.
@@ -118,6 +129,24 @@ pub fn lines() -> mpsc::Receiver<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn all_in_is_a_call_only_where_no_more_can_be_bet() {
+        use ActionKind::{AllIn, Call, Fold, Raise};
+        for (legal, sent) in [
+            (&[Fold, Call][..], Call),
+            (&[Fold, Call, AllIn], AllIn),
+            // Above a pot limit: the server says why not.
+            (&[Fold, Call, Raise], AllIn),
+        ] {
+            let turn = Turn {
+                legal_actions: legal.iter().map(|&kind| kind.into()).collect(),
+                call_amount: 50,
+                ..Turn::default()
+            };
+            assert_eq!(Wish::AllIn.action(&turn), Some((sent, 0)), "{legal:?}");
+        }
+    }
 
     #[test]
     fn what_people_type_is_understood() {
