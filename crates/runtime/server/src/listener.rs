@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use axum::Router;
+use axum::response::IntoResponse;
+use axum::routing::get;
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use http::header::{CONTENT_TYPE, ORIGIN};
+use http::StatusCode;
+use http::header::{CONTENT_TYPE, ORIGIN, REFRESH, RETRY_AFTER};
 use tokio_util::sync::CancellationToken;
 use tonic::body::Body;
 use tonic_health::pb::health_server::SERVICE_NAME;
@@ -49,9 +52,13 @@ impl Listener {
         }
     }
 
-    /// A listener on the same socket, with nothing mounted.
+    /// A listener on the same socket, with no service, and one answer for every page.
     pub fn stand_in(&self) -> Result<Self, ServeError> {
-        Ok(Self::new(self.socket.try_clone()?, self.max_request_bytes))
+        let page = get(still_starting);
+        Ok(Self {
+            http: (Router::new().route("/", page.clone())).route("/{*path}", page),
+            ..Self::new(self.socket.try_clone()?, self.max_request_bytes)
+        })
     }
 
     pub fn mount<S: Mountable>(&mut self, service: S) {
@@ -110,6 +117,15 @@ impl Listener {
         );
         Ok(open)
     }
+}
+
+/// A browser shows the text, and asks again by itself.
+async fn still_starting() -> impl IntoResponse {
+    (
+        StatusCode::SERVICE_UNAVAILABLE,
+        [(RETRY_AFTER, "1"), (REFRESH, "1")],
+        "This server is starting. The page will load when it is ready.\n",
+    )
 }
 
 /// Sends each request through only the layers that it needs, as each one wraps every message of a

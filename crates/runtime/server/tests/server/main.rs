@@ -11,5 +11,6 @@ mod secrets;
 mod shutdown;
 mod sql;
 mod stand_in;
+mod starting;
 mod stream_age;
 mod web_call;
