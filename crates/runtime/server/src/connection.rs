@@ -67,8 +67,9 @@ pub async fn serve(
     let mut connection = std::pin::pin!(HTTP.serve_connection(TokioIo::new(io), service));
     tokio::select! {
         biased;
-        ended = &mut connection => return ended.ok(),
+        // First, or a server that has just started could still answer that it is starting.
         () = stop.cancelled() => connection.as_mut().graceful_shutdown(),
+        ended = &mut connection => return ended.ok(),
     }
     connection.await.ok()
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::response::IntoResponse;
+use axum::response::{Html, IntoResponse};
 use axum::routing::get;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use http::StatusCode;
-use http::header::{CONTENT_TYPE, ORIGIN, REFRESH, RETRY_AFTER};
+use http::header::{CONTENT_TYPE, ORIGIN, RETRY_AFTER};
 use tokio_util::sync::CancellationToken;
 use tonic::body::Body;
 use tonic_health::pb::health_server::SERVICE_NAME;
@@ -119,12 +119,15 @@ impl Listener {
     }
 }
 
-/// A browser shows the text, and asks again by itself.
+/// A `Refresh` header would not do: at an address with a `#`, it loads nothing.
 async fn still_starting() -> impl IntoResponse {
     (
         StatusCode::SERVICE_UNAVAILABLE,
-        [(RETRY_AFTER, "1"), (REFRESH, "1")],
-        "This server is starting. The page will load when it is ready.\n",
+        [(RETRY_AFTER, "1")],
+        Html(
+            "<!doctype html><p>This server is starting. The page will load when it is ready.</p>\
+             <script>setTimeout(() => location.reload(), 1000)</script>",
+        ),
     )
 }
 

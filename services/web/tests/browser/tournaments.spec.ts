@@ -58,7 +58,7 @@ test("a player hosts a tournament for a friend, is called to the table and wins"
   await link(page, "Entry to a tournament").waitFor();
   await link(page, `${MARKUP} Registered`).waitFor();
   const rival = await friend.tournaments.register({ inviteCode: invitation?.inviteCode });
-  await expect(page.locator(".news")).toContainText("The tournament has started");
+  await expect(page.locator(".row.news")).toContainText("The tournament has started");
   await page.locator(".tab.urgent").click();
   await expect(page.locator(".title")).toContainText("Table 1 · 50/100, ante 100");
   await expect(stat(page, "Level 1")).toHaveText(/^[45]:\d\d$/);
@@ -125,7 +125,7 @@ test("a move, a pause, the standings, the bubble and the final table", async ({
   await expect(page.getByRole("button", { name: /^Sit in/ })).toHaveCount(0);
   await page.goto("#/");
   await operator.cancel(tournamentId);
-  await expect(page.locator(".news")).toContainText(/You finished .* was cancelled/);
+  await expect(page.locator(".row.news")).toContainText(/You finished .* was cancelled/);
 
   const final = await start(Scenario.TOURNAMENT_FINAL_TABLE);
   await expect(page.getByText("You have reached the final table.")).toBeVisible();

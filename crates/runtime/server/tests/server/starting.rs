@@ -19,7 +19,7 @@ async fn a_browser_that_comes_early_is_told_why_and_asks_again() {
             socket.read_to_string(&mut reply).await.unwrap();
             for part in [
                 "HTTP/1.1 503",
-                "refresh: 1",
+                "location.reload()",
                 "retry-after: 1",
                 "is starting",
             ] {
