@@ -123,9 +123,12 @@ test("a move, a pause, the standings, the bubble and the final table", async ({
   await page.locator(`.standings a:not([href*="${own}"])`).first().click();
   await expect(page.locator(".actions")).toHaveText("You are watching.");
   await expect(page.getByRole("button", { name: /^Sit in/ })).toHaveCount(0);
+  // The result is news only once the tournament is off the screen, which is later than `goto` ends.
   await page.goto("#/");
+  await page.getByRole("navigation", { name: "Menu" }).waitFor();
   await operator.cancel(tournamentId);
   await expect(page.locator(".row.news")).toContainText(/You finished .* was cancelled/);
+  expect(await page.locator(".toasts").textContent()).not.toContain("server failure");
 
   const final = await start(Scenario.TOURNAMENT_FINAL_TABLE);
   await expect(page.getByText("You have reached the final table.")).toBeVisible();

@@ -46,7 +46,9 @@ export function reportOnSeat(
       const elsewhere = before && !isShowing(roomPath(kind, table));
       sayAt(table, elsewhere ? wordFor(benched, seat.status) : undefined);
     }
-    if (before && toMs(before.restoreTime) !== toMs(state.restoreTime)) toast(words.voided);
+    // Cancelling a tournament voids its hands too, with no failure.
+    if (before && toMs(before.restoreTime) !== toMs(state.restoreTime))
+      toast(isCash() ? words.voided : t.tournaments.voided);
     if (seat && before?.choices?.autoTopUp && !state.choices?.autoTopUp)
       toast(t.poker.autoTopUpOff);
     before = state;

@@ -72,6 +72,7 @@ export const tournaments = translated({
     youAreRefunded: "Your entry was refunded.",
     notEntered: "You are not in this tournament.",
     wasCancelled: "The tournament was cancelled, and those left were placed by their chips.",
+    voided: "The hand in play was cancelled and its bets returned.",
 
     section: "Section",
     sections: { standings: "Standings", prizes: "Prizes", levels: "Levels", rules: "Rules" },
@@ -231,6 +232,7 @@ export const tournaments = translated({
     youAreRefunded: "Votre inscription a été remboursée.",
     notEntered: "Vous ne participez pas à ce tournoi.",
     wasCancelled: "Le tournoi a été annulé, et les joueurs en lice classés selon leurs jetons.",
+    voided: "La main en cours a été annulée et les mises rendues.",
 
     section: "Rubrique",
     sections: { standings: "Classement", prizes: "Gains", levels: "Niveaux", rules: "Règles" },
