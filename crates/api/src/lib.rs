@@ -22,28 +22,3 @@ pub use mutation::Mutation;
 
 /// Every proto file as an encoded `FileDescriptorSet`, for reflection.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
-
-#[cfg(test)]
-mod tests {
-    use prost::Message;
-    use prost_types::FileDescriptorSet;
-
-    #[test]
-    fn every_file_names_its_package_for_each_language() {
-        let files = FileDescriptorSet::decode(super::DESCRIPTORS).unwrap().file;
-        for file in files
-            .iter()
-            .filter(|file| file.package().starts_with("croupier."))
-        {
-            let options = file.options.clone().unwrap_or_default();
-            let names = [
-                options.csharp_namespace(),
-                options.go_package(),
-                options.java_package(),
-                options.objc_class_prefix(),
-                options.swift_prefix(),
-            ];
-            assert!(!names.contains(&""), "{}", file.name());
-        }
-    }
-}

@@ -1,16 +1,33 @@
 //! A PostgreSQL server of the scenario's own.
 
 use std::fs::Permissions;
+use std::io::Write;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use super::process::{Process, output};
 use super::{Scratch, Tls, free_port};
 
 /// PostgreSQL and PgBouncer refuse to run as root.
 const NOBODY: u32 = 65_534;
+
+/// An archive of a new server's data. Unpacking it takes far less than making the data again.
+static EMPTY: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let scratch = Scratch::new();
+    let data = private_directory(&scratch, "postgres");
+    let flags = "-D . -U croupier -A trust -E UTF8 --no-locale --no-sync";
+    output(unprivileged("initdb", &data).args(flags.split(' '))).unwrap();
+    output(
+        Command::new("tar")
+            .args(["-cf", "../data.tar", "."])
+            .current_dir(data),
+    )
+    .unwrap();
+    std::fs::read(scratch.path("data.tar")).unwrap()
+});
 
 pub struct Postgres {
     pub port: u16,
@@ -75,8 +92,11 @@ impl Postgres {
 
     fn create(scratch: &Scratch) -> PathBuf {
         let data = private_directory(scratch, "postgres");
-        let flags = "-D . -U croupier -A trust -E UTF8 --no-locale --no-sync";
-        output(unprivileged("initdb", &data).args(flags.split(' '))).unwrap();
+        let mut unpack = unprivileged("tar", &data);
+        let unpack = unpack.args(["-xf", "-"]).stdin(Stdio::piped());
+        let mut unpack = unpack.spawn().unwrap();
+        unpack.stdin.take().unwrap().write_all(&EMPTY).unwrap();
+        assert!(unpack.wait().unwrap().success());
         data
     }
 

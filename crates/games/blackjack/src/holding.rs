@@ -110,8 +110,10 @@ impl Holding {
     }
 
     fn hard_total(self) -> u32 {
-        let points = |value: Value| u32::from(self.cards[value]) * u32::from(value.points());
-        Value::all().map(points).sum()
+        let counts = self.cards.0.iter().zip(1..);
+        counts
+            .map(|(&count, points)| u32::from(count) * points)
+            .sum()
     }
 
     /// Whether an ace counts as 11.

@@ -35,14 +35,13 @@ struct Draw {
 struct Ending {
     cards: Draw,
     orders: f64,
-    /// From 17.
-    total: usize,
 }
 
 /// The ways to stand from one upcard, without blackjack.
 #[derive(Default)]
 struct Endings {
-    all: Vec<Ending>,
+    /// From 17.
+    by_total: [Vec<Ending>; 5],
     /// Many endings share their lower cards, so those sets are weighed once. Each comes with its
     /// size, after the set that it adds a card to.
     subsets: Vec<(Draw, usize)>,
@@ -76,11 +75,7 @@ impl Endings {
         for (cards, orders) in orders {
             let total = Holding { cards, ..start }.total() as usize - 17;
             let cards = endings.take_apart(cards.without(start.cards), &mut indexes);
-            endings.all.push(Ending {
-                cards,
-                orders,
-                total,
-            });
+            endings.by_total[total].push(Ending { cards, orders });
         }
         endings
     }
@@ -124,10 +119,8 @@ impl Dealer {
         for ((draw, size), index) in endings.subsets.iter().zip(1..) {
             chances[index] = chance_of(draw, &chances) * one_card_after[*size];
         }
-        let mut totals = [0.0; 5];
-        for ending in &endings.all {
-            totals[ending.total] += ending.orders * chance_of(&ending.cards, &chances);
-        }
+        let weigh = |ending: &Ending| ending.orders * chance_of(&ending.cards, &chances);
+        let totals = (endings.by_total.each_ref()).map(|all| all.iter().map(weigh).sum());
         let blackjack = blackjack_chance(upcard, shoe);
         DealerOutcomes {
             totals,
