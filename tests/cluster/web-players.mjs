@@ -5,7 +5,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { SeatStatus } from "../../services/web/sdk/dist/gen/tables.js";
+import { Action, Phase } from "../../services/web/sdk/dist/gen/blackjack.js";
+import { ActionKind, SeatStatus } from "../../services/web/sdk/dist/gen/tables.js";
 import { Casino, hasReason } from "../../services/web/sdk/dist/src/index.js";
 
 const [url, ...tableIds] = process.argv.slice(2);
@@ -38,6 +39,12 @@ function stopwatch(who) {
   };
 }
 
+function reportVoids(who, table) {
+  table.onEvent(({ kind }) => {
+    if (["handsVoided", "roundsVoided"].includes(kind.case)) report({ who, voided: true });
+  });
+}
+
 async function guest(who) {
   const casino = new Casino({ url, patienceMs: 120_000 });
   casino.connection.subscribe(({ state, error }) => {
@@ -54,11 +61,8 @@ async function play(tableId) {
   casino.balance.subscribe(() => undefined);
   const table = await casino.tables.join({ tableId });
   await table.setAutoTopUp();
-  const news = stopwatch(who);
-  table.onEvent(({ kind }) => {
-    news();
-    if (kind.case === "handsVoided") report({ who, voided: true });
-  });
+  table.onEvent(stopwatch(who));
+  reportVoids(who, table);
   while (!isClosing) {
     await sleep(THINKING_MS);
     if (table.turn) await table.checkOrCall().catch(unlessRace);
@@ -79,6 +83,12 @@ async function visit(who, prepare) {
   }
   await step.leave?.();
   casino.close();
+}
+
+function goAllIn(table) {
+  const { legalActions, maxAmount } = table.turn;
+  const raise = legalActions.find((kind) => kind === ActionKind.BET || kind === ActionKind.RAISE);
+  return raise ? table.act(raise, maxAmount) : table.checkOrCall();
 }
 
 const VISITORS = {
@@ -114,19 +124,45 @@ const VISITORS = {
   },
   roulette: async ({ roulette }) => {
     const table = await roulette.join();
-    table.onEvent(({ kind }) => {
-      if (kind.case === "roundsVoided") report({ who: "roulette", voided: true });
-    });
+    reportVoids("roulette", table);
     const step = async () => {
       if (!table.round || table.round.result || table.bettor) return table.layout();
       await table.placeBets([{ spotId: "red", amount: 5 }], { finish: true }).catch(unlessRace);
     };
     return Object.assign(step, { leave: () => table.leave() });
   },
-  tournaments:
-    ({ tournaments }) =>
-    () =>
-      tournaments.list(),
+  blackjack: async ({ blackjack }) => {
+    const table = await blackjack.join({ buyIn: 5000n });
+    reportVoids("blackjack", table);
+    const move = () => {
+      const mayStand = table.turn?.legalActions.includes(Action.STAND);
+      if (table.turn) return table.act(mayStand ? Action.STAND : Action.DECLINE_INSURANCE);
+      const mayBet = table.round?.phase === Phase.BETTING && !table.player;
+      return mayBet ? table.bet(10) : blackjack.list();
+    };
+    return Object.assign(() => move().catch(unlessRace), { leave: () => table.leave() });
+  },
+  // Two people check a sit-and-go down, and at the end play it out for the prize.
+  tournament: async ({ tournaments }) => {
+    const rival = await guest("tournament");
+    const hosted = await tournaments.create({ buyIn: 100n, maxEntries: 2 });
+    await hosted.register();
+    const entries = [hosted, await rival.tournaments.register({ inviteCode: hosted.inviteCode })];
+    hosted.table.subscribe((table) => table && reportVoids("tournament", table));
+    const takeTurn = (move) => {
+      const table = entries.map((each) => each.table.get()).find((each) => each?.turn);
+      return table ? move(table).catch(unlessRace) : hosted.standings();
+    };
+    const leave = async () => {
+      while (!entries.every((each) => each.result?.settled)) {
+        await takeTurn(goAllIn);
+        await sleep(THINKING_MS);
+      }
+      assert.equal(entries[0].result.prize + entries[1].result.prize, 200n);
+      rival.close();
+    };
+    return Object.assign(() => takeTurn((table) => table.checkOrCall()), { leave });
+  },
   // A browser does not try again, so each failure counts as seen.
   page: () => async () => {
     for (;;) {
