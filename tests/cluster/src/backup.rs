@@ -42,6 +42,15 @@ pub async fn take(operator: &Operator) -> Backup {
     }
 }
 
+/// Waits for books that balance with so many chips out of wallets, and gives their report.
+async fn audit_with(operator: &Operator, at_tables: i64) -> serde_json::Value {
+    eventually("the chips on tables are back in wallets", async || {
+        let report = operator.audit()?;
+        ensure(report["at_tables"] == at_tables, &report).map(|()| report)
+    })
+    .await
+}
+
 impl Backup {
     pub async fn restore(self, operator: &Operator) {
         let steps = commands("pg_restore").replace("overlays/production", "overlays/dev");
@@ -51,11 +60,19 @@ impl Backup {
             .administers(&steps)
             .unwrap_or_else(|error| panic!("{steps}\n{error}"));
 
-        let report = eventually("the chips on tables are back in wallets", async || {
-            let report = operator.audit()?;
-            ensure(report["at_tables"] == 0, &report).map(|()| report)
-        })
-        .await;
+        // The web players' tournament goes on from the dump, and holds its buy-ins until it ends.
+        audit_with(operator, 200).await;
+        let tournament = eventually("the tournament's table is open again", async || {
+            let listed = operator.administers("croupier admin tables list")?;
+            let table = listed
+                .lines()
+                .find(|line| line.contains("tournament  people: 2"));
+            let id = table.and_then(|line| Some(line.split_once("-t")?.0.to_owned()));
+            id.ok_or(listed)
+        });
+        let cancel = format!("croupier admin tournaments cancel {}", tournament.await);
+        operator.administers(&cancel).unwrap();
+        let report = audit_with(operator, 0).await;
         assert_eq!(report["players"], self.players);
         assert_eq!(self.seated.balance().await.unwrap().wallet, self.wallet);
         let listed = eventually("the house tables are open", async || {
