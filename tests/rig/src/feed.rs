@@ -73,7 +73,8 @@ impl FeedReader {
     }
 
     /// Call it once play has stopped. This reader, and one that starts now, must have heard of just
-    /// the rounds and grants that SQL has, in the order of each player's statement.
+    /// the rounds and grants that SQL has, in the order of each player's statement. The scenario
+    /// must have stopped the first replica of accounts at some point.
     pub async fn check_against_ledger(self, deployment: &Deployment<'_>) {
         let url = deployment.postgres.url();
         let anyone = psql(&url, "SELECT lpad(to_hex(min(id)), 16, '0') FROM players").unwrap();
@@ -100,7 +101,10 @@ impl FeedReader {
 }
 
 async fn follow(replicas: Vec<Authorized>, heard: Arc<Mutex<Heard>>) {
-    for replica in replicas.iter().cycle() {
+    for next in replicas.iter().cycle() {
+        // It keeps to the first replica until that has failed, so that a scenario's kill hits it.
+        let has_failed = heard.lock().failures > 0;
+        let replica = if has_failed { next } else { &replicas[0] };
         let Err(status) = read_stream(replica.clone(), &heard).await else {
             continue;
         };
